@@ -1,0 +1,79 @@
+# How the project's libraries and programs are declared. Paths are relative to the calling folder.
+
+# The language level and the warnings of all our own code.
+function(lockstow_compile_options target)
+    target_compile_features(${target} PUBLIC cxx_std_20)
+    if(MSVC)
+        target_compile_options(${target} PRIVATE /W4 /permissive- /utf-8 /bigobj $<$<BOOL:${LOCKSTOW_WERROR}>:/WX>)
+        target_compile_options(${target} PUBLIC /Zc:preprocessor)
+    else()
+        target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wshadow -Wpedantic
+                               -Wno-missing-field-initializers $<$<BOOL:${LOCKSTOW_WERROR}>:-Werror>)
+    endif()
+    if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+        # The first takes every file of a unity build for a header; the second misreads std::string's own code in
+        # GCC 12 (GCC bug 105329).
+        target_compile_options(${target} PRIVATE -Wno-subobject-linkage -Wno-restrict)
+    endif()
+endfunction()
+
+# Sets `result` to the files that match `pattern` anywhere under `dirs`, but for the files and folders in `excluded`.
+function(lockstow_glob result pattern dirs excluded)
+    set(files "")
+    foreach(dir IN LISTS dirs)
+        get_filename_component(dir "${dir}" ABSOLUTE)
+        file(GLOB_RECURSE found CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "${dir}/${pattern}")
+        list(APPEND files ${found})
+    endforeach()
+    foreach(path IN LISTS excluded)
+        list(FILTER files EXCLUDE REGEX "^${path}(/|$)")
+    endforeach()
+    list(TRANSFORM files PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
+    set(${result} "${files}" PARENT_SCOPE)
+endfunction()
+
+# Headers stand beside their sources. A target's include folder holds one forwarding header for each of its own, so
+# <lockstow/...> finds the headers of the linked libraries and no others.
+function(lockstow_forward_headers include_dir headers)
+    file(GLOB_RECURSE stale "${include_dir}/*")
+    foreach(header IN LISTS headers)
+        file(RELATIVE_PATH name "${PROJECT_SOURCE_DIR}" "${header}")
+        string(REGEX REPLACE "^tools/" "" name "${name}")
+        set(forwarder "${include_dir}/lockstow/${name}")
+        get_filename_component(folder "${forwarder}" DIRECTORY)
+        file(RELATIVE_PATH path "${folder}" "${header}")
+        file(CONFIGURE OUTPUT "${forwarder}" CONTENT "#include \"@path@\"\n" @ONLY)
+        list(REMOVE_ITEM stale "${forwarder}")
+    endforeach()
+    if(stale)
+        file(REMOVE ${stale})
+    endif()
+endfunction()
+
+# lockstow_library(NAME DIRS dirs... [EXCLUDE paths...] [PUBLIC libraries...] [PRIVATE libraries...])
+# Makes lockstow_NAME, also called lockstow::NAME, from everything under DIRS.
+function(lockstow_library name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "DIRS;EXCLUDE;PUBLIC;PRIVATE")
+    lockstow_glob(sources *.cpp "${arg_DIRS}" "${arg_EXCLUDE}")
+    lockstow_glob(headers *.hpp "${arg_DIRS}" "${arg_EXCLUDE}")
+    set(target lockstow_${name})
+    set(include_dir "${PROJECT_BINARY_DIR}/include/${name}")
+    lockstow_forward_headers("${include_dir}" "${headers}")
+
+    add_library(${target} STATIC ${sources})
+    add_library(lockstow::${name} ALIAS ${target})
+    target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${include_dir}>")
+    target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+    lockstow_compile_options(${target})
+endfunction()
+
+# lockstow_program(NAME [SOURCES files...] [DIRS dirs...] [EXCLUDE paths...] LIBS libraries...)
+# Makes the executable NAME in the root of the build folder.
+function(lockstow_program name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;DIRS;EXCLUDE;LIBS")
+    lockstow_glob(sources *.cpp "${arg_DIRS}" "${arg_EXCLUDE}")
+    add_executable(${name} ${arg_SOURCES} ${sources})
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+    target_link_libraries(${name} PRIVATE ${arg_LIBS})
+    lockstow_compile_options(${name})
+endfunction()
