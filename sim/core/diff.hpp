@@ -1,0 +1,58 @@
+#pragma once
+
+#include <lockstow/sim/core/image.hpp>
+
+namespace lockstow {
+
+/// Names for ids: by domain, then by value.
+using Names = std::map<std::string, std::map<std::uint64_t, std::string>>;
+
+/// Turns keys and ids into words. As it stands it gives `fighters[2]` and looks ids up in `names`; a game overrides
+/// it to say more.
+class Naming {
+public:
+    explicit Naming(Names known = {}) : names_(std::move(known)) {}
+    virtual ~Naming() = default;
+
+    [[nodiscard]] virtual std::string row(const StateImage& state, const TableSchema& table, std::uint64_t key) const;
+    [[nodiscard]] virtual std::string id(const StateImage& state, std::string_view domain, std::uint64_t value) const;
+    [[nodiscard]] const Names& names() const { return names_; }
+
+private:
+    Names names_;
+};
+
+/// Where a field is stored. `table` is empty for a field of an attached object, whose path is then in `field`.
+struct FieldPlace {
+    std::string table;
+    std::uint64_t key = 0;
+    std::string field;
+
+    auto operator<=>(const FieldPlace&) const = default;
+};
+
+struct NamedField {
+    FieldPlace place;
+    std::string path;  ///< `hero.pack[2] (potion).count`
+    std::string value;
+};
+
+/// Every hashed field of `state`: tables in schema order, rows in key order, then objects.
+std::vector<NamedField> list_fields(const StateImage& state, const Naming& naming);
+
+struct FieldDifference {
+    FieldPlace place;
+    std::string path;
+    std::optional<std::string> a;  ///< nothing where that side has no such row or field
+    std::optional<std::string> b;
+    bool layout = false;  ///< the table or the field is missing from one side's schema
+};
+
+/// The hashed fields that differ, matched by name, so the two layouts need not be the same.
+std::vector<FieldDifference> diff_states(const StateImage& a, const StateImage& b, const Naming& naming_a,
+                                         const Naming& naming_b);
+
+/// The cause of the last write in `changes` that changed this field, if any did.
+std::optional<std::string> last_writer(const FrameChanges& changes, const Schema& schema, const FieldPlace& place);
+
+}  // namespace lockstow

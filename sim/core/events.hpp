@@ -1,0 +1,77 @@
+#pragma once
+
+#include <lockstow/sim/core/bytes.hpp>
+
+#include <iterator>
+
+namespace lockstow {
+
+/// An event is plain data without padding, with a number that tells it from the other kinds of event in its game.
+/// Numbers from 0xFF00 up belong to Lockstow.
+template <class T>
+concept EventType = std::has_unique_object_representations_v<T> && sizeof(T) <= 0xFFFF && requires {
+    { T::event_type } -> std::convertible_to<std::uint16_t>;
+};
+
+/// One event of any kind. An event log is a run of these: type and size as 16 bits each, then the bytes.
+struct EventBytes {
+    std::uint16_t type = 0;
+    ByteSpan bytes;
+
+    /// Takes the next event off a log.
+    static EventBytes read(ByteReader& log) {
+        const auto type = log.raw<std::uint16_t>();
+        return {type, log.bytes(log.raw<std::uint16_t>())};
+    }
+
+    template <EventType T>
+    [[nodiscard]] bool is() const {
+        return type == T::event_type && bytes.size() == sizeof(T);
+    }
+    template <EventType T>
+    [[nodiscard]] T as() const {
+        return ByteReader(bytes).raw<T>();
+    }
+};
+
+/// The events of one type in a log. A loop may add events as it goes, and then reaches them too.
+template <EventType T>
+class Events {
+public:
+    class Iterator {
+    public:
+        Iterator(const ByteWriter& log, std::size_t offset) : log_(&log), offset_(offset) { skip_others(); }
+
+        T operator*() const { return current().template as<T>(); }
+        Iterator& operator++() {
+            pass();
+            skip_others();
+            return *this;
+        }
+        bool operator==(std::default_sentinel_t /*end*/) const { return offset_ >= log_->size(); }
+
+    private:
+        [[nodiscard]] EventBytes current() const {
+            ByteReader reader(log_->span().subspan(offset_));
+            return EventBytes::read(reader);
+        }
+        void pass() { offset_ += 2 * sizeof(std::uint16_t) + current().bytes.size(); }
+        void skip_others() {
+            while (offset_ < log_->size() && !current().template is<T>()) pass();
+        }
+
+        const ByteWriter* log_;
+        std::size_t offset_;
+    };
+
+    explicit Events(const ByteWriter& log, std::size_t offset = 0) : log_(&log), offset_(offset) {}
+
+    [[nodiscard]] Iterator begin() const { return {*log_, offset_}; }
+    [[nodiscard]] std::default_sentinel_t end() const { return {}; }
+
+private:
+    const ByteWriter* log_;
+    std::size_t offset_;
+};
+
+}  // namespace lockstow

@@ -1,0 +1,161 @@
+#pragma once
+
+#include <lockstow/sim/core/diff.hpp>
+#include <lockstow/sim/core/random.hpp>
+#include <lockstow/sim/core/store.hpp>
+
+#include <functional>
+
+namespace lockstow {
+
+/// What every peer must agree on before frame 0. A replay stores it.
+struct MatchSetup {
+    std::uint8_t players = 1;
+    std::uint64_t seed = 0;
+    std::string content;  ///< the content itself, such as TOML text
+    Bytes settings;       ///< the game's own
+
+    LOCKSTOW_SERIALIZE(players, seed, content, settings)
+    bool operator==(const MatchSetup&) const = default;
+};
+
+enum class InputStyle : std::uint8_t {
+    held,      ///< the state of buttons: a missing input is predicted to be the same as the last
+    commands,  ///< a list that may be joined end to end: a missing input is predicted to be empty
+};
+
+struct GameInfo {
+    std::string id;
+    std::uint32_t rules_version = 1;  ///< raise it when the same inputs may give other hashes
+    std::string build;                ///< for people; never compared
+    std::uint32_t frames_per_second = 60;
+    InputStyle input_style = InputStyle::held;
+    bool inputs_are_commands = false;  ///< the inputs determine the command log, so a recording need not hold both
+    /// Stands for the content in a handshake. Without it, the text in the setup is compared.
+    std::optional<Hash> content_hash;
+};
+
+struct Input {
+    bool present = true;  ///< false for a seat that is empty or whose player has dropped
+    ByteSpan bytes;
+};
+
+/// One frame's input from every seat. The bytes come from other machines, so a step must survive any.
+class Inputs {
+public:
+    template <class T>
+    struct Pads {
+        std::array<std::pair<Player, T>, max_players> pads{};
+        std::size_t size = 0;
+
+        [[nodiscard]] auto begin() const { return pads.begin(); }
+        [[nodiscard]] auto end() const { return pads.begin() + static_cast<std::ptrdiff_t>(size); }
+    };
+
+    Inputs(std::span<const Input> seats) : seats_(seats) { LOCKSTOW_ASSERT(seats.size() <= max_players); }
+
+    [[nodiscard]] std::uint8_t players() const { return static_cast<std::uint8_t>(seats_.size()); }
+    const Input& operator[](Player player) const { return seats_[player.value]; }
+    [[nodiscard]] std::span<const Input> seats() const { return seats_; }
+
+    /// Each present player with their input as a `T`, a struct of integers; input of another size gives `T{}`.
+    template <class T>
+    requires std::has_unique_object_representations_v<T>
+    [[nodiscard]] Pads<T> as() const {
+        Pads<T> result;
+        for (std::uint8_t seat = 0; seat < players(); ++seat) {
+            const Input& input = seats_[seat];
+            if (!input.present) continue;
+            result.pads[result.size++] = {Player{seat},
+                                          input.bytes.size() == sizeof(T) ? ByteReader(input.bytes).raw<T>() : T{}};
+        }
+        return result;
+    }
+
+private:
+    std::span<const Input> seats_;
+};
+
+/// A simulation, as replays and sessions see it. A game supplies `info` and `step`, and puts its state in `store()`:
+/// as tables, as a cereal object, as an `Object` of its own, or any mix. The store then hashes, rewinds, saves, loads
+/// and describes it.
+class Game {
+public:
+    virtual ~Game() = default;
+
+    [[nodiscard]] virtual GameInfo info() const = 0;
+    /// Runs the rules for one frame. Call `advance`, not this.
+    virtual void step(const Inputs& inputs) = 0;
+
+    /// Runs and ends one frame.
+    Hash advance(const Inputs& inputs) {
+        store_.begin_frame();
+        step(inputs);
+        return store_.end_frame();
+    }
+    Store& store() { return store_; }
+    [[nodiscard]] const Store& store() const { return store_; }
+
+    // The rest is optional. A part that returns false or nothing is missing, and a tool that needs it says so.
+
+    /// Writes a guess at a player's input, given their last known one. False leaves it to `GameInfo::input_style`.
+    virtual bool predict(Player /*player*/, ByteSpan /*last*/, ByteWriter& /*out*/) const { return false; }
+    /// Whether the state is one that the rules could have reached. `load` calls this on every snapshot.
+    virtual Status validate() { return {}; }
+    /// Writes a plausible input for the next frame, without changing the state. `rate` is the mean number of commands.
+    virtual bool random_input(Player /*player*/, Random& /*random*/, Fixed /*rate*/, ByteWriter& /*out*/) {
+        return false;
+    }
+    /// The separate commands in an input.
+    [[nodiscard]] virtual std::optional<std::vector<ByteSpan>> split_input(ByteSpan /*input*/) const { return {}; }
+    [[nodiscard]] virtual std::optional<std::string> print_input(ByteSpan /*input*/) const { return {}; }
+    [[nodiscard]] virtual Result<Bytes> parse_input(std::string_view /*text*/) const {
+        return Error{"this game has no parse_input"};
+    }
+    [[nodiscard]] virtual std::optional<std::string> print_event(EventBytes /*event*/) const { return {}; }
+    [[nodiscard]] virtual std::unique_ptr<Naming> naming() const { return std::make_unique<Naming>(); }
+
+protected:
+    Game() { store_.add_client(validation_); }
+
+private:
+    struct Validation final : StoreClient {
+        explicit Validation(Game& owner) : game(owner) {}
+        Status validate() override { return game.validate(); }
+
+        Game& game;
+    };
+
+    Store store_;
+    Validation validation_{*this};
+};
+
+/// Makes a game in its starting state.
+using GameFactory = std::function<Result<std::unique_ptr<Game>>(const MatchSetup&)>;
+
+/// Makes a `G`, by its static `create(setup)` if it has one, which may refuse, else by its constructor from the setup.
+/// Whatever that writes is the starting state.
+template <class G>
+Result<std::unique_ptr<G>> make_game(const MatchSetup& setup) {
+    if (setup.players == 0 || setup.players > max_players) return Error{"a match has 1 to 16 players"};
+    Result<std::unique_ptr<G>> game = [&]() -> Result<std::unique_ptr<G>> {
+        if constexpr (requires { G::create(setup); }) {
+            return G::create(setup);
+        } else {
+            return std::make_unique<G>(setup);
+        }
+    }();
+    if (game) (*game)->store().start((*game)->store().frame());
+    return game;
+}
+
+template <class G>
+GameFactory factory_of() {
+    return [](const MatchSetup& setup) -> Result<std::unique_ptr<Game>> {
+        auto game = make_game<G>(setup);
+        if (!game) return game.error();
+        return std::move(*game);
+    };
+}
+
+}  // namespace lockstow

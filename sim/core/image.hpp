@@ -1,0 +1,73 @@
+#pragma once
+
+#include <lockstow/sim/core/schema.hpp>
+
+#include <map>
+#include <optional>
+
+// State as plain data that describes itself, so that tools can read and compare it without the game.
+
+namespace lockstow {
+
+/// The fields of attached objects: each one's text, by path.
+using FieldValues = std::map<std::string, std::string>;
+
+/// One cause's change to one row. Empty bytes mean that the row was absent.
+struct RowWrite {
+    std::uint32_t table = 0;  ///< index into the schema
+    std::uint64_t key = 0;
+    Bytes before;
+    Bytes after;
+    std::uint32_t cause = 0;  ///< index into `FrameChanges::causes`
+
+    LOCKSTOW_SERIALIZE(table, key, before, after, cause)
+};
+
+/// One cause's change to one field of an attached object.
+struct FieldWrite {
+    std::string path;
+    std::optional<std::string> before;
+    std::optional<std::string> after;
+    std::uint32_t cause = 0;
+
+    LOCKSTOW_SERIALIZE(path, before, after, cause)
+};
+
+/// All that a frame wrote, in order. A cause is a command's text or a system's label.
+struct FrameChanges {
+    Frame frame;
+    std::vector<std::string> causes;
+    std::vector<RowWrite> rows;
+    std::vector<FieldWrite> fields;
+
+    LOCKSTOW_SERIALIZE(frame, causes, rows, fields)
+};
+
+using RowImages = std::map<std::uint64_t, Bytes>;
+
+struct StateImage {
+    Frame frames_run;  ///< the next frame to run
+    Hash hash = 0;     ///< as the snapshot gave it; `apply` and `undo` leave it alone
+    Schema schema;
+    std::vector<RowImages> tables;  ///< parallel to `schema`
+    FieldValues fields;
+    std::map<std::string, Bytes> objects;  ///< each attached object's own bytes, as the snapshot gave them
+
+    /// Reads what `Store::save` wrote, in any layout.
+    static Result<StateImage> from_snapshot(ByteSpan snapshot);
+    /// A snapshot of the tables, fields and objects as they stand here.
+    [[nodiscard]] Bytes to_snapshot() const;
+
+    /// Moves a frame forward (reading only `after`) or back (reading only `before`). Changes that do not fit the
+    /// schema are an error and change nothing.
+    Status apply(const FrameChanges& changes);
+    Status undo(const FrameChanges& changes);
+
+    /// A table's position in `schema`.
+    [[nodiscard]] std::optional<std::size_t> table_index(std::string_view name) const;
+    /// One field of one row, if there is such a table, row and field.
+    [[nodiscard]] std::optional<std::uint64_t> read(std::string_view table, std::uint64_t key,
+                                                    std::string_view field) const;
+};
+
+}  // namespace lockstow

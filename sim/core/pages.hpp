@@ -1,0 +1,81 @@
+#pragma once
+
+#include <lockstow/sim/core/bytes.hpp>
+
+#include <array>
+#include <memory>
+
+namespace lockstow::detail {
+
+/// Blocks of a few sizes, cut from chunks that are kept until the pool dies.
+class Pool {
+public:
+    static constexpr std::size_t size_classes = 64;
+
+    /// Every block of one class has the same size, a multiple of 8.
+    std::uint8_t* take(std::size_t size_class, std::size_t size);
+    void give_back(std::size_t size_class, std::uint8_t* block);
+    /// Takes back every block.
+    void clear();
+
+private:
+    struct Release {
+        void operator()(std::uint8_t* memory) const;
+    };
+    struct Chunk {
+        std::unique_ptr<std::uint8_t, Release> memory;
+        std::size_t size = 0;
+    };
+
+    std::array<std::uint8_t*, size_classes> free_{};
+    std::vector<Chunk> chunks_;
+    std::size_t chunk_ = 0;
+    std::size_t used_ = 0;
+};
+
+/// The places of 32 neighbouring keys.
+struct Page {
+    static constexpr std::uint32_t width = 32;
+
+    std::uint64_t number = 0;
+    std::uint8_t* memory = nullptr;
+    std::uint32_t used = 0;  ///< a bit for each key
+};
+
+/// Finds pages by number in constant time, and lists them in order on demand.
+class PageDirectory {
+public:
+    PageDirectory() : slots_(8) {}
+
+    /// The page, or if there is none a vacant slot, in which no key is used.
+    [[nodiscard]] const Page& find(std::uint64_t number) const {
+        std::size_t slot = home(number);
+        while (slots_[slot].number != number && slots_[slot].memory != nullptr) slot = (slot + 1) & mask_;
+        return slots_[slot];
+    }
+    Page& find(std::uint64_t number) {
+        return const_cast<Page&>(static_cast<const PageDirectory&>(*this).find(number));
+    }
+    Page& add(std::uint64_t number, std::uint8_t* memory);
+    void remove(Page& page);
+    void clear();
+
+    /// The numbers of all pages, ascending.
+    [[nodiscard]] const std::vector<std::uint64_t>& ordered() const;
+    /// Every slot, vacant or not, in no meaningful order.
+    [[nodiscard]] const std::vector<Page>& slots() const { return slots_; }
+
+private:
+    [[nodiscard]] std::size_t home(std::uint64_t number) const {
+        return static_cast<std::size_t>((number * 0x9E37'79B9'7F4A'7C15ULL) >> shift_);
+    }
+
+    std::vector<Page> slots_;
+    std::size_t mask_ = 7;
+    unsigned shift_ = 61;
+    std::size_t size_ = 0;
+    mutable std::vector<std::uint64_t> ordered_;
+    mutable bool ordered_is_stale_ = false;
+};
+
+}  // namespace lockstow::detail

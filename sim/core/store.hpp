@@ -1,0 +1,220 @@
+#pragma once
+
+#include <lockstow/sim/core/events.hpp>
+#include <lockstow/sim/core/journal.hpp>
+#include <lockstow/sim/core/object.hpp>
+
+#include <memory>
+
+namespace lockstow {
+
+namespace detail {
+class TableBase;
+}
+
+/// A row whose bytes changed without going through its table.
+struct AuditFault {
+    std::string table;
+    std::uint64_t key = 0;
+    Frame found;
+};
+
+/// Keeps indexes or rules over a store's tables, and so needs to hear of loads and frame ends.
+class StoreClient {
+public:
+    virtual ~StoreClient() = default;
+
+    /// Checks state that came from a file or a peer. Indexes are empty at this point.
+    virtual Status validate() { return {}; }
+    virtual void rebuild_indexes() {}
+    virtual void frame_ending() {}
+};
+
+/// All the state of one simulation: tables and attached objects, with their hash, their recent history and the cause
+/// of each write. Tables, objects and clients join before the first frame, and outlive every use of the store.
+class Store {
+public:
+    static constexpr std::uint32_t default_history_frames = 16;
+
+    Store();
+    ~Store();
+    Store(const Store&) = delete;
+    Store& operator=(const Store&) = delete;
+
+    void attach(std::string name, Object& object);
+    void attach(std::string name, std::unique_ptr<Object> object);
+    void add_client(StoreClient& client);
+    [[nodiscard]] const Schema& schema() const { return schema_; }
+
+    // Frames
+
+    /// The frame being run, or between frames the next one. It is saved but not hashed.
+    [[nodiscard]] Frame frame() const { return frame_; }
+    /// Makes what has been written so far the starting state, and forgets history.
+    void start(Frame first = {});
+    /// From here `events` speaks of the new frame.
+    void begin_frame() { begun_ = true; }
+    /// Hashes what changed, audits a few rows that did not, and moves on to the next frame.
+    Hash end_frame();
+    /// The hash of the state as it is now, even in the middle of a frame.
+    Hash hash();
+    /// The hash, computed from every byte of state rather than from what changed.
+    [[nodiscard]] Hash hash_from_scratch() const;
+
+    // History
+
+    /// Keeps the last `frames` frames, so that they can be rewound and read.
+    void keep_history(std::uint32_t frames);
+    /// The earliest frame that can be rewound to or read.
+    [[nodiscard]] Frame oldest_frame() const { return oldest_; }
+    /// Undoes `frame` and all after it, so that it is the next to run. False, with nothing changed, unless it is
+    /// between `oldest_frame()` and `frame()`.
+    bool rewind(Frame frame);
+    /// For frames from `oldest_frame()` to the last one ended.
+    [[nodiscard]] Hash hash_of(Frame frame) const { return ended(frame).hash; }
+    [[nodiscard]] const FrameLogs& logs_of(Frame frame) const { return ended(frame).logs; }
+    /// Every row and field that such a frame changed, with causes. Unless `trace_objects` was on, attached objects
+    /// are loaded from history to be read, and then put back.
+    FrameChanges changes_of(Frame frame);
+    /// The state after `frames_run` frames, for any frame that could be rewound to. Call it between frames.
+    StateImage image(Frame frames_run);
+    [[nodiscard]] StateImage image() const;
+    /// Reads attached objects whenever the cause changes, which is slow, so that their fields get causes too.
+    void trace_objects(bool on);
+
+    // Events and commands
+
+    template <EventType T>
+    void emit(const T& event) {
+        constexpr std::array<std::uint16_t, 2> head{T::event_type, sizeof(T)};
+        std::uint8_t* const at = logs().events.extend(sizeof head + sizeof(T));
+        std::memcpy(at, head.data(), sizeof head);
+        std::memcpy(at + sizeof head, &event, sizeof(T));
+    }
+    void emit(EventBytes event);
+    /// The events of the frame being run, or between frames of the last one.
+    template <EventType T>
+    [[nodiscard]] Events<T> events() const {
+        return Events<T>(latest_logs().events);
+    }
+    [[nodiscard]] const FrameLogs& latest_logs() const;
+    /// The logs of the frame being run.
+    FrameLogs& logs() { return open_.record->logs; }
+
+    // Snapshots: they carry their schema and a checksum, and load by field name.
+
+    [[nodiscard]] std::size_t save_size() const;
+    /// The bytes written, or 0 if they do not fit. Tables are saved without allocating.
+    std::size_t save(std::span<std::uint8_t> buffer) const;
+    [[nodiscard]] Bytes save() const;
+    /// Replaces the state with a snapshot from anywhere, checks it, and forgets history. On an error nothing changes.
+    Status load(ByteSpan snapshot);
+    /// `load` for a snapshot that this program saved itself: it checks the checksum and the layout but not the
+    /// rules, and reuses the tables' memory. Bytes after the snapshot's end are ignored.
+    Status restore(ByteSpan snapshot);
+
+    // The audit
+
+    /// The first write seen to have bypassed its table: by the rolling audit, or when the row was next written.
+    [[nodiscard]] const std::optional<AuditFault>& audit_fault() const { return audit_fault_; }
+    /// Audits every row now.
+    const std::optional<AuditFault>& audit_all();
+
+    /// Turns the hashing of rows off for good, to measure what it costs. The hash means nothing afterwards.
+    void stop_hashing();
+
+private:
+    friend class Savepoint;
+    friend class detail::TableBase;
+
+    struct Attached {
+        std::string name;
+        Hash id = 0;
+        Object* object = nullptr;
+        std::unique_ptr<Object> owned;
+    };
+
+    [[nodiscard]] detail::FrameRecord& record(Frame frame) const { return *ring_[frame.value & (ring_.size() - 1)]; }
+    [[nodiscard]] const detail::FrameRecord& ended(Frame frame) const;
+    void open_record();
+    void seal();
+    void undo(detail::FrameRecord& frame, std::size_t entries);
+    void audit_some();
+    Hash capture_objects(ByteWriter& out) const;
+    void restore_objects(ByteSpan captured);
+    [[nodiscard]] FieldValues object_fields() const;
+    void trace_fields();
+    void fill_tables(ByteSpan rows);
+    Status load_objects(const StateImage& stored);
+
+    detail::OpenFrame open_;
+    Frame frame_;
+    Frame oldest_;
+    Frame audited_;
+    std::uint32_t history_frames_ = 0;
+    std::uint32_t savepoints_ = 0;
+    bool begun_ = false;
+    bool tracing_ = false;
+    std::vector<std::unique_ptr<detail::FrameRecord>> ring_;
+    std::vector<detail::TableBase*> tables_;
+    std::vector<Attached> objects_;
+    std::vector<StoreClient*> clients_;
+    std::size_t audit_table_ = 0;
+    Schema schema_;
+    Bytes schema_bytes_;
+    FieldValues traced_fields_;
+    std::optional<AuditFault> audit_fault_;
+};
+
+/// Labels the writes made while it lives, and can take them back, with their events and commands.
+/// `const Savepoint label(store, "physics");` is all that a system needs to be named as a cause.
+class Savepoint {
+public:
+    /// Keeps the cause that is in force.
+    explicit Savepoint(Store& store)
+        : store_(store),
+          outer_cause_(store.open_.cause),
+          entries_(store.open_.record->entries.size()),
+          causes_(store.open_.record->causes.size()),
+          data_(store.open_.record->data.size()),
+          events_(store.logs().events.size()),
+          commands_(store.logs().commands.size()),
+          outcomes_(store.logs().outcomes.size()) {
+        ++store.open_.stamp;
+        ++store.savepoints_;
+    }
+    Savepoint(Store& store, std::string_view label);
+    /// The cause is the next command that is added to the frame's logs.
+    Savepoint(Store& store, const CausePrinter& printer) : Savepoint(store) { set_cause({&printer, commands_, 0}); }
+    ~Savepoint() {
+        if (store_.tracing_) store_.trace_fields();
+        store_.open_.cause = outer_cause_;
+        ++store_.open_.stamp;
+        --store_.savepoints_;
+    }
+    Savepoint(const Savepoint&) = delete;
+    Savepoint& operator=(const Savepoint&) = delete;
+
+    /// Puts tables and logs back as they were when this opened.
+    void undo();
+
+private:
+    void set_cause(const detail::Cause& cause) {
+        if (store_.tracing_) store_.trace_fields();
+        std::vector<detail::Cause>& causes = store_.open_.record->causes;
+        causes.push_back(cause);
+        causes_ = causes.size();
+        store_.open_.cause = static_cast<std::uint32_t>(causes_);
+    }
+
+    Store& store_;
+    std::uint32_t outer_cause_;
+    std::size_t entries_;
+    std::size_t causes_;
+    std::size_t data_;
+    std::size_t events_;
+    std::size_t commands_;
+    std::size_t outcomes_;
+};
+
+}  // namespace lockstow

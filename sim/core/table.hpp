@@ -1,0 +1,176 @@
+#pragma once
+
+#include <lockstow/sim/core/rows.hpp>
+
+// Tables hold state as small rows of plain data that list their fields in `serialize`. Reading is free; writing goes
+// through `edit`, `insert` and `erase`, which journal the old value and its cause. A reference from `edit` is for
+// writing now: do not keep it past a savepoint, a hash or the frame's end.
+
+namespace lockstow {
+
+namespace detail {
+
+template <class Key>
+constexpr std::uint64_t key_number(Key key) {
+    if constexpr (Identifier<Key>) {
+        return key.value;
+    } else {
+        static_assert(std::is_unsigned_v<Key>, "a table's key is an id or an unsigned integer");
+        return key;
+    }
+}
+
+template <class Key>
+constexpr Key key_from(std::uint64_t number) {
+    if constexpr (Identifier<Key>) {
+        return Key{static_cast<decltype(Key::value)>(number)};
+    } else {
+        return static_cast<Key>(number);
+    }
+}
+
+template <class Row>
+ByteSpan default_bytes(const Row& row) {
+    return {reinterpret_cast<const std::uint8_t*>(&row), sizeof row};
+}
+
+template <class Row>
+Row& row_of(Cell& cell) {
+    return *reinterpret_cast<Row*>(cell.row());
+}
+
+}  // namespace detail
+
+/// At most one row for each key. A row stays where it is until it is erased.
+template <class Key, class Row>
+class Table : public detail::Rows {
+public:
+    Table(Store& store, std::string_view name, TableRole role = TableRole::state)
+        : Rows(store, describe_table<Row, Key>(name, TableShape::keyed, role), detail::default_bytes(Row{})) {}
+
+    [[nodiscard]] const Row* find(Key key) const {
+        detail::Cell* const found = cell(key);
+        return found != nullptr ? &detail::row_of<Row>(*found) : nullptr;
+    }
+    /// The row must exist, as for `edit`.
+    const Row& operator[](Key key) const {
+        const Row* const row = find(key);
+        LOCKSTOW_ASSERT(row != nullptr);
+        return *row;
+    }
+    Row& edit(Key key) { return edit(key, (*this)[key]); }
+    /// Saves the lookup, given the key's row as `find` returned it.
+    Row& edit(Key key, const Row& row) {
+        Row& writable = const_cast<Row&>(row);
+        touch(*(reinterpret_cast<detail::Cell*>(&writable) - 1), detail::key_number(key), 0);
+        return writable;
+    }
+    /// The key must be new.
+    Row& insert(Key key, const Row& row = {}) { return detail::row_of<Row>(insert_row(detail::key_number(key), &row)); }
+    /// False if there was no such row.
+    bool erase(Key key) { return erase_row(detail::key_number(key)); }
+
+    /// Calls `visit(key, row)` in key order. It may edit rows, but not insert or erase them.
+    template <class Visit>
+    void for_each(Visit visit) const {
+        const Iteration iteration(*this);
+        for_each_place([&](std::uint64_t key, std::uint8_t* at) {
+            visit(detail::key_from<Key>(key), std::as_const(detail::row_of<Row>(*reinterpret_cast<detail::Cell*>(at))));
+        });
+    }
+
+private:
+    [[nodiscard]] detail::Cell* cell(Key key) const {
+        return reinterpret_cast<detail::Cell*>(place(detail::key_number(key), detail::cell_size(sizeof(Row))));
+    }
+};
+
+/// One row, such as counters or a random stream. Until its first edit it is `Row{}` and adds nothing to the hash.
+template <class Row>
+class Single : public detail::Rows {
+public:
+    Single(Store& store, std::string_view name)
+        : Rows(store, describe_table<Row>(name, TableShape::single, TableRole::state), detail::default_bytes(Row{})) {}
+
+    const Row& operator*() const { return cell() != nullptr ? detail::row_of<Row>(*cell()) : unwritten_; }
+    const Row* operator->() const { return &**this; }
+    Row& edit() {
+        detail::Cell* const found = cell();
+        if (found == nullptr) return detail::row_of<Row>(insert_row(0, &unwritten_));
+        touch(*found, 0, 0);
+        return detail::row_of<Row>(*found);
+    }
+
+private:
+    [[nodiscard]] detail::Cell* cell() const { return reinterpret_cast<detail::Cell*>(place(0, 0)); }
+
+    Row unwritten_{};
+};
+
+/// Any number of rows for each parent, side by side in key order: the place for data of varying size. Inserting or
+/// erasing moves that parent's other rows.
+template <class Parent, class Key, class Row>
+class ChildTable : public detail::Rows {
+    static_assert(sizeof(Parent) <= 4 && sizeof(Key) <= 4, "a child table's keys have at most 32 bits each");
+
+public:
+    /// A row with its key.
+    struct alignas(8) Entry {
+        detail::Cell cell;
+        Row row;
+
+        [[nodiscard]] Key key() const { return detail::key_from<Key>(cell.child); }
+        const Row* operator->() const { return &row; }
+    };
+    static_assert(sizeof(Entry) == detail::cell_size(sizeof(Row)));
+
+    ChildTable(Store& store, std::string_view name, TableRole role = TableRole::state)
+        : Rows(store, describe_table<Row, Parent>(name, TableShape::children, role), detail::default_bytes(Row{})) {}
+
+    [[nodiscard]] std::span<const Entry> of(Parent parent) const { return entries(siblings(number(parent))); }
+    [[nodiscard]] const Row* find(Parent parent, Key key) const {
+        detail::Cell* const found = find_cell(join(parent, key));
+        return found != nullptr ? &detail::row_of<Row>(*found) : nullptr;
+    }
+    /// The row must exist.
+    Row& edit(Parent parent, Key key) {
+        detail::Cell* const found = find_cell(join(parent, key));
+        LOCKSTOW_ASSERT(found != nullptr);
+        return edit(parent, of(parent), *reinterpret_cast<const Entry*>(found));
+    }
+    /// Saves the lookup, given `of(parent)` and one of its entries.
+    Row& edit(Parent parent, std::span<const Entry> all, const Entry& entry) {
+        auto& writable = const_cast<Entry&>(entry);
+        touch(writable.cell, join(parent, entry.key()), static_cast<std::uint32_t>(&entry - all.data()));
+        return writable.row;
+    }
+    /// The key must be new.
+    Row& insert(Parent parent, Key key, const Row& row = {}) {
+        return detail::row_of<Row>(insert_row(join(parent, key), &row));
+    }
+    /// False if there was no such row.
+    bool erase(Parent parent, Key key) { return erase_row(join(parent, key)); }
+    void erase_all(Parent parent) {
+        for (auto all = of(parent); !all.empty(); all = of(parent)) erase(parent, all.back().key());
+    }
+
+    /// Calls `visit(parent, entries)` in key order. It may edit rows, but not insert or erase them.
+    template <class Visit>
+    void for_each(Visit visit) const {
+        const Iteration iteration(*this);
+        for_each_place([&](std::uint64_t parent, const std::uint8_t* at) {
+            visit(detail::key_from<Parent>(parent), entries(*reinterpret_cast<const detail::Siblings*>(at)));
+        });
+    }
+
+private:
+    static std::uint32_t number(Parent parent) { return static_cast<std::uint32_t>(detail::key_number(parent)); }
+    static std::uint64_t join(Parent parent, Key key) {
+        return (detail::key_number(parent) << 32U) | detail::key_number(key);
+    }
+    static std::span<const Entry> entries(const detail::Siblings& group) {
+        return {reinterpret_cast<const Entry*>(group.cells), group.size};
+    }
+};
+
+}  // namespace lockstow
