@@ -28,7 +28,9 @@ public:
         result.raw_ = raw;
         return result;
     }
-    static constexpr Fixed from_int(std::int64_t value) { return from_raw(raw_one) * value; }
+    static constexpr Fixed from_int(std::int64_t value) {
+        return value > max().floor() ? max() : value < min().floor() ? min() : from_raw(value * raw_one);
+    }
     /// `numerator` / `denominator`: the way to write a constant such as 0.3 without a float.
     static constexpr Fixed from_ratio(std::int64_t numerator, std::int64_t denominator) {
         return from_raw(numerator) / from_raw(denominator);
@@ -50,7 +52,7 @@ public:
     constexpr std::int64_t raw() const { return raw_; }
     constexpr std::int64_t floor() const { return raw_ >> fraction_bits; }
     constexpr std::int64_t ceil() const { return floor() + (raw_ % raw_one != 0 ? 1 : 0); }
-    constexpr std::int64_t round() const { return (*this / raw_one).raw_; }
+    constexpr std::int64_t round() const { return (*this / from_int(raw_one)).raw_; }
 
     friend constexpr auto operator<=>(const Fixed&, const Fixed&) = default;
 
