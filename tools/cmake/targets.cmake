@@ -77,3 +77,12 @@ function(lockstow_program name)
     target_link_libraries(${name} PRIVATE ${arg_LIBS})
     lockstow_compile_options(${name})
 endfunction()
+
+# Adds each folder under the calling one that has a CMakeLists.txt.
+function(lockstow_add_subfolders)
+    file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+    foreach(list IN LISTS lists)
+        get_filename_component(folder "${list}" DIRECTORY)
+        add_subdirectory("${folder}")
+    endforeach()
+endfunction()

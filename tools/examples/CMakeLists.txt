@@ -1,0 +1,1 @@
+lockstow_add_subfolders()
