@@ -1,0 +1,67 @@
+#pragma once
+
+#include <lockstow/replay/engine.hpp>
+
+namespace lockstow {
+
+enum class Track : std::uint8_t {
+    inputs,    ///< the whole game, from the players' inputs
+    commands,  ///< the rules alone, from what passed their gate, in the engine's `command_factory`
+};
+
+struct PlayOptions {
+    std::optional<std::string> content;  ///< in place of the recorded content
+    /// Where the inputs are the commands, both tracks are the same thing.
+    Track track = Track::inputs;
+};
+
+/// Plays a replay in a game of this build. It does not judge: compare `game().store().hash()` with the frame's.
+class Playback {
+public:
+    /// Makes the game, in the replay's starting state.
+    static Result<Playback> open(const Replay& replay, const Engine& engine, const PlayOptions& options = {});
+
+    /// Runs the next frame, and gives it as it was recorded. Null at the end and after an error.
+    const RecordedFrame* step();
+    /// `step` in two halves: `peek` reads the next frame and loads any resynchronisation; `run` runs that frame.
+    const RecordedFrame* peek();
+    Hash run();
+    /// Goes forward or back to the state after `frames_run` frames, by way of a keyframe if that is shorter. It is an
+    /// error if a frame on the way does not give its recorded hash.
+    Status seek(Frame frames_run);
+    /// From the next frame on, `RecordedFrame::changes` is given, if the replay has them.
+    void read_changes();
+
+    [[nodiscard]] Game& game() const { return *game_; }
+    [[nodiscard]] const Replay& replay() const { return replay_; }
+    /// The setup that the game was made from.
+    [[nodiscard]] const MatchSetup& setup() const { return setup_; }
+    /// Whether the game is running the command track rather than the inputs.
+    [[nodiscard]] bool plays_commands() const { return plays_commands_; }
+    /// The inputs that the game gets for `frame`, valid as long as the frame is.
+    Inputs inputs_of(const RecordedFrame& frame);
+    [[nodiscard]] const Status& status() const { return status_; }
+
+private:
+    Playback(Replay replay, MatchSetup setup, std::unique_ptr<Game> game, bool plays_commands);
+
+    Status load(const Keyframe& keyframe);
+
+    Replay replay_;
+    MatchSetup setup_;
+    std::unique_ptr<Game> game_;
+    bool plays_commands_;
+    ReadChanges changes_ = ReadChanges::no;
+    FrameReader reader_;
+    const RecordedFrame* peeked_ = nullptr;
+    std::array<Input, max_players> command_seats_{};
+    Status status_;
+};
+
+/// The recorded state after `frames_run` frames: from the change track, or else by playing from a keyframe.
+Result<StateImage> recorded_state(const Replay& replay, const Engine& engine, Frame frames_run);
+
+/// Hears how far long work has come, as frames done out of a total.
+using ProgressCallback = std::function<void(std::uint64_t done, std::uint64_t total)>;
+
+}  // namespace lockstow

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <lockstow/sim/core/game.hpp>
+
+// What a replay holds: a header, then frames.
+
+namespace lockstow {
+
+inline constexpr std::uint32_t replay_format_version = 1;
+
+struct ReplayHeader {
+    GameInfo game;
+    MatchSetup setup;
+    std::map<std::string, std::string> metadata;  ///< the game's own, such as the map and the players' names
+    Names names;
+    bool has_commands = true;  ///< keeps the command track, unless the inputs are the commands
+    bool has_changes = false;  ///< keeps the change track, and every event in full
+    /// The starting state is not the one that `setup` makes, so playing begins by loading it. A start after frame 0
+    /// always sets this.
+    bool from_snapshot = false;
+
+    // A recorder fills in the rest.
+
+    bool has_outcomes = true;  ///< false where outcomes and events were unknown, as for another peer's frames
+    Schema schema;
+    Frame first_frame;
+    Hash start_hash = 0;
+
+    /// The header for a match of `game`, which was made from `setup`.
+    static ReplayHeader of(const Game& game, const MatchSetup& setup);
+};
+
+/// A moment that a player or the game pointed at.
+struct Mark {
+    Frame frame;
+    std::string text;
+
+    LOCKSTOW_SERIALIZE(frame, text)
+};
+
+/// One frame, as a view of someone else's memory.
+struct RecordedFrame {
+    Frame frame;
+    Hash hash = 0;
+    std::span<const Input> inputs;
+    ByteSpan commands;               ///< empty if the inputs are the commands
+    ByteSpan outcomes;               ///< one byte for each command
+    std::optional<Hash> rules_hash;  ///< of the state behind the command gate, where the gate gave one
+    ByteSpan events;                 ///< read back only from a replay with changes
+    ByteSpan event_digest;           ///< read back from any other
+    const FrameChanges* changes = nullptr;
+    ByteSpan resync;  ///< a snapshot that replaced the state just before this frame, if any did
+
+    /// A frame that `store` still has in its history, without its changes.
+    static RecordedFrame of(const Store& store, Frame frame, const Inputs& inputs);
+};
+
+/// One frame that owns its data. `encode` and `decode` can carry it to another peer.
+struct StoredFrame {
+    Hash hash = 0;
+    std::vector<std::optional<Bytes>> inputs;  ///< nothing for an absent seat
+    Bytes commands;
+    Bytes outcomes;
+    std::optional<Hash> rules_hash;
+    Bytes events;
+    FrameChanges changes;
+
+    LOCKSTOW_SERIALIZE(hash, inputs, commands, outcomes, rules_hash, events, changes)
+
+    /// A frame that `store` still has in its history, with its changes.
+    static StoredFrame of(Store& store, Frame frame, const Inputs& inputs);
+};
+
+}  // namespace lockstow

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <lockstow/cli/json.hpp>
+#include <lockstow/replay/files.hpp>
+#include <lockstow/replay/playback.hpp>
+
+#include <iosfwd>
+
+// A verb is data: its name, its help, its options and one function. Parsing, `--help`, `--json`, errors and exit
+// statuses are the same for all.
+
+namespace lockstow::cli {
+
+struct Program;
+
+enum class Exit : std::uint8_t {
+    ok = 0,
+    finding = 1,    ///< a failed expectation, a mismatch, a desync
+    bad_input = 2,  ///< what any `Error` from a verb gives
+};
+
+/// What a verb found: `text` is printed for people, or with `--json` the object `json`.
+struct Report {
+    Exit exit = Exit::ok;
+    std::string text;  ///< whole lines
+    Json json = Json::object();
+};
+
+/// `name` is `--frames`, `-o,--output`, or for a positional argument a word in capitals such as `REPLAY`.
+struct Option {
+    enum class Kind : std::uint8_t { flag, text, number, decimal, choice };
+
+    std::string name;
+    std::string help;
+    Kind kind = Kind::text;
+    std::string placeholder;  ///< stands for the value in the help
+    std::optional<std::string> default_value;
+    std::uint64_t min = 0;
+    std::uint64_t max = 0;
+    std::vector<std::string> choices;
+    bool is_required = false;
+    bool is_repeated = false;
+
+    static Option flag(std::string name, std::string help);
+    static Option text(std::string name, std::string placeholder, std::string help);
+    /// Decimal digits and nothing else, from `min` to `max`.
+    static Option number(std::string name, std::string help, std::uint64_t min, std::uint64_t max);
+    /// A number such as `0.25`, from `min` to `max`.
+    static Option decimal(std::string name, std::string help, std::uint64_t min, std::uint64_t max);
+    static Option choice(std::string name, std::string help, std::vector<std::string> choices);
+
+    [[nodiscard]] Option required() &&;
+    /// May be given any number of times.
+    [[nodiscard]] Option repeated() &&;
+    [[nodiscard]] Option by_default(std::string value) &&;
+};
+
+/// One use of a verb. Options go by their last name, such as `--output`, and their values are already checked.
+class Call {
+public:
+    using Values = std::map<std::string, std::vector<std::string>, std::less<>>;
+
+    Call(const Program& program, Values values, std::ostream& out, std::ostream* terminal);
+
+    [[nodiscard]] const Program& program() const { return program_; }
+    /// Whether the option was given or has a default.
+    [[nodiscard]] bool has(std::string_view name) const { return !texts(name).empty(); }
+    [[nodiscard]] const std::vector<std::string>& texts(std::string_view name) const;
+    /// These three need an option that `has` a value.
+    [[nodiscard]] const std::string& text(std::string_view name) const;
+    template <std::integral Integer = std::uint64_t>
+    [[nodiscard]] Integer number(std::string_view name) const {
+        return static_cast<Integer>(whole_number(name));
+    }
+    [[nodiscard]] Fixed decimal(std::string_view name) const;
+    /// The text of the file that an option names, or nothing if the option was not given.
+    [[nodiscard]] Result<std::optional<std::string>> file_text(std::string_view name) const;
+
+    [[nodiscard]] bool wants_json() const { return has("--json"); }
+    /// Prints now, ahead of the report, for long output. With `--json` it prints nothing.
+    void print(std::string_view text) const;
+    /// Shows progress if standard error is a terminal. The callback is cheap enough for every frame, may be called
+    /// from any thread, and wipes its line when its last copy goes.
+    [[nodiscard]] ProgressCallback progress(std::string label) const;
+
+private:
+    [[nodiscard]] std::uint64_t whole_number(std::string_view name) const;
+
+    const Program& program_;
+    Values values_;
+    std::ostream& out_;
+    std::ostream* terminal_;
+};
+
+struct Verb {
+    std::string name;
+    std::string summary;
+    std::string example;  ///< what follows the program's name: `verify match.lsr`
+    std::vector<Option> options;
+    std::function<Result<Report>(const Call&)> run;
+};
+
+/// `--jobs N`, which is the number of cores by default.
+Option jobs_option();
+/// Calls `work(0)` to `work(count - 1)` on up to `jobs` threads, and returns when all have.
+void run_jobs(std::size_t count, std::size_t jobs, const std::function<void(std::size_t)>& work);
+
+/// An error if `output` is the same file as one of `inputs`, which writing it would destroy.
+Status check_not_an_input(const std::string& output, const std::vector<std::string>& inputs);
+
+}  // namespace lockstow::cli
