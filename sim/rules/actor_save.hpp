@@ -1,0 +1,51 @@
+#pragma once
+
+#include <lockstow/sim/core/result.hpp>
+#include <lockstow/sim/rules/command_parts.hpp>
+
+namespace lockstow {
+
+/// A position that outlasts changes to content: a slot is known by its name.
+struct SavedAddress {
+    std::uint32_t x = 0;
+    std::uint32_t y = 0;
+    bool rotated = false;
+    TagId slot_name;
+
+    LOCKSTOW_SERIALIZE(x, y, rotated, slot_name)
+};
+
+struct SavedStack {
+    ItemId item;
+    std::uint32_t count = 1;
+    ContainerId container;
+    std::optional<SavedAddress> address;  ///< nothing on a belt that takes no space
+    std::optional<Slot> slot;
+    std::uint32_t drawn = 0;  ///< 0, or from 1 the order in which it was drawn
+    bool alt_places = false;
+    bool driver = false;
+    std::vector<Trait> traits;
+
+    LOCKSTOW_SERIALIZE(item, count, container, address, slot, drawn, alt_places, driver, traits)
+};
+
+struct SavedActiveSlot {
+    ContainerId container;
+    SavedAddress address;
+
+    LOCKSTOW_SERIALIZE(container, address)
+};
+
+/// What is inside one actor's save bytes.
+struct ActorSave {
+    std::vector<SavedStack> stacks;
+    std::vector<SavedActiveSlot> active_slots;
+
+    LOCKSTOW_SERIALIZE(stacks, active_slots)
+
+    /// A signature, the format's version, these fields and a checksum.
+    [[nodiscard]] Bytes to_bytes() const;
+    static Result<ActorSave> from_bytes(ByteSpan bytes);
+};
+
+}  // namespace lockstow

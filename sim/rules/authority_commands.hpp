@@ -1,0 +1,182 @@
+#pragma once
+
+#include <lockstow/sim/rules/command_parts.hpp>
+
+// The commands that come from the game's own code.
+
+namespace lockstow {
+
+/// Makes an actor with its starting items. `name` is for tools and is not hashed; `entity` is the game's own key.
+struct Spawn {
+    KindId kind;
+    Player player;
+    Vec2 position;
+    std::uint64_t entity = 0;
+    std::string name;
+
+    LOCKSTOW_COMMAND(game, "spawn {name} {kind} [player {player}] [at {position}] [entity {entity}]", kind, player,
+                     position, entity, name)
+};
+
+/// Puts a spawner in the world.
+struct Place {
+    SpawnerKindId kind;
+    Vec2 position;
+
+    LOCKSTOW_COMMAND(game, "place {kind} [at {position}]", kind, position)
+};
+
+/// Creates items. `traits` replace or add to the item's own.
+struct Give {
+    ActorId actor;
+    ItemId item;
+    std::uint32_t count = 1;
+    Target target;
+    bool partial = false;
+    std::vector<Trait> traits;
+
+    LOCKSTOW_COMMAND(game, "{actor} give {item}[*{count}] [to {target}] [{partial}] [with {traits}]", actor, item,
+                     count, target, partial, traits)
+};
+
+/// Creates a stack in an equipment slot.
+struct EquipNew {
+    ActorId actor;
+    ItemId item;
+    std::uint32_t count = 1;
+    Address address;
+    ContainerId return_to;
+    std::vector<Trait> traits;
+
+    LOCKSTOW_COMMAND(game, "{actor} equip-new {item}[*{count}] to {address} [return {return_to}] [with {traits}]",
+                     actor, item, count, address, return_to, traits)
+};
+
+struct Consume {
+    ActorId actor;
+    StackRef stack;
+    std::uint32_t count = 1;
+
+    LOCKSTOW_COMMAND(game, "{actor} consume {stack}[*{count}]", actor, stack, count)
+};
+
+struct SetTrait {
+    ActorId actor;
+    StackRef stack;
+    TraitId trait;
+    Fixed value;
+
+    LOCKSTOW_COMMAND(game, "{actor} set-trait {stack} {trait} {value}", actor, stack, trait, value)
+};
+
+struct ForceDraw {
+    ActorId actor;
+    StackRef stack;
+
+    LOCKSTOW_COMMAND(game, "{actor} force-draw {stack}", actor, stack)
+};
+
+/// Starts a combat move that ends as frame now + `frames` begins.
+struct Busy {
+    ActorId actor;
+    std::uint32_t frames = 0;
+
+    LOCKSTOW_COMMAND(game, "{actor} busy {frames}", actor, frames)
+};
+
+struct Interrupt {
+    ActorId actor;
+
+    LOCKSTOW_COMMAND(game, "{actor} interrupt", actor)
+};
+
+/// Hitstop: pushes the actor's deadlines back.
+struct Freeze {
+    ActorId actor;
+    std::uint32_t frames = 0;
+
+    LOCKSTOW_COMMAND(game, "{actor} freeze {frames}", actor, frames)
+};
+
+struct Tag {
+    ActorId actor;
+    std::string tag;
+
+    LOCKSTOW_COMMAND(game, "{actor} tag {tag}", actor, tag)
+};
+
+struct Untag {
+    ActorId actor;
+    std::string tag;
+
+    LOCKSTOW_COMMAND(game, "{actor} untag {tag}", actor, tag)
+};
+
+struct SetStyle {
+    ActorId actor;
+    StyleId style;
+
+    LOCKSTOW_COMMAND(game, "{actor} style {style}", actor, style)
+};
+
+struct SetConfig {
+    ActorId actor;
+    ConfigId config;
+
+    LOCKSTOW_COMMAND(game, "{actor} config {config}", actor, config)
+};
+
+/// Moves the controller of `actor`, which may have been removed, to `other`.
+struct Possess {
+    ActorId actor;
+    ActorId other;
+
+    LOCKSTOW_COMMAND(game, "{actor} possess {other}", actor, other)
+};
+
+struct Teleport {
+    ActorId actor;
+    Vec2 position;
+
+    LOCKSTOW_COMMAND(game, "{actor} teleport {position}", actor, position)
+};
+
+/// Replaces what the actor has with a save from `World::save_actor`.
+struct Load {
+    ActorId actor;
+    Bytes save;
+
+    LOCKSTOW_COMMAND(game, "{actor} load {save}", actor, save)
+};
+
+/// Takes an actor out of the world, and destroys its stacks unless it is to `drop` them. Its controller keeps
+/// the belt for a later `Possess` unless told to `dismiss`, which also works once the actor is gone.
+struct Remove {
+    ActorId actor;
+    bool drop = false;
+    bool dismiss = false;
+
+    LOCKSTOW_COMMAND(game, "{actor} remove [{drop}] [{dismiss}]", actor, drop, dismiss)
+};
+
+struct SetOwner {
+    ActorId actor;
+    Player player;
+
+    LOCKSTOW_COMMAND(game, "{actor} owner {player}", actor, player)
+};
+
+struct RemoveSpawner {
+    SpawnerId spawner;
+
+    LOCKSTOW_COMMAND(game, "remove-spawner {spawner}", spawner)
+};
+
+/// Destroys a stack that lies on the ground.
+struct Despawn {
+    StackId stack;
+
+    LOCKSTOW_COMMAND(game, "despawn {stack}", stack)
+};
+
+}  // namespace lockstow

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <lockstow/sim/core/journal.hpp>
+#include <lockstow/sim/rules/commands.hpp>
+#include <lockstow/sim/rules/outcome.hpp>
+
+// What a World writes into `FrameLogs::commands` and `FrameLogs::outcomes`: enough to run the rules again without the
+// game.
+
+namespace lockstow {
+
+/// What the game's predicates said during one command, where that was not what the rules would say alone.
+struct Answers {
+    /// The questions that the game answered otherwise, numbered from 0 in the order they were asked.
+    std::vector<std::uint32_t> overruled;
+    /// How far a pickup looked, when the game has its own test of range.
+    std::optional<Fixed> search_radius;
+
+    LOCKSTOW_SERIALIZE(overruled, search_radius)
+    [[nodiscard]] bool empty() const { return overruled.empty() && !search_radius; }
+};
+
+struct LoggedCommand {
+    std::optional<Player> player;    ///< nothing for the game's own code
+    std::optional<Command> command;  ///< nothing for the frame's timers, which are logged only for their answers
+    Answers answers;
+};
+
+void write_logged(ByteWriter& commands, const LoggedCommand& logged);
+/// False, with the reader failed, unless a whole entry is next.
+bool read_logged(ByteReader& commands, LoggedCommand& logged);
+
+/// The outcomes of a frame are one such byte for each command. If anything happened, and the world shares its store,
+/// the eight bytes of `World::rules_hash` follow.
+std::uint8_t outcome_byte(const Outcome& outcome);
+std::optional<Outcome> outcome_from_byte(std::uint8_t byte);
+
+}  // namespace lockstow

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <lockstow/sim/core/diff.hpp>
+#include <lockstow/sim/rules/content/spec.hpp>
+
+#include <memory>
+
+namespace lockstow {
+
+namespace rules {
+struct Catalogue;
+}
+
+class Content;
+using ContentPtr = std::shared_ptr<const Content>;
+
+/// Checked content, ready for worlds to use. It never changes, so any number of threads may share it.
+class Content {
+public:
+    /// Checks `spec` and folds its names to lower case. The error lists what is wrong.
+    static Result<ContentPtr> build(ContentSpec spec);
+    /// `source` names the text in messages.
+    static Result<ContentPtr> parse(std::string_view toml, const std::string& source = "content");
+    static Result<ContentPtr> read(const std::string& path);
+
+    ~Content();
+    Content(const Content&) = delete;
+    Content& operator=(const Content&) = delete;
+
+    [[nodiscard]] const ContentSpec& spec() const { return spec_; }
+    /// TOML that parses to the same content. It does not depend on how the content was written.
+    [[nodiscard]] std::string to_toml() const;
+    /// The name of every definition, trait and tag.
+    [[nodiscard]] const Names& names() const { return names_; }
+    /// Empty for an id that the content does not know.
+    template <Identifier NameId>
+    [[nodiscard]] std::string_view name(NameId id) const {
+        return name(NameId::domain, id.value);
+    }
+    [[nodiscard]] std::string_view name(std::string_view domain, std::uint64_t id) const;
+    /// Null for an unknown id.
+    [[nodiscard]] const ItemSpec* item(ItemId id) const;
+    [[nodiscard]] const ContainerSpec* container(ContainerId id) const;
+
+    [[nodiscard]] const rules::Catalogue& catalogue() const { return *catalogue_; }
+
+private:
+    /// `spec` has passed the checks.
+    explicit Content(ContentSpec spec);
+
+    ContentSpec spec_;
+    Names names_;
+    std::unique_ptr<const rules::Catalogue> catalogue_;
+};
+
+}  // namespace lockstow

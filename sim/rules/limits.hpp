@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+
+/// Content past one of these limits is an error, and a command that would pass one is refused.
+namespace lockstow::limits {
+
+inline constexpr std::uint32_t stacks_per_actor = 4096;
+inline constexpr std::uint32_t containers_per_actor = 64;
+/// Of a list, and of a container with slots.
+inline constexpr std::uint32_t capacity = 4096;
+/// Of a grid, and of an item in one.
+inline constexpr std::uint32_t grid_side = 255;
+inline constexpr std::uint32_t belt_slots = 64;
+/// For `max_stack`, `max_total` and every other count in content.
+inline constexpr std::uint32_t count = 1'000'000'000;
+/// In thousandths, for an item's weight and a container's cap.
+inline constexpr std::uint64_t weight = 1'000'000'000;
+/// For every duration, in content or in a command.
+inline constexpr std::uint32_t frames = 100'000'000;
+/// Different places in all of the content.
+inline constexpr std::uint32_t places = 64;
+inline constexpr std::uint32_t places_per_item = 8;
+inline constexpr std::uint32_t traits_per_stack = 64;
+/// Counting each part of a tag: `state.stunned` is two.
+inline constexpr std::uint32_t tag_parts_per_actor = 1024;
+inline constexpr std::uint32_t tag_bytes = 256;
+inline constexpr std::uint32_t actor_name_bytes = 48;
+
+}  // namespace lockstow::limits

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <lockstow/sim/rules/world.hpp>
+
+namespace lockstow {
+
+/// `MatchSetup::settings` for a `RulesGame`. Empty settings are the defaults.
+struct RulesSettings {
+    /// Player 0's input is a frame's `FrameLogs::commands`, run exactly as logged. Scenarios are recorded like this,
+    /// and any game's command track is played like this. Otherwise each player's input is a list of commands.
+    bool scripted = false;
+    bool cheats = false;
+    /// Frame 0 spawns this many actors for random play, shared out among the players.
+    std::uint32_t actors = 0;
+    WorldLimits limits;
+
+    LOCKSTOW_SERIALIZE(scripted, cheats, actors, limits)
+    [[nodiscard]] Bytes to_bytes() const;
+};
+
+/// The game that is the rules alone. Its content is TOML text.
+class RulesGame final : public Game {
+public:
+    static constexpr std::string_view id = "lockstow.rules";
+
+    static Result<std::unique_ptr<RulesGame>> create(const MatchSetup& setup);
+    /// Settings under which `random_input` plays every verb.
+    static Bytes random_play_settings(std::uint32_t actors);
+
+    RulesGame(ContentPtr content, const MatchSetup& setup, const RulesSettings& settings);
+
+    World& world() { return world_; }
+    [[nodiscard]] const World& world() const { return world_; }
+
+    [[nodiscard]] GameInfo info() const override;
+    void step(const Inputs& inputs) override;
+    bool random_input(Player player, Random& random, Fixed rate, ByteWriter& out) override;
+    [[nodiscard]] std::optional<std::vector<ByteSpan>> split_input(ByteSpan input) const override;
+    [[nodiscard]] std::optional<std::string> print_input(ByteSpan input) const override;
+    [[nodiscard]] Result<Bytes> parse_input(std::string_view text) const override;
+    [[nodiscard]] std::optional<std::string> print_event(EventBytes event) const override;
+    [[nodiscard]] std::unique_ptr<Naming> naming() const override;
+
+private:
+    RulesSettings settings_;
+    World world_;
+};
+
+}  // namespace lockstow

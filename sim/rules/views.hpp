@@ -1,0 +1,77 @@
+#pragma once
+
+#include <lockstow/sim/rules/command_parts.hpp>
+#include <lockstow/sim/rules/content/spec.hpp>
+#include <lockstow/sim/rules/outcome.hpp>
+
+// What a World's queries return. Each is a copy; its text and pointers live as long as the content.
+
+namespace lockstow {
+
+struct ActorView {
+    ActorId id;
+    KindId kind;
+    Player player;
+    std::uint64_t entity = 0;
+    Vec2 position;
+    BeltId belt;  ///< its controller's, even while the config switches it off
+    ConfigId config;
+    StyleId style;
+    StackId driver;
+    std::optional<Frame> busy_until;
+    std::optional<ReachStep> step;  ///< of the running reach
+    Frame step_ends;
+    bool replacement_due = false;
+    bool equipment_blocked = false;
+    bool belt_blocked = false;
+};
+
+struct StackView {
+    StackId id;
+    ItemId item;
+    std::uint32_t count = 0;
+    ContainerId container;
+    std::optional<Address> address;  ///< nothing on a belt that takes no space
+    std::optional<Slot> slot;
+    bool carried = false;
+    bool equipped = false;  ///< by lying in an equipment slot
+    bool drawn = false;
+    bool waiting = false;
+
+    operator StackRef() const { return StackById{id, item}; }
+};
+
+struct SlotView {
+    std::string_view filter;
+    std::optional<StackView> stack;
+    bool lit = false;
+};
+
+struct GroundView {
+    StackId id;
+    ItemId item;
+    std::uint32_t count = 0;
+    Vec2 position;
+};
+
+struct SpawnerView {
+    SpawnerId id;
+    SpawnerKindId kind;
+    ItemId item;
+    Vec2 position;
+    Frame ready_at;
+    const Words* assets = nullptr;
+};
+
+struct Grant {
+    std::string_view ability;
+    StackId source;  ///< none for the actor's default item
+    ItemId item;
+};
+
+struct Shown {
+    const Attachment* attachment = nullptr;
+    StackId source;
+};
+
+}  // namespace lockstow

@@ -1,0 +1,184 @@
+#pragma once
+
+#include <lockstow/sim/core/game.hpp>
+#include <lockstow/sim/rules/command_log.hpp>
+#include <lockstow/sim/rules/content/content.hpp>
+#include <lockstow/sim/rules/events.hpp>
+#include <lockstow/sim/rules/views.hpp>
+
+namespace lockstow {
+
+namespace rules {
+class Gate;
+}
+
+/// The most that one world holds; a command that would pass these is refused (`over_limit`). Lower them to get a
+/// small `World::max_save_size`.
+struct WorldLimits {
+    std::uint32_t actors = 4'000'000;  ///< counting controllers whose actor is gone
+    std::uint32_t stacks = 100'000'000;
+    std::uint32_t traits = 100'000'000;
+    std::uint32_t tag_parts = 100'000'000;
+    std::uint32_t spawners = 1'000'000;
+
+    LOCKSTOW_SERIALIZE(actors, stacks, traits, tag_parts, spawners)
+    bool operator==(const WorldLimits&) const = default;
+};
+
+/// These are part of the state, so a snapshot brings its own.
+struct WorldSettings {
+    std::uint8_t players = 1;
+    std::uint64_t seed = 0;
+    bool cheats = false;  ///< players may issue authority commands
+    WorldLimits limits;
+};
+
+/// The game's own say in the rules. Each answer must depend on simulation state alone, and must not read the World,
+/// which is in the middle of a change. Recordings keep the answers.
+class Predicates {
+public:
+    virtual ~Predicates() = default;
+
+    /// Whether a container that would otherwise take an item may.
+    [[nodiscard]] virtual bool accepts(ActorId /*actor*/, ContainerId /*container*/, ItemId /*item*/) const {
+        return true;
+    }
+    /// Whether an actor may draw or stow a stack.
+    [[nodiscard]] virtual bool allows(ActorId /*actor*/, HandAction /*action*/, StackId /*stack*/,
+                                      ItemId /*item*/) const {
+        return true;
+    }
+
+    struct Range {
+        ActorId actor;
+        Vec2 from;
+        Vec2 to;
+        ActorId other;  ///< what is at `to`, unless it is a ground stack or a spawner
+        bool within_pickup_range = false;
+    };
+    /// The test of range for pickups and transfers.
+    [[nodiscard]] virtual bool in_range(const Range& range) const { return range.within_pickup_range; }
+    /// How far a pickup looks for things to ask `in_range` about, if that may be further than `pickup_range`.
+    [[nodiscard]] virtual std::optional<Fixed> search_radius(ActorId /*actor*/) const { return {}; }
+};
+
+/// Inventories, equipment and belts. Every change is a command; everything else only looks.
+class World {
+public:
+    /// Raised whenever the same commands may give other hashes.
+    static constexpr std::uint32_t rules_version = 1;
+
+    /// A world with a store of its own.
+    explicit World(ContentPtr content, const WorldSettings& settings = {});
+    /// A world whose tables stand beside a game's.
+    World(Store& store, ContentPtr content, const WorldSettings& settings = {});
+    ~World();
+    World(const World&) = delete;
+    World& operator=(const World&) = delete;
+
+    [[nodiscard]] const Content& content() const;
+    [[nodiscard]] WorldSettings settings() const;
+    /// For history, snapshots, the audit and recording.
+    [[nodiscard]] Store& store() const;
+    /// They must outlive the world, or be replaced by null.
+    void set_predicates(const Predicates* predicates);
+
+    // A frame
+
+    /// Begins a frame by firing the timers that are due. `apply` and `end_frame` do this if you have not.
+    void advance();
+    /// As the game's own code, which may issue any command for any actor.
+    Outcome apply(const Command& command);
+    Outcome apply(Player player, const Command& command);
+    /// Applies each player's list of commands, starting with player `frame mod players`. A list stops at the first
+    /// bytes that are no command.
+    void apply_inputs(const Inputs& inputs);
+    /// Runs an entry of a command log again, with its answers in place of the predicates.
+    Outcome apply_logged(const LoggedCommand& logged);
+    /// What `apply` would do now, or between frames at the start of the next. Nothing changes.
+    Preview preview(const Command& command);
+    Preview preview(Player player, const Command& command);
+    /// Ends the frame of the whole store, and returns its hash. Inside a `Game`, `Game::advance` does this.
+    Hash end_frame() { return store().end_frame(); }
+    [[nodiscard]] Frame frame() const { return store().frame(); }
+    [[nodiscard]] Hash hash() const { return store().hash(); }
+    /// The hash of the rules' tables alone, which equals `hash()` when the store holds nothing else.
+    [[nodiscard]] Hash rules_hash() const;
+
+    /// The events of the frame being run, or between frames of the last one.
+    [[nodiscard]] Events<Event> events() const { return store().events<Event>(); }
+    /// The events of the latest `apply`, or of the timers after `advance`.
+    [[nodiscard]] Events<Event> latest_events() const;
+    /// While on, `explanations` says why things did not happen in the latest `apply` or `advance`.
+    void explain(bool on);
+    [[nodiscard]] std::span<const Explanation> explanations() const;
+
+    // Inside someone else's rollback
+
+    /// No snapshot of the rules' tables is larger, given the world's limits.
+    [[nodiscard]] std::uint64_t max_save_size() const;
+    /// The bytes written, or 0 if they do not fit. It does not allocate.
+    [[nodiscard]] std::size_t save(std::span<std::uint8_t> buffer) const { return store().save(buffer); }
+    /// Goes back to what `save` wrote, reusing the world's memory. For bytes from elsewhere, use `load`.
+    Status restore(ByteSpan snapshot) { return store().restore(snapshot); }
+    /// Loads and checks a snapshot from a file or a peer. On an error nothing changes.
+    Status load(ByteSpan snapshot) { return store().load(snapshot); }
+    /// The first broken invariant of the whole world, or of one actor, if any.
+    [[nodiscard]] Status check_invariants() const;
+    [[nodiscard]] Status check_invariants(ActorId actor) const;
+
+    // Queries. An actor or a container that does not exist has nothing.
+
+    [[nodiscard]] std::vector<ActorId> actors() const;
+    /// The id that the next `Spawn` will get.
+    [[nodiscard]] ActorId next_actor() const;
+    [[nodiscard]] std::optional<ActorView> actor(ActorId actor) const;
+    /// The name given to `Spawn`, which stays after the actor is removed for as long as its controller does.
+    [[nodiscard]] std::string name(ActorId actor) const;
+    /// Whether the actor or its style has this tag or a child of it.
+    [[nodiscard]] bool has_tag(ActorId actor, std::string_view tag) const;
+    /// Whether no reach and no move is running anywhere.
+    [[nodiscard]] bool settled() const;
+    [[nodiscard]] std::vector<ContainerId> containers(ActorId actor) const;
+    /// In stack order.
+    [[nodiscard]] std::vector<StackView> stacks(ActorId actor) const;
+    [[nodiscard]] std::optional<StackView> stack(ActorId actor, const StackRef& stack) const;
+    [[nodiscard]] std::vector<Trait> traits(StackId stack) const;
+    [[nodiscard]] std::optional<Fixed> trait(StackId stack, TraitId trait) const;
+    [[nodiscard]] std::uint64_t count(ActorId actor, ItemId item) const;
+    [[nodiscard]] Weight weight(ActorId actor, ContainerId container) const;
+    /// The first container that `Give` would put some in, or none if it would be refused.
+    ContainerId route(ActorId actor, ItemId item, std::uint32_t count = 1);
+
+    [[nodiscard]] std::optional<std::uint32_t> active_slot(ActorId actor, ContainerId hotbar) const;
+    /// The stack in hand that occupies a place.
+    [[nodiscard]] std::optional<StackView> in_place(ActorId actor, std::string_view place) const;
+    [[nodiscard]] std::vector<Grant> abilities(ActorId actor) const;
+    [[nodiscard]] Fixed stat(ActorId actor, std::string_view stat) const;
+    [[nodiscard]] std::vector<Shown> shown(ActorId actor) const;
+    /// Bytes for `Load`; empty if there is no such actor.
+    [[nodiscard]] Bytes save_actor(ActorId actor) const;
+
+    [[nodiscard]] std::vector<SlotView> belt(ActorId actor) const;
+    [[nodiscard]] std::optional<Slot> driver_slot(ActorId actor) const;
+    [[nodiscard]] std::uint32_t belt_copies(ActorId actor, ItemId item) const;
+    /// 0 is no limit.
+    [[nodiscard]] std::uint32_t belt_limit(ActorId actor, ItemId item) const;
+    bool can_assign(ActorId actor, const StackRef& stack, Slot slot) {
+        return static_cast<bool>(preview(Assign{actor, stack, slot}).outcome);
+    }
+    /// The assets that the belt's items show, each once, in alphabetical order.
+    [[nodiscard]] std::vector<std::string_view> belt_assets(ActorId actor) const;
+
+    /// In order of id.
+    [[nodiscard]] std::vector<GroundView> ground() const;
+    [[nodiscard]] std::vector<GroundView> ground_near(Vec2 position, Fixed radius) const;
+    [[nodiscard]] std::uint64_t ground_count(ItemId item) const;
+    [[nodiscard]] std::vector<SpawnerView> spawners() const;
+
+private:
+    std::unique_ptr<Store> own_store_;
+    std::unique_ptr<rules::Gate> gate_;
+};
+
+}  // namespace lockstow
