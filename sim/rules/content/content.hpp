@@ -14,14 +14,35 @@ struct Catalogue;
 class Content;
 using ContentPtr = std::shared_ptr<const Content>;
 
+inline constexpr std::size_t max_content_bytes = std::size_t{16} << 20U;
+
+/// Some TOML, and where messages should say that it stands.
+struct ContentText {
+    std::string_view toml;
+    std::string source;
+    std::uint32_t first_line = 1;  ///< 0 leaves lines out of messages
+};
+
+/// What checking found. Each message has the file, the line, the key and the cause.
+struct ContentReport {
+    ContentPtr content;  ///< null if there are errors
+    std::vector<std::string> errors;
+    std::vector<std::string> warnings;
+
+    /// The content, or the errors as one, a line each.
+    [[nodiscard]] Result<ContentPtr> result() const;
+};
+
 /// Checked content, ready for worlds to use. It never changes, so any number of threads may share it.
 class Content {
 public:
     /// Checks `spec` and folds its names to lower case. The error lists what is wrong.
-    static Result<ContentPtr> build(ContentSpec spec);
+    static Result<ContentPtr> build(const ContentSpec& spec);
     /// `source` names the text in messages.
     static Result<ContentPtr> parse(std::string_view toml, const std::string& source = "content");
     static Result<ContentPtr> read(const std::string& path);
+    /// Merges each further text into the first, key by key, and checks the whole.
+    static ContentReport check(std::span<const ContentText> texts);
 
     ~Content();
     Content(const Content&) = delete;

@@ -22,6 +22,8 @@ struct Query {
     Words none;
 };
 
+inline bool is_empty(const Query& query) { return query.any.empty() && query.all.empty() && query.none.empty(); }
+
 enum class Role : std::uint8_t { worn, held, weapon };
 constexpr auto enum_names(Role /*role*/) { return std::to_array<std::string_view>({"worn", "held", "weapon"}); }
 
