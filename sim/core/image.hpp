@@ -43,6 +43,10 @@ struct FrameChanges {
     LOCKSTOW_SERIALIZE(frame, causes, rows, fields)
 };
 
+/// Adds a write for each field that differs.
+void append_field_writes(const FieldValues& before, const FieldValues& after, std::uint32_t cause,
+                         std::vector<FieldWrite>& writes);
+
 using RowImages = std::map<std::uint64_t, Bytes>;
 
 struct StateImage {

@@ -9,6 +9,8 @@ struct FrameLogs {
     ByteWriter events;    ///< see `EventBytes`
     ByteWriter commands;  ///< what passed a command gate, in the gate's own format
     ByteWriter outcomes;  ///< how each of those ended, likewise
+    /// The hash of the gate's own tables, if anything happened to them and they share the store.
+    std::optional<Hash> rules_hash;
 };
 
 /// Owns a command gate, and can put its commands into words.
@@ -51,7 +53,6 @@ struct FrameRecord {
     ByteWriter objects;  ///< each attached object as the frame left it
     std::vector<FieldWrite> field_writes;
     Hash hash = 0;
-    Hash objects_hash = 0;
     bool fields_traced = false;
 };
 

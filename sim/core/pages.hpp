@@ -20,12 +20,11 @@ public:
 
 private:
     struct Release {
+        std::size_t size;
+
         void operator()(std::uint8_t* memory) const;
     };
-    struct Chunk {
-        std::unique_ptr<std::uint8_t, Release> memory;
-        std::size_t size = 0;
-    };
+    using Chunk = std::unique_ptr<std::uint8_t, Release>;
 
     std::array<std::uint8_t*, size_classes> free_{};
     std::vector<Chunk> chunks_;
@@ -45,7 +44,7 @@ struct Page {
 /// Finds pages by number in constant time, and lists them in order on demand.
 class PageDirectory {
 public:
-    PageDirectory() : slots_(8) {}
+    PageDirectory() : slots_(8) { ordered_.reserve(4); }
 
     /// The page, or if there is none a vacant slot, in which no key is used.
     [[nodiscard]] const Page& find(std::uint64_t number) const {

@@ -54,10 +54,12 @@ struct TableSchema {
     TableShape shape = TableShape::keyed;
     TableRole role = TableRole::state;
     std::uint16_t row_size = 0;
-    std::string key_domain;  ///< of the key, or of the parent
+    std::string key_domain;     ///< of the key, or of the parent
+    std::uint8_t key_size = 4;  ///< in bytes, likewise
+    std::uint8_t child_size = 4;
     std::vector<FieldSchema> fields;
 
-    LOCKSTOW_SERIALIZE(name, shape, role, row_size, key_domain, fields)
+    LOCKSTOW_SERIALIZE(name, shape, role, row_size, key_domain, key_size, child_size, fields)
     bool operator==(const TableSchema&) const = default;
 
     [[nodiscard]] const FieldSchema* field(std::string_view field_name) const;
@@ -114,13 +116,15 @@ struct SchemaArchive {
 
 }  // namespace detail
 
-template <class Row, class Key = std::uint32_t>
+template <class Row, class Key = std::uint32_t, class Child = std::uint32_t>
 TableSchema describe_table(std::string_view name, TableShape shape, TableRole role) {
     static_assert(std::is_trivially_copyable_v<Row>, "a row is plain data: put what varies in size in child rows");
     static_assert(sizeof(Row) <= max_row_size, "a row holds at most 256 bytes: split it, or use child rows");
     static_assert(alignof(Row) <= 8, "a row is aligned to at most 8 bytes");
     TableSchema table{.name = std::string(name), .shape = shape, .role = role, .row_size = sizeof(Row)};
     if constexpr (Identifier<Key>) table.key_domain = Key::domain;
+    table.key_size = sizeof(Key);
+    table.child_size = sizeof(Child);
     Row row{};
     detail::SchemaArchive<Row> archive{table.fields, reinterpret_cast<const std::uint8_t*>(&row), ""};
     row.serialize(archive);

@@ -10,7 +10,8 @@ namespace lockstow {
 
 namespace detail {
 class TableBase;
-}
+struct SnapshotParts;
+}  // namespace detail
 
 /// A row whose bytes changed without going through its table.
 struct AuditFault {
@@ -73,6 +74,10 @@ public:
     /// For frames from `oldest_frame()` to the last one ended.
     [[nodiscard]] Hash hash_of(Frame frame) const { return ended(frame).hash; }
     [[nodiscard]] const FrameLogs& logs_of(Frame frame) const { return ended(frame).logs; }
+    /// How many bytes such a frame copied into its history: a measure of its cost.
+    [[nodiscard]] std::size_t written_bytes(Frame frame) const {
+        return ended(frame).data.size() + ended(frame).objects.size();
+    }
     /// Every row and field that such a frame changed, with causes. Unless `trace_objects` was on, attached objects
     /// are loaded from history to be read, and then put back.
     FrameChanges changes_of(Frame frame);
@@ -101,7 +106,8 @@ public:
     /// The logs of the frame being run.
     FrameLogs& logs() { return open_.record->logs; }
 
-    // Snapshots: they carry their schema and a checksum, and load by field name.
+    // Snapshots: they carry their schema and a checksum, and load by field name. Tables, fields and objects that
+    // the store lacks are passed over; a table that the snapshot lacks is empty, and a field has its default.
 
     [[nodiscard]] std::size_t save_size() const;
     /// The bytes written, or 0 if they do not fit. Tables are saved without allocating.
@@ -140,11 +146,16 @@ private:
     void seal();
     void undo(detail::FrameRecord& frame, std::size_t entries);
     void audit_some();
-    Hash capture_objects(ByteWriter& out) const;
+    Hash capture_objects(ByteWriter& out, bool need_bytes = true) const;
     void restore_objects(ByteSpan captured);
     [[nodiscard]] FieldValues object_fields() const;
     void trace_fields();
+    FieldValues object_fields_after(Frame frames_run);
+    [[nodiscard]] std::vector<RowWrite> row_writes_backwards(Frame first, Frame last) const;
+    [[nodiscard]] Bytes objects_section() const;
+    [[nodiscard]] std::size_t tables_save_size() const;
     void fill_tables(ByteSpan rows);
+    Status load_checked(const detail::SnapshotParts& parts, const StateImage& objects);
     Status load_objects(const StateImage& stored);
 
     detail::OpenFrame open_;

@@ -125,7 +125,8 @@ public:
     static_assert(sizeof(Entry) == detail::cell_size(sizeof(Row)));
 
     ChildTable(Store& store, std::string_view name, TableRole role = TableRole::state)
-        : Rows(store, describe_table<Row, Parent>(name, TableShape::children, role), detail::default_bytes(Row{})) {}
+        : Rows(store, describe_table<Row, Parent, Key>(name, TableShape::children, role),
+               detail::default_bytes(Row{})) {}
 
     [[nodiscard]] std::span<const Entry> of(Parent parent) const { return entries(siblings(number(parent))); }
     [[nodiscard]] const Row* find(Parent parent, Key key) const {

@@ -62,6 +62,7 @@ private:
     Hash id_;
     Hash sum_ = 0;
     std::uint16_t number_;
+    std::optional<std::uint32_t> schema_index_;
     bool hashed_;
     TableSchema schema_;
     Bytes default_row_;

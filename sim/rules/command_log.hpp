@@ -30,8 +30,7 @@ void write_logged(ByteWriter& commands, const LoggedCommand& logged);
 /// False, with the reader failed, unless a whole entry is next.
 bool read_logged(ByteReader& commands, LoggedCommand& logged);
 
-/// The outcomes of a frame are one such byte for each command. If anything happened, and the world shares its store,
-/// the eight bytes of `World::rules_hash` follow.
+/// The outcomes of a frame are one such byte for each command.
 std::uint8_t outcome_byte(const Outcome& outcome);
 std::optional<Outcome> outcome_from_byte(std::uint8_t byte);
 

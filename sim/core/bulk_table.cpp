@@ -1,0 +1,52 @@
+#include <lockstow/sim/core/bulk_table.hpp>
+
+namespace lockstow::detail {
+
+Bytes& BulkRows::touch() {
+    if (stamp_ == open().stamp) return bytes_;
+    // The entry has no row to name, so its key is the size of the copy.
+    JournalEntry& entry = add_entry(Write::edit, bytes_.size());
+    entry.old_row = open().record->data.size();
+    entry.old_check = stamp_;
+    entry.added = 0 - sum();
+    add_to_sum(entry.added);
+    open().record->data.bytes(bytes_);
+    stamp_ = open().stamp;
+    return bytes_;
+}
+
+void BulkRows::seal(JournalEntry& entry) {
+    if (stamp_ == 0) return;
+    stamp_ = 0;
+    const Hash hash = hash_from_scratch();
+    entry.added += hash;
+    add_to_sum(hash);
+}
+
+void BulkRows::undo(const JournalEntry& entry, const std::uint8_t* old) {
+    bytes_.assign(old, old + entry.key);
+    stamp_ = entry.old_check;
+}
+
+Hash BulkRows::hash_from_scratch() const {
+    return bytes_.empty() ? 0 : hash_part(id(), bytes_.size(), hash_bytes(bytes_));
+}
+
+void BulkRows::audit_all() {
+    if (hash_from_scratch() != sum()) report_bypass(0);
+}
+
+std::uint8_t* BulkRows::save(std::uint8_t* out) const {
+    const auto rows = static_cast<std::uint32_t>(bytes_.size() / row_size());
+    std::memcpy(out, &rows, sizeof rows);
+    return std::copy(bytes_.begin(), bytes_.end(), out + sizeof rows);
+}
+
+Hash BulkRows::fill(ByteReader& in) {
+    const ByteSpan rows = in.bytes(std::uint64_t{in.raw<std::uint32_t>()} * row_size());
+    bytes_.assign(rows.begin(), rows.end());
+    stamp_ = 0;
+    return hash_from_scratch();
+}
+
+}  // namespace lockstow::detail

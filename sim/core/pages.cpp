@@ -1,0 +1,104 @@
+#include <lockstow/sim/core/pages.hpp>
+
+#include <algorithm>
+#include <new>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+namespace lockstow::detail {
+
+namespace {
+
+constexpr std::size_t first_chunk_size = 4096;
+constexpr std::size_t huge_page_size = std::size_t{2} << 20U;
+
+std::align_val_t chunk_alignment(std::size_t size) {
+    return std::align_val_t{size >= huge_page_size ? huge_page_size : 64};
+}
+
+}  // namespace
+
+void Pool::Release::operator()(std::uint8_t* memory) const { ::operator delete(memory, chunk_alignment(size)); }
+
+std::uint8_t* Pool::take(std::size_t size_class, std::size_t size) {
+    if (std::uint8_t* const block = free_[size_class]) {
+        std::memcpy(&free_[size_class], block, sizeof(void*));
+        return block;
+    }
+    for (; chunk_ < chunks_.size() && used_ + size > chunks_[chunk_].get_deleter().size; ++chunk_) used_ = 0;
+    if (chunk_ == chunks_.size()) {
+        const std::size_t usual = first_chunk_size << std::min<std::size_t>(3 * chunks_.size(), 9);
+        const std::size_t chunk_size = std::max(usual, size);
+        void* const memory = ::operator new(chunk_size, chunk_alignment(chunk_size));
+#ifdef MADV_HUGEPAGE
+        // A large world is read at random, and would otherwise miss the TLB on nearly every command.
+        if (chunk_size >= huge_page_size) madvise(memory, chunk_size, MADV_HUGEPAGE);
+#endif
+        chunks_.emplace_back(static_cast<std::uint8_t*>(memory), Release{chunk_size});
+    }
+    used_ += size;
+    return chunks_[chunk_].get() + (used_ - size);
+}
+
+void Pool::give_back(std::size_t size_class, std::uint8_t* block) {
+    std::memcpy(block, &free_[size_class], sizeof(void*));
+    free_[size_class] = block;
+}
+
+void Pool::clear() {
+    free_ = {};
+    chunk_ = 0;
+    used_ = 0;
+}
+
+Page& PageDirectory::add(std::uint64_t number, std::uint8_t* memory) {
+    if (++size_ * 2 > slots_.size()) {
+        std::vector<Page> old(slots_.size() * 2);
+        old.swap(slots_);
+        mask_ = slots_.size() - 1;
+        --shift_;
+        for (const Page& page : old) {
+            if (page.memory != nullptr) find(page.number) = page;
+        }
+        ordered_.reserve(slots_.size() / 2);
+    }
+    if (!ordered_.empty() && ordered_.back() > number) ordered_is_stale_ = true;
+    if (!ordered_is_stale_) ordered_.push_back(number);
+    return find(number) = Page{number, memory, 0};
+}
+
+void PageDirectory::remove(Page& page) {
+    --size_;
+    ordered_is_stale_ = true;
+    // Close the gap, so that a search never stops short of its page.
+    auto gap = static_cast<std::size_t>(&page - slots_.data());
+    for (std::size_t next = (gap + 1) & mask_; slots_[next].memory != nullptr; next = (next + 1) & mask_) {
+        if (((next - home(slots_[next].number)) & mask_) < ((next - gap) & mask_)) continue;
+        slots_[gap] = slots_[next];
+        gap = next;
+    }
+    slots_[gap] = {};
+}
+
+void PageDirectory::clear() {
+    std::fill(slots_.begin(), slots_.end(), Page{});
+    size_ = 0;
+    ordered_.clear();
+    ordered_is_stale_ = false;
+}
+
+const std::vector<std::uint64_t>& PageDirectory::ordered() const {
+    if (ordered_is_stale_) {
+        ordered_.clear();
+        for (const Page& page : slots_) {
+            if (page.memory != nullptr) ordered_.push_back(page.number);
+        }
+        std::sort(ordered_.begin(), ordered_.end());  // The numbers are distinct, so there are no ties.
+        ordered_is_stale_ = false;
+    }
+    return ordered_;
+}
+
+}  // namespace lockstow::detail
