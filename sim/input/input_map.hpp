@@ -90,14 +90,14 @@ struct Binding {
 };
 
 /// Where a layer stands in the stack, from the top. Any number of overlays may be enabled, and one of each other role.
-enum class Role : std::uint8_t { overlay, controller, level, pawn };
-constexpr auto enum_names(Role /*role*/) {
+enum class LayerRole : std::uint8_t { overlay, controller, level, pawn };
+constexpr auto enum_names(LayerRole /*role*/) {
     return std::to_array<std::string_view>({"overlay", "controller", "level", "pawn"});
 }
 
 struct Layer {
     std::string name;
-    Role role = Role::overlay;
+    LayerRole role = LayerRole::overlay;
     /// Orders the overlays.
     std::int32_t priority = 0;
     /// Hides every key from the layers below, bound here or not.

@@ -206,7 +206,7 @@ void Router::define(Context context) {
 }
 
 void Router::define(Layer layer) {
-    if (layer.enabled && layer.role != Role::overlay) {
+    if (layer.enabled && layer.role != LayerRole::overlay) {
         for (Layer& other : wiring_.map.layers) other.enabled = other.enabled && other.role != layer.role;
     }
     replace_ranked(wiring_.map.layers, std::move(layer));

@@ -26,5 +26,10 @@ inline constexpr std::uint32_t traits_per_stack = 64;
 inline constexpr std::uint32_t tag_parts_per_actor = 1024;
 inline constexpr std::uint32_t tag_bytes = 256;
 inline constexpr std::uint32_t actor_name_bytes = 48;
+/// The key router's tables in content, and the entries in each of their lists.
+inline constexpr std::uint32_t contexts = 256;
+inline constexpr std::uint32_t layers = 1024;
+inline constexpr std::uint32_t widgets = 1024;
+inline constexpr std::uint32_t bindings = 256;
 
 }  // namespace lockstow::limits

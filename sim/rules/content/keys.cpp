@@ -1,4 +1,5 @@
 #include <lockstow/sim/rules/content/forms.hpp>
+#include <lockstow/sim/rules/content/input_tables.hpp>
 #include <lockstow/sim/rules/content/keys.hpp>
 #include <lockstow/sim/rules/text/tokens.hpp>
 
@@ -246,6 +247,7 @@ void file_keys(Keys& keys, ContentSpec& spec) {
     keys("recipe", spec.recipes, map_of(id_name<RecipeId>, table_of(recipe_keys)));
     keys("spawner", spec.spawners, map_of(id_name<SpawnerKindId>, table_of(spawner_keys)));
     keys("actor", spec.actors, map_of(id_name<KindId>, table_of(actor_keys)));
+    input_tables(keys, spec.input);
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+#include <lockstow/sim/rules/content/input_tables.hpp>
 #include <lockstow/sim/rules/content/keys.hpp>
 #include <lockstow/sim/rules/text/words.hpp>
 
@@ -42,7 +43,9 @@ ContentReport Content::check(std::span<const ContentText> texts) {
     ContentSpec spec;
     content::content_file(root, spec);
     if (report.errors.empty()) content::check_across_definitions(root, spec);
+    if (report.errors.empty()) content::check_input_tables(root, spec.input);
     if (report.errors.empty()) report.content = ContentPtr(new Content(std::move(spec)));
+    if (report.content) content::check_bound_commands(root, report.content);
     return report;
 }
 

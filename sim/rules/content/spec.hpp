@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lockstow/sim/input/input_map.hpp>
 #include <lockstow/sim/rules/ids.hpp>
 #include <lockstow/sim/rules/limits.hpp>
 
@@ -163,6 +164,8 @@ struct ContentSpec {
     std::map<std::string, RecipeSpec> recipes;
     std::map<std::string, SpawnerSpec> spawners;
     std::map<std::string, ActorSpec> actors;
+    /// The tables `context`, `layer` and `widget`, for an `input::Router`. The rules never read them.
+    input::InputMap input;
 };
 
 }  // namespace lockstow

@@ -117,7 +117,7 @@ BOOST_FIXTURE_TEST_CASE(a_stick_is_clamped_scaled_and_rises_from_its_dead_zone, 
 }
 
 BOOST_FIXTURE_TEST_CASE(axes_go_through_the_stack_and_the_mode, Pad) {
-    router.define(Layer{.name = "pawn", .role = Role::pawn, .bindings = {{Source::axis, "side"}}});
+    router.define(Layer{.name = "pawn", .role = LayerRole::pawn, .bindings = {{Source::axis, "side"}}});
     router.move_stick("left_x", Fixed::from_int(1));
     BOOST_TEST(to_string(router.axis("side", "pawn")) == "2");
     router.define(Layer{.name = "turret", .bindings = {{Source::axis, "side"}}});

@@ -6,7 +6,9 @@ using namespace lockstow::input;
 
 struct Screen {
     Router router{{
-        .layers = {{.name = "pawn", .role = Role::pawn, .bindings = {on_key("e", "use"), on_key("enter", "jump")}}},
+        .layers = {{.name = "pawn",
+                    .role = LayerRole::pawn,
+                    .bindings = {on_key("e", "use"), on_key("enter", "jump")}}},
         .widgets = {{.name = "root", .preview = {on_key("f1", "help")}, .bindings = {on_key("enter", "chat")}},
                     {.name = "panel", .bindings = {on_key("enter", "accept"), on_key("e", "blink", false)}},
                     {.name = "button", .bindings = {on_key("f1", "tip")}},
