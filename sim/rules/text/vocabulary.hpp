@@ -3,6 +3,8 @@
 #include <lockstow/sim/rules/text/tokens.hpp>
 #include <lockstow/sim/rules/world.hpp>
 
+#include <limits>
+
 namespace lockstow::text {
 
 /// The words that begin a line of a scenario, and so cannot be an actor's name there.

@@ -12,7 +12,7 @@
 namespace lockstow::text {
 
 /// The signs that stand for themselves in a command, with or without spaces around them.
-inline constexpr std::string_view signs = "[],*=@:&!>";
+inline constexpr std::string_view signs = "[],*=@:&!<>";
 
 /// Whether `name` can stand in a command as it is: it has no spaces, signs, quotes, `#` or `$`, and is not `-`.
 bool is_plain_word(std::string_view name);

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <lockstow/sim/rules/world.hpp>
+
+namespace lockstow::scenario {
+
+/// What a listener can know of one actor. One that is taken once and then follows the actor's events must stay equal
+/// to one taken afresh. Every list but the belt is in order of id.
+struct Picture {
+    struct Stack {
+        StackId id;
+        ItemId item;
+        std::uint32_t count = 0;
+        ContainerId container;
+        std::uint16_t x = Event::none;
+        std::uint8_t y = 0;
+
+        bool operator==(const Stack&) const = default;
+    };
+    struct BeltSlot {
+        StackId stack;
+        std::uint32_t count = 0;
+        bool lit = false;
+
+        bool operator==(const BeltSlot&) const = default;
+    };
+
+    KindId kind;  ///< none if there is no such actor; events do not tell it
+    std::vector<Stack> stacks;
+    std::vector<StackId> equipped;
+    std::vector<StackId> drawn;
+    std::vector<StackId> waiting;
+    std::vector<std::pair<ContainerId, std::uint32_t>> active_slots;
+    std::vector<BeltSlot> belt;
+    StackId driver;
+    std::uint16_t driver_slot = Event::none;
+
+    /// Replaces all of it, and keeps its memory.
+    void take(const World& world, ActorId actor);
+    /// False if the event cannot follow from the picture, as when it adds a stack that is there already.
+    bool follow(const Event& event);
+
+    /// The first part in which the two differ, such as "the belt"; empty if there is none.
+    [[nodiscard]] std::string_view difference(const Picture& other) const;
+    /// Which of the abilities, stats and attachments that `world` reports are not those of the stacks that are equipped
+    /// and drawn here; empty if all are.
+    [[nodiscard]] std::string wrong_grant(const World& world, ActorId actor) const;
+};
+
+}  // namespace lockstow::scenario
