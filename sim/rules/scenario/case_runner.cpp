@@ -22,7 +22,7 @@ struct FrameLine {
 class CaseRunner {
 public:
     CaseRunner(const Scenario& scenario, const CaseSetup& setup, Stage& stage)
-        : scenario_(scenario), body_(setup.body), stage_(stage) {
+        : scenario_(scenario), body_(setup.body), stage_(stage), keyboard_(stage) {
         stage.watch(expectations_);
         if (setup.audit_every != 0) stage.watch(inspector_.emplace(setup.stage, setup.audit_every));
     }
@@ -31,8 +31,8 @@ public:
         for (const Line* line : body_) {
             const Status ran = run_line(*line);
             // Lines that name an actor whose spawn failed are not at fault.
-            if (!ran && !spawn_failed_) error_ = ran.error().in(scenario_.place_of(*line));
-            if (!ran) break;
+            if (!ran && !spawn_failed_ && !error_) error_ = ran.error().in(scenario_.place_of(*line));
+            if (!ran || error_) break;
         }
         end_open_frame();
         stage_.finish();
@@ -52,7 +52,7 @@ private:
         }
         end_open_frame();
         if (in.take("expect")) {
-            const Verdict verdict = expectations_.judge(stage_, in);
+            const Verdict verdict = expectations_.judge(stage_, keyboard_, in);
             if (!verdict.holds) fail(line, verdict.expected, verdict.actual);
         } else if (in.take("remember")) {
             expectations_.remember(in.word("a name"), stage_.world().hash());
@@ -61,24 +61,57 @@ private:
             stage_.world().set_predicates(&rulings_);
         } else if (in.peek() == "wait" || in.peek() == "settle") {
             pass_time(line, in);
+        } else if (in.take("keys")) {
+            work_keys(line, in);
         } else {
-            expectations_.forget_events();
+            forget_events();
             return add_to_frame(line, in, false);
         }
         return in.finish();
     }
 
     void pass_time(const Line& line, text::Tokens& in) {
-        constexpr std::uint32_t last_frame = UINT32_MAX - 2 * limits::frames;
         const bool settles = in.word("wait or settle") == "settle";
-        std::uint64_t frames = settles ? 0 : in.number("a number of frames", 0, limits::frames);
+        const std::uint64_t frames = settles ? 0 : in.number("a number of frames", 0, limits::frames);
+        run_frames(line, in, settles, frames, {});
+    }
+
+    void work_keys(const Line& line, text::Tokens& in) {
+        std::optional<text::Tokens> after = in.cut_at_last("->");
+        const ExpectedOutcome expected = after ? ExpectedOutcome::read(*after) : ExpectedOutcome{};
+        if (const Status read = after ? after->finish() : Status{}; !read) return in.fail(read.error().message);
+        const std::uint64_t frames = keyboard_.read(in);
+        const std::uint64_t commands_before = routed_commands_;
+        if (frames > 0) run_frames(line, in, false, frames, expected);
+        if (after && routed_commands_ == commands_before) fail(line, expected.print(), "no command");
+    }
+
+    void run_frames(const Line& line, text::Tokens& in, bool settles, std::uint64_t frames,
+                    const ExpectedOutcome& of_keys) {
+        constexpr std::uint32_t last_frame = UINT32_MAX - 2 * limits::frames;
         if (!in.finish()) return;
-        expectations_.forget_events();
+        forget_events();
         for (; settles ? !stage_.world().settled() : frames > 0; --frames) {
             if (stage_.world().frame().value >= last_frame) return in.fail("the case has run out of frame numbers");
-            stage_.end_frame();
+            end_frame(line, of_keys);
         }
         note_audit(line);
+    }
+
+    /// What the keys fire runs last in its frame.
+    void end_frame(const Line& line, const ExpectedOutcome& of_keys) {
+        if (const Result<std::vector<LoggedCommand>> steps = keyboard_.end_frame()) {
+            for (const LoggedCommand& step : *steps) play({&line, step, of_keys});
+            routed_commands_ += steps->size();
+        } else if (!error_ && !spawn_failed_) {
+            error_ = steps.error().in(scenario_.place_of(line));
+        }
+        stage_.end_frame();
+    }
+
+    void forget_events() {
+        expectations_.forget_events();
+        keyboard_.forget_fired();
     }
 
     Result<FrameLine> read_frame_line(const Line& line, text::Tokens in) {
@@ -146,7 +179,7 @@ private:
     void end_open_frame() {
         if (last_in_frame_ == nullptr) return;
         run_players_commands();
-        stage_.end_frame();
+        end_frame(*last_in_frame_, {});
         note_audit(*std::exchange(last_in_frame_, nullptr));
     }
 
@@ -163,11 +196,13 @@ private:
     Stage& stage_;
     Expectations expectations_;
     GameRulings rulings_;
+    Keyboard keyboard_;
     std::optional<Inspector> inspector_;
     const Line* last_in_frame_ = nullptr;      ///< null between frames
     std::vector<FrameLine> players_commands_;  ///< those joined by `&` that have yet to run
     std::optional<Failure> failure_;
     std::optional<Error> error_;
+    std::uint64_t routed_commands_ = 0;
     bool spawn_failed_ = false;
 };
 

@@ -180,7 +180,8 @@ Verdict Expectations::judge_hash(Stage& stage, Tokens& in) const {
             hash_to_string(actual)};
 }
 
-Verdict Expectations::judge(Stage& stage, Tokens& in) const {
+Verdict Expectations::judge(Stage& stage, const Keyboard& keyboard, Tokens& in) const {
+    if (in.take("keys")) return judge_value(keyboard.query(in), in);
     const auto at_records = [&] { return in.peek() == "events" || in.peek() == "reasons"; };
     // An actor may have the name of a query, so it comes first where something follows it.
     Tokens as_actor = in;

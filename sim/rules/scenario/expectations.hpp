@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstow/sim/rules/scenario/stage.hpp>
+#include <lockstow/sim/rules/scenario/keyboard.hpp>
 
 namespace lockstow::scenario {
 
@@ -14,7 +14,7 @@ struct Verdict {
 class Expectations final : public Watcher {
 public:
     /// Reads what follows `expect`. If it is no expectation, `in` has failed.
-    Verdict judge(Stage& stage, text::Tokens& in) const;
+    Verdict judge(Stage& stage, const Keyboard& keyboard, text::Tokens& in) const;
 
     /// Starts gathering afresh.
     void forget_events();
