@@ -130,6 +130,7 @@ Hash Store::end_frame() {
         ending.objects.clear();
         ending.hash += capture_objects(ending.objects, history_frames_ != 0);
     }
+    for (StoreClient* client : clients_) client->frame_hashed(ending.hash);
     // A frame that is run again after a rewind has had its audit.
     if (frame_ >= audited_) audit_some();
 
@@ -200,6 +201,7 @@ Savepoint::Savepoint(Store& store, std::string_view label) : Savepoint(store) {
 void Savepoint::undo() {
     FrameRecord& frame = *store_.open_.record;
     store_.undo(frame, entries_);
+    store_.begun_ = begun_;
     frame.causes.resize(causes_);
     frame.data.truncate(data_);
     frame.logs.events.truncate(events_);

@@ -29,6 +29,8 @@ public:
     virtual Status validate() { return {}; }
     virtual void rebuild_indexes() {}
     virtual void frame_ending() {}
+    /// The frame's writes are over and hashed, and its logs are still open.
+    virtual void frame_hashed(Hash /*hash*/) {}
 };
 
 /// All the state of one simulation: tables and attached objects, with their hash, their recent history and the cause
@@ -190,7 +192,8 @@ public:
           data_(store.open_.record->data.size()),
           events_(store.logs().events.size()),
           commands_(store.logs().commands.size()),
-          outcomes_(store.logs().outcomes.size()) {
+          outcomes_(store.logs().outcomes.size()),
+          begun_(store.begun_) {
         ++store.open_.stamp;
         ++store.savepoints_;
     }
@@ -226,6 +229,7 @@ private:
     std::size_t events_;
     std::size_t commands_;
     std::size_t outcomes_;
+    bool begun_;
 };
 
 }  // namespace lockstow

@@ -10,6 +10,15 @@ namespace lockstow {
 
 namespace detail {
 
+inline void prefetch([[maybe_unused]] const void* memory, [[maybe_unused]] std::size_t size) {
+#ifdef __GNUC__
+    if (memory == nullptr) return;
+    const auto* const bytes = static_cast<const std::uint8_t*>(memory);
+    for (std::size_t offset = 0; offset < size; offset += 64) __builtin_prefetch(bytes + offset);
+    __builtin_prefetch(bytes + size - 1);
+#endif
+}
+
 template <class Key>
 constexpr std::uint64_t key_number(Key key) {
     if constexpr (Identifier<Key>) {
@@ -65,6 +74,8 @@ public:
         touch(*(reinterpret_cast<detail::Cell*>(&writable) - 1), detail::key_number(key), 0);
         return writable;
     }
+    /// Asks the processor to fetch the row, for use a little later.
+    void prefetch(Key key) const { detail::prefetch(cell(key), detail::cell_size(sizeof(Row))); }
     /// The key must be new.
     Row& insert(Key key, const Row& row = {}) { return detail::row_of<Row>(insert_row(detail::key_number(key), &row)); }
     /// False if there was no such row.
@@ -144,6 +155,12 @@ public:
         auto& writable = const_cast<Entry&>(entry);
         touch(writable.cell, join(parent, entry.key()), static_cast<std::uint32_t>(&entry - all.data()));
         return writable.row;
+    }
+    /// Ask the processor to fetch, for use a little later: first where the rows are, and then the rows.
+    void prefetch(Parent parent) const { detail::prefetch(place(number(parent), sizeof(detail::Siblings)), 1); }
+    void prefetch_children(Parent parent) const {
+        const auto all = of(parent);
+        detail::prefetch(all.data(), std::min<std::size_t>(all.size_bytes(), 1024));
     }
     /// The key must be new.
     Row& insert(Parent parent, Key key, const Row& row = {}) {

@@ -46,6 +46,8 @@ struct ActorSave {
     /// A signature, the format's version, these fields and a checksum.
     [[nodiscard]] Bytes to_bytes() const;
     static Result<ActorSave> from_bytes(ByteSpan bytes);
+    /// The same into this object, reusing its memory. After an error its contents mean nothing.
+    Status read(ByteSpan bytes);
 };
 
 }  // namespace lockstow

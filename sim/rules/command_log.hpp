@@ -27,6 +27,8 @@ struct LoggedCommand {
 };
 
 void write_logged(ByteWriter& commands, const LoggedCommand& logged);
+/// The start of an entry, which its command follows unless it is for the timers.
+void write_logged_head(ByteWriter& commands, std::optional<Player> player, const Answers& answers, bool timers);
 /// False, with the reader failed, unless a whole entry is next.
 bool read_logged(ByteReader& commands, LoggedCommand& logged);
 

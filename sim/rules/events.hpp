@@ -11,9 +11,9 @@ namespace lockstow {
     X(removed, "the actor left the world")                                                            \
     X(loaded, "a save replaced what the actor had")                                                   \
     X(load_skipped, "part of a save was left out, for `reason`")                                      \
-    X(stack_added, "the actor has a stack that it did not have, at `container` and `x`, `y`")         \
     X(stack_removed, "the actor no longer has the stack; `count` is what it held")                    \
     X(stack_moved, "to `container` and `x`, `y`")                                                     \
+    X(stack_added, "the actor has a stack that it did not have, at `container` and `x`, `y`")         \
     X(count_changed, "from `amount` to `count`")                                                      \
     X(trait_changed, "the trait whose id is `amount`")                                                \
     X(dropped, "the stack now lies on the ground")                                                    \

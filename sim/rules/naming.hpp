@@ -5,6 +5,10 @@
 
 namespace lockstow {
 
+namespace rules {
+struct Container;
+}
+
 /// Names the rules' rows as `hero.pack[2] (potion)`, and any other row as `Naming` does. A game that has a World
 /// returns this from `Game::naming`.
 class RulesNaming : public Naming {
@@ -16,7 +20,15 @@ public:
     [[nodiscard]] std::string id(const StateImage& state, std::string_view domain, std::uint64_t value) const override;
 
 private:
+    [[nodiscard]] const rules::Container* container(const StateImage& state, std::uint64_t actor,
+                                                    std::uint64_t index) const;
+    [[nodiscard]] std::string stack(const StateImage& state, std::uint64_t key) const;
+    [[nodiscard]] std::string ground_stack(const StateImage& state, std::uint64_t stack_id) const;
+    [[nodiscard]] std::string stack_anywhere(const StateImage& state, std::uint64_t stack_id) const;
+
     ContentPtr content_;
+    /// The actor that each stack was last seen with. It makes one object unfit to share between threads.
+    mutable std::map<std::uint64_t, std::uint64_t> holders_;
 };
 
 }  // namespace lockstow

@@ -70,6 +70,7 @@ struct Outcome {
     ActorId actor;                ///< made by `Spawn`
     SpawnerId spawner;            ///< made by `Place`
     StackId stack;                ///< the first stack that received items, or the one that was dropped
+    ContainerId container;        ///< the first container that received items
 
     explicit operator bool() const { return refusal == Refusal::none; }
     bool operator==(const Outcome&) const = default;

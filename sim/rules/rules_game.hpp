@@ -16,6 +16,7 @@ struct RulesSettings {
 
     LOCKSTOW_SERIALIZE(scripted, cheats, actors, limits)
     [[nodiscard]] Bytes to_bytes() const;
+    static Result<RulesSettings> from_bytes(ByteSpan bytes);
 };
 
 /// The game that is the rules alone. Its content is TOML text.
@@ -44,6 +45,7 @@ public:
 private:
     RulesSettings settings_;
     World world_;
+    mutable std::optional<Hash> content_hash_;
 };
 
 }  // namespace lockstow

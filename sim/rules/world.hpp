@@ -77,6 +77,7 @@ public:
     World& operator=(const World&) = delete;
 
     [[nodiscard]] const Content& content() const;
+    [[nodiscard]] const ContentPtr& shared_content() const;
     [[nodiscard]] WorldSettings settings() const;
     /// For history, snapshots, the audit and recording.
     [[nodiscard]] Store& store() const;
@@ -98,6 +99,8 @@ public:
     /// What `apply` would do now, or between frames at the start of the next. Nothing changes.
     Preview preview(const Command& command);
     Preview preview(Player player, const Command& command);
+    /// Runs `plan`, which may apply commands and look at what they did, and then takes all of it back.
+    void rehearse(const std::function<void()>& plan);
     /// Ends the frame of the whole store, and returns its hash. Inside a `Game`, `Game::advance` does this.
     Hash end_frame() { return store().end_frame(); }
     [[nodiscard]] Frame frame() const { return store().frame(); }
@@ -130,6 +133,7 @@ public:
     // Queries. An actor or a container that does not exist has nothing.
 
     [[nodiscard]] std::vector<ActorId> actors() const;
+    [[nodiscard]] std::uint32_t actor_count() const;
     /// The id that the next `Spawn` will get.
     [[nodiscard]] ActorId next_actor() const;
     [[nodiscard]] std::optional<ActorView> actor(ActorId actor) const;
@@ -140,6 +144,7 @@ public:
     /// Whether no reach and no move is running anywhere.
     [[nodiscard]] bool settled() const;
     [[nodiscard]] std::vector<ContainerId> containers(ActorId actor) const;
+    [[nodiscard]] std::uint32_t stack_count(ActorId actor) const;
     /// In stack order.
     [[nodiscard]] std::vector<StackView> stacks(ActorId actor) const;
     [[nodiscard]] std::optional<StackView> stack(ActorId actor, const StackRef& stack) const;

@@ -1,0 +1,50 @@
+#include <lockstow/sim/core/wire.hpp>
+#include <lockstow/sim/rules/actor_save.hpp>
+#include <lockstow/sim/rules/limits.hpp>
+
+namespace lockstow {
+
+namespace {
+
+constexpr std::array<char, 4> save_signature{'L', 'S', 'A', 'S'};
+constexpr std::uint64_t save_version = 1;
+constexpr std::size_t max_save_bytes = std::size_t{8} << 20U;
+
+}  // namespace
+
+Bytes ActorSave::to_bytes() const {
+    ByteWriter out;
+    out.raw(save_signature);
+    out.varint(save_version);
+    encode(out, *this);
+    out.raw(hash_bytes(out.span()));
+    return lockstow::to_bytes(out.span());
+}
+
+Status ActorSave::read(ByteSpan bytes) {
+    ByteReader in(bytes);
+    if (in.raw<std::array<char, 4>>() != save_signature) return Error{"this is not an actor's save"};
+    if (const std::uint64_t version = in.varint(); version != save_version) {
+        return Error{"the save has format version " + std::to_string(version) + ", which this build does not know"};
+    }
+    if (bytes.size() > max_save_bytes) return Error{"the save is larger than 8 MiB"};
+    if (in.rest().size() < sizeof(Hash) ||
+        ByteReader(bytes.last(sizeof(Hash))).raw<Hash>() != hash_bytes(bytes.first(bytes.size() - sizeof(Hash)))) {
+        return Error{"the save is damaged: its checksum does not match"};
+    }
+    decode(in, *this);
+    in.raw<Hash>();
+    if (!in.done()) return Error{"the save is malformed"};
+    if (stacks.size() > limits::stacks_per_actor || active_slots.size() > limits::containers_per_actor) {
+        return Error{"the save holds more than an actor can"};
+    }
+    return {};
+}
+
+Result<ActorSave> ActorSave::from_bytes(ByteSpan bytes) {
+    ActorSave save;
+    if (const Status status = save.read(bytes); !status) return status.error();
+    return save;
+}
+
+}  // namespace lockstow

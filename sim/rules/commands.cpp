@@ -1,0 +1,79 @@
+#include <lockstow/sim/core/wire.hpp>
+#include <lockstow/sim/rules/command_log.hpp>
+
+namespace lockstow {
+
+namespace {
+
+// An entry of the command log starts with one byte: the issuer, and two flags.
+constexpr std::uint8_t issuer_bits = 0x1F;
+constexpr std::uint8_t issued_by_game = 0x10;
+constexpr std::uint8_t issued_by_stranger = 0x11;
+constexpr std::uint8_t has_answers = 0x20;
+constexpr std::uint8_t is_timers = 0x40;
+
+constexpr std::uint8_t waiting_byte = 0xFF;
+
+}  // namespace
+
+void write_command(ByteWriter& out, const Command& command) { encode(out, command); }
+
+bool read_command(ByteReader& in, Command& command) {
+    decode(in, command);
+    return in.ok();
+}
+
+ActorId actor_of(const Command& command) {
+    return std::visit(
+        [](const auto& typed) {
+            if constexpr (requires { typed.actor; }) {
+                return typed.actor;
+            } else {
+                return ActorId{};
+            }
+        },
+        command);
+}
+
+Authority authority_of(const Command& command) {
+    return std::visit([](const auto& typed) { return typed.authority; }, command);
+}
+
+void write_logged_head(ByteWriter& commands, std::optional<Player> player, const Answers& answers, bool timers) {
+    std::uint8_t head = issued_by_game;
+    if (player) head = player->value < max_players ? player->value : issued_by_stranger;
+    commands.raw(static_cast<std::uint8_t>(head | (answers.empty() ? 0 : has_answers) | (timers ? is_timers : 0)));
+    if (!answers.empty()) encode(commands, answers);
+}
+
+void write_logged(ByteWriter& commands, const LoggedCommand& logged) {
+    write_logged_head(commands, logged.player, logged.answers, !logged.command);
+    if (logged.command) write_command(commands, *logged.command);
+}
+
+bool read_logged(ByteReader& commands, LoggedCommand& logged) {
+    const auto head = commands.raw<std::uint8_t>();
+    const std::uint8_t issuer = head & issuer_bits;
+    if (head >= 2 * is_timers || issuer > issued_by_stranger) commands.fail();
+    logged.player =
+        issuer == issued_by_game ? std::nullopt : std::optional(issuer < max_players ? Player{issuer} : nobody);
+    logged.answers = {};
+    if ((head & has_answers) != 0) decode(commands, logged.answers);
+    logged.command.reset();
+    if ((head & is_timers) == 0) decode(commands, logged.command.emplace());
+    return commands.ok();
+}
+
+std::uint8_t outcome_byte(const Outcome& outcome) {
+    return outcome.waiting ? waiting_byte : static_cast<std::uint8_t>(outcome.refusal);
+}
+
+std::optional<Outcome> outcome_from_byte(std::uint8_t byte) {
+    Outcome outcome;
+    outcome.waiting = byte == waiting_byte;
+    if (outcome.waiting) return outcome;
+    if (byte >= enum_names(Refusal::none).size()) return {};
+    return static_cast<Refusal>(byte);
+}
+
+}  // namespace lockstow

@@ -1,0 +1,28 @@
+#include <lockstow/sim/rules/content/catalogue.hpp>
+#include <lockstow/sim/rules/content/content.hpp>
+
+namespace lockstow {
+
+Content::Content(ContentSpec spec)
+    : spec_(std::move(spec)), catalogue_(std::make_unique<const rules::Catalogue>(spec_, names_)) {}
+
+Content::~Content() = default;
+
+std::string_view Content::name(std::string_view domain, std::uint64_t id) const {
+    const auto known = names_.find(std::string(domain));
+    if (known == names_.end()) return {};
+    const auto found = known->second.find(id);
+    return found != known->second.end() ? found->second : std::string_view();
+}
+
+const ItemSpec* Content::item(ItemId id) const {
+    const rules::Item* const found = catalogue_->items.find(id);
+    return found != nullptr ? found->spec : nullptr;
+}
+
+const ContainerSpec* Content::container(ContainerId id) const {
+    const rules::Container* const found = catalogue_->containers.find(id);
+    return found != nullptr ? found->spec : nullptr;
+}
+
+}  // namespace lockstow

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <lockstow/sim/rules/change.hpp>
+
+namespace lockstow::rules {
+
+/// The one way into the rules: it checks who is asking, runs the command under a savepoint, and logs it.
+class Gate final : public StoreClient, public CausePrinter {
+public:
+    /// While it lives, the frame's timers have fired; when it dies, nothing has happened.
+    class Rehearsal {
+    public:
+        explicit Rehearsal(Gate& gate);
+        ~Rehearsal();
+        Rehearsal(const Rehearsal&) = delete;
+        Rehearsal& operator=(const Rehearsal&) = delete;
+
+    private:
+        Gate& gate_;
+        Savepoint savepoint_;
+        std::size_t latest_events_;
+        bool explaining_;
+        bool timers_fired_;
+    };
+
+    Gate(const World& world, Store& store, ContentPtr content, const WorldSettings& settings);
+
+    /// Fires the timers that are due, once a frame. `recorded` stands in for the game's predicates.
+    void advance(const Answers* recorded = nullptr);
+    /// `wire` is the command's wire form, if the caller has it.
+    Outcome apply(std::optional<Player> issuer, const Command& command, const Answers* recorded = nullptr,
+                  ByteSpan wire = {});
+    void apply_inputs(const Inputs& inputs);
+    Preview preview(std::optional<Player> issuer, const Command& command);
+    /// The sum of the rules' tables, as last hashed.
+    [[nodiscard]] Hash sum() const;
+
+    State state;
+    Change change{state};
+    std::size_t latest_events = 0;  ///< offset into the frame's events
+
+private:
+    /// A command that has been read ahead, so that its actor is in the cache by its turn.
+    struct Pending {
+        Player player;
+        ActorId actor;
+        ByteSpan wire;
+        Command command;
+    };
+
+    Status validate() override { return check_invariants(state); }
+    void rebuild_indexes() override;
+    void frame_ending() override { fire_due_timers(nullptr); }
+    void frame_hashed(Hash hash) override;
+    [[nodiscard]] std::string cause_text(ByteSpan commands) const override;
+
+    void fire_due_timers(const Answers* recorded) {
+        if (!state.due.of(state.store.frame()).empty()) fire_timers(recorded);
+    }
+    void fire_timers(const Answers* recorded);
+    void begin_questions(const Answers* recorded);
+    Outcome execute(std::optional<Player> issuer, const Command& command);
+
+    const World& world_;
+    std::vector<ActorId> due_actors_;
+    std::array<Pending, 8> pending_;
+    bool timers_fired_ = false;
+};
+
+}  // namespace lockstow::rules

@@ -1,0 +1,133 @@
+#include <lockstow/sim/core/wire.hpp>
+#include <lockstow/sim/rules/naming.hpp>
+#include <lockstow/sim/rules/random_play.hpp>
+#include <lockstow/sim/rules/rules_game.hpp>
+#include <lockstow/sim/rules/text/command_text.hpp>
+
+namespace lockstow {
+
+namespace {
+
+constexpr std::uint8_t settings_version = 1;
+constexpr std::uint32_t most_random_actors = 1'000'000;
+
+}  // namespace
+
+Bytes RulesSettings::to_bytes() const { return encoded(std::pair(settings_version, *this)); }
+
+Result<RulesSettings> RulesSettings::from_bytes(ByteSpan bytes) {
+    if (bytes.empty()) return RulesSettings{};
+    const auto stored = decoded<std::pair<std::uint8_t, RulesSettings>>(bytes);
+    if (!stored || stored->first != settings_version)
+        return Error{"the match's settings are malformed, or from a newer version"};
+    if (stored->second.actors > most_random_actors) return Error{"random play has at most 1,000,000 actors"};
+    return stored->second;
+}
+
+Result<std::unique_ptr<RulesGame>> RulesGame::create(const MatchSetup& setup) {
+    const auto settings = RulesSettings::from_bytes(setup.settings);
+    if (!settings) return settings.error();
+    auto content = Content::parse(setup.content);
+    if (!content) return content.error();
+    if (settings->actors != 0 && (*content)->spec().actors.empty())
+        return Error{"the content has no actor to play with"};
+    return std::make_unique<RulesGame>(std::move(*content), setup, *settings);
+}
+
+Bytes RulesGame::random_play_settings(std::uint32_t actors) {
+    return RulesSettings{.cheats = true, .actors = actors}.to_bytes();
+}
+
+RulesGame::RulesGame(ContentPtr content, const MatchSetup& setup, const RulesSettings& settings)
+    : settings_(settings),
+      world_(store(), std::move(content), {setup.players, setup.seed, settings.cheats, settings.limits}) {
+    store().start();
+}
+
+GameInfo RulesGame::info() const {
+    if (!content_hash_) content_hash_ = hash_text(world_.content().to_toml());
+    return {.id = std::string(id),
+            .rules_version = World::rules_version,
+            .frames_per_second = world_.content().spec().frames_per_second,
+            .input_style = InputStyle::commands,
+            .inputs_are_commands = true,
+            .content_hash = content_hash_};
+}
+
+void RulesGame::step(const Inputs& inputs) {
+    if (settings_.scripted) {
+        ByteReader log(inputs.players() != 0 ? inputs[Player{0}].bytes : ByteSpan());
+        for (LoggedCommand logged; !log.rest().empty() && read_logged(log, logged);) world_.apply_logged(logged);
+        return;
+    }
+    if (world_.frame() == Frame{0} && settings_.actors != 0) {
+        Random random = Random::stream(world_.settings().seed, "random play");
+        spawn_for_random_play(world_, settings_.actors, random);
+    }
+    world_.apply_inputs(inputs);
+}
+
+bool RulesGame::random_input(Player player, Random& random, Fixed rate, ByteWriter& out) {
+    if (settings_.scripted) return false;
+    const std::int64_t commands = rate.floor() + (random.chance(rate - Fixed::from_int(rate.floor())) ? 1 : 0);
+    if (commands <= 0 || (world_.frame() == Frame{0} && settings_.actors != 0)) return true;
+    // Each command is chosen in the light of those before it, and all are then taken back.
+    world_.rehearse([&] {
+        for (std::int64_t i = 0; i < commands; ++i) {
+            const std::optional<Command> command = random_command(world_, player, random);
+            if (!command) break;
+            write_command(out, *command);
+            if (i + 1 < commands) world_.apply(player, *command);
+        }
+    });
+    return true;
+}
+
+std::optional<std::vector<ByteSpan>> RulesGame::split_input(ByteSpan input) const {
+    std::vector<ByteSpan> parts;
+    LoggedCommand logged{.command = Command{}};
+    for (ByteReader in(input); !in.rest().empty();) {
+        const ByteSpan rest = in.rest();
+        if (!(settings_.scripted ? read_logged(in, logged) : read_command(in, *logged.command))) break;
+        parts.push_back(rest.first(rest.size() - in.rest().size()));
+    }
+    return parts;
+}
+
+std::optional<std::string> RulesGame::print_input(ByteSpan input) const {
+    std::string text;
+    LoggedCommand logged{.command = Command{}};
+    for (ByteReader in(input); !in.rest().empty();) {
+        const bool whole = settings_.scripted ? read_logged(in, logged) : read_command(in, *logged.command);
+        if (whole && !logged.command) continue;
+        text += (text.empty() ? "" : "\n") +
+                (whole ? print_command(world_, *logged.command) : "# bytes that are no command");
+    }
+    return text;
+}
+
+Result<Bytes> RulesGame::parse_input(std::string_view text) const {
+    ByteWriter out;
+    while (!text.empty()) {
+        const std::string_view line = text.substr(0, text.find('\n'));
+        text.remove_prefix(std::min(text.size(), line.size() + 1));
+        if (line.find_first_not_of(" \t\r") == std::string_view::npos) continue;
+        const auto command = parse_command(world_, line);
+        if (!command) return command.error();
+        if (settings_.scripted) write_logged_head(out, {}, {}, false);
+        write_command(out, *command);
+    }
+    return to_bytes(out.span());
+}
+
+std::optional<std::string> RulesGame::print_event(EventBytes event) const {
+    if (!event.is<Event>()) return {};
+    const auto typed = event.as<Event>();
+    const bool known = static_cast<std::size_t>(typed.kind) < enum_names(typed.kind).size() &&
+                       static_cast<std::size_t>(typed.reason) < enum_names(typed.reason).size();
+    return known ? std::optional(lockstow::print_event(world_, typed)) : std::nullopt;
+}
+
+std::unique_ptr<Naming> RulesGame::naming() const { return std::make_unique<RulesNaming>(world_.shared_content()); }
+
+}  // namespace lockstow

@@ -1,0 +1,93 @@
+#include <lockstow/sim/core/snapshot.hpp>
+#include <lockstow/sim/core/wire.hpp>
+#include <lockstow/sim/rules/gate.hpp>
+
+namespace lockstow {
+
+World::World(ContentPtr content, const WorldSettings& settings)
+    : own_store_(std::make_unique<Store>()),
+      gate_(std::make_unique<rules::Gate>(*this, *own_store_, std::move(content), settings)) {
+    own_store_->start();
+}
+
+World::World(Store& store, ContentPtr content, const WorldSettings& settings)
+    : gate_(std::make_unique<rules::Gate>(*this, store, std::move(content), settings)) {}
+
+World::~World() = default;
+
+const Content& World::content() const { return *gate_->state.content; }
+
+const ContentPtr& World::shared_content() const { return gate_->state.content; }
+
+WorldSettings World::settings() const {
+    const rules::SettingsRow& row = *gate_->state.settings;
+    return {static_cast<std::uint8_t>(row.players), row.seed, row.cheats != 0, row.limits};
+}
+
+Store& World::store() const { return gate_->state.store; }
+
+void World::set_predicates(const Predicates* predicates) { gate_->change.predicates = predicates; }
+
+void World::advance() { gate_->advance(); }
+
+Outcome World::apply(const Command& command) { return gate_->apply({}, command); }
+
+Outcome World::apply(Player player, const Command& command) { return gate_->apply(player, command); }
+
+void World::apply_inputs(const Inputs& inputs) { gate_->apply_inputs(inputs); }
+
+Outcome World::apply_logged(const LoggedCommand& logged) {
+    if (logged.command) return gate_->apply(logged.player, *logged.command, &logged.answers);
+    gate_->advance(&logged.answers);
+    return {};
+}
+
+Preview World::preview(const Command& command) { return gate_->preview({}, command); }
+
+Preview World::preview(Player player, const Command& command) { return gate_->preview(player, command); }
+
+void World::rehearse(const std::function<void()>& plan) {
+    const rules::Gate::Rehearsal rehearsal(*gate_);
+    plan();
+}
+
+Hash World::rules_hash() const {
+    store().hash();
+    return gate_->sum();
+}
+
+Events<Event> World::latest_events() const { return Events<Event>(store().latest_logs().events, gate_->latest_events); }
+
+void World::explain(bool on) {
+    gate_->change.explaining = on;
+    if (!on) gate_->change.explanations.clear();
+}
+
+std::span<const Explanation> World::explanations() const { return gate_->change.explanations; }
+
+std::uint64_t World::max_save_size() const {
+    using namespace rules;
+    const WorldLimits most = settings().limits;
+    std::uint64_t hotbars = 0;
+    for (const Kind& kind : content().catalogue().kinds.all()) {
+        const auto own = std::count_if(kind.containers.begin(), kind.containers.end(),
+                                       [](const Container* one) { return one->spec->hotbar; });
+        hotbars = std::max(hotbars, static_cast<std::uint64_t>(own));
+    }
+    // A row is stored with 8 bytes of key; a child with 4, and at worst 8 more for a parent that has only it.
+    const auto rows = [](std::uint64_t count, std::size_t size) { return count * (8 + size); };
+    const auto children = [](std::uint64_t count, std::size_t size) { return count * (12 + size); };
+    return sizeof(detail::SnapshotHeader) + encoded(store().schema()).size() +
+           store().schema().size() * sizeof(std::uint32_t) + rows(1, sizeof(SettingsRow)) +
+           rows(1, sizeof(CountersRow)) + rows(most.actors, sizeof(ActorRow)) + rows(most.actors, sizeof(NameRow)) +
+           children(most.actors * hotbars, sizeof(ActiveRow)) +
+           std::max(children(most.stacks, sizeof(StackRow)), rows(most.stacks, sizeof(GroundRow))) +
+           children(most.traits, sizeof(TraitRow)) + children(most.tag_parts, sizeof(TagRow)) +
+           rows(most.spawners, sizeof(SpawnerRow));
+}
+
+Status World::check_invariants() const { return rules::check_invariants(gate_->state); }
+
+Status World::check_invariants(ActorId actor) const { return rules::check_invariants(gate_->state, actor); }
+
+}  // namespace lockstow
