@@ -92,10 +92,13 @@ void Inspector::check_actor(Stage& stage, ActorId actor) {
     Picture& followed = picture(actor);
     fresh_.take(world, actor);
     ledger_.observe(followed, fresh_);
+    // An actor's belt comes and goes with it, under `spawned` and `removed`.
+    if (!followed.kind) followed.belt.resize(fresh_.belt.size());
     for (const Event& event : events_) {
         if (event.actor != actor || followed.follow(event)) continue;
         return of_actor(Violation::Kind::events, "impossible event: " + print_event(world, event));
     }
+    if (!fresh_.kind) std::erase(followed.belt, Picture::BeltSlot{});
     if (const std::string_view part = followed.difference(fresh_); !part.empty()) {
         return of_actor(Violation::Kind::events, fmt::format("the events and the state disagree about {}", part));
     }

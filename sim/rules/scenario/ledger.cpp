@@ -107,7 +107,8 @@ void Ledger::declare_load(const World& world, const Load& load) {
     if (!save) return;
     for (const SavedStack& stack : save->stacks) created(item_or_alias(world.content(), stack.item), stack.count);
     for (const Event event : world.latest_events()) {
-        if (event.kind != EventKind::load_skipped) continue;
+        // With a stack, it is only that stack's slot or place in hand that was skipped.
+        if (event.kind != EventKind::load_skipped || event.stack) continue;
         created(item_or_alias(world.content(), event.item), -std::int64_t{event.count});
     }
 }

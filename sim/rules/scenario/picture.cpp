@@ -165,8 +165,10 @@ std::string Picture::wrong_grant(const World& world, ActorId actor) const {
     for (const Shown& shown : world.shown(actor)) reported.shown.emplace_back(shown.attachment, shown.source);
     if (!same_in_any_order(due.abilities, reported.abilities)) return "abilities";
     if (!same_in_any_order(due.shown, reported.shown)) return "attachments";
+    // The world adds stats as the decimals that they were written as, so each term may be off by one step here.
+    const Fixed rounding = Fixed::from_raw(1) * (equipped.size() + drawn.size());
     for (const auto& [name, value] : due.stats) {
-        if (world.stat(actor, name) != value) return "stat " + std::string(name);
+        if (abs(world.stat(actor, name) - value) > rounding) return "stat " + std::string(name);
     }
     return {};
 }
