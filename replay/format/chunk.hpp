@@ -1,0 +1,102 @@
+#pragma once
+
+#include <lockstow/replay/tracks.hpp>
+
+#include <fstream>
+#include <mutex>
+
+struct ZSTD_CCtx_s;
+struct ZSTD_DCtx_s;
+
+// The container: a preamble, then chunks. docs/replay-format.md describes the bytes.
+
+namespace lockstow::detail {
+
+enum class ChunkKind : std::uint16_t { header = 1, frames, changes, keyframe, resync, more, mark, index, end };
+
+struct ChunkHead {
+    ChunkKind kind{};
+    std::uint16_t count = 0;  ///< frames, or for a piece of a snapshot the pieces still to come
+    Frame frame;
+    std::uint32_t stored_size = 0;
+    std::uint32_t size = 0;        ///< of the payload, unpacked
+    Hash checksum = 0;             ///< of the payload, unpacked
+    std::uint32_t plain_size = 0;  ///< this much of the payload's start is not compressed
+    std::uint32_t head_checksum = 0;
+};
+static_assert(sizeof(ChunkHead) == 32);
+
+inline constexpr std::uint64_t preamble_size = 12;
+inline constexpr std::size_t max_chunk_size = std::size_t{256} << 20U;
+inline constexpr std::size_t snapshot_piece_size = std::size_t{128} << 10U;
+inline constexpr std::size_t max_snapshot_size = std::size_t{1} << 30U;
+
+/// The magic bytes and the format's version.
+void write_preamble(ByteWriter& out);
+
+/// Turns payloads into chunks. It keeps its working memory, which suits payloads of one kind and similar sizes.
+class ChunkPacker {
+public:
+    ChunkPacker();
+
+    /// Appends a chunk with the kind, frame, count and plain size in `head`, and gives the whole head.
+    ChunkHead pack(ChunkHead head, ByteSpan payload, ByteWriter& out);
+
+private:
+    std::unique_ptr<ZSTD_CCtx_s, std::size_t (*)(ZSTD_CCtx_s*)> context_;
+};
+
+/// The bytes of a replay, in a file or in memory.
+class Source {
+public:
+    static Result<std::unique_ptr<Source>> open(const std::string& path);
+    Source(std::string name, Bytes bytes) : name_(std::move(name)), size_(bytes.size()), bytes_(std::move(bytes)) {}
+
+    [[nodiscard]] const std::string& name() const { return name_; }
+    [[nodiscard]] std::uint64_t size() const { return size_; }
+    /// Fills `out`, which must lie within `size()`.
+    Status read(std::uint64_t offset, std::span<std::uint8_t> out) const;
+    [[nodiscard]] Status check_preamble() const;
+    [[nodiscard]] Error damaged(std::uint64_t offset, std::string_view cause) const;
+
+private:
+    std::string name_;
+    std::uint64_t size_;
+    Bytes bytes_;
+    mutable std::ifstream file_;
+    mutable std::mutex mutex_;
+};
+
+/// Walks from chunk to chunk. A payload is read, and checked, only when it is asked for.
+class ChunkReader {
+public:
+    ChunkReader(const Source& source, std::uint64_t offset);
+
+    /// Moves to the next chunk. False where the file ends, even inside a chunk, and after an error.
+    bool next();
+    [[nodiscard]] const ChunkHead& head() const { return head_; }
+    [[nodiscard]] std::uint64_t offset() const { return offset_; }
+    [[nodiscard]] std::uint64_t end_offset() const { return end_offset_; }
+    /// Replaces `out` with this chunk's payload. False after an error.
+    bool read_payload(ByteWriter& out);
+    /// Replaces `out` with the snapshot that begins in this chunk, and moves on to its last piece.
+    bool read_snapshot(Bytes& out);
+
+    /// Records that this chunk is damaged, and gives false.
+    bool fail(std::string_view cause);
+    [[nodiscard]] const Status& status() const { return status_; }
+
+private:
+    ByteSpan fetch(std::uint64_t offset, std::size_t size);
+
+    const Source* source_;
+    ChunkHead head_;
+    std::uint64_t offset_;
+    std::uint64_t end_offset_;
+    ByteWriter window_;
+    std::uint64_t window_offset_ = 0;
+    std::unique_ptr<ZSTD_DCtx_s, std::size_t (*)(ZSTD_DCtx_s*)> context_;
+    Status status_;
+};
+
+}  // namespace lockstow::detail

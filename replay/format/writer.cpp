@@ -1,0 +1,136 @@
+#include <lockstow/replay/format/writer.hpp>
+#include <lockstow/sim/core/wire.hpp>
+
+#include <algorithm>
+
+namespace lockstow::detail {
+
+namespace {
+
+constexpr std::uint32_t max_chunk_frames = 1000;
+constexpr std::size_t full_chunk_size = std::size_t{512} << 10U;
+
+}  // namespace
+
+ReplayWriter::ReplayWriter(Sink& sink, ReplayHeader header)
+    : sink_(sink),
+      header_(std::move(header)),
+      chunk_frames_(std::min(header_.game.frames_per_second, max_chunk_frames)),
+      next_(header_.first_frame) {
+    if (header_.first_frame != Frame{}) header_.from_snapshot = true;
+    if (header_.setup.players == 0 || header_.setup.players > max_players) fail({"a match has 1 to 16 players"});
+    if (chunk_frames_ == 0) fail({"a recording needs a frame rate"});
+    outliner_.outline().last_hash = header_.start_hash;
+    payload_.reserve(snapshot_piece_size);
+    out_.reserve(2 * snapshot_piece_size);
+}
+
+void ReplayWriter::write_header() {
+    write_preamble(out_);
+    pack(other_packer_, {.kind = ChunkKind::header}, encode_header(header_));
+    send();
+}
+
+void ReplayWriter::write_frame(const RecordedFrame& frame) {
+    LOCKSTOW_ASSERT(frame.frame == next_);
+    ++next_;
+    if (frame.inputs.size() > header_.setup.players) fail({"a frame has more inputs than the match has players"});
+    if (!writing()) return;
+    columns_.add(frame);
+    if (header_.has_changes) encode(changes_, *frame.changes);
+    outliner_.outline().last_hash = frame.hash;
+    ++frames_held_;
+
+    if (writing_snapshot()) pack_piece();
+    // Chunks end on whole seconds, so that two peers' recordings of one match have the same chunks.
+    if (next_.value % chunk_frames_ == 0 || columns_.size() + changes_.size() >= full_chunk_size) pack_frames();
+    send();
+}
+
+void ReplayWriter::begin_keyframe(ByteSpan snapshot) {
+    LOCKSTOW_ASSERT(!writing_snapshot());
+    if (snapshot.size() > max_snapshot_size) fail({"the state is larger than 1 GiB, and cannot be recorded"});
+    if (!writing()) return;
+    snapshot_ = snapshot;
+    piece_ = {.kind = ChunkKind::keyframe, .frame = next_};
+}
+
+void ReplayWriter::write_resync(Frame frames_run, ByteSpan snapshot) {
+    LOCKSTOW_ASSERT(frames_run >= next_);
+    flush();
+    next_ = frames_run;
+    begin_keyframe(snapshot);
+    piece_.kind = ChunkKind::resync;
+    flush();
+}
+
+void ReplayWriter::write_mark(const Mark& mark) {
+    pack(other_packer_, {.kind = ChunkKind::mark, .frame = mark.frame}, encoded(mark));
+    outliner_.outline().marks.push_back(mark);
+    send();
+}
+
+void ReplayWriter::write_chunks(ByteSpan chunks) {
+    indexed_ = false;
+    if (writing()) status_ = sink_.write(chunks);
+}
+
+void ReplayWriter::flush() {
+    while (writing_snapshot()) {
+        pack_piece();
+        send();
+    }
+    pack_frames();
+    send();
+}
+
+Status ReplayWriter::finish() {
+    flush();
+    const std::uint64_t index_offset = indexed_ ? sent_ : 0;
+    if (indexed_) pack(other_packer_, {.kind = ChunkKind::index}, encoded(outliner_.outline()));
+    pack(other_packer_, {.kind = ChunkKind::end, .plain_size = sizeof index_offset}, bytes_of(index_offset));
+    send();
+    if (writing()) status_ = sink_.close();
+    finished_ = true;
+    return status_;
+}
+
+void ReplayWriter::fail(Error error) {
+    if (status_) status_ = std::move(error);
+}
+
+void ReplayWriter::pack(ChunkPacker& packer, const ChunkHead& head, ByteSpan payload) {
+    if (payload.size() > max_chunk_size) fail({"a frame holds more than 256 MiB, and cannot be recorded"});
+    if (!writing()) return;
+    const std::uint64_t offset = sent_ + out_.size();
+    outliner_.note(packer.pack(head, payload, out_), offset);
+}
+
+void ReplayWriter::pack_piece() {
+    const ByteSpan piece = snapshot_.first(std::min(snapshot_.size(), snapshot_piece_size));
+    snapshot_ = snapshot_.subspan(piece.size());
+    piece_.count = static_cast<std::uint16_t>((snapshot_.size() + snapshot_piece_size - 1) / snapshot_piece_size);
+    pack(other_packer_, piece_, piece);
+    piece_.kind = ChunkKind::more;
+}
+
+void ReplayWriter::pack_frames() {
+    if (frames_held_ == 0) return;
+    ChunkHead head{.kind = ChunkKind::changes, .count = frames_held_, .frame = next_ - frames_held_};
+    // Changes go first, so that a file cut anywhere has them for every frame that it has.
+    if (header_.has_changes) pack(other_packer_, head, changes_.span());
+    head.kind = ChunkKind::frames;
+    head.plain_size = static_cast<std::uint32_t>(columns_.take(payload_));
+    pack(frame_packer_, head, payload_.span());
+    changes_.clear();
+    frames_held_ = 0;
+}
+
+void ReplayWriter::send() {
+    if (out_.size() == 0) return;
+    if (writing()) status_ = sink_.write(out_.span());
+    sent_ += out_.size();
+    out_.clear();
+}
+
+}  // namespace lockstow::detail

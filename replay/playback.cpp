@@ -1,0 +1,132 @@
+#include <lockstow/replay/playback.hpp>
+
+#include <fmt/core.h>
+
+namespace lockstow {
+
+Playback::Playback(Replay replay, MatchSetup setup, std::unique_ptr<Game> game, bool plays_commands)
+    : replay_(std::move(replay)),
+      setup_(std::move(setup)),
+      game_(std::move(game)),
+      plays_commands_(plays_commands),
+      reader_(replay_) {}
+
+Result<Playback> Playback::open(const Replay& replay, const Engine& engine, const PlayOptions& options) {
+    const ReplayHeader& header = replay.header();
+    const bool commands = options.track == Track::commands && !header.game.inputs_are_commands;
+    if (!commands) {
+        if (Status playable = engine.plays(replay); !playable) return playable.error();
+    } else if (!header.has_commands) {
+        return Error{"it has no command track"}.in(replay.name());
+    } else if (!engine.command_factory) {
+        return Error{"this build cannot run a command track"}.in(replay.name());
+    }
+    MatchSetup setup = header.setup;
+    if (options.content) setup.content = *options.content;
+    auto game = (commands ? engine.command_factory : engine.factory)(setup);
+    if (!game) return game.error().in(replay.name() + (options.content ? ", with the content given" : ""));
+
+    Playback playback(replay, std::move(setup), std::move(*game), commands);
+    // Whatever a game did before its first frame is in no command track.
+    if (header.from_snapshot || commands) {
+        if (Status loaded = playback.load(replay.keyframes().front()); !loaded) return loaded.error();
+    }
+    return playback;
+}
+
+Status Playback::load(const Keyframe& keyframe) {
+    const Result<Bytes> snapshot = replay_.snapshot(keyframe);
+    if (!snapshot) return snapshot.error();
+    if (Status loaded = game_->store().load(*snapshot); !loaded) {
+        return loaded.error().in(
+            fmt::format("{}: the state before frame {}", replay_.name(), keyframe.frames_run.value));
+    }
+    reader_ = FrameReader(replay_, keyframe.frames_run, changes_);
+    peeked_ = nullptr;
+    return {};
+}
+
+const RecordedFrame* Playback::peek() {
+    if (peeked_ != nullptr || !status_) return peeked_;
+    const RecordedFrame* const frame = reader_.next();
+    if (frame == nullptr) {
+        status_ = reader_.status();
+        return nullptr;
+    }
+    Status ready = frame->resync.empty() ? Status{} : game_->store().load(frame->resync);
+    if (ready && game_->store().frame() != frame->frame) {
+        ready = Error{fmt::format("the game is at frame {}", game_->store().frame().value)};
+    }
+    if (ready) return peeked_ = frame;
+    status_ = ready.error().in(fmt::format("{}: the state before frame {}", replay_.name(), frame->frame.value));
+    return nullptr;
+}
+
+Inputs Playback::inputs_of(const RecordedFrame& frame) {
+    if (!plays_commands_) return frame.inputs;
+    command_seats_[0].bytes = frame.commands;
+    return std::span<const Input>(command_seats_).first(frame.inputs.size());
+}
+
+Hash Playback::run() {
+    LOCKSTOW_ASSERT(peeked_ != nullptr);
+    return game_->advance(inputs_of(*std::exchange(peeked_, nullptr)));
+}
+
+const RecordedFrame* Playback::step() {
+    const RecordedFrame* const frame = peek();
+    if (frame != nullptr) run();
+    return frame;
+}
+
+Status Playback::seek(Frame frames_run) {
+    if (frames_run < replay_.first_frame() || frames_run > replay_.end_frame())
+        return replay_.image(frames_run).error();
+    const Keyframe& keyframe = replay_.keyframe_before(frames_run);
+    Store& store = game_->store();
+    if (store.frame() > frames_run || store.frame() < keyframe.frames_run || !status_) {
+        status_ = load(keyframe);
+    }
+    while (store.frame() < frames_run) {
+        const RecordedFrame* const frame = peek();
+        if (frame == nullptr && !status_) return status_;
+        if (frame == nullptr || frame->frame >= frames_run) {
+            return Error{fmt::format("{}: a resynchronisation skipped frame {}", replay_.name(), frames_run.value - 1)};
+        }
+        const Hash hash = run();
+        const std::optional<Hash>& rules_hash = store.latest_logs().rules_hash;
+        if (plays_commands_ ? frame->rules_hash && rules_hash && frame->rules_hash != rules_hash
+                            : hash != frame->hash) {
+            return Error{fmt::format("{}: this build does not give the recorded state at frame {}; `bisect` says why",
+                                     replay_.name(), frame->frame.value)};
+        }
+    }
+    return status_;
+}
+
+void Playback::read_changes() {
+    changes_ = ReadChanges::yes;
+    reader_ = FrameReader(replay_, game_->store().frame(), changes_);
+    peeked_ = nullptr;
+}
+
+Result<StateImage> recorded_state(const Replay& replay, const Engine& engine, Frame frames_run) {
+    const Keyframe& keyframe = replay.keyframe_before(frames_run);
+    if (replay.header().has_changes || keyframe.frames_run == frames_run || frames_run < replay.first_frame() ||
+        frames_run > replay.end_frame()) {
+        return replay.image(frames_run);
+    }
+    Result<Playback> playback = Playback::open(replay, engine);
+    if (playback) {
+        if (Status reached = playback->seek(frames_run); !reached) return reached.error();
+        return playback->game().store().image();
+    }
+    return Error{fmt::format(
+        "{}. Without its game or a change track, only its keyframes can be read; the last one "
+        "before is {}",
+        playback.error().message,
+        keyframe.frames_run == replay.first_frame() ? "its start"
+                                                    : fmt::format("at frame {}", keyframe.frames_run.value - 1))};
+}
+
+}  // namespace lockstow

@@ -1,0 +1,188 @@
+#include <lockstow/replay/format/columns.hpp>
+#include <lockstow/replay/format/outline.hpp>
+#include <lockstow/replay/reader.hpp>
+#include <lockstow/sim/core/wire.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace lockstow {
+
+using detail::ChunkKind;
+
+Result<Replay> Replay::open(const std::string& path) {
+    auto source = detail::Source::open(path);
+    if (!source) return source.error();
+    auto file = detail::OpenReplay::open(std::move(*source));
+    if (!file) return file.error();
+    return Replay(*file);
+}
+
+Result<Replay> Replay::from_bytes(Bytes bytes, std::string name) {
+    auto file = detail::OpenReplay::open(std::make_unique<detail::Source>(std::move(name), std::move(bytes)));
+    if (!file) return file.error();
+    return Replay(*file);
+}
+
+const std::string& Replay::name() const { return file_->source->name(); }
+const ReplayHeader& Replay::header() const { return file_->header; }
+std::uint64_t Replay::size_bytes() const { return file_->source->size(); }
+bool Replay::complete() const { return file_->complete; }
+Frame Replay::end_frame() const { return file_->outline.end_frame; }
+std::uint32_t Replay::frames() const { return file_->outline.frames; }
+Hash Replay::last_hash() const { return file_->outline.last_hash; }
+const std::vector<Mark>& Replay::marks() const { return file_->outline.marks; }
+const std::vector<Keyframe>& Replay::keyframes() const { return file_->outline.keyframes; }
+
+const Keyframe& Replay::keyframe_before(Frame frames_run) const {
+    const auto found = std::find_if(keyframes().rbegin(), keyframes().rend(), [&](const Keyframe& keyframe) {
+        return keyframe.frames_run < frames_run || (keyframe.frames_run == frames_run && !keyframe.resync);
+    });
+    return found != keyframes().rend() ? *found : keyframes().front();
+}
+
+Result<Bytes> Replay::snapshot(const Keyframe& keyframe) const {
+    detail::ChunkReader chunks(*file_->source, keyframe.offset);
+    if (!chunks.next() || chunks.head().frame != keyframe.frames_run) chunks.fail("a keyframe is missing");
+    Bytes bytes;
+    if (!chunks.status() || !chunks.read_snapshot(bytes)) return chunks.status().error();
+    return bytes;
+}
+
+Result<StateImage> Replay::image(Frame frames_run) const {
+    if (frames_run < first_frame() || frames_run > end_frame()) {
+        if (frames() == 0) return Error{"it has no frames"}.in(name());
+        return Error{fmt::format("{}: it has frames {} to {}", name(), first_frame().value, end_frame().value - 1)};
+    }
+    const Keyframe& keyframe = keyframe_before(frames_run);
+    const Result<Bytes> bytes = snapshot(keyframe);
+    if (!bytes) return bytes.error();
+    Result<StateImage> state = StateImage::from_snapshot(*bytes);
+    if (!state) return state.error().in(name());
+    if (keyframe.frames_run == frames_run) return state;
+    if (!header().has_changes) return Error{"it has no change track"}.in(name());
+
+    FrameReader reader(*this, keyframe.frames_run, ReadChanges::yes);
+    while (const RecordedFrame* frame = reader.next()) {
+        if (frame->frame >= frames_run) break;
+        if (!frame->resync.empty()) state = StateImage::from_snapshot(frame->resync);
+        if (!state) return state.error().in(name());
+        if (Status applied = state->apply(*frame->changes); !applied) return applied.error().in(name());
+        state->hash = frame->hash;
+        state->frames_run = frame->frame + 1;
+        if (state->frames_run == frames_run) return state;
+    }
+    if (!reader.status()) return reader.status().error();
+    return Error{fmt::format("{}: a resynchronisation skipped frame {}", name(), frames_run.value - 1)};
+}
+
+Status Replay::check() const {
+    detail::ChunkReader chunks(*file_->source, file_->body_offset);
+    ByteWriter payload;
+    bool whole = true;
+    while (whole && chunks.next()) whole = chunks.read_payload(payload);
+    if (complete() && chunks.end_offset() != size_bytes()) chunks.fail("a chunk is missing");
+    return chunks.status();
+}
+
+Frame Replay::same_until(const Replay& other) const {
+    const auto& ours = file_->outline.waypoints;
+    const auto& theirs = other.file_->outline.waypoints;
+    Frame same;
+    auto candidate = theirs.begin();
+    for (const detail::Waypoint& waypoint : ours) {
+        while (candidate != theirs.end() && candidate->frame < waypoint.frame) ++candidate;
+        if (candidate == theirs.end()) break;
+        if (candidate->frame == waypoint.frame && candidate->chain == waypoint.chain) same = waypoint.frame;
+    }
+    return same;
+}
+
+struct FrameReader::State {
+    State(std::shared_ptr<const detail::OpenReplay> replay, const detail::Waypoint& start, Frame first, bool changes)
+        : file(std::move(replay)),
+          chunks(*file->source, start.offset),
+          columns(file->header),
+          from(first),
+          expected(start.frame),
+          wants_changes(changes) {}
+
+    /// Moves to the next chunk of frames that are wanted.
+    bool next_chunk() {
+        while (expected < file->outline.end_frame && chunks.next()) {
+            const detail::ChunkHead head = chunks.head();
+            const bool wanted = head.frame + head.count > from;
+            if (head.kind == ChunkKind::resync) {
+                if (head.frame < expected) return chunks.fail("a resynchronisation goes back in time");
+                expected = resync_frame = head.frame;
+                if (head.frame >= from && !chunks.read_snapshot(resync)) return false;
+            } else if (head.kind == ChunkKind::changes && wants_changes && wanted) {
+                if (!chunks.read_payload(changes_payload)) return false;
+                changes_reader = ByteReader(changes_payload.span());
+            } else if (head.kind == ChunkKind::frames) {
+                // The first chunk of a recording's last minutes may begin before their keyframe.
+                const bool leads_in = expected == file->header.first_frame && head.frame < expected;
+                if (head.frame != expected && !leads_in) return chunks.fail("frames are missing or out of order");
+                expected = head.frame + head.count;
+                if (!wanted) continue;
+                if (!chunks.read_payload(payload)) return false;
+                columns.start(head, payload.span());
+                return true;
+            }
+        }
+        return expected < file->outline.end_frame && chunks.fail("frames are missing");
+    }
+
+    RecordedFrame* next_frame() {
+        RecordedFrame* frame = columns.next();
+        while (frame == nullptr && columns.ok() && next_chunk()) frame = columns.next();
+        if (!columns.ok()) chunks.fail("its frames cannot be read");
+        if (frame == nullptr || !wants_changes) return frame;
+        decode(changes_reader, frame_changes);
+        frame->changes = &frame_changes;
+        if (changes_reader.ok() && frame_changes.frame == frame->frame) return frame;
+        chunks.fail("its changes cannot be read");
+        return nullptr;
+    }
+
+    std::shared_ptr<const detail::OpenReplay> file;
+    detail::ChunkReader chunks;
+    detail::ColumnReader columns;
+    Frame from;
+    Frame expected;
+    bool wants_changes;
+    ByteWriter payload;
+    ByteWriter changes_payload;
+    ByteReader changes_reader{{}};
+    FrameChanges frame_changes;
+    Bytes resync;
+    Frame resync_frame;
+};
+
+FrameReader::FrameReader(const Replay& replay, Frame from, ReadChanges changes) {
+    detail::Waypoint start{replay.first_frame(), replay.file_->body_offset};
+    const auto& waypoints = replay.file_->outline.waypoints;
+    for (auto next = waypoints.begin(); next != waypoints.end() && next->frame <= from; ++next) start = *next;
+    state_ = std::make_unique<State>(replay.file_, start, std::max(from, replay.first_frame()),
+                                     changes == ReadChanges::yes && replay.header().has_changes);
+}
+
+FrameReader::FrameReader(FrameReader&&) noexcept = default;
+FrameReader& FrameReader::operator=(FrameReader&&) noexcept = default;
+FrameReader::~FrameReader() = default;
+
+const RecordedFrame* FrameReader::next() {
+    while (status()) {
+        RecordedFrame* const frame = state_->next_frame();
+        if (frame == nullptr) break;
+        if (frame->frame < state_->from) continue;
+        if (frame->frame == state_->resync_frame) frame->resync = state_->resync;
+        return frame;
+    }
+    return nullptr;
+}
+
+const Status& FrameReader::status() const { return state_->chunks.status(); }
+
+}  // namespace lockstow

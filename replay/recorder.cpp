@@ -1,0 +1,274 @@
+#include <lockstow/replay/format/recent.hpp>
+#include <lockstow/replay/format/writer.hpp>
+#include <lockstow/replay/recorder.hpp>
+#include <lockstow/sim/core/wire.hpp>
+
+#include <algorithm>
+
+namespace lockstow {
+
+namespace {
+
+// A keyframe is due once the frames since the last have written this many times its size, so keyframes take a fixed
+// share of a recorder's time and a seek costs a fixed number of loads.
+constexpr std::uint64_t work_per_keyframe_byte = 24;
+constexpr std::uint64_t work_of_an_idle_frame = 64;
+constexpr std::uint64_t min_keyframe_seconds = 20;
+constexpr std::uint32_t max_mispredicted_keyframes = 4;
+
+ReplayHeader starting_from(ReplayHeader header, Store& store) {
+    header.schema = store.schema();
+    header.first_frame = store.frame();
+    header.start_hash = store.hash();
+    return header;
+}
+
+}  // namespace
+
+struct Recorder::State {
+    /// A snapshot of the store's head, waiting for the recording to catch up with it.
+    struct Candidate {
+        Frame frames_run;
+        Hash hash = 0;
+    };
+
+    State(std::unique_ptr<Sink> destination, detail::RecentChunks* recent_chunks, ReplayHeader header, Store& source)
+        : sink(std::move(destination)),
+          recent(recent_chunks),
+          store(source),
+          writer(*sink, starting_from(std::move(header), source)) {
+        if (writer.header().has_changes) store.trace_objects(true);
+        if (recent == nullptr) writer.write_header();
+        save();
+        begin_keyframe(writer.header().start_hash);
+        writer.flush();
+    }
+    ~State() { writer.flush(); }
+    State(const State&) = delete;
+    State& operator=(const State&) = delete;
+
+    void save() {
+        snapshot_size = store.save(snapshot);
+        if (snapshot_size != 0) return;
+        const std::size_t needed = store.save_size();
+        snapshot.resize(needed + needed / 2 + 4096);
+        snapshot_size = store.save(snapshot);
+    }
+
+    void save_from_history(Frame frames_run) {
+        snapshot = store.image(frames_run).to_snapshot();
+        snapshot_size = snapshot.size();
+    }
+
+    [[nodiscard]] ByteSpan saved() const { return ByteSpan(snapshot).first(snapshot_size); }
+
+    void begin_keyframe(Hash hash) {
+        if (recent != nullptr) recent->begin_segment(writer.next_frame(), hash);
+        writer.begin_keyframe(saved());
+        last_keyframe = writer.next_frame();
+        work = 0;
+        mispredictions = 0;
+    }
+
+    bool keyframe_is_due() {
+        if (writer.writing_snapshot() || !writer.writing()) return false;
+        if (recent != nullptr) return recent->segment_is_full(writer.next_frame());
+        if (writer.next_frame() - last_keyframe < min_keyframe_seconds * writer.header().game.frames_per_second ||
+            work < work_per_keyframe_byte * snapshot_size) {
+            return false;
+        }
+        snapshot_size = store.save_size();
+        return work >= work_per_keyframe_byte * snapshot_size;
+    }
+
+    /// Takes a candidate if one is due, or again if a rollback has brought the store to its frame in another state.
+    void look_at_head() {
+        if (candidate ? candidate->frames_run != store.frame() || candidate->hash == store.hash()
+                      : !keyframe_is_due()) {
+            return;
+        }
+        candidate = {store.frame(), store.hash()};
+        save();
+    }
+
+    /// Call after each frame is written, with its hash.
+    void settle_candidate(Hash hash) {
+        if (!candidate || candidate->frames_run != writer.next_frame()) return;
+        if (candidate->hash == hash) {
+            begin_keyframe(hash);
+        } else {
+            ++mispredictions;
+        }
+        candidate.reset();
+    }
+
+    void write_resync(Frame frames_run) {
+        writer.write_resync(frames_run, saved());
+        resync_pending = false;
+    }
+
+    std::unique_ptr<Sink> sink;
+    detail::RecentChunks* recent;
+    Store& store;
+    Bytes snapshot;
+    std::size_t snapshot_size = 0;
+    detail::ReplayWriter writer;
+    std::optional<Candidate> candidate;
+    Frame last_keyframe;
+    std::uint64_t work = 0;
+    std::uint32_t mispredictions = 0;
+    bool resync_pending = false;
+};
+
+Recorder::Recorder(std::unique_ptr<Sink> sink, ReplayHeader header, Store& store)
+    : state_(std::make_unique<State>(std::move(sink), nullptr, std::move(header), store)) {}
+
+Recorder::Recorder(RecentLimits limits, ReplayHeader header, Store& store) {
+    auto chunks = std::make_unique<detail::RecentChunks>(limits, header.game.frames_per_second);
+    detail::RecentChunks* const recent = chunks.get();
+    state_ = std::make_unique<State>(std::move(chunks), recent, std::move(header), store);
+}
+
+Recorder::Recorder(Recorder&&) noexcept = default;
+Recorder& Recorder::operator=(Recorder&&) noexcept = default;
+Recorder::~Recorder() = default;
+
+void Recorder::record(Frame frame, const Inputs& inputs) {
+    State& state = *state_;
+    if (state.resync_pending) {
+        if (frame < next_frame()) return;
+        state.save_from_history(frame);
+        state.write_resync(frame);
+    }
+    RecordedFrame recorded = RecordedFrame::of(state.store, frame, inputs);
+    std::optional<FrameChanges> changes;
+    if (state.writer.header().has_changes && state.writer.writing()) {
+        recorded.changes = &changes.emplace(state.store.changes_of(frame));
+    }
+    state.writer.write_frame(recorded);
+    state.work += work_of_an_idle_frame + state.store.written_bytes(frame);
+
+    if (state.mispredictions == max_mispredicted_keyframes) {
+        // This is slow and allocates, but a store that mispredicts all the time gives no other chance.
+        state.save_from_history(next_frame());
+        state.begin_keyframe(recorded.hash);
+    }
+    state.look_at_head();
+    state.settle_candidate(recorded.hash);
+}
+
+void Recorder::record(const Inputs& inputs) { record(state_->store.frame() - 1, inputs); }
+
+void Recorder::resync() {
+    State& state = *state_;
+    state.writer.flush();
+    state.candidate.reset();
+    state.mispredictions = 0;
+    state.resync_pending = true;
+    if (state.store.frame() < next_frame()) return;
+    state.save();
+    state.write_resync(state.store.frame());
+}
+
+void Recorder::mark(std::string_view text) {
+    const Frame first = state_->writer.header().first_frame;
+    state_->writer.write_mark({next_frame() == first ? first : next_frame() - 1, std::string(text)});
+}
+
+void Recorder::flush() { state_->writer.flush(); }
+
+Status Recorder::finish() { return state_->writer.finish(); }
+
+Status Recorder::dump(Sink& sink) {
+    if (state_->recent == nullptr) return Error{"only a recorder with RecentLimits can dump"};
+    flush();
+    return status() ? state_->recent->dump(state_->writer.header(), sink) : status();
+}
+
+Frame Recorder::next_frame() const { return state_->writer.next_frame(); }
+
+const Status& Recorder::status() const { return state_->writer.status(); }
+
+void RollbackRecorder::record(const Inputs& inputs) {
+    Recorder::State& state = *recorder_.state_;
+    const Frame frame = state.store.frame() - 1;
+    // A sync test runs frames again that it has already confirmed.
+    if (frame < recorder_.next_frame()) return;
+    rewind(frame);
+    LOCKSTOW_ASSERT(frame - recorder_.next_frame() == held_count_);
+    if (held_count_ == held_.size()) held_.emplace_back().bytes.reserve(1024);
+    Held& held = held_[held_count_++];
+    if (state.writer.header().has_changes) held.changes = state.store.changes_of(frame);
+
+    const RecordedFrame recorded = RecordedFrame::of(state.store, frame, inputs);
+    ByteWriter& out = held.bytes;
+    out.clear();
+    out.raw(recorded.hash);
+    encode(out, recorded.rules_hash);
+    for (const ByteSpan log : {recorded.commands, recorded.outcomes, recorded.events}) out.sized(log);
+    out.varint(state.store.written_bytes(frame));
+    for (const Input& input : recorded.inputs) {
+        out.raw(input.present);
+        out.sized(input.bytes);
+    }
+    state.look_at_head();
+}
+
+void RollbackRecorder::rewind(Frame frame) {
+    const Frame next = recorder_.next_frame();
+    held_count_ = std::min<std::size_t>(held_count_, std::max(frame, next) - next);
+}
+
+void RollbackRecorder::confirm(Frame frame) {
+    Recorder::State& state = *recorder_.state_;
+    std::size_t done = 0;
+    for (; done < held_count_ && recorder_.next_frame() <= frame; ++done) {
+        ByteReader in(held_[done].bytes.span());
+        RecordedFrame recorded{.frame = recorder_.next_frame(), .hash = in.raw<Hash>()};
+        decode(in, recorded.rules_hash);
+        for (ByteSpan* log : {&recorded.commands, &recorded.outcomes, &recorded.events}) *log = in.sized();
+        state.work += work_of_an_idle_frame + in.varint();
+        std::array<Input, max_players> seats{};
+        std::size_t players = 0;
+        while (!in.rest().empty()) seats[players++] = {in.raw<bool>(), in.sized()};
+        recorded.inputs = std::span(seats).first(players);
+        recorded.changes = &held_[done].changes;
+        state.writer.write_frame(recorded);
+        state.settle_candidate(recorded.hash);
+    }
+    std::rotate(held_.begin(), held_.begin() + static_cast<std::ptrdiff_t>(done), held_.end());
+    held_count_ -= done;
+}
+
+Result<Bytes> write_excerpt(ReplayHeader header, const StateImage& start, std::span<const StoredFrame> frames) {
+    header.schema = start.schema;
+    header.first_frame = start.frames_run;
+    header.start_hash = start.hash;
+    header.has_changes = true;
+    header.from_snapshot = true;
+    Bytes bytes;
+    const std::unique_ptr<Sink> sink = memory_sink(bytes);
+    detail::ReplayWriter writer(*sink, std::move(header));
+    writer.write_header();
+    const Bytes snapshot = start.to_snapshot();
+    writer.begin_keyframe(snapshot);
+    writer.flush();
+    for (const StoredFrame& frame : frames) {
+        std::vector<Input> seats;
+        for (const auto& input : frame.inputs) seats.push_back({input.has_value(), input ? *input : ByteSpan{}});
+        FrameChanges changes = frame.changes;
+        changes.frame = writer.next_frame();
+        writer.write_frame({.frame = writer.next_frame(),
+                            .hash = frame.hash,
+                            .inputs = seats,
+                            .commands = frame.commands,
+                            .outcomes = frame.outcomes,
+                            .rules_hash = frame.rules_hash,
+                            .events = frame.events,
+                            .changes = &changes});
+    }
+    if (Status finished = writer.finish(); !finished) return finished.error();
+    return bytes;
+}
+
+}  // namespace lockstow

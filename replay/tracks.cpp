@@ -1,0 +1,34 @@
+#include <lockstow/replay/tracks.hpp>
+
+namespace lockstow {
+
+ReplayHeader ReplayHeader::of(const Game& game, const MatchSetup& setup) {
+    return {.game = game.info(), .setup = setup, .names = game.naming()->names()};
+}
+
+RecordedFrame RecordedFrame::of(const Store& store, Frame frame, const Inputs& inputs) {
+    const FrameLogs& logs = store.logs_of(frame);
+    return {.frame = frame,
+            .hash = store.hash_of(frame),
+            .inputs = inputs.seats(),
+            .commands = logs.commands.span(),
+            .outcomes = logs.outcomes.span(),
+            .rules_hash = logs.rules_hash,
+            .events = logs.events.span()};
+}
+
+StoredFrame StoredFrame::of(Store& store, Frame frame, const Inputs& inputs) {
+    const RecordedFrame view = RecordedFrame::of(store, frame, inputs);
+    StoredFrame stored{.hash = view.hash,
+                       .commands = to_bytes(view.commands),
+                       .outcomes = to_bytes(view.outcomes),
+                       .rules_hash = view.rules_hash,
+                       .events = to_bytes(view.events),
+                       .changes = store.changes_of(frame)};
+    for (const Input& input : view.inputs) {
+        stored.inputs.push_back(input.present ? std::optional(to_bytes(input.bytes)) : std::nullopt);
+    }
+    return stored;
+}
+
+}  // namespace lockstow
