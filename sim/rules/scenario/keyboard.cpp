@@ -15,6 +15,22 @@ constexpr auto enum_names(KeysQuery /*query*/) {
     return std::to_array<std::string_view>({"previewed", "saw", "took", "actions", "receivers", "held", "axis"});
 }
 
+/// Reads a name of that kind which the map has, since a misspelt one would meet any expectation of nothing.
+std::string read_mapped_name(text::Tokens& in, std::string_view kind, const input::InputMap& map) {
+    std::vector<std::string_view> names;
+    const auto add = [&](std::string_view its_kind, std::string_view name) {
+        if (its_kind == kind) names.push_back(name);
+    };
+    for (const input::Layer& layer : map.layers) add("layer", layer.name);
+    for (const input::Context& context : map.contexts) {
+        for (const input::ActionMapping& mapping : context.actions) add("action", mapping.action);
+        for (const input::AxisMapping& mapping : context.axes) add("axis", mapping.axis);
+    }
+    std::string name(in.peek());
+    in.one_of(kind, names);
+    return name;
+}
+
 }  // namespace
 
 std::uint64_t Keyboard::read(text::Tokens& in) {
@@ -98,10 +114,11 @@ Value Keyboard::query(text::Tokens& in) const {
                 if (!name.empty()) value.words.push_back(name);
             }
             break;
-        case KeysQuery::held: return {{router_.held(in.word("an action")) ? "true" : "false"}};
+        case KeysQuery::held: return {{router_.held(read_mapped_name(in, "action", router_.map())) ? "true" : "false"}};
         case KeysQuery::axis: {
-            const std::string axis = in.word("an axis");
-            return Value::number(to_string(router_.axis(axis, in.take("in") ? in.word("a layer") : "")));
+            const std::string axis = read_mapped_name(in, "axis", router_.map());
+            return Value::number(
+                to_string(router_.axis(axis, in.take("in") ? read_mapped_name(in, "layer", router_.map()) : "")));
         }
     }
     return value;
