@@ -22,6 +22,7 @@ private:
     bool audit_next() override { return false; }
     void audit_all() override;
     [[nodiscard]] ByteSpan current(std::uint64_t /*key*/) const override { return bytes_; }
+    [[nodiscard]] std::size_t memory_size() const override { return bytes_.capacity(); }
     [[nodiscard]] std::size_t save_size() const override { return sizeof(std::uint32_t) + bytes_.size(); }
     std::uint8_t* save(std::uint8_t* out) const override;
     Hash fill(ByteReader& in) override;

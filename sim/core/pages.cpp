@@ -53,6 +53,12 @@ void Pool::clear() {
     used_ = 0;
 }
 
+std::size_t Pool::memory_size() const {
+    std::size_t size = 0;
+    for (const Chunk& chunk : chunks_) size += chunk.get_deleter().size;
+    return size;
+}
+
 Page& PageDirectory::add(std::uint64_t number, std::uint8_t* memory) {
     if (++size_ * 2 > slots_.size()) {
         std::vector<Page> old(slots_.size() * 2);

@@ -17,6 +17,7 @@ public:
     void give_back(std::size_t size_class, std::uint8_t* block);
     /// Takes back every block.
     void clear();
+    [[nodiscard]] std::size_t memory_size() const;
 
 private:
     struct Release {
@@ -63,6 +64,7 @@ public:
     [[nodiscard]] const std::vector<std::uint64_t>& ordered() const;
     /// Every slot, vacant or not, in no meaningful order.
     [[nodiscard]] const std::vector<Page>& slots() const { return slots_; }
+    [[nodiscard]] std::size_t memory_size() const { return slots_.size() * sizeof(Page) + ordered_.capacity() * sizeof(std::uint64_t); }
 
 private:
     [[nodiscard]] std::size_t home(std::uint64_t number) const {

@@ -187,6 +187,17 @@ const std::optional<AuditFault>& Store::audit_all() {
     return audit_fault_;
 }
 
+std::size_t Store::memory_size() const {
+    std::size_t size = 0;
+    for (const detail::TableBase* table : tables_) size += table->memory_size();
+    for (const auto& frame : ring_) {
+        size += frame->entries.capacity() * sizeof(detail::JournalEntry) + frame->causes.capacity() * sizeof(detail::Cause) +
+                frame->data.capacity() + frame->objects.capacity() + frame->logs.events.capacity() +
+                frame->logs.commands.capacity() + frame->logs.outcomes.capacity();
+    }
+    return size;
+}
+
 void Store::stop_hashing() {
     seal();
     for (detail::TableBase* table : tables_) table->hashed_ = false;

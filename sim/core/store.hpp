@@ -128,6 +128,8 @@ public:
     /// Audits every row now.
     const std::optional<AuditFault>& audit_all();
 
+    /// The bytes that tables and history have allocated.
+    [[nodiscard]] std::size_t memory_size() const;
     /// Turns the hashing of rows off for good, to measure what it costs. The hash means nothing afterwards.
     void stop_hashing();
 

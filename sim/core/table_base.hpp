@@ -49,6 +49,7 @@ private:
     /// The row's bytes; for a bulk table all rows' bytes.
     [[nodiscard]] virtual ByteSpan current(std::uint64_t key) const = 0;
 
+    [[nodiscard]] virtual std::size_t memory_size() const = 0;
     [[nodiscard]] virtual std::size_t save_size() const = 0;
     virtual std::uint8_t* save(std::uint8_t* out) const = 0;
     /// Replaces the rows with those at `in`, whose structure has been checked, and returns their sum.
