@@ -11,9 +11,9 @@ function(lockstow_compile_options target)
                                -Wno-missing-field-initializers $<$<BOOL:${LOCKSTOW_WERROR}>:-Werror>)
     endif()
     if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-        # The first takes every file of a unity build for a header; the second misreads std::string's own code in
-        # GCC 12 (GCC bug 105329).
-        target_compile_options(${target} PRIVATE -Wno-subobject-linkage -Wno-restrict)
+        # The first takes every file of a unity build for a header; the others misread the code of std::string and
+        # std::optional in GCC 12 (GCC bugs 105329 and 80635).
+        target_compile_options(${target} PRIVATE -Wno-subobject-linkage -Wno-restrict -Wno-maybe-uninitialized)
     endif()
 endfunction()
 
