@@ -99,15 +99,15 @@ public:
         return value;
     }
     std::uint64_t varint() {
-        std::uint64_t value = 0;
-        for (unsigned shift = 0; shift < 64; shift += 7) {
-            const auto byte = raw<std::uint8_t>();
-            if (shift == 63 && byte > 1) break;
-            value |= static_cast<std::uint64_t>(byte & 0x7FU) << shift;
-            if (byte < 0x80) return ok_ ? value : 0;
+        // Up to three bytes are read at once, without a branch on how many there are.
+        if (rest_.size() >= 3 && (rest_[0] & rest_[1] & rest_[2] & 0x80U) == 0) {
+            const std::uint32_t second = rest_[0] >> 7U;
+            const std::uint32_t third = second & (rest_[1] >> 7U);
+            const std::uint32_t value = (rest_[0] & 0x7FU) | (rest_[1] & 0x7FU) * second << 7U | rest_[2] * third << 14U;
+            rest_ = rest_.subspan(1 + second + third);
+            return value;
         }
-        fail();
-        return 0;
+        return any_varint();
     }
     ByteSpan sized() { return bytes(varint()); }
 
@@ -121,6 +121,8 @@ public:
     [[nodiscard]] ByteSpan rest() const { return rest_; }
 
 private:
+    std::uint64_t any_varint();
+
     ByteSpan rest_;
     bool ok_ = true;
 };

@@ -10,6 +10,12 @@
 extern "C" std::uint64_t XXH3_64bits_dispatch(const void* input, std::size_t size);  // NOLINT(*-identifier-naming)
 #endif
 
+#ifdef __GNUC__
+#define LOCKSTOW_FLATTEN __attribute__((flatten))
+#else
+#define LOCKSTOW_FLATTEN
+#endif
+
 namespace lockstow {
 
 namespace {
@@ -18,7 +24,7 @@ constexpr std::size_t row_head_size = sizeof(Hash) + sizeof(std::uint64_t);
 
 /// With a `Size`, the copy and the hash compile to straight-line code.
 template <std::size_t Size>
-Hash hash_row(Hash table, std::uint64_t key, const std::uint8_t* row, std::size_t size) {
+LOCKSTOW_FLATTEN Hash hash_row(Hash table, std::uint64_t key, const std::uint8_t* row, std::size_t size) {
     const std::size_t row_size = Size != 0 ? Size : size;
     std::array<std::uint8_t, row_head_size + (Size != 0 ? Size : max_row_size)> input;
     std::memcpy(input.data(), &table, sizeof table);
@@ -48,7 +54,7 @@ std::string hash_to_string(Hash hash) {
 }
 
 RowHasher row_hasher(std::size_t size) {
-    static constexpr auto hashers = hashers_by_words(std::make_index_sequence<15>{});
+    static constexpr auto hashers = hashers_by_words(std::make_index_sequence<13>{});
     return hashers[size % 8 == 0 && size / 8 < hashers.size() ? size / 8 : 0];
 }
 

@@ -136,6 +136,9 @@ Hash Store::end_frame() {
 
     ++frame_;
     if (frame_ - oldest_ > history_frames_) ++oldest_;
+    // Reusing the record that has just left the history keeps the fewest of them in the cache.
+    const std::size_t mask = ring_.size() - 1;
+    std::swap(ring_[frame_.value & mask], ring_[(frame_ - (history_frames_ + 2)).value & mask]);
     FrameRecord& next = record(frame_);
     if (is_oversized(next, ending)) next = {};
     if (next.entries.capacity() < ending.entries.capacity() || !ending.entries.empty()) reserve_like(next, ending);

@@ -16,6 +16,7 @@ inline void prefetch([[maybe_unused]] const void* memory, [[maybe_unused]] std::
     const auto* const bytes = static_cast<const std::uint8_t*>(memory);
     for (std::size_t offset = 0; offset < size; offset += 64) __builtin_prefetch(bytes + offset);
     __builtin_prefetch(bytes + size - 1);
+    asm volatile("");  // Or GCC takes the function for one without effect, and drops its calls.
 #endif
 }
 

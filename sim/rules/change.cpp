@@ -10,6 +10,8 @@ unsigned event_rank(const Event& event) { return static_cast<unsigned>(std::min(
 
 }  // namespace
 
+
+
 bool State::within_limits() const {
     const WorldLimits& most = settings->limits;
     const CountersRow& made = *counters;
@@ -21,7 +23,9 @@ bool State::within_limits() const {
 void Change::begin() {
     holders_[0].reset();
     holders_[1].reset();
-    events.clear();
+    events_.clear();
+    event_ranks_ = 0;
+    events_in_order_ = true;
     grew = false;
 }
 
@@ -46,14 +50,28 @@ Refusal Change::finish() {
     }
     if (grew && !state.within_limits()) return Refusal::over_limit;
 
-    std::uint64_t ranks = 0;
-    for (const Event& event : events) ranks |= std::uint64_t{1} << event_rank(event);
-    for (; ranks != 0; ranks &= ranks - 1) {
-        for (const Event& event : events) {
+    emit_events();
+    return Refusal::none;
+}
+
+Event& Change::raise(EventKind kind) {
+    Event& event = events_.emplace_back();
+    event.kind = kind;
+    events_in_order_ = events_in_order_ && event_ranks_ >> event_rank(event) <= 1;
+    event_ranks_ |= std::uint64_t{1} << event_rank(event);
+    return event;
+}
+
+void Change::emit_events() {
+    if (events_in_order_) {
+        for (const Event& event : events_) state.store.emit(event);
+        return;
+    }
+    for (std::uint64_t ranks = event_ranks_; ranks != 0; ranks &= ranks - 1) {
+        for (const Event& event : events_) {
             if (event_rank(event) == static_cast<unsigned>(std::countr_zero(ranks))) state.store.emit(event);
         }
     }
-    return Refusal::none;
 }
 
 Frame Change::deadline(std::uint32_t frames) const {

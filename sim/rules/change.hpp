@@ -11,9 +11,12 @@ namespace lockstow::rules {
 
 class Change;
 
+
+
 /// A stack as it was before the command.
 struct Before {
     StackId id;
+    std::uint32_t position = 0;  ///< where to look for it first
     bool existed = false;
     bool equipped = false;
     bool trait_changed = false;
@@ -40,6 +43,11 @@ public:
     StackRow& edit(const Stack& stack);
     /// Notes how a stack is now, ahead of a change that is not to its row.
     Before& remember(const Stack& stack);
+    /// The stack as it is now, if the actor still has it.
+    [[nodiscard]] const Stack* now(const Before& before) const {
+        const bool unmoved = before.position < stacks().size() && stacks()[before.position].key() == before.id;
+        return unmoved ? &stacks()[before.position] : find(before.id);
+    }
     /// Adds a stack, whose traits are in place.
     void insert(StackId id, const StackRow& row, Arrival arrival);
     /// Moves a stack, which leaves the belt and the hand if it stops being carried.
@@ -90,6 +98,8 @@ public:
     /// Null if there is no such actor. A command involves at most two.
     Holder* holder(ActorId actor);
     [[nodiscard]] Frame deadline(std::uint32_t frames) const;
+    /// Adds an event, and returns it for the caller to complete.
+    Event& raise(EventKind kind);
     StackId new_stack_id() { return {++state.counters.edit().stacks}; }
 
     // The game's predicates, or their recorded answers.
@@ -108,7 +118,7 @@ public:
     bool explaining = false;
     bool grew = false;  ///< rows were added, so the world's limits need checking
     std::vector<Explanation> explanations;
-    std::vector<Event> events;
+    
 
     // Working memory, which keeps steady play from allocating.
     struct Candidate {
@@ -137,7 +147,11 @@ public:
 private:
     template <class Ask>
     bool answer(bool usual, Ask ask);
+    void emit_events();
 
+    std::vector<Event> events_;
+    std::uint64_t event_ranks_ = 0;  ///< a bit for each rank in `events_`
+    bool events_in_order_ = true;
     std::array<Trail, 2> trails_;
     std::array<std::optional<Holder>, 2> holders_;
 };

@@ -19,7 +19,13 @@ Before& Holder::remember(const Stack& stack) {
     for (auto before = trail.stacks.rbegin(); before != trail.stacks.rend(); ++before) {
         if (before->id == stack.key()) return *before;
     }
-    return trail.stacks.emplace_back(Before{stack.key(), true, equipped(stack.row), false, stack.row});
+    Before& before = trail.stacks.emplace_back();
+    before.id = stack.key();
+    before.position = static_cast<std::uint32_t>(&stack - stacks().data());
+    before.existed = true;
+    before.equipped = equipped(stack.row);
+    before.row = stack.row;
+    return before;
 }
 
 StackRow& Holder::edit(const Stack& stack) {
@@ -28,7 +34,9 @@ StackRow& Holder::edit(const Stack& stack) {
 }
 
 void Holder::insert(StackId stack, const StackRow& row, Arrival arrival) {
-    trail.stacks.push_back({.id = stack});
+    Before& before = trail.stacks.emplace_back();
+    before.id = stack;
+    before.position = static_cast<std::uint32_t>(stacks().size());
     if (belt() != nullptr && container(row.container).carried) trail.arrivals.emplace_back(stack, arrival);
     change.state.stacks.insert(id(), stack, row);
     change.grew = true;
@@ -97,7 +105,11 @@ void Holder::refresh() {
 }
 
 Event& Holder::raise(EventKind kind) {
-    return change.events.emplace_back(Event{.kind = kind, .player = row().player, .actor = id()});
+    Event& event = change.raise(kind);
+    event.player = row().player;
+    event.actor = id();
+    
+    return event;
 }
 
 Event& Holder::raise(EventKind kind, StackId stack_id, const StackRow& stack) {

@@ -69,7 +69,7 @@ void Holder::report() {
     const Before* old_driver = nullptr;
     const StackRow gone;
     for (const Before& before : trail.stacks) {
-        const Stack* const stack = find(before.id);
+        const Stack* const stack = this->now(before);
         if (stack == nullptr && !before.existed) continue;
         const StackRow& now = stack != nullptr ? stack->row : gone;
         report_inventory(*this, before, stack);

@@ -212,8 +212,10 @@ Outcome run(Change& change, const RemoveSpawner& command) {
 Outcome run(Change& change, const Despawn& command) {
     const GroundRow* const stack = change.state.ground.find(command.stack);
     if (stack == nullptr) return Refusal::no_such_stack;
-    change.events.push_back(
-        {.kind = EventKind::despawned, .stack = command.stack, .count = stack->count, .item = stack->item});
+    Event& event = change.raise(EventKind::despawned);
+    event.stack = command.stack;
+    event.count = stack->count;
+    event.item = stack->item;
     take_from_ground(change.state, command.stack, stack->count, false);
     return {};
 }

@@ -49,8 +49,9 @@ void Occupancy::read(const Holdings& holdings, ContainerIndex index) {
 void Occupancy::take(const Footprint& cells) {
     for (std::uint32_t y = cells.y; y < cells.y + cells.height; ++y) {
         const std::uint32_t first = y * container_->width + cells.x;
-        for (std::uint32_t cell = first; cell < first + cells.width; ++cell)
-            bits_[cell / 64] |= std::uint64_t{1} << (cell % 64);
+        for (std::uint32_t cell = first, end = first + cells.width; cell < end; cell = (cell | 63U) + 1) {
+            bits_[cell / 64] |= UINT64_MAX >> (64 - std::min(end - cell, 64U)) << (cell % 64);
+        }
     }
 }
 

@@ -12,9 +12,9 @@ struct Parcel {
     static Parcel create(Change& change, const Item& item, std::uint32_t count, std::span<const Trait> traits = {});
     /// Some or all of a stack, which stays where it is for now. `holder` is null for a stack on the ground.
     static Parcel take(Change& change, Holder* holder, StackId stack, const Item& item, std::uint32_t count,
-                       std::uint32_t held);
+                       std::uint32_t held, bool has_traits = true);
     static Parcel take(Holder& holder, const Stack& stack, std::uint32_t count) {
-        Parcel parcel = take(holder.change, &holder, stack.key(), holder.item_of(stack), count, stack->count);
+        Parcel parcel = take(holder.change, &holder, stack.key(), holder.item_of(stack), count, stack->count, stack->traits != 0);
         parcel.origin = stack->location();
         return parcel;
     }
