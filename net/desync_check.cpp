@@ -1,0 +1,113 @@
+#include <lockstow/net/desync_check.hpp>
+#include <lockstow/net/detail/chain.hpp>
+#include <lockstow/net/detail/messages.hpp>
+
+namespace lockstow {
+
+namespace {
+
+constexpr std::uint32_t max_digests = 200;
+
+/// All that a peer needs, each time, so that no message depends on another.
+struct CheckMessage {
+    std::uint32_t protocol = detail::protocol_version;
+    Frame agreed;
+    Frame first;
+    Bytes digests;   ///< 32 bits for each frame from `first`
+    Bytes evidence;  ///< the frame `agreed`, packed, once it is known to differ
+
+    LOCKSTOW_SERIALIZE(protocol, agreed, first, digests, evidence)
+};
+
+}  // namespace
+
+DesyncCheck::DesyncCheck(Game& game, MatchSetup setup, PeerId self, const std::vector<PeerId>& others,
+                         std::string report_folder)
+    : game_(game),
+      setup_(std::move(setup)),
+      self_(self),
+      report_folder_(std::move(report_folder)),
+      base_(game.store().image()),
+      confirmed_(first()) {
+    for (const PeerId peer : others) peers_[peer] = {first(), first()};
+}
+
+void DesyncCheck::record(const Inputs& inputs) {
+    const Frame frame = game_.store().frame() - 1;
+    if (frame < confirmed_) return;
+    LOCKSTOW_ASSERT(frame - first() <= frames_.size());
+    frames_.resize(frame - first());
+    StoredFrame stored = StoredFrame::of(game_.store(), frame, inputs);
+    ByteWriter scratch;
+    const Hash digest = detail::extend_chain(scratch, 0, {frame, inputs, stored.hash});
+    frames_.push_back({std::move(stored), digest});
+}
+
+void DesyncCheck::confirm(Frame frame) {
+    confirmed_ = std::clamp(frame + 1, confirmed_, first() + static_cast<std::uint32_t>(frames_.size()));
+    forget_old_frames();
+}
+
+void DesyncCheck::forget_old_frames() {
+    Frame needed = confirmed_;
+    for (const auto& [peer, comparison] : peers_) needed = std::min({needed, comparison.agreed, comparison.its_agreed});
+    while (first() < needed || confirmed_ - first() > max_frames) {
+        const Frame next = first() + 1;
+        LOCKSTOW_ASSERT(base_.apply(frames_.front().stored.changes));
+        base_.frames_run = next;
+        base_.hash = frames_.front().stored.hash;
+        frames_.pop_front();
+    }
+}
+
+Bytes DesyncCheck::message_for(PeerId peer) const {
+    const auto found = peers_.find(peer);
+    if (found == peers_.end()) return {};
+    const Comparison& comparison = found->second;
+    CheckMessage message;
+    message.agreed = comparison.agreed;
+    message.first = std::clamp(comparison.its_agreed, first(), confirmed_);
+    ByteWriter digests;
+    for (Frame frame = message.first; frame < std::min(confirmed_, message.first + max_digests); ++frame) {
+        digests.raw(static_cast<std::uint32_t>(kept(frame).digest));
+    }
+    message.digests = to_bytes(digests.span());
+    if (comparison.differs && comparison.agreed >= first()) {
+        message.evidence = detail::pack_evidence(kept(comparison.agreed).stored);
+    }
+    return encoded(message);
+}
+
+std::optional<Desync> DesyncCheck::receive(PeerId from, ByteSpan bytes) {
+    const auto found = peers_.find(from);
+    const std::optional<CheckMessage> message = decoded<CheckMessage>(bytes);
+    if (found == peers_.end() || !message || message->protocol != detail::protocol_version) return std::nullopt;
+    Comparison& comparison = found->second;
+    comparison.its_agreed = std::max(comparison.its_agreed, message->agreed);
+
+    // Frames that either side has had to forget are passed over.
+    if (!comparison.differs) comparison.agreed = std::max({comparison.agreed, message->first, first()});
+    ByteReader digests(message->digests);
+    for (Frame frame = message->first; frame < confirmed_ && !comparison.differs; ++frame) {
+        const auto digest = digests.raw<std::uint32_t>();
+        if (!digests.ok()) break;
+        if (frame < comparison.agreed) continue;
+        comparison.differs = digest != static_cast<std::uint32_t>(kept(frame).digest);
+        if (!comparison.differs) ++comparison.agreed;
+    }
+    const Frame bad = comparison.agreed;
+    if (!comparison.differs || comparison.reported || message->agreed != bad || bad < first()) return std::nullopt;
+    std::optional<StoredFrame> other = detail::unpack_evidence(message->evidence);
+    if (!other) return std::nullopt;
+
+    comparison.reported = true;
+    DesyncEvidence evidence{base_, kept(bad).stored, std::move(*other)};
+    for (Frame frame = first(); frame < bad; ++frame) {
+        LOCKSTOW_ASSERT(evidence.before.apply(kept(frame).stored.changes));
+        evidence.before.hash = kept(frame).stored.hash;
+    }
+    evidence.before.frames_run = bad;
+    return explain_desync(game_, setup_, evidence, report_folder_, self_);
+}
+
+}  // namespace lockstow

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <lockstow/net/desync.hpp>
+
+#include <deque>
+
+namespace lockstow {
+
+/// Finds and explains desyncs for a game that keeps its own netcode. It keeps what each frame changed, so it works
+/// whatever a rollback does to the store, and costs more than a session does.
+///
+///     game.advance(inputs);
+///     check.record(inputs);
+///     check.confirm(last_confirmed);
+///     send(peer, check.message_for(peer));   // now and then, reliably or not
+///     if (auto desync = check.receive(peer, bytes)) log(to_string(*desync));
+class DesyncCheck {
+public:
+    /// Frames that a peer has not compared are kept up to this many. A desync in an older one is not found.
+    static constexpr std::size_t max_frames = 1024;
+
+    /// Starts from the game's state as it is now. `report_folder` may be empty, for no report files.
+    DesyncCheck(Game& game, MatchSetup setup, PeerId self, const std::vector<PeerId>& others,
+                std::string report_folder = ".");
+
+    /// Notes the frame that the game has just run. Running an unconfirmed frame again drops it and all after it.
+    void record(const Inputs& inputs);
+    /// The recorded frames up to and including `frame` are final.
+    void confirm(Frame frame);
+
+    [[nodiscard]] Bytes message_for(PeerId peer) const;
+    /// Gives the desync with that peer, once. Messages may be lost, repeated, reordered or malformed.
+    std::optional<Desync> receive(PeerId from, ByteSpan message);
+    /// Stops keeping frames for a peer that has left.
+    void remove(PeerId peer) { peers_.erase(peer); }
+
+private:
+    struct Kept {
+        StoredFrame stored;
+        Hash digest = 0;  ///< of its inputs and its state's hash
+    };
+    struct Comparison {
+        Frame agreed;
+        Frame its_agreed;
+        bool differs = false;  ///< at `agreed`
+        bool reported = false;
+    };
+
+    [[nodiscard]] Frame first() const { return base_.frames_run; }
+    [[nodiscard]] const Kept& kept(Frame frame) const { return frames_[frame - first()]; }
+    void forget_old_frames();
+
+    Game& game_;
+    MatchSetup setup_;
+    PeerId self_;
+    std::string report_folder_;
+    StateImage base_;
+    std::deque<Kept> frames_;
+    Frame confirmed_;
+    std::map<PeerId, Comparison> peers_;
+};
+
+}  // namespace lockstow

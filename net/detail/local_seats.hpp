@@ -1,0 +1,35 @@
+#pragma once
+
+#include <lockstow/net/detail/node.hpp>
+
+namespace lockstow::detail {
+
+/// What this machine's players have entered, until it goes into the log.
+class LocalSeats {
+public:
+    explicit LocalSeats(Node& node);
+
+    bool hold(std::size_t local, ByteSpan input);
+    Result<Frame> submit(std::size_t local, ByteSpan command);
+    /// Fixes the inputs of all frames before `end`. False if they already were.
+    bool seal(Frame end);
+    /// Drops the commands that are waiting.
+    void clear();
+    /// Those that are waiting, and those in the log that someone may still lack.
+    [[nodiscard]] std::vector<SentCommand> sent_commands() const;
+
+private:
+    /// Commands that do not fit in the next frame wait for the ones after it, up to this many.
+    static constexpr std::uint32_t queue_frames = 16;
+
+    struct Entry {
+        ByteWriter held;
+        std::array<ByteWriter, queue_frames> queue;  ///< by frame
+        Frame last_queued;
+    };
+
+    Node& node_;
+    std::vector<Entry> entries_;
+};
+
+}  // namespace lockstow::detail

@@ -1,0 +1,46 @@
+#include <lockstow/net/detail/messages.hpp>
+#include <lockstow/replay/compress.hpp>
+
+namespace lockstow::detail {
+
+void write_message(ByteWriter& out, const Message& message) { encode(out, message); }
+
+std::optional<Message> read_message(ByteSpan bytes) {
+    ByteReader in(bytes);
+    if (in.varint() == 0) {
+        Hello hello;
+        decode(in, hello.protocol);
+        if (in.ok() && hello.protocol != protocol_version) return hello;
+    }
+    return decoded<Message>(bytes);
+}
+
+Status compare_terms(const Terms& host, const Terms& guest) {
+    std::optional<Error> first;
+    const auto compare = [&](const std::string& what, const std::string& here, const std::string& there) {
+        if (!first && here != there) first = Error{what + " differs: the host has " + here + ", you have " + there};
+    };
+    const auto compare_numbers = [&](const std::string& what, std::uint64_t here, std::uint64_t there) {
+        compare(what, std::to_string(here), std::to_string(there));
+    };
+    const auto style = [](const Terms& terms) { return terms.held_input ? "held" : "commands"; };
+    compare("the game", host.game, guest.game);
+    compare_numbers("the rules version", host.rules_version, guest.rules_version);
+    compare("the content", hash_to_string(host.content), hash_to_string(guest.content));
+    compare_numbers("the frame rate", host.frames_per_second, guest.frames_per_second);
+    compare("the input style", style(host), style(guest));
+    compare_numbers("the number of players", host.players, guest.players);
+    compare_numbers("the seed", host.seed, guest.seed);
+    compare("the hash of the settings", hash_to_string(host.settings), hash_to_string(guest.settings));
+    compare_numbers("the setting history_frames", host.history_frames, guest.history_frames);
+    return first ? Status(*first) : Status();
+}
+
+Bytes pack_evidence(const StoredFrame& frame) { return compress(encoded(frame)); }
+
+std::optional<StoredFrame> unpack_evidence(ByteSpan packed) {
+    const std::optional<Bytes> bytes = decompress(packed, max_evidence_size);
+    return bytes ? decoded<StoredFrame>(*bytes) : std::nullopt;
+}
+
+}  // namespace lockstow::detail

@@ -1,0 +1,207 @@
+#pragma once
+
+#include <lockstow/net/detail/input_log.hpp>
+#include <lockstow/net/detail/roster.hpp>
+#include <lockstow/replay/tracks.hpp>
+
+// Everything that peers say to each other but for the three kinds of packet that flow on every frame, which have
+// their own forms. docs/protocol.md tells how they fit together.
+
+namespace lockstow::detail {
+
+inline constexpr std::uint32_t protocol_version = 1;
+
+// A packet's first byte is the index of a `Message`, or one of these.
+inline constexpr std::uint8_t feed_tag = 0x7E;
+inline constexpr std::uint8_t relay_tag = 0x7F;
+inline constexpr std::uint8_t frame_tag = 0x80;  ///< and all above
+
+/// What must be the same on two peers.
+struct Terms {
+    std::string game;
+    std::uint32_t rules_version = 0;
+    std::uint32_t frames_per_second = 0;
+    bool held_input = false;
+    Hash content = 0;
+    Hash settings = 0;
+    std::uint8_t players = 0;
+    std::uint64_t seed = 0;
+    std::uint32_t history_frames = 0;
+
+    LOCKSTOW_SERIALIZE(game, rules_version, frames_per_second, held_input, content, settings, players, seed,
+                       history_frames)
+};
+
+/// Asks for a place. Its index, its first field and `Refused` stay as they are in every version of the protocol.
+struct Hello {
+    std::uint32_t protocol = protocol_version;
+    Terms terms;
+    std::uint64_t visit = 0;
+    std::uint8_t seats = 0;
+    Frame frame;  ///< how far it has come by itself, which may save a snapshot
+    Hash chain = 0;
+
+    LOCKSTOW_SERIALIZE(protocol, terms, visit, seats, frame, chain)
+};
+
+struct Refused {
+    std::string reason;
+
+    LOCKSTOW_SERIALIZE(reason)
+};
+
+struct AskSetup {
+    std::uint32_t protocol = protocol_version;
+
+    LOCKSTOW_SERIALIZE(protocol)
+};
+
+struct TellSetup {
+    MatchSetup setup;
+
+    LOCKSTOW_SERIALIZE(setup)
+};
+
+/// Starts a guest's feed at `frame`.
+struct Welcome {
+    std::uint64_t visit = 0;
+    Roster roster;
+    Frame frame;
+    Hash chain = 0;
+    Bytes snapshot;                ///< packed; empty if the guest has that state already
+    std::vector<InputRun> before;  ///< the frame before, which later inputs are coded against
+
+    LOCKSTOW_SERIALIZE(visit, roster, frame, chain, snapshot, before)
+};
+
+/// Two clocks in milliseconds, from which the receiver gets the round trip.
+struct Echo {
+    std::uint16_t sent = 0;
+    std::uint16_t returned = 0;  ///< the receiver's last `sent` plus the time it was held; 0 for none
+
+    LOCKSTOW_SERIALIZE(sent, returned)
+};
+
+/// Goes both ways between a guest and the host, unreliably.
+struct Beat {
+    std::uint64_t visit = 0;
+    std::uint8_t sequence = 0;
+    Echo echo;
+    std::uint32_t welcomes = 0;  ///< how many the guest has taken in on this visit
+    Frame frame;                 ///< how far the guest has run
+
+    LOCKSTOW_SERIALIZE(visit, sequence, echo, welcomes, frame)
+};
+
+struct Prepare {
+    View view = 0;
+    Mask excluded = 0;
+    std::uint32_t margin_frames = 0;
+
+    LOCKSTOW_SERIALIZE(view, excluded, margin_frames)
+};
+
+/// Until the next view, the sender takes nothing from the excluded, runs no frame from `fence` on, and counts no more
+/// frames as vouched for.
+struct Promise {
+    View view = 0;
+    Mask excluded = 0;
+    Frame fence;
+    Frame vouched;
+    std::vector<InputRun> tails;  ///< what it holds from the excluded
+
+    LOCKSTOW_SERIALIZE(view, excluded, fence, vouched, tails)
+};
+
+/// Peers that ran a frame alike.
+struct Side {
+    std::vector<PeerId> peers;
+    Bytes evidence;  ///< a packed `StoredFrame`
+
+    LOCKSTOW_SERIALIZE(peers, evidence)
+};
+
+struct Ruling {
+    Frame frame;
+    std::vector<Side> sides;  ///< the first is the one that stands
+    bool majority = false;
+    Hash chain = 0;  ///< that side's, at the frame where all have stopped
+    Bytes snapshot;  ///< likewise, packed; empty if the match stops
+
+    LOCKSTOW_SERIALIZE(frame, sides, majority, chain, snapshot)
+};
+
+struct Commit {
+    Roster roster;
+    Frame base;                    ///< every member has confirmed the same frames up to here
+    std::vector<InputRun> inputs;  ///< from there on, for every seat
+    std::optional<Ruling> ruling;
+
+    LOCKSTOW_SERIALIZE(roster, base, inputs, ruling)
+};
+
+/// The receiver is out of the match.
+struct Dismiss {
+    std::uint64_t visit = 0;
+    bool with_leader = false;  ///< so is the sender, for want of votes
+
+    LOCKSTOW_SERIALIZE(visit, with_leader)
+};
+
+struct Leave {
+    std::uint64_t visit = 0;
+    Frame vouched;
+
+    LOCKSTOW_SERIALIZE(visit, vouched)
+};
+
+/// What a member wants the host to change.
+struct Request {
+    std::optional<bool> paused;
+    std::optional<std::uint32_t> speed_percent;
+    bool inquiry = false;
+
+    LOCKSTOW_SERIALIZE(paused, speed_percent, inquiry)
+};
+
+/// The chain after each frame from the view's base to its stop.
+struct Testimony {
+    View view = 0;
+    std::vector<Hash> chains;
+
+    LOCKSTOW_SERIALIZE(view, chains)
+};
+
+struct Summons {
+    View view = 0;
+    Frame frame;
+    bool with_snapshot = false;
+
+    LOCKSTOW_SERIALIZE(view, frame, with_snapshot)
+};
+
+struct Evidence {
+    View view = 0;
+    Bytes frame;  ///< a packed `StoredFrame`; empty if it is no longer held
+    Bytes snapshot;
+
+    LOCKSTOW_SERIALIZE(view, frame, snapshot)
+};
+
+using Message = std::variant<Hello, Refused, AskSetup, TellSetup, Welcome, Beat, Prepare, Promise, Commit, Dismiss,
+                             Leave, Request, Testimony, Summons, Evidence>;
+
+void write_message(ByteWriter& out, const Message& message);
+/// A greeting in another version of the protocol comes back with only its version filled in.
+std::optional<Message> read_message(ByteSpan bytes);
+
+/// Names the first thing that differs.
+Status compare_terms(const Terms& host, const Terms& guest);
+
+inline constexpr std::size_t max_snapshot_size = std::size_t{512} << 20U;
+inline constexpr std::size_t max_evidence_size = std::size_t{16} << 20U;
+
+Bytes pack_evidence(const StoredFrame& frame);
+std::optional<StoredFrame> unpack_evidence(ByteSpan packed);
+
+}  // namespace lockstow::detail

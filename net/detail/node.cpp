@@ -1,0 +1,114 @@
+#include <lockstow/net/detail/node.hpp>
+
+namespace lockstow::detail {
+
+namespace {
+
+/// A fault that comes back after every resynchronisation must not fill the disk.
+constexpr std::uint32_t max_reports = 8;
+constexpr std::size_t max_reason_size = 400;
+
+}  // namespace
+
+Node::Node(Game& played, MatchSetup made_from, Transport& carrier, SessionSettings chosen)
+    : game(played),
+      setup(std::move(made_from)),
+      info(game.info()),
+      settings(std::move(chosen)),
+      transport(carrier),
+      self(transport.self()),
+      terms{info.id,
+            info.rules_version,
+            info.frames_per_second,
+            info.input_style == InputStyle::held,
+            info.content_hash ? *info.content_hash : hash_text(setup.content),
+            hash_bytes(setup.settings),
+            setup.players,
+            setup.seed,
+            settings.history_frames},
+      timeline(game, setup, settings, stats),
+      vouched(timeline.frame()) {
+    roster.seats.resize(setup.players);
+}
+
+void Node::send(PeerId to, const Message& message, Channel channel) {
+    message_.clear();
+    write_message(message_, message);
+    send(to, channel, message_.span());
+}
+
+void Node::adopt(const Roster& next) {
+    if (roster.host() && roster.host() != next.host()) notices.emplace_back(HostChanged{next.host()});
+    for (Player player; player.value < setup.players; ++player.value) {
+        const Seat& before = roster.seats[player.value];
+        const Seat& after = next.seats[player.value];
+        const bool stayed = before.occupied && after.occupied && before.from == after.from;
+        if (before.occupied && !stayed) notices.emplace_back(PlayerLeft{player, after.until});
+        if (after.occupied && !stayed) notices.emplace_back(PlayerJoined{player, after.owner, after.from});
+    }
+    if (next.paused && !roster.paused) {
+        notices.emplace_back(Paused{*next.stop});
+        timeline.flush_recording();
+    }
+    if (roster.paused && !next.paused) notices.emplace_back(Resumed{*roster.stop});
+    if (next.speed_percent != roster.speed_percent) {
+        earlier_speed_percent_ = roster.speed_percent;
+        notices.emplace_back(SpeedChanged{next.speed_from, next.speed_percent});
+    }
+    roster = next;
+}
+
+void Node::go_out(SessionState why, std::string_view words) {
+    role = Role::out;
+    ending = why;
+    reason = printable(words.substr(0, max_reason_size));
+    const bool over = vouched >= end_frame() || roster.phase == Phase::stopped;
+    if (why == SessionState::cut_off && !over) notices.emplace_back(CutOff{reason});
+}
+
+bool Node::load(ByteSpan packed, Frame frame) {
+    if (const Status loaded = timeline.load(packed, frame); !loaded) {
+        go_out(SessionState::cut_off, loaded.error().in("the snapshot from the host").message);
+        return false;
+    }
+    notices.emplace_back(StateLoaded{frame});
+    return true;
+}
+
+Bytes Node::packed_evidence(Frame frame) {
+    const std::optional<StoredFrame> evidence = timeline.evidence(frame);
+    return evidence ? pack_evidence(*evidence) : Bytes{};
+}
+
+void Node::report_desync(Frame frame, ByteSpan a, ByteSpan b, std::vector<PeerId> odd_peers) {
+    std::optional<StoredFrame> side_a = unpack_evidence(a);
+    std::optional<StoredFrame> side_b = unpack_evidence(b);
+    Store& store = game.store();
+    Desync desync;
+    if (side_a && side_b && frame >= store.oldest_frame() && frame <= timeline.confirmed()) {
+        const std::string folder = reports_++ < max_reports ? settings.report_folder : "";
+        desync =
+            explain_desync(game, setup, {store.image(frame), std::move(*side_a), std::move(*side_b)}, folder, self);
+    } else {
+        desync.frame = frame;
+        desync.problem = "one side no longer has the frame's changes";
+    }
+    desync.odd_peers = std::move(odd_peers);
+    notices.emplace_back(std::move(desync));
+}
+
+void Node::report_desync(const Ruling& ruling) {
+    if (ruling.sides.size() < 2) return;
+    const Side* own = &ruling.sides[0];
+    const Side* other = &ruling.sides[1];
+    std::vector<PeerId> odd_peers;
+    for (const Side& side : std::span(ruling.sides).subspan(1)) {
+        if (ruling.majority) odd_peers.insert(odd_peers.end(), side.peers.begin(), side.peers.end());
+        if (std::find(side.peers.begin(), side.peers.end(), self) == side.peers.end()) continue;
+        own = &side;
+        other = &ruling.sides[0];
+    }
+    report_desync(ruling.frame, own->evidence, other->evidence, std::move(odd_peers));
+}
+
+}  // namespace lockstow::detail

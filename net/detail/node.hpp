@@ -1,0 +1,92 @@
+#pragma once
+
+#include <lockstow/net/detail/gauge.hpp>
+#include <lockstow/net/detail/timeline.hpp>
+
+namespace lockstow::detail {
+
+enum class Role : std::uint8_t {
+    guest,   ///< a spectator, or a player who has no seat yet
+    member,  ///< in the roster
+    out,
+};
+
+/// What all the parts of a session share.
+struct Node {
+    Node(Game& played, MatchSetup made_from, Transport& carrier, SessionSettings chosen);
+
+    Game& game;
+    const MatchSetup setup;
+    const GameInfo info;
+    SessionSettings settings;
+    Transport& transport;
+    const PeerId self;
+    const Terms terms;
+    SessionStats stats;
+    Timeline timeline;
+    std::vector<Notice> notices;
+
+    /// Starts at 0, and passes over most of any time that this machine spent stuck.
+    Time now{};
+    Role role = Role::guest;
+    SessionState ending = SessionState::left;  ///< once out
+    std::string reason;
+    Roster roster;
+    std::uint64_t visit = 0;
+    std::vector<Player> seats;
+    /// Every member has confirmed the same frames up to here.
+    Frame vouched;
+    /// From a promise until the next view.
+    std::optional<Frame> fence;
+    /// Who may have a seat, where a server decides.
+    std::vector<PeerId> listed;
+    View listed_in = 0;
+
+    [[nodiscard]] bool is_host() const { return role == Role::member && roster.host() == self; }
+    [[nodiscard]] Frame end_frame() const {
+        return std::min(roster.end.value_or(no_limit), settings.end_frame.value_or(no_limit));
+    }
+    /// The frame at which the match rests. An inquiry needs everyone at its stop, wherever they meant to end.
+    [[nodiscard]] Frame rest_frame() const {
+        return std::min(roster.stop.value_or(no_limit), roster.phase == Phase::inquiry ? no_limit : end_frame());
+    }
+    /// The frame that a member cannot run until it hears from others, whatever inputs it has.
+    [[nodiscard]] Frame wait_frame() const {
+        return std::min(fence.value_or(no_limit), vouched + settings.history_frames);
+    }
+    [[nodiscard]] std::uint32_t speed_percent() const {
+        return timeline.frame() >= roster.speed_from ? roster.speed_percent : earlier_speed_percent_;
+    }
+    /// The whole frames in `time`, at the match's speed.
+    [[nodiscard]] std::uint32_t frames_in(Time time) const {
+        return static_cast<std::uint32_t>(time.count() * info.frames_per_second * speed_percent() / 100'000'000);
+    }
+    [[nodiscard]] bool is_listed(PeerId peer) const {
+        return std::find(listed.begin(), listed.end(), peer) != listed.end();
+    }
+
+    void send(PeerId to, Channel channel, ByteSpan bytes) {
+        ++stats.packets_sent;
+        stats.bytes_sent += bytes.size();
+        transport.send(to, channel, bytes);
+    }
+    void send(PeerId to, const Message& message, Channel channel = Channel::reliable);
+
+    /// Takes on a roster, with a notice for each thing that it changes.
+    void adopt(const Roster& next);
+    void go_out(SessionState why, std::string_view words);
+    /// Loads a snapshot from another machine, or goes out.
+    bool load(ByteSpan packed, Frame frame);
+    /// A confirmed frame for another machine to examine; empty if it is no longer held.
+    Bytes packed_evidence(Frame frame);
+    /// Gives notice of a desync, from the packed evidence of two sides.
+    void report_desync(Frame frame, ByteSpan a, ByteSpan b, std::vector<PeerId> odd_peers);
+    void report_desync(const Ruling& ruling);
+
+private:
+    ByteWriter message_;
+    std::uint32_t reports_ = 0;
+    std::uint32_t earlier_speed_percent_ = 100;
+};
+
+}  // namespace lockstow::detail

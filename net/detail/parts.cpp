@@ -1,0 +1,143 @@
+#include <lockstow/net/detail/parts.hpp>
+
+namespace lockstow {
+
+using namespace detail;
+
+namespace {
+
+/// A longer gap between updates is this machine's own hitch, and is not held against the others.
+constexpr Time max_elapsed = std::chrono::milliseconds(250);
+/// A flood cannot keep an update from returning.
+constexpr int max_packets_an_update = 8192;
+
+template <class T, class... Types>
+constexpr bool is_one_of = (std::is_same_v<std::remove_cvref_t<T>, Types> || ...);
+
+}  // namespace
+
+void Session::Parts::update(Time now) {
+    // The time of the first update tells this run of the program from an earlier one with the same id.
+    const bool first = !last_update_;
+    if (first && node.role == Role::guest) node.visit = hash_bytes(bytes_of(now.count())) >> 16U;
+    const Time elapsed = std::clamp(now - last_update_.value_or(now), Time{}, max_elapsed);
+    last_update_ = now;
+    node.now += elapsed;
+    if (!first) node.notices.clear();
+    node.timeline.events().clear();
+    if (node.roster.host() && node.role != Role::out) node.timeline.start_recording();
+
+    for (int count = 0; count < max_packets_an_update; ++count) {
+        const std::optional<Packet> packet = node.transport.receive();
+        if (!packet) break;
+        receive(*packet);
+    }
+    if (node.role == Role::guest) guest.update(elapsed);
+    if (node.role == Role::member && node.roster.policy.roster_from_server) follow_server();
+    if (node.role == Role::member) council.update();
+    if (node.role == Role::member) {
+        pacer.run_frames(elapsed);
+        mesh.vouch();
+        inquiry.update();
+        pacer.send_if_due();
+        mesh.flush();
+        if (node.is_host()) door.update();
+    }
+    if (node.role == Role::out) node.timeline.flush_recording();
+    node.transport.flush();
+}
+
+void Session::Parts::receive(const Packet& packet) {
+    if (packet.lost) return lose(packet);
+    Link* const link = mesh.find(packet.from);
+    const bool is_member = link != nullptr && !link->excluded;
+    const ByteSpan bytes = packet.bytes;
+    const bool trusted = is_member || node.role == Role::guest;
+    if (bytes.empty() || bytes.size() > (trusted ? max_message_size : max_small_message_size)) {
+        ++node.stats.packets_rejected;
+        return;
+    }
+    if (node.role == Role::guest) guest.heard(packet.from);
+    if (bytes[0] >= relay_tag) {
+        if (is_member && node.role == Role::member) mesh.receive(*link, bytes);
+        return;
+    }
+    if (bytes[0] == feed_tag) {
+        if (node.role == Role::guest) guest.receive_feed(packet.from, bytes);
+        return;
+    }
+    std::optional<Message> message = read_message(bytes);
+    if (!message) {
+        ++node.stats.packets_rejected;
+    } else if (node.role == Role::guest) {
+        receive_as_guest(packet.from, *message);
+    } else {
+        receive_as_member(packet.from, link, *message);
+    }
+}
+
+void Session::Parts::receive_as_guest(PeerId from, Message& message) {
+    std::visit(
+        [&]<class T>(T& body) {
+            if constexpr (is_one_of<T, Beat, Welcome, Refused, Evidence, Leave, Commit>) {
+                guest.receive(from, std::move(body));
+            }
+        },
+        message);
+}
+
+// A member that is out still takes its orders, since it may fork together with its leader.
+void Session::Parts::receive_as_member(PeerId from, Link* link, Message& message) {
+    const bool is_member = link != nullptr && !link->excluded;
+    const auto pass_on = [&]<class T>(T& body) {
+        if constexpr (is_one_of<T, Prepare, Commit, Dismiss>) {
+            if (is_member) council.receive(*link, std::move(body));
+        } else if (node.role == Role::out) {
+            return;
+        } else if constexpr (is_one_of<T, Hello, AskSetup>) {
+            door.receive(from, body);
+        } else if constexpr (is_one_of<T, Beat>) {
+            // A new member is alive before the commit that seats it has reached it.
+            if (is_member && link->member.visit == body.visit) link->heard = node.now;
+            door.receive(from, body);
+        } else if constexpr (is_one_of<T, Leave>) {
+            if (link != nullptr) council.receive(*link, body);
+            door.remove(from);
+        } else if constexpr (is_one_of<T, Summons>) {
+            is_member ? inquiry.receive(from, body) : door.receive(from, body);
+        } else if constexpr (is_one_of<T, Testimony, Evidence>) {
+            if (is_member) inquiry.receive(from, body);
+        } else if constexpr (is_one_of<T, Promise>) {
+            if (is_member) council.receive(*link, std::move(body));
+        } else if constexpr (is_one_of<T, Request>) {
+            if (is_member && node.is_host()) council.request(body);
+        }
+    };
+    std::visit(pass_on, message);
+}
+
+void Session::Parts::lose(const Packet& packet) {
+    if (node.role == Role::guest) return guest.lost(packet.from, as_text(packet.bytes));
+    door.remove(packet.from);
+    // Between two players the host can stand in for a connection. Nothing can for one with the host.
+    Link* const link = mesh.find(packet.from);
+    if (link != nullptr && (node.is_host() || link->rank == 0) && link->exit == Exit::none &&
+        !node.roster.policy.roster_from_server) {
+        link->exit = Exit::silent;
+    }
+}
+
+void Session::Parts::follow_server() {
+    if (node.listed.empty()) return;
+    for (Link& link : mesh.links()) {
+        // A member's own list may lag behind the host's, which has just let someone in.
+        if (link.member.since > node.listed_in || node.is_listed(link.member.peer)) continue;
+        if (link.exit == Exit::none) link.exit = Exit::silent;
+    }
+    if (node.is_listed(node.self) || node.roster.member(node.self)->since > node.listed_in) return;
+    door.close();
+    for (Link& link : mesh.links()) link.excluded = true;
+    node.go_out(SessionState::cut_off, "the server has dropped this peer");
+}
+
+}  // namespace lockstow

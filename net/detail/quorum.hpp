@@ -1,0 +1,10 @@
+#pragma once
+
+#include <lockstow/net/detail/mesh.hpp>
+
+namespace lockstow::detail {
+
+/// Whether this member and those that it has not excluded may decide the next roster.
+bool has_quorum(const Node& node, std::span<const Link> links);
+
+}  // namespace lockstow::detail

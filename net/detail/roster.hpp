@@ -1,0 +1,65 @@
+#pragma once
+
+#include <lockstow/net/settings.hpp>
+#include <lockstow/net/transport.hpp>
+
+namespace lockstow::detail {
+
+/// The number of a roster. Each agreed change adds one.
+using View = std::uint32_t;
+
+/// A set of seats, or of positions in `Roster::members`.
+using Mask = std::uint32_t;
+
+constexpr Mask bit(std::size_t position) { return Mask{1} << position; }
+
+/// A peer that votes: a player's machine or the host.
+struct Member {
+    PeerId peer;
+    std::uint64_t visit = 0;  ///< tells this stay in the match from the same peer's earlier ones
+    View since = 0;
+
+    LOCKSTOW_SERIALIZE(peer, visit, since)
+    bool operator==(const Member&) const = default;
+};
+
+struct Seat {
+    PeerId owner;  ///< the present one, or else the last
+    bool occupied = false;
+    bool reserved = false;  ///< for its owner to come back to
+    Frame from;
+    Frame until;  ///< once vacant, the first frame without its owner
+
+    LOCKSTOW_SERIALIZE(owner, occupied, reserved, from, until)
+};
+
+enum class Phase : std::uint8_t { lobby, running, inquiry, stopped };
+constexpr std::array<std::string_view, 4> enum_names(Phase /*tag*/) {
+    return {"lobby", "running", "inquiry", "stopped"};
+}
+
+/// All that the peers agree on besides inputs.
+struct Roster {
+    View view = 0;
+    View epoch = 0;               ///< the view of the last resynchronisation
+    std::vector<Member> members;  ///< the host, then its successors in order
+    std::vector<Seat> seats;
+    MatchPolicy policy;
+    Phase phase = Phase::lobby;
+    bool paused = false;
+    bool forked = false;
+    std::optional<Frame> stop;  ///< the frame that waits, while paused or in any phase but running
+    std::optional<Frame> end;
+    std::uint32_t speed_percent = 100;
+    Frame speed_from;
+
+    LOCKSTOW_SERIALIZE(view, epoch, members, seats, policy, phase, paused, forked, stop, end, speed_percent, speed_from)
+
+    [[nodiscard]] PeerId host() const { return members.empty() ? PeerId{} : members.front().peer; }
+    [[nodiscard]] const Member* member(PeerId peer) const;
+    [[nodiscard]] std::vector<Player> seats_of(PeerId peer) const;
+    /// Whether a roster from another machine is safe to use.
+    [[nodiscard]] bool well_formed(std::uint8_t players) const;
+};
+
+}  // namespace lockstow::detail

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <lockstow/net/enet/keys.hpp>
+
+#include <chrono>
+#include <memory>
+
+namespace lockstow {
+
+struct EnetSettings {
+    /// The local IPv4 address, or "0.0.0.0" for all. Without one, a host takes the loopback address, and so does a
+    /// peer that joins a host there.
+    std::optional<std::string> bind;
+    std::uint16_t port = 0;  ///< the local one; 0 for any that is free
+    /// This peer's identity. Keep it to reclaim the seat after a restart. Without one, it is new.
+    std::optional<SeatToken> token;
+    /// Tells those who join through this peer where the players are, for direct links. Off, no address is passed on.
+    bool introduce_players = true;
+    std::uint16_t max_connections = 128;
+    std::chrono::milliseconds connect_timeout{5000};
+    /// A silent connection is closed after this long. Keep it above `SessionSettings::drop_after`.
+    std::chrono::milliseconds timeout{30'000};
+};
+
+/// UDP through ENet, with every packet authenticated and encrypted. Every peer listens, so players reach each other
+/// directly where their networks allow it, and any of them can take over as the host.
+class EnetTransport final : public Transport {
+public:
+    static Result<std::unique_ptr<EnetTransport>> listen(const MatchKey& key, const EnetSettings& settings = {});
+    /// Looks the host's name up, which may block, and starts connecting. A failure to connect reaches the session.
+    static Result<std::unique_ptr<EnetTransport>> connect(const std::string& host, std::uint16_t port,
+                                                          const MatchKey& key, const EnetSettings& settings = {});
+    /// Drops every connection at once. Call `close` first for the last messages to arrive.
+    ~EnetTransport() override;
+
+    [[nodiscard]] PeerId self() const override;
+    [[nodiscard]] PeerId host() const override;
+    void send(PeerId to, Channel channel, ByteSpan bytes) override;
+    std::optional<Packet> receive() override;
+    void flush() override;
+    void trust(PeerId peer) override;
+
+    [[nodiscard]] std::uint16_t port() const;
+    /// Blocks until a packet has come or the time is up.
+    void wait(std::chrono::milliseconds time);
+    /// Blocks until all that was sent has arrived and the connections are closed, or the time is up.
+    void close(std::chrono::milliseconds time = std::chrono::seconds(1));
+
+private:
+    struct State;
+
+    explicit EnetTransport(std::unique_ptr<State> state);
+    static Result<std::unique_ptr<EnetTransport>> open(const std::string& address, const MatchKey& key,
+                                                       const EnetSettings& settings);
+
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace lockstow

@@ -1,0 +1,62 @@
+#include <lockstow/net/notices.hpp>
+
+#include <algorithm>
+
+namespace lockstow {
+
+namespace {
+
+struct NoticeText {
+    static std::string at(Frame frame) { return " at frame " + std::to_string(frame.value); }
+    static std::string who(Player player) { return "player " + std::to_string(player.value); }
+    static std::string who(PeerId peer) { return "peer " + hash_to_string(peer.value); }
+
+    std::string operator()(const PlayerJoined& joined) const {
+        return who(joined.player) + " joins" + at(joined.frame);
+    }
+    std::string operator()(const PlayerLeft& left) const { return who(left.player) + " leaves" + at(left.frame); }
+    std::string operator()(const HostChanged& changed) const { return who(changed.host) + " is now the host"; }
+    std::string operator()(const Paused& paused) const { return "paused" + at(paused.frame); }
+    std::string operator()(const Resumed& resumed) const { return "resumed" + at(resumed.frame); }
+    std::string operator()(const SpeedChanged& speed) const {
+        return "speed " + std::to_string(speed.percent) + "%" + at(speed.frame);
+    }
+    std::string operator()(const LinkInterrupted& link) const { return who(link.peer) + " has gone quiet"; }
+    std::string operator()(const LinkRestored& link) const { return who(link.peer) + " is back"; }
+    std::string operator()(const StateLoaded& loaded) const { return "loaded the match's state" + at(loaded.frame); }
+    std::string operator()(const CommandsLost& lost) const {
+        return "commands lost: " + std::to_string(lost.commands.size());
+    }
+    std::string operator()(const CutOff& cut) const { return "cut off: " + cut.reason; }
+
+    std::string operator()(const Desync& desync) const {
+        constexpr std::size_t fields_shown = 8;
+        std::string text = "desync" + at(desync.frame);
+        const auto add = [&](const std::string& line) { text += "\n  " + printable(line); };
+        for (std::size_t i = 0; i < std::min(desync.fields.size(), fields_shown); ++i) {
+            const FieldDifference& field = desync.fields[i];
+            add(field.path + ": " + field.a.value_or("(absent)") + " (a), " + field.b.value_or("(absent)") + " (b)");
+        }
+        if (desync.fields.size() > fields_shown) {
+            add("and " + std::to_string(desync.fields.size() - fields_shown) + " more fields");
+        }
+        if (!desync.cause.empty()) add("cause: " + desync.cause);
+        for (const PeerId peer : desync.odd_peers) add("odd one out: " + who(peer));
+        for (const std::string& file : desync.report_files) add("report: " + file);
+        if (!desync.problem.empty()) add(desync.problem);
+        return text;
+    }
+};
+
+}  // namespace
+
+std::string to_string(const Notice& notice) { return std::visit(NoticeText{}, notice); }
+
+std::string printable(std::string_view text) {
+    std::string result(text);
+    std::replace_if(
+        result.begin(), result.end(), [](unsigned char byte) { return byte < 0x20 || byte == 0x7F; }, '?');
+    return result;
+}
+
+}  // namespace lockstow

@@ -1,0 +1,147 @@
+#pragma once
+
+#include <lockstow/net/notices.hpp>
+#include <lockstow/net/settings.hpp>
+#include <lockstow/replay/files.hpp>
+
+namespace lockstow {
+
+enum class SessionState : std::uint8_t {
+    joining,   ///< asking for a place, waiting for the match to start, or catching up with it
+    playing,   ///< as a player or the host
+    watching,  ///< as a spectator
+    finished,  ///< every frame before the end frame has been run and vouched for
+    desynced,  ///< stopped by a desync
+    cut_off,
+    refused,  ///< by the host, or for settings out of range
+    left,
+};
+constexpr std::array<std::string_view, 8> enum_names(SessionState /*tag*/) {
+    return {"joining", "playing", "watching", "finished", "desynced", "cut off", "refused", "left"};
+}
+
+struct SessionStats {
+    std::uint32_t delay_frames = 0;
+    std::uint32_t spectators = 0;      ///< on the host: all who are admitted and have no seat yet
+    std::uint64_t stalled_frames = 0;  ///< frames' worth of time lost waiting for others
+    std::uint64_t rollbacks = 0;
+    std::uint64_t rolled_back_frames = 0;
+    std::uint64_t packets_sent = 0;
+    std::uint64_t bytes_sent = 0;
+    std::uint64_t packets_rejected = 0;  ///< malformed or oversized
+};
+
+struct LinkStats {
+    PeerId peer;
+    std::chrono::microseconds ping{};  ///< the round trip
+    std::chrono::microseconds jitter{};
+    std::uint32_t loss_percent = 0;
+    Fixed frames_ahead;  ///< of that peer; negative when behind
+    bool relayed = false;
+};
+
+/// One peer of a match, in lockstep or with rollback. It runs the game, and owns no socket, thread or clock.
+///
+///     Session session(game, setup, transport);
+///     while (session.active()) {
+///         session.hold(0, bytes_of(read_pad()));
+///         session.update(now());
+///         draw(game);
+///     }
+class Session {
+public:
+    /// Hosts a match if the transport's host is itself, and joins one otherwise. `game` was made from `setup`. It and
+    /// the transport must outlive the session.
+    Session(Game& game, MatchSetup setup, Transport& transport, SessionSettings settings = {});
+    Session(Session&& other) noexcept;
+    Session& operator=(Session&& other) noexcept;
+    /// Without `leave`, the others see a peer that has crashed, and the recording is marked incomplete.
+    ~Session();
+
+    /// Takes in packets, rolls back if it must, runs the frames that are due, and sends. Call it at least once a
+    /// frame. `now` is from any steady clock.
+    void update(std::chrono::microseconds now);
+    /// What the last update brought.
+    [[nodiscard]] std::span<const Notice> notices() const;
+    [[nodiscard]] std::span<const SessionEvent> events() const;
+
+    // Input. `local` counts this machine's players from 0.
+
+    /// For `InputStyle::held`: the input for every frame from now on. False if it is too long or there is no such
+    /// local player.
+    bool hold(std::size_t local, ByteSpan input);
+    /// For `InputStyle::commands`: adds a command, and gives the frame that will apply it on every peer. It fails
+    /// without a seat, and when too much is waiting to be sent.
+    Result<Frame> submit(std::size_t local, ByteSpan command);
+    /// This machine's seats, once it has them.
+    [[nodiscard]] std::span<const Player> players() const;
+    /// The commands that could still be lost. Store them before the next update, for `SessionSettings::sent_commands`.
+    [[nodiscard]] Bytes sent_commands() const;
+
+    // Where things stand
+
+    [[nodiscard]] SessionState state() const;
+    /// Whether it is joining, playing or watching.
+    [[nodiscard]] bool active() const { return state() <= SessionState::watching; }
+    /// Why it was refused or cut off.
+    [[nodiscard]] const std::string& reason() const;
+    /// The next frame to run. The game's state is that of the one before, which may be predicted.
+    [[nodiscard]] Frame frame() const;
+    /// Frames before this one are final.
+    [[nodiscard]] Frame confirmed_frame() const;
+    /// The hash of the state after the last final frame.
+    [[nodiscard]] Hash confirmed_hash() const;
+    [[nodiscard]] PeerId host() const;
+    [[nodiscard]] bool paused() const;
+    /// Whether this match went on from a `fork`.
+    [[nodiscard]] bool forked() const;
+    [[nodiscard]] const SessionStats& stats() const;
+    /// To each other player and the host; for a spectator, to the host.
+    [[nodiscard]] std::vector<LinkStats> links() const;
+
+    // Control
+
+    /// Records confirmed frames from the next update, or from admission, until `leave`.
+    void record(std::unique_ptr<Sink> sink);
+    Status record(const std::string& path);
+    /// Changes `SessionSettings::delay_frames`, up to `max_delay_frames`.
+    void set_delay(std::optional<std::uint32_t> frames);
+    /// Any player or the host may ask for these. A notice follows when all have agreed.
+    void set_paused(bool paused);
+    void set_speed(std::uint32_t percent);
+    /// On the host: sends a player or a spectator away, and frees their seats.
+    void drop(PeerId peer);
+    /// With `MatchPolicy::roster_from_server`, tell every peer who may play or host. Those not listed are dropped, and
+    /// nobody gets a seat before they are listed.
+    void set_roster(std::vector<PeerId> peers);
+    /// When cut off: asks to come back, to the same seats.
+    void rejoin();
+    /// When cut off as a player or host: plays on, with those who were cut off together and also fork.
+    void fork();
+    /// Says goodbye, so that nobody waits, and finishes the recording. The error is the recording's.
+    Status leave();
+
+private:
+    struct Parts;
+
+    std::unique_ptr<Parts> parts_;
+};
+
+/// Asks a host for its setup, for a game that learns the players, seed and settings only from there. Poll it before
+/// making the game and the session.
+class SetupQuery {
+public:
+    explicit SetupQuery(Transport& transport, std::chrono::milliseconds patience = std::chrono::seconds(10))
+        : transport_(transport), patience_(patience) {}
+
+    /// Nothing until there is an answer or an error. The setup comes without its content.
+    std::optional<Result<MatchSetup>> poll(std::chrono::microseconds now);
+
+private:
+    Transport& transport_;
+    std::chrono::milliseconds patience_;
+    std::optional<std::chrono::microseconds> started_;
+    std::optional<std::chrono::microseconds> asked_;
+};
+
+}  // namespace lockstow

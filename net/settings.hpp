@@ -1,0 +1,72 @@
+#pragma once
+
+#include <lockstow/sim/core/game.hpp>
+
+#include <chrono>
+
+namespace lockstow {
+
+/// One player's input for one frame.
+inline constexpr std::size_t max_input_size = 8192;
+/// For the input delay, the prediction window and runahead, each.
+inline constexpr std::uint32_t max_delay_frames = 60;
+inline constexpr std::uint32_t min_speed_percent = 10;
+inline constexpr std::uint32_t max_speed_percent = 800;
+
+enum class Links : std::uint8_t {
+    direct,  ///< players send to each other, and through the host only while a direct link fails
+    relay,   ///< everything goes through the host, and the match cannot outlive it
+};
+constexpr std::array<std::string_view, 2> enum_names(Links /*tag*/) { return {"direct", "relay"}; }
+
+enum class OnDesync : std::uint8_t { stop, resynchronise };
+constexpr std::array<std::string_view, 2> enum_names(OnDesync /*tag*/) { return {"stop", "resynchronise"}; }
+
+/// What the first host decides for the whole match.
+struct MatchPolicy {
+    Links links = Links::direct;
+    OnDesync on_desync = OnDesync::stop;
+    /// Nobody votes or times out: `Session::set_roster` says who plays.
+    bool roster_from_server = false;
+    std::uint16_t max_spectators = 64;
+
+    LOCKSTOW_SERIALIZE(links, on_desync, roster_from_server, max_spectators)
+};
+
+struct ConfirmedFrame {
+    Frame frame;
+    Inputs inputs;
+    Hash hash = 0;
+};
+
+struct SessionSettings {
+    /// Seats on this machine. With none, a host is headless and anyone else is a spectator.
+    std::uint8_t local_players = 1;
+    /// How far the game may run on predicted input. 0 is lockstep. Peers need not agree.
+    std::uint32_t prediction_frames = 8;
+    /// Frames from a local input to the frame it is for. Without a value it follows the measured latency.
+    std::optional<std::uint32_t> delay_frames;
+    /// Runs this many predicted frames further ahead, up to the delay, so that local input shows that much sooner.
+    std::uint32_t runahead_frames = 0;
+    /// How far the game may run past the last frame that every player has vouched for, from 64 to 4096. The store
+    /// keeps as much history. Peers must agree.
+    std::uint32_t history_frames = 128;
+    /// How long a peer may be silent.
+    std::chrono::milliseconds drop_after{5000};
+    /// No frame from this one on is run. The host's holds for everyone.
+    std::optional<Frame> end_frame;
+    /// Where desync reports go. Empty for none.
+    std::string report_folder = ".";
+    /// After a restart, the last `Session::sent_commands()`, to be told which of them were lost.
+    Bytes sent_commands;
+    /// Hears each frame once it is final, in order. It must not call the session.
+    std::function<void(const ConfirmedFrame&)> on_confirmed;
+
+    // Only the first host's count.
+
+    MatchPolicy policy;
+    /// The match starts once this many seats are taken. Without a value, all of them.
+    std::optional<std::uint8_t> players_to_start;
+};
+
+}  // namespace lockstow

@@ -1,0 +1,221 @@
+#include <lockstow/net/sim_network.hpp>
+#include <lockstow/sim/core/random.hpp>
+#include <lockstow/sim/core/result.hpp>
+
+#include <algorithm>
+#include <deque>
+
+namespace lockstow {
+
+using std::chrono::microseconds;
+
+struct SimNetwork::State {
+    /// A packet on its way. Its bytes are in `buffers`, which are used again so that steady traffic does not allocate.
+    struct Flight {
+        microseconds arrival{};
+        std::uint64_t order = 0;
+        PeerId from;
+        std::size_t buffer = 0;
+        Channel channel = Channel::unreliable;
+
+        /// For a heap with the earliest on top.
+        bool operator<(const Flight& other) const {
+            return arrival != other.arrival ? arrival > other.arrival : order > other.order;
+        }
+    };
+
+    struct Route {
+        LinkQuality quality;
+        bool losing = false;
+        microseconds last_reliable{};
+        std::vector<std::size_t> waiting;  ///< reliable packets, while the link is dead
+    };
+
+    struct Machine final : Transport {
+        Machine(State& owner, PeerId own) : network(owner), id(own) {}
+
+        [[nodiscard]] PeerId self() const override { return id; }
+        [[nodiscard]] PeerId host() const override { return asks; }
+        void send(PeerId to, Channel channel, ByteSpan bytes) override { network.send(*this, to, channel, bytes); }
+        std::optional<Packet> receive() override {
+            if (reading) network.spare.push_back(*reading);
+            reading.reset();
+            if (inbox.empty() || inbox.front().arrival > network.now || network.now < lag_until) return std::nullopt;
+            std::pop_heap(inbox.begin(), inbox.end());
+            const Flight flight = inbox.back();
+            inbox.pop_back();
+            reading = flight.buffer;
+            return Packet{flight.from, network.buffers[flight.buffer], false};
+        }
+
+        State& network;
+        PeerId id;
+        PeerId asks{1};
+        std::uint32_t island = 0;
+        microseconds lag_until{};
+        std::vector<Route> routes;  ///< to each machine
+        std::vector<Flight> inbox;
+        std::optional<std::size_t> reading;
+    };
+
+    Random random;
+    LinkQuality quality;
+    microseconds now{};
+    std::uint64_t sent = 0;
+    std::uint32_t islands = 0;
+    std::deque<Machine> machines;
+    std::vector<Bytes> buffers;
+    std::vector<std::size_t> spare;
+
+    Machine& machine(PeerId peer) {
+        LOCKSTOW_ASSERT(peer && peer.value <= machines.size());
+        return machines[static_cast<std::size_t>(peer.value - 1)];
+    }
+    static Route& route(Machine& from, const Machine& to) {
+        return from.routes[static_cast<std::size_t>(to.id.value - 1)];
+    }
+    static bool is_dead(Machine& from, const Machine& to) {
+        return from.island != to.island || route(from, to).quality.loss_percent >= 100;
+    }
+
+    std::size_t keep(ByteSpan bytes) {
+        if (spare.empty()) {
+            spare.push_back(buffers.size());
+            buffers.emplace_back().reserve(128);
+        }
+        const std::size_t buffer = spare.back();
+        spare.pop_back();
+        buffers[buffer].assign(bytes.begin(), bytes.end());
+        return buffer;
+    }
+
+    static std::uint64_t per_million(double percent) { return static_cast<std::uint64_t>(percent * 10'000); }
+    bool happens(double percent) { return percent > 0 && random.chance(per_million(percent), 1'000'000); }
+    microseconds up_to(microseconds most) { return microseconds(random.between<std::int64_t>(0, most.count())); }
+
+    // A chain of two states, whose runs of losses have the given mean length and add up to the given share.
+    bool loses(Route& way) {
+        const LinkQuality& link = way.quality;
+        if (link.burst_packets <= 1) return happens(link.loss_percent);
+        const std::uint64_t share = per_million(link.loss_percent);
+        way.losing = way.losing ? !random.chance(1, link.burst_packets)
+                                : random.chance(share, link.burst_packets * (1'000'000 - share));
+        return way.losing;
+    }
+
+    void launch(Machine& from, Machine& to, Channel channel, std::size_t buffer) {
+        Route& way = route(from, to);
+        const LinkQuality& link = way.quality;
+        microseconds travel = link.latency;
+        if (link.jitter.count() != 0) travel = std::max(travel + up_to(2 * link.jitter) - link.jitter, microseconds(0));
+        microseconds arrival = std::max(now, from.lag_until) + travel;
+        if (channel == Channel::reliable) {
+            while (happens(link.loss_percent)) arrival += 2 * (link.latency + link.jitter) + microseconds(20'000);
+            way.last_reliable = arrival = std::max(arrival, way.last_reliable);
+        } else if (happens(link.reorder_percent)) {
+            arrival += up_to(link.latency);
+        }
+        to.inbox.push_back({arrival, sent++, from.id, buffer, channel});
+        std::push_heap(to.inbox.begin(), to.inbox.end());
+    }
+
+    void send(Machine& from, PeerId peer, Channel channel, ByteSpan bytes) {
+        if (!peer || peer.value > machines.size()) return;
+        Machine& to = machine(peer);
+        Route& way = route(from, to);
+        if (channel == Channel::reliable) {
+            return is_dead(from, to) ? way.waiting.push_back(keep(bytes)) : launch(from, to, channel, keep(bytes));
+        }
+        if (is_dead(from, to) || loses(way)) return;
+        launch(from, to, channel, keep(bytes));
+        if (happens(way.quality.duplicate_percent)) launch(from, to, channel, keep(bytes));
+    }
+
+    template <class Which>
+    void take_reliable(Machine& to, Which which, std::vector<Flight>& taken) {
+        const auto kept = std::partition(to.inbox.begin(), to.inbox.end(), [&](const Flight& flight) {
+            return flight.channel != Channel::reliable || !which(flight);
+        });
+        taken.assign(kept, to.inbox.end());
+        std::sort(taken.rbegin(), taken.rend());
+        to.inbox.erase(kept, to.inbox.end());
+        std::make_heap(to.inbox.begin(), to.inbox.end());
+    }
+
+    /// Reliable packets that are caught by a link's death wait with those sent after it, and go on when it is back.
+    void links_changed() {
+        std::vector<Flight> caught;
+        for (Machine& to : machines) {
+            take_reliable(
+                to, [&](const Flight& flight) { return flight.arrival > now && is_dead(machine(flight.from), to); },
+                caught);
+            for (const Flight& flight : caught) route(machine(flight.from), to).waiting.push_back(flight.buffer);
+            for (Machine& from : machines) {
+                if (is_dead(from, to)) continue;
+                for (const std::size_t buffer : std::exchange(route(from, to).waiting, {})) {
+                    launch(from, to, Channel::reliable, buffer);
+                }
+            }
+        }
+    }
+};
+
+SimNetwork::SimNetwork(std::uint64_t seed, const LinkQuality& quality) : state_(std::make_unique<State>()) {
+    state_->random = Random::stream(seed, "network");
+    state_->quality = quality;
+}
+
+SimNetwork::~SimNetwork() = default;
+
+Transport& SimNetwork::add_peer() {
+    auto& machines = state_->machines;
+    machines.emplace_back(*state_, PeerId{machines.size() + 1});
+    for (State::Machine& machine : machines) machine.routes.resize(machines.size(), {state_->quality});
+    return machines.back();
+}
+
+void SimNetwork::restart(PeerId peer, PeerId host) {
+    State::Machine& restarted = state_->machine(peer);
+    restarted.asks = host;
+    std::vector<State::Flight> gone;
+    for (State::Machine& other : state_->machines) {
+        state_->take_reliable(
+            other, [&](const State::Flight& flight) { return other.id == peer || flight.from == peer; }, gone);
+        for (const State::Flight& flight : gone) state_->spare.push_back(flight.buffer);
+        for (State::Route* route : {&State::route(other, restarted), &State::route(restarted, other)}) {
+            for (const std::size_t buffer : std::exchange(route->waiting, {})) state_->spare.push_back(buffer);
+            route->last_reliable = {};
+        }
+    }
+}
+
+microseconds SimNetwork::now() const { return state_->now; }
+void SimNetwork::advance(microseconds time) { state_->now += time; }
+
+void SimNetwork::set_quality(const LinkQuality& quality) {
+    state_->quality = quality;
+    for (State::Machine& machine : state_->machines) {
+        for (State::Route& route : machine.routes) route.quality = quality;
+    }
+    state_->links_changed();
+}
+
+void SimNetwork::set_quality(PeerId from, PeerId to, const LinkQuality& quality) {
+    State::route(state_->machine(from), state_->machine(to)).quality = quality;
+    state_->links_changed();
+}
+
+void SimNetwork::partition(const std::vector<PeerId>& group) {
+    ++state_->islands;
+    for (const PeerId peer : group) state_->machine(peer).island = state_->islands;
+    state_->links_changed();
+}
+
+void SimNetwork::heal() {
+    for (State::Machine& machine : state_->machines) machine.island = 0;
+    state_->links_changed();
+}
+
+void SimNetwork::lag(PeerId peer, microseconds time) { state_->machine(peer).lag_until = state_->now + time; }
+
+}  // namespace lockstow

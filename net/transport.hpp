@@ -1,0 +1,55 @@
+#pragma once
+
+#include <lockstow/sim/core/bytes.hpp>
+#include <lockstow/sim/core/ids.hpp>
+
+#include <optional>
+
+namespace lockstow {
+
+struct PeerTag {
+    static constexpr std::string_view domain = "peer";
+};
+
+/// A machine in a match, by a number that is the same on every peer. A dropped player's seat is kept for their id, so
+/// a transport must not let one peer pass for another.
+using PeerId = Id<PeerTag, std::uint64_t>;
+
+enum class Channel : std::uint8_t {
+    unreliable,  ///< may be lost, repeated or reordered
+    reliable,    ///< arrives once and in order while the connection lasts
+};
+
+/// The most that a session puts in an unreliable packet.
+inline constexpr std::size_t max_datagram_size = 1200;
+/// The most that a session takes from a peer that is neither a player nor the host.
+inline constexpr std::size_t max_small_message_size = 4096;
+/// The most that it sends or takes at all. A compressed snapshot must fit.
+inline constexpr std::size_t max_message_size = std::size_t{64} << 20U;
+
+struct Packet {
+    PeerId from;
+    ByteSpan bytes;
+    bool lost = false;  ///< the connection has ended, or could not be made, and `bytes` say why in words
+};
+
+/// Carries a session's packets. No call may block.
+class Transport {
+public:
+    virtual ~Transport() = default;
+
+    [[nodiscard]] virtual PeerId self() const = 0;
+    /// The peer to ask for a place in the match: `self()` to start one, and none until it is known.
+    [[nodiscard]] virtual PeerId host() const = 0;
+    /// A packet for a peer that cannot be reached is dropped.
+    virtual void send(PeerId to, Channel channel, ByteSpan bytes) = 0;
+    /// The next packet that has arrived, valid until the next call of `receive`.
+    virtual std::optional<Packet> receive() = 0;
+
+    /// Called after the last `send` of an update.
+    virtual void flush() {}
+    /// The peer is a player or the host. Until then, its messages over `max_small_message_size` may be dropped unread.
+    virtual void trust(PeerId /*peer*/) {}
+};
+
+}  // namespace lockstow

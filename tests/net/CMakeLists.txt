@@ -1,0 +1,1 @@
+lockstow_tests(net session lockstow::net)

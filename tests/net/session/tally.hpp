@@ -1,0 +1,86 @@
+#pragma once
+
+#include <lockstow/sim/core/game.hpp>
+#include <lockstow/sim/core/table.hpp>
+
+namespace lockstow::test {
+
+/// A game that remembers what it was given. With commands, each is a 32-bit number, and gets a row that says when and
+/// how often it was applied.
+class Tally : public Game {
+public:
+    struct Score {
+        std::uint64_t mix = 0;
+        std::uint32_t frames = 0;
+        std::uint32_t gold = 0;
+
+        LOCKSTOW_SERIALIZE(mix, frames, gold)
+    };
+    struct Applied {
+        Frame frame;
+        std::uint32_t times = 0;
+
+        LOCKSTOW_SERIALIZE(frame, times)
+    };
+    /// Its `parity` depends on everyone's input, so that a wrong prediction changes it.
+    struct Counted {
+        static constexpr std::uint16_t event_type = 1;
+
+        std::uint32_t command = 0;
+        std::uint32_t parity = 0;
+    };
+
+    static MatchSetup setup(std::uint8_t players, InputStyle style, Frame first = {}) {
+        return {players, 7, style == InputStyle::held ? "held" : "commands", to_bytes(bytes_of(first))};
+    }
+
+    explicit Tally(const MatchSetup& setup) {
+        about.input_style = setup.content == "held" ? InputStyle::held : InputStyle::commands;
+        for (Player player; player.value < setup.players; ++player.value) scores.insert(player);
+        store().start(ByteReader(setup.settings).raw<Frame>());
+    }
+
+    [[nodiscard]] GameInfo info() const override { return about; }
+
+    void step(const Inputs& inputs) override {
+        for (Player player; player.value < inputs.players(); ++player.value) {
+            if (!inputs[player].present) continue;
+            Score& score = scores.edit(player);
+            ++score.frames;
+            score.mix = score.mix * 31 + hash_bytes(inputs[player].bytes);
+            if (about.input_style == InputStyle::commands) apply(inputs[player].bytes);
+        }
+        if (store().frame() == fault) {
+            const Savepoint label(store(), "windfall");
+            scores.edit(Player{0}).gold += fault_gold;
+        }
+    }
+
+    [[nodiscard]] std::optional<std::vector<ByteSpan>> split_input(ByteSpan input) const override {
+        std::vector<ByteSpan> commands;
+        for (ByteReader in(input); in.rest().size() >= 4;) commands.push_back(in.bytes(4));
+        return commands;
+    }
+
+    Status validate() override { return refuses_snapshots ? Error{"too much gold"} : Status(); }
+
+    GameInfo about{"tally"};
+    std::optional<Frame> fault;
+    std::uint32_t fault_gold = 1;
+    bool refuses_snapshots = false;
+    Table<Player, Score> scores{store(), "scores"};
+    Table<std::uint32_t, Applied> applied{store(), "applied"};
+
+private:
+    void apply(ByteSpan commands) {
+        for (ByteReader in(commands); in.rest().size() >= 4;) {
+            const std::uint32_t command = in.raw<std::uint32_t>() & 0xFFFFU;
+            if (command == 0) continue;
+            const std::uint32_t before = applied.find(command) != nullptr ? applied[command].times : 0;
+            (before != 0 ? applied.edit(command) : applied.insert(command)) = {store().frame(), before + 1};
+            store().emit(Counted{command, static_cast<std::uint32_t>(applied.size() % 2)});
+        }
+    }
+};
+
+}  // namespace lockstow::test
