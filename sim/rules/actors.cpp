@@ -13,14 +13,17 @@ Refusal give_starting_items(Holder& holder) {
         Parcel parcel = Parcel::create(holder.change, *start.item, start.count);
         if (const Outcome outcome = deliver(holder, parcel, Anywhere{}, false); !outcome) return outcome.refusal;
         if (const Refusal refusal = upkeep(holder); refusal != Refusal::none) return refusal;
-        if (!holder.kind().spec->draw_starting_items) continue;
+        if (!holder.kind().spec->draw_starting_items || !start.item->drawable()) continue;
         for (const Stack& stack : holder.stacks()) {
             if (stack.key() < parcel.first_stack || stack->item != start.item->id || stack->drawn != 0 ||
                 !holder.carried(stack))
                 continue;
             const std::optional<bool> alt_places = free_grip(holder, *start.item);
-            if (!alt_places) break;
-            if (holder.change.allows(holder, HandAction::draw, stack)) arrive(holder, stack, *alt_places);
+            if (alt_places && holder.change.allows(holder, HandAction::draw, stack)) {
+                arrive(holder, stack, *alt_places);
+            } else {
+                holder.explain(Omission::not_drawn, alt_places ? Reason::vetoed : Reason::place_taken, stack);
+            }
         }
     }
     return Refusal::none;

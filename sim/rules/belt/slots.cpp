@@ -68,15 +68,18 @@ void put_on_slot(Holder& holder, const Stack& stack, std::int16_t slot) {
 
 void refill_slot(Holder& holder, std::int16_t slot, const Stack& stack) {
     put_on_slot(holder, stack, slot);
-    // Only the driver that left in this very command has a spare.
+    // A spare follows only the driver, or an earlier spare, that left in this very command.
     if (holder.driver_left && holder.row().replacement != Wait::none && holder.row().replacement_slot == slot)
         holder.edit().spare = stack.key();
 }
 
 void clear_slot(Holder& holder, const Stack& stack) {
     set_wait(holder, stack, Wait::none);
+    if (holder.row().spare == stack.key()) {
+        holder.edit().spare = {};
+        holder.driver_left = stack->slot == holder.row().replacement_slot;
+    }
     holder.edit(stack).slot = no_slot;
-    if (holder.row().spare == stack.key()) holder.edit().spare = {};
     holder.slots_changed = true;
     holder.has_homeless = holder.has_homeless || stack->x < 0;
 }

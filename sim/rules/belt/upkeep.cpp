@@ -98,11 +98,17 @@ void restore(Holder& holder) {
     }
 }
 
-/// Rule B15: gives an address to each stack that now needs one.
+/// Rule B15: gives an address to each stack that now needs one, in the stack order from before they lost their slots.
 Refusal house(Holder& holder) {
-    while (const Stack* const stack = holder.first_stack(
-               [&](const Stack& one) { return one->x < 0 && (!one->on_belt() || holder.belt_takes_space()); })) {
-        Parcel parcel = Parcel::take(holder, *stack, (*stack)->count);
+    auto& homeless = holder.change.ordered;
+    homeless.clear();
+    for (const Stack& stack : holder.stacks()) {
+        if (stack->x < 0 && (!stack->on_belt() || holder.belt_takes_space()))
+            homeless.emplace_back(holder.remember(stack).row.order(), stack.key());
+    }
+    std::sort(homeless.begin(), homeless.end());  // The ids break ties.
+    for (const auto& [order, id] : homeless) {
+        Parcel parcel = Parcel::take(holder, holder[id], holder[id]->count);
         if (!find_address(holder, parcel)) return Refusal::no_space;
     }
     return Refusal::none;

@@ -61,13 +61,23 @@ void pour_within(Holder& holder, ContainerIndex index, Parcel& parcel, std::uint
 }
 
 /// Rule B15: what the containers cannot hold may land on a belt that takes no space.
-void overflow_to_belt(Holder& holder, ContainerIndex home, Parcel& parcel) {
+void overflow_to_belt(Holder& holder, ContainerIndex home, Parcel& parcel, std::size_t first_arrival) {
+    // The stacks that the parcel has made so far come first, and each leaves its room to the rest.
+    auto& arrivals = holder.trail.arrivals;
+    for (std::size_t next = first_arrival; parcel.left != 0 && next < arrivals.size(); ++next) {
+        const Stack& stack = holder[arrivals[next].first];
+        const std::int16_t slot = slot_for_arrival(holder, stack.key(), *parcel.item, parcel.arrival);
+        if (slot == no_slot) return;
+        put_on_slot(holder, stack, slot);
+        arrivals[next].second = Arrival::landed_on_belt;
+        pour(holder, stack->container, parcel);
+    }
     while (parcel.left != 0 && may_add_stack(holder, parcel)) {
         const std::int16_t slot = slot_for_arrival(holder, {}, *parcel.item, parcel.arrival);
         if (slot == no_slot) return;
         const StackId id = land(holder, {.container = home}, parcel, std::min(parcel.left, parcel.item->max_stack));
         put_on_slot(holder, holder[id], slot);
-        holder.trail.arrivals.back().second = Arrival::landed_on_belt;
+        arrivals.back().second = Arrival::landed_on_belt;
     }
 }
 
@@ -144,6 +154,7 @@ void pour(Holder& holder, ContainerIndex index, Parcel& parcel) {
 
 bool route(Holder& holder, Parcel& parcel, Among among) {
     const Item& item = *parcel.item;
+    const std::size_t first_arrival = holder.trail.arrivals.size();
     bool admitted = false;
     std::optional<ContainerIndex> home;
     for_each_in_routing_order(holder, parcel, [&](ContainerIndex index) {
@@ -162,7 +173,7 @@ bool route(Holder& holder, Parcel& parcel, Among among) {
 
     const bool already_carried = parcel.from == &holder && holder.container(parcel.origin.container).carried;
     if (home && !holder.belt_takes_space() && holder.belt() != nullptr && !already_carried)
-        overflow_to_belt(holder, *home, parcel);
+        overflow_to_belt(holder, *home, parcel, first_arrival);
     return admitted;
 }
 

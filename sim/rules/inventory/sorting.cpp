@@ -28,7 +28,11 @@ bool plan_addresses(Holder& holder, ContainerIndex index, std::vector<Packed>& p
     for (Packed& stack : plan) {
         if (stack.count == 0 || !stack.at.has_address()) continue;
         const auto at = occupancy.take_free(*stack.item);
-        if (!at) return false;
+        if (!at) {
+            holder.explain(Omission::not_routed, Reason::no_space, stack.id, stack.item->id, no_slot,
+                           holder.container(index).id);
+            return false;
+        }
         stack.at = *at;
     }
     return true;
