@@ -70,13 +70,18 @@ Inputs Playback::inputs_of(const RecordedFrame& frame) {
 
 Hash Playback::run() {
     LOCKSTOW_ASSERT(peeked_ != nullptr);
-    return game_->advance(inputs_of(*std::exchange(peeked_, nullptr)));
+    return hash_ = game_->advance(inputs_of(*std::exchange(peeked_, nullptr)));
 }
 
 const RecordedFrame* Playback::step() {
     const RecordedFrame* const frame = peek();
     if (frame != nullptr) run();
     return frame;
+}
+
+bool Playback::agrees_with(const RecordedFrame& frame) const {
+    if (!plays_commands_) return hash_ == frame.hash;
+    return !frame.rules_hash || frame.rules_hash == game_->store().latest_logs().rules_hash.value_or(hash_);
 }
 
 Status Playback::seek(Frame frames_run) {
@@ -93,10 +98,8 @@ Status Playback::seek(Frame frames_run) {
         if (frame == nullptr || frame->frame >= frames_run) {
             return Error{fmt::format("{}: a resynchronisation skipped frame {}", replay_.name(), frames_run.value - 1)};
         }
-        const Hash hash = run();
-        const std::optional<Hash>& rules_hash = store.latest_logs().rules_hash;
-        if (plays_commands_ ? frame->rules_hash && rules_hash && frame->rules_hash != rules_hash
-                            : hash != frame->hash) {
+        run();
+        if (!agrees_with(*frame)) {
             return Error{fmt::format("{}: this build does not give the recorded state at frame {}; `bisect` says why",
                                      replay_.name(), frame->frame.value)};
         }

@@ -15,7 +15,7 @@ struct PlayOptions {
     Track track = Track::inputs;
 };
 
-/// Plays a replay in a game of this build. It does not judge: compare `game().store().hash()` with the frame's.
+/// Plays a replay in a game of this build. It goes on whether or not it `agrees_with` the recording.
 class Playback {
 public:
     /// Makes the game, in the replay's starting state.
@@ -26,6 +26,8 @@ public:
     /// `step` in two halves: `peek` reads the next frame and loads any resynchronisation; `run` runs that frame.
     const RecordedFrame* peek();
     Hash run();
+    /// Whether the frame just run gave the recorded hash, or on the command track the recorded hash of the rules.
+    [[nodiscard]] bool agrees_with(const RecordedFrame& frame) const;
     /// Goes forward or back to the state after `frames_run` frames, by way of a keyframe if that is shorter. It is an
     /// error if a frame on the way does not give its recorded hash.
     Status seek(Frame frames_run);
@@ -55,6 +57,7 @@ private:
     FrameReader reader_;
     const RecordedFrame* peeked_ = nullptr;
     std::array<Input, max_players> command_seats_{};
+    Hash hash_ = 0;
     Status status_;
 };
 

@@ -177,7 +177,17 @@ void Recorder::mark(std::string_view text) {
 
 void Recorder::flush() { state_->writer.flush(); }
 
-Status Recorder::finish() { return state_->writer.finish(); }
+Status Recorder::finish() {
+    State& state = *state_;
+    state.writer.flush();
+    // Without changes, a closing keyframe is what gives `bisect` the fields of a divergence near the end.
+    if (!state.writer.header().has_changes && state.writer.writing() && state.last_keyframe != next_frame() &&
+        state.store.frame() == next_frame() && state.store.hash() == state.writer.last_hash()) {
+        state.save();
+        state.begin_keyframe(state.writer.last_hash());
+    }
+    return state.writer.finish();
+}
 
 Status Recorder::dump(Sink& sink) {
     if (state_->recent == nullptr) return Error{"only a recorder with RecentLimits can dump"};

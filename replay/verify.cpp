@@ -1,29 +1,80 @@
+#include <lockstow/replay/changed_logs.hpp>
 #include <lockstow/replay/verify.hpp>
 
 #include <fmt/core.h>
 
 namespace lockstow {
 
+namespace {
+
+Result<Playback> open_whole(const Replay& replay, const Engine& engine, const PlayOptions& options) {
+    if (Status whole = replay.check(); !whole) return whole.error();
+    return Playback::open(replay, engine, options);
+}
+
+/// Plays to the end, or to the first frame in which `find` finds something.
+template <class Find>
+Result<Verdict> play_until(Playback& playback, const ProgressCallback& progress, Find find) {
+    Verdict verdict;
+    const std::uint32_t total = playback.replay().frames();
+    while (const RecordedFrame* frame = playback.step()) {
+        if (std::optional<std::string> finding = find(*frame)) return Verdict{verdict.frames, frame->frame, *finding};
+        if (++verdict.frames % 64 == 0 && progress) progress(verdict.frames, total);
+    }
+    if (!playback.status()) return playback.status().error();
+    return verdict;
+}
+
+std::string changed_hash(std::string_view what, Hash recorded, Hash now) {
+    return fmt::format("{} was {}, and is now {}", what, hash_to_string(recorded), hash_to_string(now));
+}
+
+}  // namespace
+
 Result<Verdict> verify(const Replay& replay, const Engine& engine, const PlayOptions& options,
                        const ProgressCallback& progress) {
-    if (Status whole = replay.check(); !whole) return whole.error();
-    Result<Playback> playback = Playback::open(replay, engine, options);
+    Result<Playback> playback = open_whole(replay, engine, options);
     if (!playback) return playback.error();
+    if (playback->plays_commands()) {
+        detail::LogComparison logs(*playback, engine);
+        return play_until(*playback, progress, [&](const RecordedFrame& frame) -> std::optional<std::string> {
+            std::optional<std::string> change = logs.first_change(frame);
+            return change || playback->agrees_with(frame) ? change : "the rules' hash changed";
+        });
+    }
+
+    const ReplayHeader& header = replay.header();
+    if (const std::uint32_t version = playback->game().info().rules_version; version != header.game.rules_version) {
+        return Error{
+            fmt::format("{}: made with rules version {}, and this build has version {}; `verify --resimulate` "
+                        "compares outcomes and events instead of hashes",
+                        replay.name(), header.game.rules_version, version)};
+    }
     Store& store = playback->game().store();
-    const auto hashes = [](std::string_view what, Hash recorded, Hash now) {
-        return fmt::format("{} was recorded as {} and is now {}", what, hash_to_string(recorded), hash_to_string(now));
-    };
-    if (store.hash() != replay.header().start_hash) {
-        return Verdict{0, replay.first_frame(), hashes("the starting hash", replay.header().start_hash, store.hash())};
+    if (store.hash() != header.start_hash) {
+        return Verdict{0, replay.first_frame(), changed_hash("the starting hash", header.start_hash, store.hash())};
     }
-    Verdict verdict;
-    while (const RecordedFrame* frame = playback->peek()) {
-        const Hash hash = playback->run();
-        if (hash != frame->hash) return Verdict{verdict.frames, frame->frame, hashes("the hash", frame->hash, hash)};
-        if (progress) progress(verdict.frames, replay.frames());
-        ++verdict.frames;
+    return play_until(*playback, progress, [&](const RecordedFrame& frame) -> std::optional<std::string> {
+        if (playback->agrees_with(frame)) return std::nullopt;
+        return changed_hash("the hash", frame.hash, store.hash());
+    });
+}
+
+Result<Verdict> resimulate(const Replay& replay, const Engine& engine, const PlayOptions& options,
+                           const ProgressCallback& progress) {
+    if (!replay.header().has_outcomes) return Error{"it holds no outcomes or events"}.in(replay.name());
+    Result<Playback> playback = open_whole(replay, engine, options);
+    if (!playback) return playback.error();
+    detail::LogComparison logs(*playback, engine);
+    std::optional<Frame> other_hash;
+    Result<Verdict> verdict = play_until(*playback, progress, [&](const RecordedFrame& frame) {
+        if (!other_hash && !playback->agrees_with(frame)) other_hash = frame.frame;
+        return logs.first_change(frame);
+    });
+    if (verdict && verdict->ok() && other_hash) {
+        verdict->finding =
+            fmt::format("outcomes and events are the same, but hashes differ from frame {}", other_hash->value);
     }
-    if (!playback->status()) return playback->status().error();
     return verdict;
 }
 

@@ -5,7 +5,7 @@
 namespace lockstow {
 
 struct Verdict {
-    std::uint32_t frames = 0;  ///< that agreed
+    std::uint64_t frames = 0;  ///< that agreed
     std::optional<Frame> first_bad_frame;
     std::string finding;  ///< what differed there
 
@@ -13,8 +13,13 @@ struct Verdict {
 };
 
 /// Simulates a replay again, and compares every frame's hash. A replay that is damaged, or is of another game or
-/// rules version, is an error. With `Track::commands`, it compares outcomes and the rules' own hash.
+/// rules version, is an error. With `Track::commands`, it compares outcomes, events and the rules' own hash.
 Result<Verdict> verify(const Replay& replay, const Engine& engine, const PlayOptions& options = {},
                        const ProgressCallback& progress = {});
+
+/// Runs a replay from any version under today's rules, and finds the first outcome or event that changed. Hashes may
+/// differ; if they do and nothing else does, `finding` says so.
+Result<Verdict> resimulate(const Replay& replay, const Engine& engine, const PlayOptions& options = {},
+                           const ProgressCallback& progress = {});
 
 }  // namespace lockstow

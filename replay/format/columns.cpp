@@ -54,8 +54,7 @@ unsigned ColumnWriter::add_inputs(std::span<const Input> inputs) {
     for (std::size_t seat = 0; seat < header_.setup.players; ++seat) {
         if (seat >= inputs.size() || !inputs[seat].present) absent |= std::uint64_t{1} << seat;
         if (seat < inputs.size()) bytes[seat] = inputs[seat].bytes;
-        const ByteSpan held = held_[seat].span();
-        if (!std::equal(held.begin(), held.end(), bytes[seat].begin(), bytes[seat].end())) {
+        if (!same_bytes(held_[seat].span(), bytes[seat])) {
             given |= std::uint64_t{1} << seat;
         }
     }

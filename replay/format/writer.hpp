@@ -31,6 +31,7 @@ public:
 
     [[nodiscard]] const ReplayHeader& header() const { return header_; }
     [[nodiscard]] Frame next_frame() const { return next_; }
+    [[nodiscard]] Hash last_hash() { return outliner_.outline().last_hash; }
     [[nodiscard]] bool writing() const { return status_ && !finished_; }
     [[nodiscard]] const Status& status() const { return status_; }
     void fail(Error error);

@@ -53,6 +53,9 @@ struct Option {
     /// May be given any number of times.
     [[nodiscard]] Option repeated() &&;
     [[nodiscard]] Option by_default(std::string value) &&;
+
+    /// Whether `value` is one that this option takes.
+    [[nodiscard]] Status check(const std::string& value) const;
 };
 
 /// One use of a verb. Options go by their last name, such as `--output`, and their values are already checked.
@@ -104,6 +107,9 @@ struct Verb {
 Option jobs_option();
 /// Calls `work(0)` to `work(count - 1)` on up to `jobs` threads, and returns when all have.
 void run_jobs(std::size_t count, std::size_t jobs, const std::function<void(std::size_t)>& work);
+
+/// `text` with its control characters spelt out, so that names from a file cannot steer a terminal.
+std::string printable(std::string_view text);
 
 /// An error if `output` is the same file as one of `inputs`, which writing it would destroy.
 Status check_not_an_input(const std::string& output, const std::vector<std::string>& inputs);

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <lockstow/sim/core/diff.hpp>
+
+namespace lockstow {
+
+/// A field that two sides disagree on, with what last wrote it on each, where that is known.
+struct DifferingField : FieldDifference {
+    std::optional<std::string> cause_a;
+    std::optional<std::string> cause_b;
+};
+
+/// A state, with the changes of the frame that led to it if they are known.
+struct ComparedSide {
+    const StateImage& state;
+    const Naming& naming;
+    const FrameChanges* changes = nullptr;
+};
+
+/// The fields that differ. Those that only show a change of layout are marked, and come last.
+std::vector<DifferingField> differing_fields(const ComparedSide& a, const ComparedSide& b);
+
+/// `hero.pack[2] (potion).count: 3 vs 4`, on a line for each of the first `limit` fields, with their causes below.
+std::string print_fields(const std::vector<DifferingField>& fields, std::string_view name_a, std::string_view name_b,
+                         std::size_t limit);
+
+/// Follows two states through their changes, and looks only at what was written to tell whether the fields that both
+/// layouts have still agree.
+class SharedFields {
+public:
+    SharedFields(StateImage a, StateImage b);
+
+    /// Whether the two agreed at the start, or else after the last frame.
+    [[nodiscard]] bool agree() const { return agree_; }
+    Status advance(const FrameChanges& a, const FrameChanges& b);
+
+private:
+    void take_written(const FrameChanges& changes, const Schema& schema);
+
+    std::array<StateImage, 2> whole_;
+    std::array<StateImage, 2> written_;
+    bool agree_;
+};
+
+}  // namespace lockstow

@@ -1,0 +1,137 @@
+#include <lockstow/cli/main.hpp>
+
+#include <CLI/CLI.hpp>
+
+#include <algorithm>
+#include <filesystem>
+#include <iostream>
+
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+
+namespace lockstow::cli {
+
+namespace {
+
+std::vector<Option> options_of(const Verb& verb) {
+    std::vector<Option> options = verb.options;
+    options.push_back(Option::flag("--json", "Print one JSON object instead of text"));
+    return options;
+}
+
+std::string last_name(const Option& option) { return option.name.substr(option.name.rfind(',') + 1); }
+
+/// Every value is taken as text, because CLI11's own numbers accept `-1` as the largest and `010` as 8.
+void declare(CLI::App& parser, const Option& option, std::vector<std::string>& values) {
+    if (option.kind == Option::Kind::flag) {
+        parser.add_flag_callback(
+            option.name, [&values] { values = {"yes"}; }, option.help);
+        return;
+    }
+    CLI::Option* const declared = parser.add_option(
+        option.name,
+        [&values](const CLI::results_t& given) {
+            values = given;
+            return true;
+        },
+        option.help);
+    declared->type_name(option.placeholder)->required(option.is_required);
+    if (option.is_repeated) {
+        declared->take_all();
+        if (!option.name.starts_with('-')) declared->expected(-1);
+    }
+    if (option.default_value) {
+        declared->default_str(*option.default_value);
+        values = {*option.default_value};
+    }
+}
+
+Result<Report> parse_and_run(const Program& program, std::vector<std::string> arguments, std::ostream& out,
+                             std::ostream* terminal) {
+    CLI::App parser("Simulate, record, replay and compare deterministic matches.", program.name);
+    parser.footer("Each verb has --help and --json. Exit status: 0 all is well, 1 a finding, 2 bad input or usage.");
+    parser.set_version_flag("--version", "Lockstow " LOCKSTOW_VERSION);
+    parser.require_subcommand(1);
+    parser.get_formatter()->label("SUBCOMMAND", "VERB");
+    const Verb* chosen = nullptr;
+    std::map<std::string, Call::Values> values;
+    for (const Verb& verb : program.verbs) {
+        if (!arguments.empty() && arguments.front() == verb.name) chosen = &verb;
+        CLI::App* const command = parser.add_subcommand(verb.name, verb.summary)->group("Verbs");
+        command->footer("Example: " + program.name + " " + verb.example);
+        for (const Option& option : options_of(verb)) declare(*command, option, values[verb.name][last_name(option)]);
+    }
+    const std::string help = "; see `" + program.name + (chosen != nullptr ? " " + chosen->name : "") + " --help`";
+    if (arguments.empty()) return Error{"give a verb\n" + parser.help()};
+    if (chosen == nullptr && !arguments.front().starts_with('-')) {
+        return Error{"there is no verb \"" + arguments.front() + "\"" + help};
+    }
+    try {
+        std::reverse(arguments.begin(), arguments.end());
+        parser.parse(arguments);
+    } catch (const CLI::Success& request) {
+        std::ostringstream text;
+        parser.exit(request, text, text);
+        return Report{Exit::ok, text.str(), Json::object().set("help", text.str())};
+    } catch (const CLI::ParseError& error) {
+        return Error{error.what() + help};
+    }
+    if (chosen == nullptr) return Error{"the verb comes first" + help};
+
+    Call::Values& given = values[chosen->name];
+    for (const Option& option : chosen->options) {
+        for (const std::string& value : given[last_name(option)]) {
+            if (Status valid = option.check(value); !valid) return valid.error().in(last_name(option));
+        }
+    }
+    return chosen->run(Call(program, std::move(given), out, terminal));
+}
+
+bool errors_go_to_a_terminal() {
+#ifdef _WIN32
+    return _isatty(2) != 0;
+#else
+    return isatty(STDERR_FILENO) != 0;
+#endif
+}
+
+}  // namespace
+
+Program standard_program(GameFactory factory) {
+    Program program{.engine = {std::move(factory)}};
+    add_replay_verbs(program);
+    add_rules_verbs(program);
+    return program;
+}
+
+int run(const Program& program, const std::vector<std::string>& arguments, std::ostream& out, std::ostream& errors,
+        std::ostream* terminal) {
+    const bool json = std::find(arguments.begin(), arguments.end(), "--json") != arguments.end();
+    const Result<Report> report = [&]() -> Result<Report> {
+        try {
+            return parse_and_run(program, arguments, out, terminal);
+        } catch (const std::exception& error) {
+            return Error{std::string("stopped by an exception: ") + error.what()};
+        }
+    }();
+    if (!report) {
+        errors << program.name << ": " << printable(report.error().message) << '\n';
+        if (json) out << Json::object().set("ok", false).set("error", report.error().message).dump() << '\n';
+        return static_cast<int>(Exit::bad_input);
+    }
+    out << (json ? report->json.dump() + '\n' : printable(report->text)) << std::flush;
+    if (out) return static_cast<int>(report->exit);
+    errors << program.name << ": cannot write to standard output\n";
+    return static_cast<int>(Exit::bad_input);
+}
+
+int run(Program program, int argc, const char* const* argv) {
+    if (argc > 0) program.name = std::filesystem::path(argv[0]).stem().string();
+    const std::vector<std::string> arguments(argv + std::min(argc, 1), argv + argc);
+    return run(program, arguments, std::cout, std::cerr, errors_go_to_a_terminal() ? &std::cerr : nullptr);
+}
+
+}  // namespace lockstow::cli

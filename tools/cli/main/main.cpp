@@ -1,0 +1,4 @@
+#include <lockstow/cli/main.hpp>
+#include <lockstow/sim/rules/rules_game.hpp>
+
+int main(int argc, char** argv) { return lockstow::cli::main<lockstow::RulesGame>(argc, argv); }

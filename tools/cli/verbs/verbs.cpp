@@ -1,0 +1,37 @@
+#include <lockstow/cli/verbs/verbs.hpp>
+
+#include <fmt/core.h>
+
+namespace lockstow::cli {
+
+Option verbs::replay_argument(std::string name, std::string help) {
+    return Option::text(std::move(name), "FILE", std::move(help));
+}
+
+Option verbs::content_option() {
+    return Option::text("--content", "FILE", "Content to use in place of the recording's");
+}
+
+Result<PlayOptions> verbs::play_options(const Call& call, const Replay& replay) {
+    const Result<std::optional<std::string>> content = call.file_text("--content");
+    if (!content) return content.error();
+    const Engine& engine = call.program().engine;
+    if (const std::optional<std::string>& text = *content; text && engine.plays(replay)) {
+        MatchSetup setup = replay.header().setup;
+        setup.content = *text;
+        if (const auto game = engine.factory(setup); !game) return game.error().in(call.text("--content"));
+    }
+    return PlayOptions{*content};
+}
+
+std::string verbs::counted(std::uint64_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+void add_replay_verbs(Program& program) {
+    for (const auto make : {verbs::generate, verbs::info, verbs::verify, verbs::dump, verbs::diff}) {
+        program.verbs.push_back(make());
+    }
+}
+
+}  // namespace lockstow::cli

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <lockstow/cli/main.hpp>
+#include <lockstow/replay/differences.hpp>
+
+namespace lockstow::cli::verbs {
+
+Verb generate();
+Verb info();
+Verb verify();
+Verb dump();
+Verb diff();
+
+Option replay_argument(std::string name, std::string help = "A recording");
+Option content_option();
+/// The `--content` of a call, once this build has accepted it for `replay`; an error in it names its own file.
+Result<PlayOptions> play_options(const Call& call, const Replay& replay);
+Json fields_json(const std::vector<DifferingField>& fields);
+/// `1 frame`, `2 frames`.
+std::string counted(std::uint64_t count, std::string_view noun);
+
+}  // namespace lockstow::cli::verbs
