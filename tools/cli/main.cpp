@@ -103,7 +103,6 @@ bool errors_go_to_a_terminal() {
 Program standard_program(GameFactory factory) {
     Program program{.engine = {std::move(factory)}};
     add_replay_verbs(program);
-    add_rules_verbs(program);
     return program;
 }
 

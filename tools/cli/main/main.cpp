@@ -1,4 +1,7 @@
+#include <lockstow/bench/workload.hpp>
 #include <lockstow/cli/main.hpp>
 #include <lockstow/sim/rules/rules_game.hpp>
 
-int main(int argc, char** argv) { return lockstow::cli::main<lockstow::RulesGame>(argc, argv); }
+int main(int argc, char** argv) {
+    return lockstow::cli::main<lockstow::RulesGame>(argc, argv, lockstow::bench::add_bench_verb);
+}
