@@ -14,16 +14,13 @@ template <class Typed>
 Outcome check_and_run(Change& change, const Typed& command) {
     const std::optional<Player> issuer = change.issuer;
     if (issuer && issuer->value >= change.state.settings->players) return Refusal::no_such_player;
+    Holder* holder = nullptr;
+    if constexpr (requires { command.actor; }) holder = change.holder(command.actor);
+    if (issuer && holder != nullptr && holder->row().player != *issuer) return Refusal::not_owner;
     if (issuer && Typed::authority == Authority::game && change.state.settings->cheats == 0)
         return Refusal::not_authority;
-    if constexpr (requires { command.actor; }) {
-        Holder* const holder = change.holder(command.actor);
-        if (holder != nullptr && issuer && holder->row().player != *issuer) return Refusal::not_owner;
-        if constexpr (requires { run(*holder, command); }) {
-            return holder != nullptr ? run(*holder, command) : Refusal::no_such_actor;
-        } else {
-            return run(change, command);
-        }
+    if constexpr (requires { run(*holder, command); }) {
+        return holder != nullptr ? run(*holder, command) : Refusal::no_such_actor;
     } else {
         return run(change, command);
     }

@@ -227,8 +227,8 @@ private:
 
     Choice rare_command() {
         const std::uint8_t players = world_.settings().players;
-        // A small match keeps its cast.
-        switch (random_.below(world_.actor_count() > 2U * players ? 6 : 2)) {
+        // A player keeps their last actor.
+        switch (random_.below(any_actor_of(world_, actor_.player, random_)->id != id_ ? 6 : 2)) {
             case 0: return Load{id_, world_.save_actor(one_in(4) ? neighbour() : id_)};
             case 1: {
                 const std::vector<SpawnerView> spawners = world_.spawners();
