@@ -80,8 +80,11 @@ struct SimNetwork::State {
 
     std::size_t keep(ByteSpan bytes) {
         if (spare.empty()) {
-            spare.push_back(buffers.size());
-            buffers.emplace_back().reserve(128);
+            spare.reserve(2 * buffers.size() + 64);
+            while (buffers.size() < spare.capacity()) {
+                spare.push_back(buffers.size());
+                buffers.emplace_back().reserve(max_datagram_size / 4);
+            }
         }
         const std::size_t buffer = spare.back();
         spare.pop_back();

@@ -1,1 +1,11 @@
 lockstow_tests(net session lockstow::net)
+lockstow_tests(net_steady steady lockstow::net)
+if(NOT LOCKSTOW_ENET)
+    return()
+endif()
+lockstow_tests(enet enet lockstow::enet lockstow_dep::enet lockstow_dep::sodium)
+if(TARGET lockstow AND UNIX)
+    add_test(NAME host_and_join COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/host_and_join.sh" $<TARGET_FILE:lockstow>
+                                        "${PROJECT_SOURCE_DIR}/tests/scenarios/armoury.toml")
+    set_tests_properties(host_and_join PROPERTIES TIMEOUT 180)
+endif()

@@ -1,4 +1,4 @@
-lockstow_library(bench DIRS . PUBLIC lockstow::cli PRIVATE lockstow::sim lockstow_dep::fmt)
+lockstow_library(bench DIRS . PUBLIC lockstow::cli PRIVATE lockstow::sim lockstow::net lockstow_dep::fmt)
 if(TARGET lockstow_dep::fixmath)
     target_link_libraries(lockstow_bench PRIVATE lockstow_dep::fixmath)
     target_compile_definitions(lockstow_bench PRIVATE LOCKSTOW_HAS_FIXMATH)

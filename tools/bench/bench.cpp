@@ -12,6 +12,7 @@ std::vector<Workload> all_workloads() {
     std::vector<Workload> all;
     add_frame_workloads(all);
     add_store_workloads(all);
+    add_session_workloads(all);
     add_math_workloads(all);
     return all;
 }
@@ -30,7 +31,8 @@ Result<cli::Report> run_bench(const cli::Call& call) {
     cli::Report report;
     cli::Json results = cli::Json::list();
     for (const std::string& name : names) {
-        const Workload& workload = *std::find_if(all.begin(), all.end(), [&](const Workload& one) { return one.name == name; });
+        const Workload& workload =
+            *std::find_if(all.begin(), all.end(), [&](const Workload& one) { return one.name == name; });
         const Result<Measurement> measured = workload.run(options);
         if (!measured) return measured.error().in(name);
         cli::Json result = cli::Json::object().set("name", name).set("ns", measured->ns);
@@ -57,11 +59,14 @@ Result<cli::Report> run_bench(const cli::Call& call) {
 void add_bench_verb(cli::Program& program) {
     std::vector<std::string> names;
     for (const Workload& workload : all_workloads()) names.push_back(workload.name);
-    program.verbs.push_back({"bench", "Time workloads beside their baselines", "bench army duel --seed 7",
-        {cli::Option::choice("NAME", "The workloads to run; all of them by default", std::move(names)).repeated(),
-         cli::Option::number("--seed", "The seed of random play", 0, UINT64_MAX).by_default("0"),
-         cli::Option::number("--shrink", "Divide every size by this, for a quick try", 1, 100'000).by_default("1")},
-        run_bench});
+    program.verbs.push_back(
+        {"bench",
+         "Time workloads beside their baselines",
+         "bench army duel --seed 7",
+         {cli::Option::choice("NAME", "The workloads to run; all of them by default", std::move(names)).repeated(),
+          cli::Option::number("--seed", "The seed of random play", 0, UINT64_MAX).by_default("0"),
+          cli::Option::number("--shrink", "Divide every size by this, for a quick try", 1, 100'000).by_default("1")},
+         run_bench});
 }
 
 }  // namespace lockstow::bench

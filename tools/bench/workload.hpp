@@ -17,7 +17,9 @@ struct Options {
     /// Divides every size and length, to try a workload rather than to time it.
     std::uint32_t shrink = 1;
 
-    [[nodiscard]] std::uint32_t scaled(std::uint32_t size) const { return std::max(size / shrink, std::min(size, 16U)); }
+    [[nodiscard]] std::uint32_t scaled(std::uint32_t size) const {
+        return std::max(size / shrink, std::min(size, 16U));
+    }
 };
 
 struct Workload {
@@ -37,6 +39,7 @@ double time_ns(Work work) {
 
 void add_frame_workloads(std::vector<Workload>& all);
 void add_store_workloads(std::vector<Workload>& all);
+void add_session_workloads(std::vector<Workload>& all);
 void add_math_workloads(std::vector<Workload>& all);
 
 /// Adds `bench`.

@@ -7,9 +7,6 @@ lockstow_library(cli DIRS . EXCLUDE main net rules PUBLIC lockstow::replay locks
 
 target_compile_definitions(lockstow_cli PRIVATE "LOCKSTOW_VERSION=\"${PROJECT_VERSION}\"")
 
-file(GLOB network CONFIGURE_DEPENDS net/CMakeLists.txt)
-if(network)
-    add_subdirectory(net)
-endif()
+add_subdirectory(net)
 
-lockstow_program(lockstow DIRS main LIBS lockstow::cli lockstow::bench)
+lockstow_program(lockstow DIRS main LIBS lockstow::cli lockstow::cli_net lockstow::bench)

@@ -1,0 +1,93 @@
+#!/bin/bash
+# Plays matches between separate processes on loopback. Usage: host_and_join.sh LOCKSTOW CONTENT.toml
+set -euo pipefail
+lockstow=$(realpath "$1")
+content=$(realpath "$2")
+folder=$(mktemp -d)
+trap 'kill $(jobs -p) 2>/dev/null || true; rm -rf "$folder"' EXIT
+cd "$folder"
+
+fail() {
+    echo "failed: $1"
+    tail -n 20 ./*.out ./*.err
+    exit 1
+}
+
+# start NAME VERB ARGUMENTS...: runs a bot in the background, and leaves its process id in $pid.
+start() {
+    : > "$1.err"
+    "$lockstow" "${@:2}" --content "$content" --bot --json > "$1.out" 2> "$1.err" &
+    pid=$!
+}
+
+await() {
+    for _ in $(seq 600); do
+        if grep -q "$2" "$1.err"; then return; fi
+        sleep 0.05
+    done
+    fail "$1 never said '$2'"
+}
+
+start_host() {
+    start host host --port 0 "$@"
+    await host "hosting on"
+    address=$(grep -o '127\.0\.0\.1:[0-9]*' host.err)
+}
+
+hash_of() { grep '"ok": *true' "$1.out" | grep -o '"hash": *"[0-9a-f]*"'; }
+
+# same_end FRAMES NAMES...
+same_end() {
+    wait
+    for name in "${@:2}"; do
+        grep -q "\"frames\": *$1[,}]" "$name.out" || fail "$name did not play $1 frames"
+        [ "$(hash_of "$name")" = "$(hash_of "$2")" ] || fail "$name has another hash"
+    done
+    echo "${*:2}: $1 frames, $(hash_of "$2")"
+}
+
+refused() {
+    local status=0
+    "$lockstow" join "$address" "${@:2}" --bot > refused.out 2> refused.err || status=$?
+    [ $status = 2 ] && grep -q "$1" refused.err || fail "not refused with '$1'"
+}
+
+# A random key, a spectator, and those who are turned away.
+start_host --frames 300 --record host.lsr
+key=$(grep -o 'key [0-9a-f]\{32\}' host.err | cut -c 5-)
+start spectator join "$address" --key "$key" --spectate
+refused "the key is wrong" --content "$content" --key guess
+{ cat "$content"; printf '\n[item.spoon_for_this_test]\n'; } > other.toml
+refused "the content differs" --content other.toml --key "$key"
+start player join "$address" --key "$key" --mode lockstep --record player.lsr
+await player "joins"
+echo precious > kept.lsr
+refused "the match is full" --content "$content" --key "$key" --record kept.lsr
+[ "$(cat kept.lsr)" = precious ] || fail "a refused peer wrote over a file"
+same_end 300 host player spectator
+"$lockstow" verify host.lsr player.lsr
+
+# A passphrase, and a player who is killed and comes back.
+start_host --frames 480 --key "open sesame" --players 3 --record host.lsr
+start other join "$address" --key "open sesame"
+start victim join "$address" --key "open sesame" --seat-file seat --rate 1
+await victim "player 2 joins"
+sleep 1
+kill -9 $pid
+[ -n "$(find seat -perm 600)" ] || fail "others can read the seat file"
+start victim join "$address" --key "open sesame" --seat-file seat --record victim.lsr
+same_end 480 host other victim
+grep -q "commands lost" victim.err || fail "the player was not told of lost commands"
+[ "$(grep -c joins other.err)" = 4 ] || fail "the player did not get the seat back"
+"$lockstow" verify host.lsr victim.lsr
+
+# The host is killed, and the others finish.
+start_host --frames 240 --key "$key" --players 3
+host=$pid
+start one join "$address" --key "$key" --timeout 2
+start two join "$address" --key "$key" --timeout 2
+await one "player 2 joins"
+await two "player 2 joins"
+sleep 1
+kill -9 $host
+same_end 240 one two

@@ -1,0 +1,8 @@
+# netsim builds everywhere; host and join only where there are sockets.
+if(LOCKSTOW_ENET)
+    lockstow_library(cli_net DIRS . PUBLIC lockstow::cli
+                     PRIVATE lockstow::enet lockstow::sim lockstow_dep::fmt lockstow_dep::curses)
+    target_compile_definitions(lockstow_cli_net PRIVATE LOCKSTOW_HAS_ENET)
+else()
+    lockstow_library(cli_net DIRS . EXCLUDE udp PUBLIC lockstow::cli PRIVATE lockstow::net lockstow_dep::fmt)
+endif()

@@ -1,0 +1,14 @@
+#include <lockstow/cli/net/shared.hpp>
+#include <lockstow/cli/net/verbs.hpp>
+
+namespace lockstow::cli {
+
+void add_net_verbs(Program& program) {
+    program.verbs.push_back(net::netsim_verb());
+#ifdef LOCKSTOW_HAS_ENET
+    program.verbs.push_back(net::host_verb());
+    program.verbs.push_back(net::join_verb());
+#endif
+}
+
+}  // namespace lockstow::cli

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <lockstow/cli/main.hpp>
+
+namespace lockstow::cli {
+
+/// Adds `netsim`, and in a build with ENet `host` and `join`.
+///
+///     int main(int argc, char** argv) { return lockstow::cli::main<Duel>(argc, argv, lockstow::cli::add_net_verbs); }
+void add_net_verbs(Program& program);
+
+}  // namespace lockstow::cli
