@@ -131,14 +131,15 @@ Hash Store::end_frame() {
         ending.hash += capture_objects(ending.objects, history_frames_ != 0);
     }
     for (StoreClient* client : clients_) client->frame_hashed(ending.hash);
-    // A frame that is run again after a rewind has had its audit.
-    if (frame_ >= audited_) audit_some();
+    // A frame that is run again after a rewind has had its audit, and its record is in place.
+    const bool first_run = frame_ >= audited_;
+    if (first_run) audit_some();
 
     ++frame_;
     if (frame_ - oldest_ > history_frames_) ++oldest_;
     // Reusing the record that has just left the history keeps the fewest of them in the cache.
     const std::size_t mask = ring_.size() - 1;
-    std::swap(ring_[frame_.value & mask], ring_[(frame_ - (history_frames_ + 2)).value & mask]);
+    if (first_run) std::swap(ring_[frame_.value & mask], ring_[(frame_ - (history_frames_ + 2)).value & mask]);
     FrameRecord& next = record(frame_);
     if (is_oversized(next, ending)) next = {};
     if (next.entries.capacity() < ending.entries.capacity() || !ending.entries.empty()) reserve_like(next, ending);
@@ -194,9 +195,9 @@ std::size_t Store::memory_size() const {
     std::size_t size = 0;
     for (const detail::TableBase* table : tables_) size += table->memory_size();
     for (const auto& frame : ring_) {
-        size += frame->entries.capacity() * sizeof(detail::JournalEntry) + frame->causes.capacity() * sizeof(detail::Cause) +
-                frame->data.capacity() + frame->objects.capacity() + frame->logs.events.capacity() +
-                frame->logs.commands.capacity() + frame->logs.outcomes.capacity();
+        size += frame->entries.capacity() * sizeof(detail::JournalEntry) +
+                frame->causes.capacity() * sizeof(detail::Cause) + frame->data.capacity() + frame->objects.capacity() +
+                frame->logs.events.capacity() + frame->logs.commands.capacity() + frame->logs.outcomes.capacity();
     }
     return size;
 }
