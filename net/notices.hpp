@@ -74,15 +74,6 @@ using Notice = std::variant<PlayerJoined, PlayerLeft, HostChanged, Paused, Resum
 /// In words, for a log. Only a desync takes more than one line.
 std::string to_string(const Notice& notice);
 
-enum class EventStatus : std::uint8_t { predicted, confirmed, cancelled };
-
-/// Each of the game's events comes once as predicted, and then once as confirmed or cancelled.
-struct SessionEvent {
-    Frame frame;
-    EventStatus status = EventStatus::predicted;
-    EventBytes event;
-};
-
 /// `text` with its control characters replaced, for text from another machine that is bound for a terminal.
 std::string printable(std::string_view text);
 

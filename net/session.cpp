@@ -66,7 +66,7 @@ Session::~Session() = default;
 
 void Session::update(std::chrono::microseconds now) { parts_->update(now); }
 std::span<const Notice> Session::notices() const { return parts_->node.notices; }
-std::span<const SessionEvent> Session::events() const { return parts_->node.timeline.events().events(); }
+std::span<const FrameEvent> Session::events() const { return parts_->node.timeline.events().events(); }
 
 bool Session::hold(std::size_t local, ByteSpan input) { return parts_->seats.hold(local, input); }
 Result<Frame> Session::submit(std::size_t local, ByteSpan command) { return parts_->seats.submit(local, command); }

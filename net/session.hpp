@@ -3,6 +3,7 @@
 #include <lockstow/net/notices.hpp>
 #include <lockstow/net/settings.hpp>
 #include <lockstow/replay/files.hpp>
+#include <lockstow/sim/core/event_feed.hpp>
 
 namespace lockstow {
 
@@ -63,7 +64,7 @@ public:
     void update(std::chrono::microseconds now);
     /// What the last update brought.
     [[nodiscard]] std::span<const Notice> notices() const;
-    [[nodiscard]] std::span<const SessionEvent> events() const;
+    [[nodiscard]] std::span<const FrameEvent> events() const;
 
     // Input. `local` counts this machine's players from 0.
 

@@ -14,7 +14,6 @@ Timeline::Timeline(Game& game, const MatchSetup& setup, const SessionSettings& s
       stats_(stats),
       chains_(std::bit_ceil(8 * settings.history_frames)),
       inputs_(setup.players, static_cast<std::uint32_t>(chains_.size()), game.info().input_style),
-      events_(settings.prediction_frames + settings.runahead_frames + 1),
       confirmed_(store_.frame()),
       confirmed_hash_(store_.hash()) {
     store_.keep_history(settings.history_frames);
@@ -42,7 +41,7 @@ void Timeline::run_frame() {
         seats_[seat.value] = inputs_.at(seat, now);
     }
     game_.advance(std::span<const Input>(seats_.data(), setup_.players));
-    events_.ran(now, store_.latest_logs().events.span());
+    events_.record(store_);
 }
 
 void Timeline::run_until(Frame last) {
@@ -73,16 +72,14 @@ void Timeline::confirm() {
         ++confirmed_;
         chains_[confirmed_.value & (chains_.size() - 1)] = extended;
         confirmed_hash_ = done.hash;
-        events_.settle(done.frame, EventStatus::confirmed);
+        events_.confirm(done.frame);
         if (recorder_) recorder_->record(done.frame, done.inputs);
         if (settings_.on_confirmed) settings_.on_confirmed(done);
     }
 }
 
 void Timeline::drop_predictions() {
-    for (Frame predicted = confirmed_; predicted < frame(); ++predicted) {
-        events_.settle(predicted, EventStatus::cancelled);
-    }
+    events_.restart(confirmed_);
     LOCKSTOW_ASSERT(store_.rewind(confirmed_));
     inputs_.reset(confirmed_);
 }
@@ -109,6 +106,7 @@ Status Timeline::load(ByteSpan packed, Frame of) {
     confirmed_hash_ = store_.hash();
     from_snapshot_ = true;
     inputs_.set_used(of);
+    events_.restart(of);
     if (recorder_) recorder_->resync();
     return {};
 }

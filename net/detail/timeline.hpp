@@ -1,6 +1,5 @@
 #pragma once
 
-#include <lockstow/net/detail/event_feed.hpp>
 #include <lockstow/net/detail/input_log.hpp>
 #include <lockstow/net/session.hpp>
 #include <lockstow/replay/recorder.hpp>

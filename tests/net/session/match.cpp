@@ -83,7 +83,7 @@ void Match::listen(Machine& machine) {
             submitted_.at(ByteReader(command.bytes).raw<std::uint32_t>() - 1).lost = true;
         }
     }
-    for (const SessionEvent& event : machine->events()) {
+    for (const FrameEvent& event : machine->events()) {
         std::pair key(event.frame, std::string(as_text(event.event.bytes)));
         if (event.status == EventStatus::predicted) {
             machine.predicted.insert(std::move(key));

@@ -66,18 +66,22 @@ void TerminalGame::draw() {
     const int panels = std::clamp(width / min_panel_columns, 1, static_cast<int>(players.size()));
     const int bottom = height - log_rows - 3;
     for (int panel = 0; panel < panels; ++panel) {
-        draw_player(players[static_cast<std::size_t>(panel)], row, bottom, panel * (width / panels), width / panels - 2);
+        draw_player(players[static_cast<std::size_t>(panel)], row, bottom, panel * (width / panels),
+                    width / panels - 2);
     }
 
     row = bottom + 1;
     for (const std::string& line : log_) screen_->write(row++, 0, width, line);
-    screen_->write(height - 2, 0, width, "1-9 belt  left/right cycle  x drop held  g pick up  p pause  q quit", Look::dim);
-    screen_->write(height - 1, 0, width, "up/down choose: a assign  e equip  u use  d drop  |  tab other players", Look::dim);
+    screen_->write(height - 2, 0, width, "1-9 belt  left/right cycle  x drop held  g pick up  p pause  q quit",
+                   Look::dim);
+    screen_->write(height - 1, 0, width, "up/down choose: a assign  e equip  u use  d drop  |  tab other players",
+                   Look::dim);
 }
 
 int TerminalGame::draw_links(int row) {
     std::vector<LinkStats> links = session_.links();
-    std::stable_sort(links.begin(), links.end(), [](const LinkStats& a, const LinkStats& b) { return a.ping > b.ping; });
+    std::stable_sort(links.begin(), links.end(),
+                     [](const LinkStats& a, const LinkStats& b) { return a.ping > b.ping; });
     links.resize(std::min(links.size(), max_link_rows));
     for (const LinkStats& link : links) {
         screen_->write(row++, 0, screen_->width(),
@@ -120,8 +124,9 @@ void TerminalGame::draw_player(Player player, int top, int bottom, int left, int
     const std::size_t first = cursor + 1 - std::min(cursor + 1, room);
     for (std::size_t i = first; i < pack.size(); ++i) {
         const bool chosen = own && i == cursor;
-        line(fmt::format("{:5}{}{:8} {}", i == first ? "pack" : "", chosen ? '>' : ' ',
-                         world_.content().name(pack[i].container), name_of(pack[i])),
+        const bool heads = i == first || pack[i].container != pack[i - 1].container;
+        line(fmt::format("{:6.6}{} {}", heads ? world_.content().name(pack[i].container) : "", chosen ? '>' : ' ',
+                         name_of(pack[i])),
              chosen ? Look::bold : Look::plain);
     }
 }

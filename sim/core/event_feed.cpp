@@ -1,13 +1,29 @@
-#include <lockstow/net/detail/event_feed.hpp>
-#include <lockstow/net/detail/input_log.hpp>
+#include <lockstow/sim/core/event_feed.hpp>
 
-#include <tuple>
+namespace lockstow {
 
-namespace lockstow::detail {
+void EventFeed::make_room(Frame frame) {
+    if (first_ == end_) return restart(frame);
+    std::vector<ByteWriter> larger(std::bit_ceil(frame - first_ + 1));
+    for (Frame held = first_; held < end_; ++held)
+        larger[held.value & (larger.size() - 1)] = std::move(announced(held));
+    announced_ = std::move(larger);
+}
+
+void EventFeed::restart(Frame frame) {
+    rewind(first_);
+    cancel_rewound();
+    first_ = standing_ = end_ = frame;
+}
+
+void EventFeed::cancel_rewound() {
+    for (Frame frame = standing_; frame < end_; ++frame) settle(frame, EventStatus::cancelled);
+    end_ = standing_;
+}
 
 void EventFeed::revise(Frame frame, ByteSpan log) {
     ByteWriter& before = announced(frame);
-    if (same_bytes(before.span(), log)) return;
+    if (as_text(before.span()) == as_text(log)) return;
     entries_.clear();
     for (const bool is_new : {false, true}) {
         for (ByteReader in(is_new ? log : before.span()); !in.rest().empty();) {
@@ -36,7 +52,7 @@ void EventFeed::match_entries() {
     std::sort(entries_.begin(), entries_.end(), [](const Entry& a, const Entry& b) { return a.order < b.order; });
 }
 
-void EventFeed::settle_all(Frame frame, EventStatus status) {
+void EventFeed::settle(Frame frame, EventStatus status) {
     for (ByteReader in(announced(frame).span()); !in.rest().empty();) add(frame, status, EventBytes::read(in));
     announced(frame).clear();
 }
@@ -46,10 +62,11 @@ void EventFeed::add(Frame frame, EventStatus status, const EventBytes& event) {
     bytes_.bytes(event.bytes);
 }
 
-std::span<const SessionEvent> EventFeed::events() {
+std::span<const FrameEvent> EventFeed::events() {
+    cancel_rewound();
     ByteReader in(bytes_.span());
-    for (SessionEvent& one : events_) one.event.bytes = in.bytes(one.event.bytes.size());
+    for (FrameEvent& one : events_) one.event.bytes = in.bytes(one.event.bytes.size());
     return events_;
 }
 
-}  // namespace lockstow::detail
+}  // namespace lockstow

@@ -1,0 +1,75 @@
+#include <lockstow/net/session.hpp>
+#include <lockstow/net/sim_network.hpp>
+
+#include <boost/test/unit_test.hpp>
+
+#include <cstdlib>
+
+#include "net/session/tally.hpp"
+
+// A program of its own, since it replaces the allocator.
+
+namespace {
+
+std::uint64_t allocations = 0;
+
+}  // namespace
+
+void* operator new(std::size_t size) {
+    ++allocations;
+    void* const memory = std::malloc(size == 0 ? 1 : size);
+    if (memory == nullptr) throw std::bad_alloc();
+    return memory;
+}
+void operator delete(void* memory) noexcept { std::free(memory); }
+void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
+
+namespace lockstow::test {
+
+BOOST_AUTO_TEST_SUITE(steady)
+
+/// In 3,000 frames of four players and a spectator, after as many to warm up.
+std::uint64_t allocations_in_play(InputStyle style, Links links, std::uint32_t prediction_frames) {
+    using namespace std::chrono_literals;
+    SimNetwork network(1, {.latency = 50ms, .loss_percent = 10});
+    const MatchSetup setup = Tally::setup(4, style);
+    std::vector<std::unique_ptr<Tally>> games;
+    std::vector<Session> sessions;
+    for (int peer = 0; peer < 5; ++peer) {
+        SessionSettings settings;
+        settings.local_players = peer < 4 ? 1 : 0;
+        settings.prediction_frames = prediction_frames;
+        settings.policy.links = links;
+        sessions.emplace_back(*games.emplace_back(std::make_unique<Tally>(setup)), setup, network.add_peer(), settings);
+    }
+    Random random = Random::stream(1, "input");
+    const auto play = [&] {
+        const std::uint64_t before = allocations;
+        for (int frame = 0; frame < 3000; ++frame) {
+            network.advance(16'667us);
+            for (Session& session : sessions) {
+                // Tally takes no note of these as commands, so its own tables do not grow.
+                const std::uint32_t input = random.between(0U, 255U) << 16U;
+                if (!session.players().empty() && random.chance(1, 10) && !session.hold(0, bytes_of(input))) {
+                    LOCKSTOW_ASSERT(session.submit(0, bytes_of(input)));
+                }
+                session.update(network.now());
+            }
+        }
+        return allocations - before;
+    };
+    BOOST_TEST(play() > 0U);
+    const std::uint64_t steady = play();
+    BOOST_TEST(sessions.back().confirmed_frame().value > 5000U);
+    return steady;
+}
+
+BOOST_AUTO_TEST_CASE(a_steady_frame_does_not_allocate) {
+    BOOST_TEST(allocations_in_play(InputStyle::held, Links::direct, 8) == 0U);
+    BOOST_TEST(allocations_in_play(InputStyle::commands, Links::relay, 8) == 0U);
+    BOOST_TEST(allocations_in_play(InputStyle::commands, Links::direct, 0) == 0U);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace lockstow::test
