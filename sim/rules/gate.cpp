@@ -189,7 +189,7 @@ std::string Gate::cause_text(ByteSpan commands) const {
     ByteReader in(commands);
     LoggedCommand logged;
     LOCKSTOW_ASSERT(read_logged(in, logged) && logged.command);
-    return print_command(world_, *logged.command);
+    return text::print_command(text::Vocabulary(world_, text::Vocabulary::ActorNames::as_given), *logged.command);
 }
 
 }  // namespace lockstow::rules

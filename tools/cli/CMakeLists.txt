@@ -2,7 +2,7 @@ set(threads "")
 if(TARGET Threads::Threads AND NOT EMSCRIPTEN)
     set(threads Threads::Threads)
 endif()
-lockstow_library(cli DIRS . EXCLUDE main net rules PUBLIC lockstow::replay lockstow::sim
+lockstow_library(cli DIRS . EXCLUDE main net PUBLIC lockstow::replay lockstow::sim
                  PRIVATE lockstow_dep::cli11 lockstow_dep::json lockstow_dep::fmt ${threads})
 
 target_compile_definitions(lockstow_cli PRIVATE "LOCKSTOW_VERSION=\"${PROJECT_VERSION}\"")

@@ -86,8 +86,9 @@ void Inspector::check_actor(Stage& stage, ActorId actor) {
     const auto of_actor = [&](Violation::Kind kind, const std::string& text) {
         report(kind, stage.words().print(actor) + ": " + text);
     };
-    if (const Status sound = world.check_invariants(actor); !sound)
-        return of_actor(Violation::Kind::state, sound.error().message);
+    if (const Status sound = world.check_invariants(actor); !sound) {
+        return report(Violation::Kind::state, sound.error().message);
+    }
 
     Picture& followed = picture(actor);
     fresh_.take(world, actor);

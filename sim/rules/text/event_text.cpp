@@ -68,7 +68,7 @@ std::string print_explanation(const Vocabulary& words, const Explanation& explan
 namespace lockstow {
 
 std::string print_event(const World& world, const Event& event) {
-    return text::record_of(text::Vocabulary(world), event).print();
+    return text::record_of(text::Vocabulary(world, text::Vocabulary::ActorNames::as_given), event).print();
 }
 
 std::string print_outcome(const Outcome& outcome) {

@@ -45,11 +45,14 @@ void Vocabulary::learn_actors() const {
 
 std::string Vocabulary::print(ActorId actor) const {
     if (!actor) return raw_id(0);
-    // Printing one command should not cost a pass over a world of unnamed actors.
-    if (actor.value > learned_ && !world_.name(actor).empty()) learn_actors();
+    const std::string numbered = std::string(unnamed_actor) + std::to_string(actor.value);
+    if (actor_names_ == ActorNames::as_given) {
+        const std::string name = world_.name(actor);
+        return is_plain_word(name) ? name : numbered;
+    }
+    learn_actors();
     const auto named = names_.find(actor);
     if (named != names_.end() && actors_.at(fold_case(named->second)) == actor) return named->second;
-    const std::string numbered = fmt::format("{}{}", unnamed_actor, actor.value);
     return actors_.contains(numbered) ? raw_id(actor.value) : numbered;
 }
 

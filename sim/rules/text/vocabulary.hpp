@@ -20,7 +20,12 @@ bool is_keyword(std::string_view word);
 /// It remembers the names of actors that have left the world, so do not keep it across a rewind or a load.
 class Vocabulary {
 public:
-    explicit Vocabulary(const World& world) : world_(world) {}
+    enum class ActorNames : std::uint8_t {
+        distinct,  ///< no two actors print alike, which takes one pass over all of them
+        as_given,  ///< for text that only people read
+    };
+
+    explicit Vocabulary(const World& world, ActorNames names = ActorNames::distinct) : world_(world), actor_names_(names) {}
 
     [[nodiscard]] const World& world() const { return world_; }
 
@@ -60,6 +65,7 @@ private:
     std::uint32_t read_slot(Tokens& in, const ContainerSpec* container) const;
 
     const World& world_;
+    ActorNames actor_names_;
     mutable std::uint32_t learned_ = 0;  ///< the highest id whose name was looked up
     mutable std::map<ActorId, std::string> names_;
     mutable std::map<std::string, ActorId, std::less<>> actors_;  ///< the latest with each name

@@ -1,4 +1,7 @@
+#include <lockstow/cli/json.hpp>
+#include <lockstow/cli/other_build.hpp>
 #include <lockstow/cli/rules/faults.hpp>
+#include <lockstow/replay/files.hpp>
 #include <lockstow/sim/rules/scenario/queries.hpp>
 #include <lockstow/sim/rules/text/command_text.hpp>
 
@@ -80,6 +83,85 @@ private:
     ContentPtr other_;
 };
 
+std::size_t count_lines(const std::string& text) { return static_cast<std::size_t>(std::count(text.begin(), text.end(), '\n')); }
+
+/// The other build runs a scenario that expects what this one does.
+class BuildDifference final : public Fault {
+public:
+    struct Failed {
+        Frame end;  ///< of the frames that had run
+        std::string statement;
+    };
+
+    BuildDifference(std::string command, TemporaryFolder folder) : command_(std::move(command)), folder_(std::move(folder)) {}
+
+    /// Hashes also differ when only the layout of the state does, so they are the last resort.
+    void compare_hashes() { by_hash_ = true; }
+
+    Result<std::optional<Failed>> ask(const Script& script) {
+        const std::string path = folder_.file("trial.scn");
+        const ScenarioFiles files = expecting(script, [](const std::string& /*line*/) { return true; });
+        if (const Status written = files.write(path, {}); !written) return written.error();
+        const Result<std::string> file = read_whole_file(path, SIZE_MAX / 2);
+        if (!file) return file.error();
+        const Result<OtherBuildResult> answer = run_other_build(command_, {"run", path, "--json"});
+        if (!answer) return answer.error();
+
+        const Json json = Json::parse(answer->output).value_or(Json());
+        if (json["cases"].elements().empty()) return Error{'`' + command_ + "` did not run a scenario as lockstow does"};
+        if (!answer->found_something) return std::optional<Failed>();
+        const Json& failure = json["cases"].elements().front();
+        const auto* statement = std::get_if<std::string>(&failure["statement"].value());
+        const std::uint64_t head_lines = count_lines(*file) - count_lines(files.lines);
+        const auto stop = ends_.lower_bound(text::parse_whole(failure["line"].dump()).value_or(0) - head_lines);
+        return std::optional(Failed{stop != ends_.end() ? stop->second : script.end, statement != nullptr ? *statement : ""});
+    }
+
+    std::optional<Frame> shown_by(const Script& script) override {
+        const Result<std::optional<Failed>> failed = ask(script);
+        if (!failed || !*failed) return std::nullopt;
+        failing_statement_ = (*failed)->statement;
+        return (*failed)->end;
+    }
+
+    ScenarioFiles as_scenario(const Script& script) override {
+        shown_by(script);
+        return expecting(script, [&](const std::string& line) { return line == failing_statement_; });
+    }
+
+private:
+    /// Expects every frame's events or hash, and at the end those lines about the state that it `keeps`.
+    ScenarioFiles expecting(const Script& script, const std::function<bool(const std::string&)>& keeps) {
+        ScenarioWriter writer;
+        const auto stage = script.open_stage();
+        stage->watch(writer);
+        ends_.clear();
+        std::size_t counted_bytes = 0;
+        std::uint64_t lines = 0;
+        auto cue = script.cues.begin();
+        for (Frame end = script.first; end < script.end;) {
+            script.play(*stage, ++end);
+            while (cue != script.cues.end() && cue->frame < end) ++cue;
+            const FrameLogs& logs = stage->world().store().latest_logs();
+            const bool ends_wait = end == (cue != script.cues.end() ? cue->frame : script.end);
+            if (logs.commands.size() == 0 && logs.events.size() == 0 && !ends_wait) continue;
+            writer.add("expect " + (by_hash_ ? "hash = " + hash_to_string(stage->world().hash()) : latest_events(*stage)));
+            lines += count_lines(writer.lines().substr(std::exchange(counted_bytes, writer.lines().size())));
+            ends_[lines] = end;
+        }
+        for (const std::string& line : visible_state(*stage)) {
+            if (keeps("expect " + line)) writer.add("expect " + line);
+        }
+        return {script.setup, "it plays as in the build that wrote this", writer.lines()};
+    }
+
+    std::string command_;
+    TemporaryFolder folder_;
+    bool by_hash_ = false;
+    std::map<std::uint64_t, Frame> ends_;  ///< the frames run by each line of the latest scenario that ends some
+    std::string failing_statement_;
+};
+
 }  // namespace
 
 FoundFault differs_with_content(const Script& script, ContentPtr other) {
@@ -90,6 +172,17 @@ FoundFault differs_with_content(const Script& script, ContentPtr other) {
     return fault->shown_by(script) ? std::move(fault) : nullptr;
 }
 
-FoundFault differs_in_build(const Script&, std::string) { return Error{"TODO"}; }
+FoundFault differs_in_build(const Script& script, std::string command) {
+    Result<TemporaryFolder> folder = TemporaryFolder::create();
+    if (!folder) return folder.error();
+    auto fault = std::make_unique<BuildDifference>(std::move(command), std::move(*folder));
+    auto failed = fault->ask(script);
+    if (failed && !*failed) {
+        fault->compare_hashes();
+        failed = fault->ask(script);
+    }
+    if (!failed) return failed.error();
+    return *failed ? std::move(fault) : nullptr;
+}
 
 }  // namespace lockstow::cli::rules

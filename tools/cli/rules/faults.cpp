@@ -80,7 +80,7 @@ private:
         scenario::Expectations expectations;
         const auto judge = [&](const std::string& option, const std::string& line) -> Result<Verdict> {
             text::Tokens in(line);
-            Verdict verdict = expectations.judge(*stage, in);
+            Verdict verdict = expectations.judge(*stage, scenario::Keyboard(*stage), in);
             if (const Status read = in.finish(); !read) return read.error().in(option + ' ' + text::mention(line));
             if (writer != nullptr) writer->add("expect " + line);
             return verdict;

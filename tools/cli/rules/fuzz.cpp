@@ -75,6 +75,9 @@ private:
         } else if (random_.chance(1, 6)) {
             mutator_.mutate(*step.command);
         }
+        // Made-up names would only make a failing scenario harder to read.
+        auto* spawn = std::get_if<Spawn>(&*step.command);
+        if (spawn != nullptr && spawn->name.size() <= limits::actor_name_bytes) spawn->name.clear();
         if (random_.chance(1, 8)) step.player.reset();
         if (random_.chance(1, 32)) step.answers.overruled.push_back(random_.between(0U, 2U));
         return step;

@@ -11,6 +11,19 @@ std::vector<Cue>::const_iterator first_cue_from(const std::vector<Cue>& cues, Fr
 
 }  // namespace
 
+void Cue::ran(const World& world, const Outcome& result) {
+    outcome = result;
+    stacks.clear();
+    for (const Event event : world.latest_events()) {
+        if (event.kind == EventKind::stack_added || event.kind == EventKind::dropped) stacks.push_back(event.stack);
+    }
+}
+
+void ScriptTaker::after(scenario::Stage& stage, const LoggedCommand& step, const Outcome& outcome) {
+    if (step.command || !step.answers.empty())
+        script_.cues.emplace_back(Cue{script_.end, step}).ran(stage.world(), outcome);
+}
+
 void Script::play(scenario::Stage& stage, Frame until) const {
     Frame frame = stage.world().frame();
     for (auto cue = first_cue_from(cues, frame); frame < until; ++frame) {

@@ -7,7 +7,11 @@ namespace lockstow::cli::rules {
 struct Cue {
     Frame frame;
     LoggedCommand step;
-    Outcome outcome;  ///< as it last ran
+    Outcome outcome;              ///< as it last ran
+    std::vector<StackId> stacks;  ///< those that then came to an actor or to the ground
+
+    /// Takes note of what the step has just done in `world`.
+    void ran(const World& world, const Outcome& result);
 };
 
 /// A stretch of play, held in memory so that it can be edited and run again. Its setup is known to open.
@@ -32,9 +36,7 @@ public:
     explicit ScriptTaker(Script& script) : script_(script) {}
 
     void began(scenario::Stage& stage) override { script_.first = script_.end = stage.world().frame(); }
-    void after(scenario::Stage& /*stage*/, const LoggedCommand& step, const Outcome& outcome) override {
-        if (step.command || !step.answers.empty()) script_.cues.push_back({script_.end, step, outcome});
-    }
+    void after(scenario::Stage& stage, const LoggedCommand& step, const Outcome& outcome) override;
     void frame_ended(scenario::Stage& stage) override { script_.end = stage.world().frame(); }
 
 private:

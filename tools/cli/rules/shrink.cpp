@@ -1,5 +1,5 @@
+#include <lockstow/cli/rules/restage.hpp>
 #include <lockstow/cli/rules/shrink.hpp>
-#include <lockstow/sim/rules/text/command_fields.hpp>
 
 #include <algorithm>
 #include <set>
@@ -10,106 +10,45 @@ namespace {
 /// Passes that try every pair of commands are worth their cost only up to here.
 constexpr std::size_t few_cues = 40;
 
-/// Calls `visit` with each field of a cue's command that is a `T`.
-template <class T, class Visit>
-void for_each_field(Cue& cue, const Visit& visit) {
-    if (!cue.step.command) return;
-    const text::CommandFields fields(*cue.step.command);
-    for (const text::CommandFields::Field& field : fields.all()) {
-        if (const auto* value = std::get_if<T*>(&field.pointer)) visit(**value);
-    }
-}
+/// The search ends once its trials have run this many commands and frames, plus this many times the whole script.
+constexpr std::uint64_t most_work = 40'000'000;
+constexpr std::uint64_t most_whole_runs = 50;
 
-/// Ids are handed out in order, so leaving a command out changes the ids of all that is made after it.
-template <class MadeId>
-class Renumbering {
-public:
-    Renumbering(const Script& old, MadeId (*made_by)(const Cue&)) : made_by_(made_by) {
-        for (const Cue& cue : old.cues) {
-            if (const MadeId id = made_by(cue)) now_[id] = {};
-        }
-    }
-
-    /// False if the cue names something that is no longer made.
-    bool apply(Cue& cue) const {
-        bool exists = true;
-        for_each_field<MadeId>(cue, [&](MadeId& id) {
-            const auto found = now_.find(id);
-            if (found == now_.end()) return;
-            id = found->second;
-            exists = exists && id;
-        });
-        return exists;
-    }
-    void note(const Cue& as_it_was, const Cue& as_it_is) {
-        if (const MadeId id = made_by_(as_it_was)) now_[id] = made_by_(as_it_is);
-    }
-
-private:
-    MadeId (*made_by_)(const Cue&);
-    std::map<MadeId, MadeId> now_;
-};
-
-StackId dropped_by(const Cue& cue) {
-    const std::optional<Command>& command = cue.step.command;
-    const bool drops =
-        command && (std::holds_alternative<Drop>(*command) || std::holds_alternative<DropHeld>(*command));
-    return drops ? cue.outcome.stack : StackId{};
-}
-
-/// The way to name a stack that depends least on other commands.
-StackRef sturdiest_name(const World& world, ActorId actor, const StackRef& name) {
-    const std::optional<StackView> stack = world.stack(actor, name);
-    if (!stack) return name;
-    if (world.stack(actor, stack->item).value_or(StackView{}).id == stack->id) return stack->item;
-    if (stack->slot) return *stack->slot;
-    return stack->address ? *stack->address : name;
-}
+std::uint64_t work_of(const std::vector<Cue>& cues, std::uint32_t frames) { return cues.size() + frames / 16; }
 
 class Shrinker {
 public:
     Shrinker(Script script, Fault& fault, const ProgressCallback& progress)
-        : best_(std::move(script)), fault_(fault), progress_(progress), first_size_(best_.cues.size()) {}
+        : best_(std::move(script)),
+          fault_(fault),
+          progress_(progress),
+          first_size_(best_.cues.size()),
+          work_left_(most_work + most_whole_runs * work_of(best_.cues, best_.end - best_.first)) {}
 
     Script shrink() {
         best_.cut(fault_.shown_by(best_).value_or(best_.end));
         name_actors();
-        keep_if([](const Cue& cue, std::size_t /*index*/) { return static_cast<bool>(cue.outcome); });
+        attempt(best_.cues, best_.end, issue_as_usual);
         while (true) {
             const std::size_t size = best_.cues.size();
+            attempt(best_.cues, best_.end, name_stacks_sturdily);
             drop_actors();
-            attempt(best_.cues, best_.end, true);
             close_all_gaps();
             drop_runs();
             if (best_.cues.size() <= few_cues) polish();
-            if (best_.cues.size() == size) return std::move(best_);
+            if (best_.cues.size() == size) break;
         }
+        attempt(best_.cues, best_.end, issue_as_usual);
+        attempt(best_.cues, best_.end, name_stacks_readably);
+        return std::move(best_);
     }
 
 private:
-    /// Takes these cues, with their ids put right, if they still show the fault.
-    bool attempt(const std::vector<Cue>& cues, Frame end, bool rename_stacks = false) {
-        Renumbering<ActorId> actors(best_, [](const Cue& cue) { return cue.outcome.actor; });
-        Renumbering<SpawnerId> spawners(best_, [](const Cue& cue) { return cue.outcome.spawner; });
-        Renumbering<StackId> ground(best_, dropped_by);
-        Script trial{best_.setup, best_.first, end};
-        const auto stage = trial.open_stage();
-        for (const Cue& old : cues) {
-            Cue cue = old;
-            if (!actors.apply(cue) || !spawners.apply(cue) || !ground.apply(cue)) continue;
-            while (stage->world().frame() < cue.frame) stage->end_frame();
-            if (rename_stacks && cue.step.command) {
-                stage->begin_frame();
-                const ActorId actor = actor_of(*cue.step.command);
-                for_each_field<StackRef>(cue,
-                                         [&](StackRef& name) { name = sturdiest_name(stage->world(), actor, name); });
-            }
-            cue.outcome = stage->run(cue.step);
-            actors.note(old, cue);
-            spawners.note(old, cue);
-            ground.note(old, cue);
-            trial.cues.push_back(std::move(cue));
-        }
+    /// Takes these cues if they still show the fault.
+    bool attempt(const std::vector<Cue>& cues, Frame end, Rewording reword = nullptr) {
+        if (work_left_ == 0) return false;
+        work_left_ -= std::min(work_left_, work_of(cues, end - best_.first));
+        Script trial = restage(best_, cues, end, reword);
         const std::optional<Frame> needed = fault_.shown_by(trial);
         if (!needed) return false;
         trial.cut(*needed);
@@ -119,6 +58,7 @@ private:
     }
 
     bool keep_if(const std::function<bool(const Cue&, std::size_t index)>& keeps) {
+        if (work_left_ == 0) return false;
         std::vector<Cue> kept;
         for (std::size_t index = 0; index < best_.cues.size(); ++index) {
             if (keeps(best_.cues[index], index)) kept.push_back(best_.cues[index]);
@@ -219,6 +159,22 @@ private:
         return lowered && attempt(cues, best_.end);
     }
 
+    /// Tries each field of one cue at its default value.
+    void clear_fields(std::size_t index) {
+        for (std::size_t field = 0; index < best_.cues.size() && best_.cues[index].step.command; ++field) {
+            std::vector<Cue> cues = best_.cues;
+            Command& command = *cues[index].step.command;
+            Command blank = text::blank_command(command.index());
+            const text::CommandFields fields(command);
+            const text::CommandFields defaults(blank);
+            if (field >= fields.all().size()) return;
+            if (fields.all()[field].name == "name") continue;
+            std::visit([&]<class T>(T* value) { *value = *std::get<T*>(defaults.all()[field].pointer); },
+                       fields.all()[field].pointer);
+            attempt(cues, best_.end);
+        }
+    }
+
     /// What the halving misses: commands that cancel each other out, and numbers and waits that are too large.
     void polish() {
         for (std::size_t first = 0; first < best_.cues.size(); ++first) {
@@ -232,6 +188,7 @@ private:
             }
         }
         for (std::size_t index = 0; index <= best_.cues.size(); ++index) {
+            clear_fields(index);
             for (std::uint32_t by = 1U << 31U; by > 0; by /= 2) {
                 lower_number(index, by);
                 close_gaps(
@@ -244,6 +201,7 @@ private:
     Fault& fault_;
     const ProgressCallback& progress_;
     std::size_t first_size_;
+    std::uint64_t work_left_;
 };
 
 }  // namespace

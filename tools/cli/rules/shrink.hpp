@@ -5,7 +5,8 @@
 
 namespace lockstow::cli::rules {
 
-/// A script that still shows `fault`, and from which no one command can go. `script` must show it.
+/// A script that still shows `fault`, as `script` must. No one command can go from it, unless the search reached its
+/// bound on work first.
 Script shrink(Script script, Fault& fault, const ProgressCallback& progress = {});
 
 }  // namespace lockstow::cli::rules

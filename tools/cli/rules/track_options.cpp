@@ -1,3 +1,4 @@
+#include <lockstow/cli/main.hpp>
 #include <lockstow/cli/rules/track_options.hpp>
 
 #include <fmt/core.h>

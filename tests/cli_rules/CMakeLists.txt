@@ -1,0 +1,10 @@
+if(NOT TARGET lockstow::cli)
+    return()
+endif()
+
+lockstow_tests(cli_rules cases lockstow::cli lockstow::sim lockstow::replay)
+if(NOT CMAKE_CROSSCOMPILING)
+    lockstow_program(slow_sword_build SOURCES slow_sword_build.cpp LIBS lockstow::cli lockstow::sim lockstow::replay)
+    add_dependencies(test_cli_rules slow_sword_build)
+    target_compile_definitions(test_cli_rules PRIVATE "SLOW_SWORD_BUILD=\"$<TARGET_FILE:slow_sword_build>\"")
+endif()

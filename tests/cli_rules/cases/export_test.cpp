@@ -1,0 +1,69 @@
+#include "pad_game.hpp"
+#include "workbench.hpp"
+
+BOOST_FIXTURE_TEST_SUITE(export_and_trace, lockstow::test::Workbench)
+
+using namespace lockstow;
+using test::has;
+
+BOOST_AUTO_TEST_CASE(random_play_goes_there_and_back_with_equal_hashes) {
+    run(0, {"generate", "--content", path("armoury.toml"), "--actors", "12", "--players", "3", "--frames", "1500",
+            "--rate", "2", "--seed", "4", "-o", path("a.lsr")});
+    run(0, {"export", path("a.lsr"), "-o", path("a.scn")});
+    run(0, {"run", path("a.scn"), "--record", path("b.lsr")});
+    const std::vector<Hash> hashes = rules_hashes(path("a.lsr"));
+    BOOST_TEST(rules_hashes(path("b.lsr")) == hashes);
+    BOOST_TEST(!exists("a.start.lsr"));
+
+    run(0, {"export", path("a.lsr"), "--from", "700", "--to", "999", "-o", path("part.scn")});
+    run(0, {"run", path("part.scn"), "--record", path("part.lsr")});
+    BOOST_TEST(rules_hashes(path("part.lsr")) == std::vector<Hash>(hashes.begin() + 700, hashes.begin() + 1000));
+}
+
+BOOST_AUTO_TEST_CASE(another_games_commands_and_answers_are_enough) {
+    test::PadGame::record(path("pad.lsr"), {2, 9, read("armoury.toml")}, 3000);
+    BOOST_TEST(run(0, {"export", path("pad.lsr"), "-o", path("pad.scn"), "--json"})["commands"] == "6000");
+    BOOST_TEST(has(read("pad.scn"), "-> refused vetoed"));
+    BOOST_TEST(has(read("pad.scn"), "] timers\n"));
+    run(0, {"run", path("pad.scn"), "--audit", "--record", path("again.lsr")});
+    BOOST_TEST(rules_hashes(path("again.lsr")) == rules_hashes(path("pad.lsr")));
+
+    run(0, {"run", write("start.scn", "start \"pad.lsr\" at 2000\nexpect p1 owner = 1\nexpect hash = " +
+                                          hash_to_string(rules_hashes(path("pad.lsr"))[2000]))});
+}
+
+BOOST_AUTO_TEST_CASE(export_says_when_the_rules_no_longer_give_the_recording) {
+    run(0, {"run", scenario("s.scn", "spawn a knight\na give sword\na press 0\n"), "--record", path("s.lsr")});
+    const std::string edited =
+        write("edited.toml", test::replaced(read("armoury.toml"), "stow_frames = 6", "stow_frames = 7"));
+    BOOST_TEST(
+        has(run(1, {"export", path("s.lsr"), "--content", edited, "-o", path("out.scn")}).text, "From frame 2 "));
+    BOOST_TEST(has(run(1, {"run", path("out.scn")}).text, "expect hash"));
+    run(2, {"export", path("s.lsr"), "-o", path("s.lsr")});
+    run(0, {"verify", path("s.lsr")});
+}
+
+BOOST_AUTO_TEST_CASE(trace_follows_an_actor_or_a_stack) {
+    const std::string file = scenario("s.scn",
+                                      "set belt.plain.refill = []\nspawn a knight\nspawn b knight\na give potion*6\n"
+                                      "b give sword\nb press 0\na consume belt[0]*5\nsettle\n");
+    run(0, {"run", file, "--record", path("s.lsr")});
+    const auto commands = [&](std::vector<std::string> arguments) {
+        arguments.insert(arguments.begin(), {"trace", path("s.lsr"), "--json"});
+        const cli::Json json = run(0, arguments).json();
+        std::string all;
+        for (const cli::Json& step : json["steps"].elements())
+            all += std::get<std::string>(step["command"].value()) + ';';
+        return all;
+    };
+    BOOST_TEST(commands({"--actor", "B"}) == "spawn b knight;b give sword;b press 0;timers;");
+    BOOST_TEST(commands({"--actor", "2", "--from", "3", "--to", "4"}) == "b give sword;b press 0;");
+    BOOST_TEST(commands({"--stack", "@3"}) == "b give sword;b press 0;timers;");
+    // The spare is in no event of the command that should have put it on the belt.
+    BOOST_TEST(has(run(0, {"trace", path("s.lsr"), "--stack", "2", "--from", "5"}).text,
+                   "why: not_refilled reason=not_refillable"));
+    BOOST_TEST(has(run(2, {"trace", path("s.lsr"), "--actor", "c"}).text, "unknown actor \"c\""));
+    run(2, {"trace", path("s.lsr"), "--from", "99"});
+}
+
+BOOST_AUTO_TEST_SUITE_END()

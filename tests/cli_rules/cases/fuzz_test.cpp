@@ -1,0 +1,46 @@
+#include <lockstow/cli/rules/mutator.hpp>
+#include <lockstow/sim/rules/random_play.hpp>
+#include <lockstow/sim/rules/text/command_text.hpp>
+
+#include "workbench.hpp"
+
+BOOST_FIXTURE_TEST_SUITE(fuzz, lockstow::test::Workbench)
+
+using namespace lockstow;
+
+BOOST_AUTO_TEST_CASE(illegal_commands_are_played_and_threads_change_nothing) {
+    const auto fuzzed = [&](const char* seed, const char* jobs) {
+        return run(0, {"fuzz", "--content", path("armoury.toml"), "--commands", "30001", "--json", "--seed", seed,
+                       "--jobs", jobs, "-o", path("f.scn")});
+    };
+    const Run result = fuzzed("2", "1");
+    BOOST_TEST(result["commands"] == "30001");
+    BOOST_TEST(result.text == fuzzed("2", "2").text);
+    BOOST_TEST(result.text != fuzzed("3", "2").text);
+    for (const char* reason : {"not_owner", "no_such_actor", "no_such_stack", "bad_count", "bad_save", "vetoed"}) {
+        BOOST_TEST(std::stoul(result.json()["refusals"][reason].dump()) > 0U, reason);
+    }
+    BOOST_TEST(!exists("f.scn"));
+    run(2, {"fuzz", "--content", write("empty.toml", "")});
+}
+
+BOOST_AUTO_TEST_CASE(any_command_at_all_reads_back_from_its_text) {
+    World world(*Content::read(test::armoury_path), {.players = 2});
+    Random random = Random::stream(1, "commands");
+    spawn_for_random_play(world, 6, random);
+    cli::rules::Mutator mutator(world, random);
+    const auto wire = [](const Command& command) {
+        ByteWriter out;
+        write_command(out, command);
+        return to_bytes(out.span());
+    };
+    for (int i = 0; i < 5000; ++i) {
+        const Command command = mutator.invent();
+        const std::string line = print_command(world, command);
+        const Result<Command> parsed = parse_command(world, line);
+        BOOST_REQUIRE_MESSAGE(parsed && wire(*parsed) == wire(command), line << ' ' << parsed.error().message);
+        if (std::holds_alternative<Spawn>(command)) world.apply(command);
+    }
+}
+
+BOOST_AUTO_TEST_SUITE_END()

@@ -1,0 +1,21 @@
+if(NOT TARGET lockstow)
+    return()
+endif()
+
+# Every scenario here and among the examples is a test, run under the audit. Every content file beside one is fuzzed.
+set(folders "${CMAKE_CURRENT_SOURCE_DIR};${PROJECT_SOURCE_DIR}/tools/examples")
+lockstow_glob(scenarios *.scn "${folders}" "")
+lockstow_glob(contents *.toml "${folders}" "")
+
+foreach(file IN LISTS scenarios contents)
+    get_filename_component(file "${file}" ABSOLUTE)
+    file(RELATIVE_PATH name "${PROJECT_SOURCE_DIR}" "${file}")
+    if(file MATCHES "\\.scn$")
+        add_test(NAME "run:${name}" COMMAND lockstow run "${file}" --audit)
+        continue()
+    endif()
+    file(STRINGS "${file}" actors REGEX "^\\[actor\\.")
+    if(actors)
+        add_test(NAME "fuzz:${name}" COMMAND lockstow fuzz --content "${file}" --seed 1 --commands 40000 --jobs 1)
+    endif()
+endforeach()
