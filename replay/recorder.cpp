@@ -251,34 +251,9 @@ void RollbackRecorder::confirm(Frame frame) {
 }
 
 Result<Bytes> write_excerpt(ReplayHeader header, const StateImage& start, std::span<const StoredFrame> frames) {
-    header.schema = start.schema;
-    header.first_frame = start.frames_run;
-    header.start_hash = start.hash;
-    header.has_changes = true;
-    header.from_snapshot = true;
-    Bytes bytes;
-    const std::unique_ptr<Sink> sink = memory_sink(bytes);
-    detail::ReplayWriter writer(*sink, std::move(header));
-    writer.write_header();
-    const Bytes snapshot = start.to_snapshot();
-    writer.begin_keyframe(snapshot);
-    writer.flush();
-    for (const StoredFrame& frame : frames) {
-        std::vector<Input> seats;
-        for (const auto& input : frame.inputs) seats.push_back({input.has_value(), input ? *input : ByteSpan{}});
-        FrameChanges changes = frame.changes;
-        changes.frame = writer.next_frame();
-        writer.write_frame({.frame = writer.next_frame(),
-                            .hash = frame.hash,
-                            .inputs = seats,
-                            .commands = frame.commands,
-                            .outcomes = frame.outcomes,
-                            .rules_hash = frame.rules_hash,
-                            .events = frame.events,
-                            .changes = &changes});
-    }
-    if (Status finished = writer.finish(); !finished) return finished.error();
-    return bytes;
+    detail::ExcerptWriter excerpt(std::move(header), start);
+    for (const StoredFrame& frame : frames) excerpt.add(frame);
+    return excerpt.finish();
 }
 
 }  // namespace lockstow

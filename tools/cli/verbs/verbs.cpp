@@ -29,7 +29,7 @@ std::string verbs::counted(std::uint64_t count, std::string_view noun) {
 }
 
 void add_replay_verbs(Program& program) {
-    for (const auto make : {verbs::generate, verbs::info, verbs::verify, verbs::dump, verbs::diff}) {
+    for (const auto make : {verbs::generate, verbs::info, verbs::verify, verbs::dump, verbs::diff, verbs::bisect, verbs::excerpt, verbs::selftest, verbs::test}) {
         program.verbs.push_back(make());
     }
 }

@@ -10,6 +10,10 @@ Verb info();
 Verb verify();
 Verb dump();
 Verb diff();
+Verb bisect();
+Verb excerpt();
+Verb selftest();
+Verb test();
 
 Option replay_argument(std::string name, std::string help = "A recording");
 Option content_option();

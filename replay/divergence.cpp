@@ -1,0 +1,35 @@
+#include <lockstow/replay/bisect.hpp>
+
+#include <fmt/core.h>
+
+namespace lockstow {
+
+std::optional<std::string> Divergence::cause() const {
+    for (const DifferingField& field : fields) {
+        if (field.cause_a && field.cause_b && field.cause_a != field.cause_b) {
+            return *field.cause_a + " vs " + *field.cause_b;
+        }
+        if (field.cause_a || field.cause_b) return field.cause_a ? field.cause_a : field.cause_b;
+    }
+    return std::nullopt;
+}
+
+std::string Divergence::text() const {
+    constexpr std::size_t most_fields_shown = 20;
+    std::string result = fmt::format("{} vs {}: ", a, b);
+    if (!found()) {
+        result += "no divergence\n";
+    } else if (layout_only) {
+        result += fmt::format("hashes differ from frame {}, but only the state's layout does\n", frame.value);
+    } else if (kind == DivergenceKind::start) {
+        result += fmt::format("the start differs, before frame {}\n", frame.value);
+    } else {
+        result += fmt::format("the {} at frame {}\n",
+                              kind == DivergenceKind::inputs ? "inputs differ" : "simulation differs", frame.value);
+    }
+    result += print_fields(fields, a, b, most_fields_shown);
+    for (const std::string& note : notes) result += note + "\n";
+    return result;
+}
+
+}  // namespace lockstow

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <lockstow/replay/bisect.hpp>
+
+namespace lockstow {
+
+/// Compares the golden replay at `path` with this build. It passes unless a divergence is `found()`; one that is
+/// `layout_only` is safe to bless. A golden that is incomplete is an error, because it would test less than it should.
+Result<Divergence> check_golden(const std::string& path, const Engine& engine);
+
+/// Records the golden's inputs again with this build, and replaces the file atomically.
+Status bless_golden(const std::string& path, const Engine& engine);
+
+}  // namespace lockstow
