@@ -81,8 +81,9 @@ Status explain_frame(Divergence& result, Witness a, Witness b, const Engine& eng
     }
     if (!a.state || !b.state) {
         const std::optional<Frame> later = take_later_states(a, b, engine, result.frame);
-        result.notes.push_back(later ? fmt::format("The fields are those of the next keyframe, at frame {}.", later->value)
-                                     : "No later keyframe shows both states.");
+        result.notes.push_back(
+            later ? fmt::format("The fields are those of the next keyframe, at frame {}.", later->value)
+                  : "No later keyframe shows both states.");
         if (!later) return {};
     }
     add_fields(result, a, b, engine);
@@ -132,7 +133,9 @@ void compare_setups(Divergence& result, const ReplayHeader& a, const ReplayHeade
             detail::input_text(nullptr, {true, b.setup.settings}));
 }
 
-bool same_input(const Input& a, const Input& b) { return a.present == b.present && detail::same_bytes(a.bytes, b.bytes); }
+bool same_input(const Input& a, const Input& b) {
+    return a.present == b.present && detail::same_bytes(a.bytes, b.bytes);
+}
 
 void add_inputs(Divergence& result, const RecordedFrame& a, const RecordedFrame& b, const Replay& replay,
                 const Engine& engine) {

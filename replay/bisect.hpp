@@ -29,7 +29,8 @@ struct Divergence {
 };
 
 /// Compares two recordings of a match, frame by frame. It needs the game only for a side without a change track.
-Result<Divergence> bisect(const Replay& a, const Replay& b, const Engine& engine, const ProgressCallback& progress = {});
+Result<Divergence> bisect(const Replay& a, const Replay& b, const Engine& engine,
+                          const ProgressCallback& progress = {});
 
 /// Compares a recording with what this build makes of its inputs.
 Result<Divergence> bisect(const Replay& replay, const Engine& engine, const PlayOptions& options = {},
@@ -37,8 +38,8 @@ Result<Divergence> bisect(const Replay& replay, const Engine& engine, const Play
 
 /// The first half of that: this build's side of its first disagreement with `replay`, as a short replay, or nothing
 /// if they agree.
-Result<std::optional<Bytes>> record_own_side(const Replay& replay, const Engine& engine, const PlayOptions& options = {},
-                                             const ProgressCallback& progress = {});
+Result<std::optional<Bytes>> record_own_side(const Replay& replay, const Engine& engine,
+                                             const PlayOptions& options = {}, const ProgressCallback& progress = {});
 /// The second half, which may be done by another build than the first.
 Result<Divergence> compare_with_side(const Replay& replay, const Replay& side, const Engine& engine);
 

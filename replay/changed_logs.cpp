@@ -58,14 +58,18 @@ std::string LogComparison::outcome_change(const RecordedFrame& recorded, ByteSpa
         return engine_.outcome_text ? engine_.outcome_text(outcomes[index]) : std::to_string(outcomes[index]);
     };
     const Game& game = playback_.game();
-    std::vector<ByteSpan> commands;
+    std::string command = fmt::format("command {} of the frame", index + 1);
+    std::vector<ByteSpan> lists;
     for (const Input& input : playback_.inputs_of(recorded).seats()) {
-        const auto split = game.info().inputs_are_commands ? game.split_input(input.bytes) : std::nullopt;
-        if (split && input.present) commands.insert(commands.end(), split->begin(), split->end());
+        if (input.present && !input.bytes.empty() && game.info().inputs_are_commands) lists.push_back(input.bytes);
     }
-    const std::string command = commands.size() == now.size() && index < now.size()
-                                    ? fmt::format("`{}`", input_text(&game, {true, commands[index]}))
-                                    : fmt::format("command {} of the frame", index + 1);
+    // The order in which several players' commands run is the game's own business.
+    const auto split = lists.size() == 1 ? game.split_input(lists[0]) : std::nullopt;
+    if (split && split->size() == now.size() && index < now.size()) {
+        command = fmt::format("`{}`", input_text(&game, {true, (*split)[index]}));
+    } else {
+        for (const ByteSpan list : lists) command += fmt::format(" [{}]", input_text(&game, {true, list}));
+    }
     return fmt::format("{} was {}, and is now {}", command, outcome(recorded.outcomes), outcome(now));
 }
 

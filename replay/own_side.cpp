@@ -114,9 +114,10 @@ private:
             notes_.emplace_back("The state's layout has changed too, so hashes were not compared.");
         }
         if (const std::optional<AuditFault>& fault = store_.audit_all()) {
-            notes_.push_back(fmt::format("This build wrote row {} of `{}` without going through its table; `selftest` "
-                                         "finds the frame.",
-                                         fault->key, fault->table));
+            notes_.push_back(
+                fmt::format("This build wrote row {} of `{}` without going through its table; `selftest` "
+                            "finds the frame.",
+                            fault->key, fault->table));
         }
         side_ = side_at(frame);
         if (!side_->frame->changes.fields.empty()) {

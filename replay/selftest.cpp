@@ -64,8 +64,8 @@ public:
         }
         if (!reader.status()) return reader.status().error();
         if (unlike_recording && !result_.failed) {
-            result_.divergence.notes.push_back(
-                fmt::format("This build differs from the recording at frame {}; `bisect` says how.", unlike_recording->value));
+            result_.divergence.notes.push_back(fmt::format(
+                "This build differs from the recording at frame {}; `bisect` says how.", unlike_recording->value));
         }
         return result_;
     }
@@ -107,7 +107,8 @@ private:
         kept(frame).assign(recorded.inputs);
         const Bytes before = thorough ? plain().save() : Bytes{};
         plain_->advance(recorded.inputs);
-        if (plain().audit_fault() || (thorough && (plain().audit_all() || plain().hash_from_scratch() != plain().hash()))) {
+        if (plain().audit_fault() ||
+            (thorough && (plain().audit_all() || plain().hash_from_scratch() != plain().hash()))) {
             return fail_audit(frame, before);
         }
         if (!advance_and_compare(SelfCheck::run_twice, *twin_)) return {};

@@ -47,8 +47,8 @@ Result<Divergence> bisect_with(const Call& call, const Replay& replay) {
     if (!folder) return folder.error();
     const std::string path = std::filesystem::absolute(replay.name()).string();
     const std::string side_path = folder->file("side.lsr");
-    const Result<OtherBuildResult> other = run_other_build(
-        command, {"bisect", path, "--save-side", side_path, "--json"});
+    const Result<OtherBuildResult> other =
+        run_other_build(command, {"bisect", path, "--save-side", side_path, "--json"});
     if (!other) return other.error();
     const Json answer = Json::parse(other->output).value_or(Json());
     if (answer[other->found_something ? "side" : "kind"].value().index() == 0) {
@@ -69,8 +69,8 @@ Result<Divergence> bisect_with(const Call& call, const Replay& replay) {
     if (!own_side) return own_side.error();
     if (replay.header().has_changes || own_side->frames() == 0) return compare_with_side(replay, *own_side, engine);
     const std::string frame = std::to_string(own_side->first_frame().value);
-    const Result<OtherBuildResult> shown = run_other_build(
-        command, {"excerpt", path, "--from", frame, "--to", frame, "-o", side_path});
+    const Result<OtherBuildResult> shown =
+        run_other_build(command, {"excerpt", path, "--from", frame, "--to", frame, "-o", side_path});
     if (!shown) return shown.error();
     const Result<Replay> theirs = read_side(side_path, command);
     return theirs ? compare_with_side(*theirs, *own_side, engine) : theirs.error();
@@ -119,14 +119,15 @@ Result<Report> run_selftest(const Call& call) {
 }  // namespace
 
 Verb bisect() {
-    return {"bisect",
-            "Find the first divergent frame, its fields and their cause",
-            "bisect host.lsr guest.lsr",
-            {replay_argument("A", "A recording; alone, it is compared with this build").required(),
-             replay_argument("B", "Another recording of the same match"), content_option(),
-             Option::text("--with", "COMMAND", "Another build, which may run in an emulator: 'qemu-aarch64 ./game'"),
-             Option::text("--save-side", "FILE", "Only write this build's side of the divergence, as a short recording")},
-            run_bisect};
+    return {
+        "bisect",
+        "Find the first divergent frame, its fields and their cause",
+        "bisect host.lsr guest.lsr",
+        {replay_argument("A", "A recording; alone, it is compared with this build").required(),
+         replay_argument("B", "Another recording of the same match"), content_option(),
+         Option::text("--with", "COMMAND", "Another build, which may run in an emulator: 'qemu-aarch64 ./game'"),
+         Option::text("--save-side", "FILE", "Only write this build's side of the divergence, as a short recording")},
+        run_bisect};
 }
 
 Verb selftest() {

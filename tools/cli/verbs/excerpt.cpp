@@ -27,7 +27,8 @@ Result<Report> run_excerpt(const Call& call) {
     std::uint64_t frames = 0;
     const ProgressCallback progress = call.progress("recording");
     // From the start rather than from a keyframe, so that a game that is not whole after a load shows what it did.
-    for (const RecordedFrame* frame = playback->peek(); frame != nullptr && frame->frame < end; frame = playback->peek()) {
+    for (const RecordedFrame* frame = playback->peek(); frame != nullptr && frame->frame < end;
+         frame = playback->peek()) {
         if (recorder && !frame->resync.empty()) recorder->resync();
         if (!recorder && frame->frame >= from) recorder.emplace(std::move(*sink), header, playback->game().store());
         playback->run();

@@ -32,14 +32,16 @@ std::string junit_xml(const std::vector<TestedFile>& files) {
         const std::string path = xml_text(file.path);
         const auto failed =
             std::count_if(file.cases.begin(), file.cases.end(), [](const CaseResult& one) { return !one.passed; });
-        xml += fmt::format("  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\" time=\"{:.3f}\">\n", path,
-                           file.cases.size(), file.unreadable ? 0 : failed, file.unreadable ? failed : 0, file.seconds);
+        xml +=
+            fmt::format("  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\" time=\"{:.3f}\">\n", path,
+                        file.cases.size(), file.unreadable ? 0 : failed, file.unreadable ? failed : 0, file.seconds);
         for (const CaseResult& one : file.cases) {
             xml += fmt::format(R"(    <testcase classname="{}" name="{}")", path, xml_text(one.name));
-            xml += one.passed ? "/>\n"
-                              : fmt::format("><{0} message=\"{1}\">{2}</{0}></testcase>\n",
-                                            file.unreadable ? "error" : "failure",
-                                            xml_text(one.message.substr(0, one.message.find('\n'))), xml_text(one.message));
+            xml +=
+                one.passed
+                    ? "/>\n"
+                    : fmt::format("><{0} message=\"{1}\">{2}</{0}></testcase>\n", file.unreadable ? "error" : "failure",
+                                  xml_text(one.message.substr(0, one.message.find('\n'))), xml_text(one.message));
         }
         xml += "  </testsuite>\n";
     }

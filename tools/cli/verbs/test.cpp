@@ -33,13 +33,15 @@ Result<std::vector<TestFile>> find_test_files(const std::vector<std::string>& pa
     std::map<fs::path, TestFile> found;
     const auto add = [&](const fs::path& path, bool named) {
         std::error_code ignored;
-        TestFile& file = found.try_emplace(fs::weakly_canonical(path, ignored), TestFile{path.generic_string()}).first->second;
+        TestFile& file =
+            found.try_emplace(fs::weakly_canonical(path, ignored), TestFile{path.generic_string()}).first->second;
         file.named = file.named || named;
     };
     for (const std::string& path : paths) {
         std::error_code error;
         if (fs::is_directory(path, error)) {
-            for (fs::recursive_directory_iterator entry(path, error), end; !error && entry != end; entry.increment(error)) {
+            for (fs::recursive_directory_iterator entry(path, error), end; !error && entry != end;
+                 entry.increment(error)) {
                 // Editors and archivers leave hidden copies beside the real files.
                 const bool hidden = entry->path().filename().string().starts_with('.');
                 if (hidden) entry.disable_recursion_pending();
@@ -86,7 +88,8 @@ Result<std::vector<CaseResult>> test_golden(const Call& call, const TestFile& fi
     } else if (divergence->layout_only) {
         result.message += "Behaviour is unchanged, so `test --bless` will record it again.\n";
     } else {
-        result.message += fmt::format("Behaviour has changed. If that is meant, name the golden: `test --bless {}`.\n", file.path);
+        result.message +=
+            fmt::format("Behaviour has changed. If that is meant, name the golden: `test --bless {}`.\n", file.path);
     }
     return std::vector{result};
 }
@@ -163,7 +166,8 @@ Verb test() {
             {Option::text("PATH", "PATH", "Folders, scenarios and golden replays").required().repeated(),
              Option::flag("--bless", "Record goldens again if only their layout changed, or if they are named here"),
              Option::text("--junit", "FILE", "Also write the results as JUnit XML"), jobs_option(),
-             Option::text("--shard", "I/N", "Run only the Ith of N shares of the files, counting from 1").by_default("1/1")},
+             Option::text("--shard", "I/N", "Run only the Ith of N shares of the files, counting from 1")
+                 .by_default("1/1")},
             run_test};
 }
 

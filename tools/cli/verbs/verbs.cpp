@@ -29,7 +29,8 @@ std::string verbs::counted(std::uint64_t count, std::string_view noun) {
 }
 
 void add_replay_verbs(Program& program) {
-    for (const auto make : {verbs::generate, verbs::info, verbs::verify, verbs::dump, verbs::diff, verbs::bisect, verbs::excerpt, verbs::selftest, verbs::test}) {
+    for (const auto make : {verbs::generate, verbs::info, verbs::verify, verbs::dump, verbs::diff, verbs::bisect,
+                            verbs::excerpt, verbs::selftest, verbs::test}) {
         program.verbs.push_back(make());
     }
 }

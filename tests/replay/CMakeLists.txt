@@ -1,0 +1,1 @@
+lockstow_tests(replay . lockstow::replay)
