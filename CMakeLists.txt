@@ -15,6 +15,7 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_UNITY_BUILD_BATCH_SIZE 16 CACHE STRING "Sources in one batch")
     set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
     set(CMAKE_CXX_EXTENSIONS OFF)
+    string(REPLACE -O3 -O2 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 endif()
 
 include(tools/cmake/dependencies.cmake)

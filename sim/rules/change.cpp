@@ -10,8 +10,6 @@ unsigned event_rank(const Event& event) { return static_cast<unsigned>(std::min(
 
 }  // namespace
 
-
-
 bool State::within_limits() const {
     const WorldLimits& most = settings->limits;
     const CountersRow& made = *counters;

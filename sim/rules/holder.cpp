@@ -108,7 +108,7 @@ Event& Holder::raise(EventKind kind) {
     Event& event = change.raise(kind);
     event.player = row().player;
     event.actor = id();
-    
+
     return event;
 }
 

@@ -254,11 +254,17 @@ private:
 }  // namespace
 
 void spawn_for_random_play(World& world, std::uint32_t actors, Random& random) {
-    const std::vector<rules::Kind>& kinds = world.content().catalogue().kinds.all();
+    std::vector<KindId> kinds;
+    // Kinds with a belt come first, so that the few actors of a small match can use one.
+    for (const bool belted : {true, false}) {
+        for (const rules::Kind& kind : world.content().catalogue().kinds.all()) {
+            if (static_cast<bool>(kind.belt) == belted) kinds.push_back(kind.id);
+        }
+    }
     for (std::uint32_t index = 0; index < actors && !kinds.empty(); ++index) {
         const Player player{static_cast<std::uint8_t>(index % world.settings().players)};
         const ActorId actor =
-            world.apply(Spawn{kinds[index % kinds.size()].id, player, home_of(world.next_actor())}).actor;
+            world.apply(Spawn{kinds[index % kinds.size()], player, home_of(world.next_actor())}).actor;
         const std::vector<ContainerId> containers = world.containers(actor);
         for (std::uint32_t failures = 0; actor && failures < 8 && world.stack_count(actor) < random_play_stacks;) {
             Give give = random_give(world, actor, random);

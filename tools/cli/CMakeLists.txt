@@ -5,6 +5,7 @@ endif()
 lockstow_library(cli DIRS . EXCLUDE main net PUBLIC lockstow::replay lockstow::sim
                  PRIVATE lockstow_dep::cli11 lockstow_dep::json lockstow_dep::fmt ${threads})
 
+lockstow_optimise_lightly(lockstow_cli)
 target_compile_definitions(lockstow_cli PRIVATE "LOCKSTOW_VERSION=\"${PROJECT_VERSION}\"")
 
 add_subdirectory(net)

@@ -5,7 +5,7 @@ all_platforms=(gcc-O0 gcc-O3 libc++-O0 libc++-O3 i686 aarch64 mingw wasm32)
 
 # Sets what the other functions need to know about the platform $1.
 describe_platform() {
-    packages=() system=() runner=() cc=gcc cxx=g++ archiver=ar flags=-O1 link_flags="" suffix="" foreign=true
+    packages=() system=() runner=() cc=gcc cxx=g++ archiver=ar flags=-O0 link_flags="" suffix="" foreign=true
     case $1 in
     gcc-O0 | gcc-O3) flags=${1#gcc} foreign=false ;;
     libc++-O0 | libc++-O3)
@@ -28,7 +28,7 @@ describe_platform() {
     wasm32)
         packages=(emscripten)
         export NODE_PATH=/usr/share/nodejs
-        cc=emcc cxx=em++ archiver=emar flags+=" -fexceptions -DBOOST_TEST_DISABLE_ALT_STACK" suffix=.js
+        cc=emcc cxx=em++ archiver=emar flags="-O1 -fexceptions -DBOOST_TEST_DISABLE_ALT_STACK" suffix=.js
         link_flags="-sNODERAWFS -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME -sWASM_ASYNC_COMPILATION=0"
         system=(-DCMAKE_TOOLCHAIN_FILE=/usr/share/emscripten/cmake/Modules/Platform/Emscripten.cmake)
         runner=(node)

@@ -17,6 +17,13 @@ function(lockstow_compile_options target)
     endif()
 endfunction()
 
+# For code that spends its time in other targets: it builds sooner with less optimisation.
+function(lockstow_optimise_lightly target)
+    if(NOT MSVC)
+        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+    endif()
+endfunction()
+
 # Sets `result` to the files that match `pattern` anywhere under `dirs`, but for the files and folders in `excluded`.
 function(lockstow_glob result pattern dirs excluded)
     set(files "")

@@ -121,7 +121,13 @@ void refill(Holder& holder) {
         // The slot stays on the list for a recipe's product, but is looked at only once.
         const ItemId item = std::exchange(gone, {});
         if (!item || holder.on_slot(emptied) != nullptr) continue;
-        const bool refills = holder.belt()->refill.meets(holder.state().catalogue.items[item].tags);
+        const Item& definition = holder.state().catalogue.items[item];
+        const bool refills = holder.belt()->refill.meets(definition.tags);
+        // Another stack of the item may have landed on a belt that takes no space in the meantime.
+        if (refills && at_copy_limit(holder, definition)) {
+            holder.explain(Omission::not_refilled, Reason::copy_limit, {}, item, emptied);
+            continue;
+        }
         const Stack* const spare = !refills ? nullptr : holder.first_stack([&](const Stack& stack) {
             return stack->item == item && !stack->on_belt() && holder.carried(stack);
         });

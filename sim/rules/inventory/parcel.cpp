@@ -20,7 +20,8 @@ Parcel Parcel::create(Change& change, const Item& item, std::uint32_t count, std
 Parcel Parcel::take(Change& change, Holder* holder, StackId stack, const Item& item, std::uint32_t count,
                     std::uint32_t held, bool has_traits) {
     change.traits.clear();
-    if (has_traits) { for (const auto& trait : change.state.traits.of(stack))
+    if (has_traits) {
+        for (const auto& trait : change.state.traits.of(stack))
             change.traits.push_back({trait.key(), trait->value, trait->value});
     }
     return {.item = &item, .size = count, .left = count, .from = holder, .source = stack, .whole = count == held};
