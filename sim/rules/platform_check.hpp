@@ -1,0 +1,11 @@
+#pragma once
+
+#include <lockstow/sim/core/result.hpp>
+
+namespace lockstow {
+
+/// Whether this build, on this machine, gives the hashes that every other platform does: for fixed-point maths, random
+/// streams, the store and a short run of the rules. The error names each part that differs.
+Status check_platform();
+
+}  // namespace lockstow
