@@ -10,4 +10,6 @@ target_compile_definitions(lockstow_cli PRIVATE "LOCKSTOW_VERSION=\"${PROJECT_VE
 
 add_subdirectory(net)
 
-lockstow_program(lockstow DIRS main LIBS lockstow::cli lockstow::cli_net lockstow::bench)
+if(LOCKSTOW_TOOLS)
+    lockstow_program(lockstow DIRS main LIBS lockstow::cli lockstow::cli_net lockstow::bench)
+endif()

@@ -22,6 +22,7 @@ endfunction()
 
 lockstow_dependency(cereal HEADER cereal/cereal.hpp)
 lockstow_dependency(xxhash HEADER xxhash.h DEFINES XXH_INLINE_ALL)
+lockstow_dependency(libxxhash HEADER xxhash.h LIBRARY xxhash)
 lockstow_dependency(zstd HEADER zstd.h LIBRARY zstd zstd_static)
 lockstow_dependency(json HEADER nlohmann/json.hpp)
 lockstow_dependency(cli11 HEADER CLI/CLI.hpp)

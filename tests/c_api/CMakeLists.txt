@@ -1,0 +1,10 @@
+if(NOT TARGET lockstow::c OR CMAKE_CROSSCOMPILING)
+    return()
+endif()
+enable_language(C)
+
+lockstow_glob(sources *.c . "")
+lockstow_c_program(test_c_api ${sources})
+target_compile_definitions(test_c_api PRIVATE "LOCKSTOW_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
+add_test(NAME c_api COMMAND test_c_api)
+set_tests_properties(c_api PROPERTIES TIMEOUT 120)

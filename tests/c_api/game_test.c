@@ -1,0 +1,91 @@
+#include "check.h"
+
+static void run_frames(LockstowGame* game, uint8_t value, int frames) {
+    const LockstowInput input = {true, &value, 1};
+    for (int frame = 0; frame < frames; ++frame) OK(lockstow_advance(game, &input, 1, NULL));
+}
+
+static void own_state_and_the_rules_rewind_and_load_together(void) {
+    Counter counter = {0}, other = {0};
+    LockstowGame* game = new_counter_game(&counter);
+    run_frames(game, 1, 3);
+    const uint64_t after_three = hash_of(game);
+    static uint8_t snapshot[16384];
+    size_t size = 0;
+    OK(lockstow_save(game, snapshot, sizeof snapshot, &size));
+    run_frames(game, 7, 1);
+    CHECK(counter.total == 10 && hash_of(game) != after_three);
+    run_frames(game, 1, 2);
+    OK(lockstow_rewind(game, 3));
+    CHECK(counter.total == 3 && hash_of(game) == after_three);
+
+    LockstowGame* second = new_counter_game(&other);
+    OK(lockstow_load(second, snapshot, size));
+    uint64_t coins = 0;
+    OK(lockstow_count(second, 1, lockstow_id("coin"), &coins));
+    CHECK(other.total == 3 && coins == 3 && hash_of(second) == after_three);
+    OK(lockstow_game_free(second));
+    OK(lockstow_game_free(game));
+}
+
+static void verify_finds_the_frame_of_a_fault(void) {
+    Counter counter = {.fault_frame = 6};
+    LockstowGame* game = new_counter_game(&counter);
+    OK(lockstow_record_start(game, "counter.lsr", 0));
+    run_frames(game, 1, 10);
+    OK(lockstow_record_finish(game));
+    OK(lockstow_game_free(game));
+
+    const LockstowGameType type = counter_type(NULL);
+    uint64_t frames = 0;
+    FAILS(lockstow_verify(&type, "counter.lsr", &frames), LOCKSTOW_MISMATCH, "frame 6");
+    CHECK(frames == 6);
+    FAILS(lockstow_verify(NULL, "counter.lsr", NULL), LOCKSTOW_BAD_DATA, "counter");
+    char* arguments[] = {"counter", "verify", "counter.lsr"};
+    CHECK(lockstow_main(&type, 3, arguments) == 1);
+    arguments[1] = "info";
+    CHECK(lockstow_main(&type, 3, arguments) == 0);
+}
+
+static int meddlings;
+
+static void meddle(LockstowGame* game) {
+    ++meddlings;
+    size_t size = 0;
+    FAILS(lockstow_advance(game, NULL, 0, NULL), LOCKSTOW_WRONG_STATE, "callbacks");
+    FAILS(lockstow_rewind(game, 0), LOCKSTOW_WRONG_STATE, "callbacks");
+    FAILS(lockstow_save(game, NULL, 0, &size), LOCKSTOW_WRONG_STATE, "callbacks");
+    FAILS(lockstow_game_free(game), LOCKSTOW_WRONG_STATE, "callbacks");
+    FAILS(lockstow_emit(game, LOCKSTOW_RULES_EVENT, "", 0), LOCKSTOW_BAD_ARGUMENT, "type");
+    FAILS(lockstow_emit(game, 1, "", 65536), LOCKSTOW_BAD_ARGUMENT, "size");
+}
+
+static void calls_at_the_wrong_time_are_errors(void) {
+    Counter counter = {.in_step = meddle};
+    LockstowGame* game = new_counter_game(&counter);
+    run_frames(game, 2, 1);
+    CHECK(meddlings == 1);
+    FAILS(lockstow_apply(game, LOCKSTOW_NOBODY, "hero give coin", NULL), LOCKSTOW_WRONG_STATE, "create or step");
+    FAILS(lockstow_emit(game, 1, "", 0), LOCKSTOW_WRONG_STATE, "only step");
+    FAILS(lockstow_record_finish(game), LOCKSTOW_WRONG_STATE, "not being recorded");
+
+    counter.refuse_loads = true;
+    FAILS(lockstow_rewind(game, 0), LOCKSTOW_CALLBACK_FAILED, "load refused");
+    FAILS(lockstow_advance(game, NULL, 0, NULL), LOCKSTOW_CALLBACK_FAILED, "load refused");
+    OK(lockstow_game_free(game));
+}
+
+static void create_may_refuse(void) {
+    const LockstowGameType type = counter_type(NULL);
+    const LockstowSetup setup = {.players = 2, .content = test_content()};
+    LockstowGame* game = NULL;
+    FAILS(lockstow_game_new(&type, &setup, &game), LOCKSTOW_CALLBACK_FAILED, "create");
+    CHECK(game == NULL);
+}
+
+void test_games(void) {
+    own_state_and_the_rules_rewind_and_load_together();
+    verify_finds_the_frame_of_a_fault();
+    calls_at_the_wrong_time_are_errors();
+    create_may_refuse();
+}

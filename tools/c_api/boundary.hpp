@@ -1,0 +1,87 @@
+#pragma once
+
+#include <lockstow/lockstow.h>
+#include <lockstow/sim/core/bytes.hpp>
+#include <lockstow/sim/core/result.hpp>
+
+#include <exception>
+
+// Inside the C API a failed check throws, and `guarded` turns that into a status before it can reach C.
+
+namespace lockstow::c_api {
+
+struct Failure {
+    LockstowStatus status;
+    std::string message;
+};
+
+[[noreturn]] void fail(LockstowStatus status, std::string message);
+/// Call it in a catch block: keeps the message for `lockstow_error`.
+LockstowStatus status_of_exception() noexcept;
+
+template <class Body>
+LockstowStatus guarded(Body body) noexcept {
+    try {
+        body();
+        return LOCKSTOW_OK;
+    } catch (...) {
+        return status_of_exception();
+    }
+}
+
+template <class T>
+T* not_null(T* pointer, const char* name) {
+    if (pointer == nullptr) fail(LOCKSTOW_BAD_ARGUMENT, std::string(name) + " is null");
+    return pointer;
+}
+/// What an argument points at, or an error that names it.
+#define LOCKSTOW_AT(argument) (*::lockstow::c_api::not_null(argument, #argument))
+#define LOCKSTOW_TEXT(argument) std::string(::lockstow::c_api::not_null(argument, #argument))
+
+ByteSpan span_of(const void* data, std::size_t size);
+void check_range(const char* name, std::uint64_t value, std::uint64_t low, std::uint64_t high);
+
+template <class Number>
+Number in_range(const char* name, std::uint64_t value, Number low, Number high) {
+    check_range(name, value, low, high);
+    return static_cast<Number>(value);
+}
+
+inline void require(const Status& status, LockstowStatus otherwise) {
+    if (!status) fail(otherwise, status.error().message);
+}
+
+template <class T>
+T require(Result<T> result, LockstowStatus otherwise) {
+    if (!result) fail(otherwise, result.error().message);
+    return std::move(*result);
+}
+
+/// Reports the size of an answer. False if the caller asked for no more than that.
+bool has_room(const void* buffer, std::size_t capacity, std::size_t needed, std::size_t* size, std::size_t extra = 0);
+void give_text(std::string_view answer, char* text, std::size_t capacity, std::size_t* size);
+void give_bytes(ByteSpan answer, void* buffer, std::size_t capacity, std::size_t* size);
+
+template <class Range, class T, class Convert>
+void give_list(const Range& answer, T* buffer, std::size_t capacity, std::size_t* size, Convert convert) {
+    std::size_t count = 0;
+    for (auto element = answer.begin(); element != answer.end(); ++element) ++count;
+    if (!has_room(buffer, capacity, count, size)) return;
+    for (const auto& element : answer) *buffer++ = convert(element);
+}
+
+/// Gives a variable another value until the end of the scope.
+template <class T>
+class Scoped {
+public:
+    Scoped(T& variable, T value) : variable_(variable), before_(std::exchange(variable, value)) {}
+    ~Scoped() { variable_ = before_; }
+    Scoped(const Scoped&) = delete;
+    Scoped& operator=(const Scoped&) = delete;
+
+private:
+    T& variable_;
+    T before_;
+};
+
+}  // namespace lockstow::c_api

@@ -1,0 +1,128 @@
+#pragma once
+
+#include <lockstow/c/base.h>
+
+/// One simulation: the rules alone, your own game, or both.
+typedef struct LockstowGame LockstowGame;
+/// Checked content. It never changes.
+typedef struct LockstowContent LockstowContent;
+/// These two are valid only during the callback that gets them.
+typedef struct LockstowWriter LockstowWriter;
+typedef struct LockstowVisitor LockstowVisitor;
+
+LOCKSTOW_API LockstowStatus lockstow_content_parse(const char* toml, size_t size, LockstowContent** content);
+LOCKSTOW_API LockstowStatus lockstow_content_read(const char* path, LockstowContent** content);
+/// Games keep the content that they were made with, so it may be freed at any time.
+LOCKSTOW_API void lockstow_content_free(LockstowContent* content);
+
+/// The most that the rules hold; 0 is the default. Lower them to get a small `lockstow_max_save_size`.
+typedef struct LockstowLimits {
+    uint32_t actors, stacks, traits, tag_parts, spawners;
+} LockstowLimits;
+
+/// What every peer must agree on. A recording stores it.
+typedef struct LockstowSetup {
+    uint32_t players;  ///< 1 to 16
+    uint64_t seed;
+    const LockstowContent* content;  ///< for the rules
+    bool cheats;                     ///< players may issue the game's commands, such as `spawn`
+    LockstowLimits limits;
+    const void* settings;  ///< your own game's
+    size_t settings_size;
+} LockstowSetup;
+
+/// One seat's input for one frame. It may come from another machine, so a step must survive any bytes.
+typedef struct LockstowInput {
+    bool present;
+    const void* data;
+    size_t size;
+} LockstowInput;
+
+/// Your own game. Only `id` and `step` are required. A callback must return: no exception and no longjmp.
+typedef struct LockstowGameType {
+    const char* id;
+    uint32_t rules_version;      ///< raise it when the same inputs may give other hashes; 0 is 1
+    uint32_t frames_per_second;  ///< up to 1000; 0 is the content's, or 60 without content
+    bool inputs_are_lists;       ///< commands rather than held buttons: a missing input is predicted to be empty
+    bool uses_rules;             ///< the game has inventories, and so needs content
+    void* context;
+
+    /// Makes the starting state, and may apply commands. `*context` comes as the one above; what it leaves there goes
+    /// to this game's other callbacks. False refuses the setup, and then `destroy` is not called.
+    bool (*create)(void** context, LockstowGame* game, const LockstowSetup* setup);
+    void (*destroy)(void* context);
+    /// Runs one frame, with one input for each seat.
+    void (*step)(void* context, LockstowGame* game, const LockstowInput* inputs, size_t players);
+
+    /// All of your state, as the same bytes on every platform. They are hashed on every frame.
+    void (*save)(void* context, LockstowWriter* out);
+    /// Goes with `save`. The bytes may come from a file or a peer; false refuses them.
+    bool (*load)(void* context, const void* data, size_t size);
+    /// Names the fields of your state, so that a desync can say which one differs.
+    void (*visit)(void* context, LockstowVisitor* visitor);
+
+    /// Guesses a player's input from their last known one. False leaves it to `inputs_are_lists`.
+    bool (*predict)(void* context, uint32_t player, const void* last, size_t size, LockstowWriter* out);
+    /// Writes a plausible input that follows from the 64 random bits, for `generate` and `netsim`.
+    void (*random_input)(void* context, uint32_t player, uint64_t random, LockstowWriter* out);
+} LockstowGameType;
+
+LOCKSTOW_API LockstowStatus lockstow_write(LockstowWriter* out, const void* data, size_t size);
+LOCKSTOW_API LockstowStatus lockstow_visit_int(LockstowVisitor* visitor, const char* path, int64_t value);
+LOCKSTOW_API LockstowStatus lockstow_visit_fixed(LockstowVisitor* visitor, const char* path, LockstowFixed value);
+LOCKSTOW_API LockstowStatus lockstow_visit_text(LockstowVisitor* visitor, const char* path, const char* value);
+
+/// With a null `type`, the game is the rules alone: an input is a list of commands, and `lockstow` plays its
+/// recordings.
+LOCKSTOW_API LockstowStatus lockstow_game_new(const LockstowGameType* type, const LockstowSetup* setup,
+                                              LockstowGame** game);
+/// Fails while a session has the game, and from its own callbacks. Like every `free`, it takes null.
+LOCKSTOW_API LockstowStatus lockstow_game_free(LockstowGame* game);
+
+// Frames
+
+/// Runs and ends a frame. Seats from `count` on are present with an empty input. `hash` may be null.
+LOCKSTOW_API LockstowStatus lockstow_advance(LockstowGame* game, const LockstowInput* inputs, size_t count,
+                                             uint64_t* hash);
+/// The frame being run, or between frames the next one.
+LOCKSTOW_API LockstowStatus lockstow_frame(LockstowGame* game, uint32_t* frame);
+LOCKSTOW_API LockstowStatus lockstow_hash(LockstowGame* game, uint64_t* hash);
+/// How many frames can be rewound: 16 by default, and from 1 to 2^20.
+LOCKSTOW_API LockstowStatus lockstow_keep_history(LockstowGame* game, uint32_t frames);
+/// Undoes `frame` and all after it.
+LOCKSTOW_API LockstowStatus lockstow_rewind(LockstowGame* game, uint32_t frame);
+/// From `step`: logs an event of your own, of a type below 0xFF00 and up to 65,535 bytes, for a session to deliver.
+LOCKSTOW_API LockstowStatus lockstow_emit(LockstowGame* game, uint32_t type, const void* data, size_t size);
+
+// Snapshots
+
+LOCKSTOW_API LockstowStatus lockstow_save(LockstowGame* game, void* buffer, size_t capacity, size_t* size);
+/// Loads and checks a snapshot from a file or a peer. On an error nothing changes.
+LOCKSTOW_API LockstowStatus lockstow_load(LockstowGame* game, const void* data, size_t size);
+/// Goes back to what this program saved, as in your own rollback. It is quicker, and does not check the rules.
+LOCKSTOW_API LockstowStatus lockstow_restore(LockstowGame* game, const void* data, size_t size);
+/// No snapshot of a game that is the rules alone is larger, given its limits.
+LOCKSTOW_API LockstowStatus lockstow_max_save_size(LockstowGame* game, uint64_t* size);
+
+// Recording. In a session, use `lockstow_session_record`.
+
+/// Keeps every write with its cause, as for a golden replay.
+#define LOCKSTOW_RECORD_CHANGES 1U
+/// Holds frames back until `lockstow_record_confirm`, so that they may be rewound or restored over.
+#define LOCKSTOW_RECORD_ROLLBACK 2U
+
+/// From here, `lockstow_advance` records its frames. Call it between frames.
+LOCKSTOW_API LockstowStatus lockstow_record_start(LockstowGame* game, const char* path, uint32_t flags);
+/// Records the held frames up to and including `frame`.
+LOCKSTOW_API LockstowStatus lockstow_record_confirm(LockstowGame* game, uint32_t frame);
+/// Points at the last frame recorded.
+LOCKSTOW_API LockstowStatus lockstow_record_mark(LockstowGame* game, const char* text);
+/// Completes the file, or says why recording stopped. Without it, the replay is marked incomplete.
+LOCKSTOW_API LockstowStatus lockstow_record_finish(LockstowGame* game);
+
+// Tools. These make games of their own, so a `type` needs a `create` that gives each one its own state.
+
+/// Simulates a recording again and compares every hash. `frames`, which may be null, gets how many agreed.
+LOCKSTOW_API LockstowStatus lockstow_verify(const LockstowGameType* type, const char* path, uint64_t* frames);
+/// The whole command line for your game: `verify`, `bisect`, `netsim` and the rest. It returns the exit status.
+LOCKSTOW_API int lockstow_main(const LockstowGameType* type, int argc, char** argv);

@@ -1,0 +1,187 @@
+#pragma once
+
+#include <lockstow/c/game.h>
+
+// Inventories, equipment and belts. Actors, stacks and spawners are numbered from 1, a definition's id is the hash of
+// its name, and 0 is none. Text in a struct lasts as long as the game.
+
+/// As the issuer of a command, the game's own code; as an owner, no player.
+#define LOCKSTOW_NOBODY 255U
+
+/// The id of an item, a container or any other definition, in any letter case. 0 for null.
+LOCKSTOW_API uint64_t lockstow_id(const char* name);
+/// The name of an id. `domain` is "item", "container", "actor_kind", "belt", "config", "style" or "spawner_kind".
+LOCKSTOW_API LockstowStatus lockstow_name(LockstowGame* game, const char* domain, uint64_t id, char* text,
+                                          size_t capacity, size_t* size);
+
+// Refusals and kinds of event have numbers from 0. Past the last, these give null; for an unknown name, -1.
+LOCKSTOW_API const char* lockstow_refusal_name(uint32_t refusal);
+/// A sentence fit for a player.
+LOCKSTOW_API const char* lockstow_refusal_sentence(uint32_t refusal);
+LOCKSTOW_API int32_t lockstow_refusal_named(const char* name);
+LOCKSTOW_API const char* lockstow_event_kind_name(uint32_t kind);
+LOCKSTOW_API int32_t lockstow_event_kind_named(const char* name);
+
+// Commands, in the text of scenarios ("hero press 0", "actor7 give potion*3") or as wire bytes. A refused command is
+// no error: see its outcome. Your own game applies them from `create` and `step`; the rules alone take them at any
+// time outside a session, as part of the frame that the next `lockstow_advance` ends.
+
+typedef struct LockstowOutcome {
+    uint32_t refusal;    ///< 0 unless it was refused
+    bool waiting;        ///< a drawn weapon is in the way, and the stack will come out after it
+    uint32_t remainder;  ///< how many were left behind
+    uint32_t actor;      ///< made by `spawn`
+    uint32_t spawner;    ///< made by `place`
+    uint32_t stack;      ///< the first that received items, or the one that was dropped
+    uint64_t container;  ///< the first that received items
+} LockstowOutcome;
+
+typedef struct LockstowStep {
+    bool is_draw;  ///< else it is a stow
+    uint32_t stack;
+    uint64_t item;
+    uint32_t frames;
+} LockstowStep;
+
+typedef struct LockstowPreview {
+    LockstowOutcome outcome;
+    size_t step_count;
+    LockstowStep steps[16];  ///< of the reach that the command would begin
+} LockstowPreview;
+
+/// `outcome` may be null.
+LOCKSTOW_API LockstowStatus lockstow_apply(LockstowGame* game, uint32_t player, const char* command,
+                                           LockstowOutcome* outcome);
+LOCKSTOW_API LockstowStatus lockstow_apply_bytes(LockstowGame* game, uint32_t player, const void* data, size_t size,
+                                                 LockstowOutcome* outcome);
+/// Applies each seat's list of commands, in an order that is fair to the players.
+LOCKSTOW_API LockstowStatus lockstow_apply_inputs(LockstowGame* game, const LockstowInput* inputs, size_t count);
+/// What applying it would do now. Nothing changes.
+LOCKSTOW_API LockstowStatus lockstow_preview(LockstowGame* game, uint32_t player, const char* command,
+                                             LockstowPreview* preview);
+LOCKSTOW_API LockstowStatus lockstow_preview_bytes(LockstowGame* game, uint32_t player, const void* data, size_t size,
+                                                   LockstowPreview* preview);
+/// Text to wire bytes. Commands joined end to end are a player's input.
+LOCKSTOW_API LockstowStatus lockstow_encode_command(LockstowGame* game, const char* command, void* buffer,
+                                                    size_t capacity, size_t* size);
+LOCKSTOW_API LockstowStatus lockstow_print_command(LockstowGame* game, const void* data, size_t data_size, char* text,
+                                                   size_t capacity, size_t* size);
+
+/// Your own say in the rules; any may be null. They must answer from your simulation state, and cannot use the game.
+typedef struct LockstowPredicates {
+    void* context;
+    bool (*accepts)(void* context, uint32_t actor, uint64_t container, uint64_t item);
+    bool (*allows)(void* context, uint32_t actor, bool is_draw, uint32_t stack, uint64_t item);
+    bool (*in_range)(void* context, uint32_t actor, const LockstowVec2* from, const LockstowVec2* to, uint32_t other,
+                     bool within_pickup_range);
+    /// How far a pickup looks, if that may be further than `pickup_range`.
+    LockstowFixed (*search_radius)(void* context, uint32_t actor);
+} LockstowPredicates;
+
+/// Null removes them.
+LOCKSTOW_API LockstowStatus lockstow_set_predicates(LockstowGame* game, const LockstowPredicates* predicates);
+
+// Events
+
+typedef struct LockstowEvent {
+    uint32_t kind;
+    uint32_t player;  ///< the actor's owner
+    uint32_t actor, stack, count, amount;
+    uint64_t item, container;
+    uint32_t slot, x, y;  ///< `slot` and `x` may be LOCKSTOW_NONE
+    uint32_t reason;      ///< a refusal
+} LockstowEvent;
+
+/// The events of the frame being run, or between frames of the last one.
+LOCKSTOW_API LockstowStatus lockstow_events(LockstowGame* game, LockstowEvent* events, size_t capacity, size_t* size);
+LOCKSTOW_API LockstowStatus lockstow_print_event(LockstowGame* game, const LockstowEvent* event, char* text,
+                                                 size_t capacity, size_t* size);
+
+// Queries. An actor that does not exist is LOCKSTOW_NOT_FOUND.
+
+typedef struct LockstowActor {
+    uint32_t id, player;
+    uint64_t kind, entity, belt, config, style;
+    LockstowVec2 position;
+    uint32_t driver;       ///< a stack
+    uint32_t driver_slot;  ///< this and the next two may be LOCKSTOW_NONE
+    uint32_t busy_until;
+    uint32_t step_ends;
+    LockstowStep step;  ///< of the running reach
+    bool replacement_due, equipment_blocked, belt_blocked;
+} LockstowActor;
+
+typedef struct LockstowStack {
+    uint32_t id, count;
+    uint64_t item, container;
+    uint32_t x, y;  ///< LOCKSTOW_NONE on a belt that takes no space
+    uint32_t slot;  ///< LOCKSTOW_NONE off the belt
+    bool rotated, carried, equipped, drawn, waiting;
+} LockstowStack;
+
+typedef struct LockstowSlot {
+    const char* filter;
+    LockstowStack stack;  ///< its id is 0 in an empty slot
+    bool lit;
+} LockstowSlot;
+
+typedef struct LockstowContainer {
+    uint64_t id;
+    uint64_t weight_thousandths;
+    uint32_t active_slot;  ///< LOCKSTOW_NONE unless it is a hotbar that has one
+} LockstowContainer;
+
+typedef struct LockstowAbility {
+    const char* name;
+    uint32_t source;  ///< a stack; 0 for the actor's default item
+    uint64_t item;
+} LockstowAbility;
+
+typedef struct LockstowShown {
+    const char* asset;
+    const char* socket;
+    LockstowFixed offset[3], rotation[3], scale[3];
+    uint32_t source;
+} LockstowShown;
+
+typedef struct LockstowGroundStack {
+    uint32_t id, count;
+    uint64_t item;
+    LockstowVec2 position;
+} LockstowGroundStack;
+
+typedef struct LockstowSpawner {
+    uint32_t id, ready_at;
+    uint64_t kind, item;
+    LockstowVec2 position;
+} LockstowSpawner;
+
+LOCKSTOW_API LockstowStatus lockstow_actors(LockstowGame* game, uint32_t* actors, size_t capacity, size_t* size);
+LOCKSTOW_API LockstowStatus lockstow_actor(LockstowGame* game, uint32_t actor, LockstowActor* view);
+LOCKSTOW_API LockstowStatus lockstow_actor_name(LockstowGame* game, uint32_t actor, char* text, size_t capacity,
+                                                size_t* size);
+LOCKSTOW_API LockstowStatus lockstow_has_tag(LockstowGame* game, uint32_t actor, const char* tag, bool* has);
+LOCKSTOW_API LockstowStatus lockstow_containers(LockstowGame* game, uint32_t actor, LockstowContainer* containers,
+                                                size_t capacity, size_t* size);
+LOCKSTOW_API LockstowStatus lockstow_stacks(LockstowGame* game, uint32_t actor, LockstowStack* stacks, size_t capacity,
+                                            size_t* size);
+LOCKSTOW_API LockstowStatus lockstow_count(LockstowGame* game, uint32_t actor, uint64_t item, uint64_t* count);
+LOCKSTOW_API LockstowStatus lockstow_trait(LockstowGame* game, uint32_t stack, const char* trait, LockstowFixed* value);
+LOCKSTOW_API LockstowStatus lockstow_belt(LockstowGame* game, uint32_t actor, LockstowSlot* slots, size_t capacity,
+                                          size_t* size);
+/// The stack in hand that occupies a place. Its id is 0 if there is none.
+LOCKSTOW_API LockstowStatus lockstow_in_place(LockstowGame* game, uint32_t actor, const char* place,
+                                              LockstowStack* stack);
+LOCKSTOW_API LockstowStatus lockstow_abilities(LockstowGame* game, uint32_t actor, LockstowAbility* abilities,
+                                               size_t capacity, size_t* size);
+LOCKSTOW_API LockstowStatus lockstow_stat(LockstowGame* game, uint32_t actor, const char* stat, LockstowFixed* value);
+LOCKSTOW_API LockstowStatus lockstow_shown(LockstowGame* game, uint32_t actor, LockstowShown* shown, size_t capacity,
+                                           size_t* size);
+/// Bytes for the `load` command, which takes them as hex digits in quotes.
+LOCKSTOW_API LockstowStatus lockstow_save_actor(LockstowGame* game, uint32_t actor, void* buffer, size_t capacity,
+                                                size_t* size);
+/// What lies within `radius` of `centre`; with a null `centre`, everything.
+LOCKSTOW_API LockstowStatus lockstow_ground(LockstowGame* game, const LockstowVec2* centre, LockstowFixed radius,
+                                            LockstowGroundStack* stacks, size_t capacity, size_t* size);
+LOCKSTOW_API LockstowStatus lockstow_spawners(LockstowGame* game, LockstowSpawner* spawners, size_t capacity,
+                                              size_t* size);

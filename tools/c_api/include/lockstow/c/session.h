@@ -1,0 +1,188 @@
+#pragma once
+
+#include <lockstow/c/rules.h>
+
+/// Carries one session's packets.
+typedef struct LockstowTransport LockstowTransport;
+/// One peer of a match, in lockstep or with rollback. It runs the game, and owns no thread or clock.
+typedef struct LockstowSession LockstowSession;
+
+// Your own transport
+
+typedef struct LockstowPacket {
+    uint64_t from;
+    const void* data;  ///< valid until the next call of `receive`
+    size_t size;
+    bool lost;  ///< the connection has ended, and `data` says why in words
+} LockstowPacket;
+
+/// Peers have numbers other than 0, the same on every machine, and one must not be able to pass for another. No
+/// callback may block.
+typedef struct LockstowTransportType {
+    void* context;
+    uint64_t self;
+    uint64_t host;  ///< `self` to start a match
+    /// An unreliable packet has at most 1,200 bytes. A reliable one must arrive once and in order.
+    void (*send)(void* context, uint64_t to, bool reliable, const void* data, size_t size);
+    /// False when nothing has arrived.
+    bool (*receive)(void* context, LockstowPacket* packet);
+    /// Optional: called after the last `send` of an update.
+    void (*flush)(void* context);
+    /// Optional: the peer is a player or the host. Until then, its messages over 4,096 bytes may be dropped.
+    void (*trust)(void* context, uint64_t peer);
+} LockstowTransportType;
+
+LOCKSTOW_API LockstowStatus lockstow_transport_new(const LockstowTransportType* type, LockstowTransport** transport);
+/// Fails while a session has it. Over UDP it waits up to a second for the last messages to arrive.
+LOCKSTOW_API LockstowStatus lockstow_transport_free(LockstowTransport* transport);
+
+// UDP through ENet, authenticated and encrypted. In a build without ENet these are LOCKSTOW_WRONG_STATE.
+
+typedef struct LockstowUdpSettings {
+    const char* key;    ///< admits to the match: 32 hex digits, or a passphrase
+    const char* host;   ///< whom to join; null to host
+    uint32_t port;      ///< the host's; a host takes any that is free for 0
+    const char* bind;   ///< the local IPv4 address, or "0.0.0.0" for all; a host's default is the loopback address
+    const char* token;  ///< this peer's identity, to reclaim its seat after a restart; null for a new one
+} LockstowUdpSettings;
+
+LOCKSTOW_API LockstowStatus lockstow_udp_open(const LockstowUdpSettings* settings, LockstowTransport** transport);
+/// The local port.
+LOCKSTOW_API LockstowStatus lockstow_udp_port(LockstowTransport* transport, uint32_t* port);
+/// Blocks until a packet has come or the time is up.
+LOCKSTOW_API LockstowStatus lockstow_udp_wait(LockstowTransport* transport, uint32_t milliseconds);
+LOCKSTOW_API LockstowStatus lockstow_random_key(char key[33]);
+LOCKSTOW_API LockstowStatus lockstow_random_token(char token[65]);
+
+// The session
+
+/// Start from `lockstow_session_defaults`.
+typedef struct LockstowSessionSettings {
+    uint32_t local_players;      ///< with none, a host is headless and anyone else is a spectator
+    uint32_t prediction_frames;  ///< 0 is lockstep
+    uint32_t delay_frames;       ///< LOCKSTOW_NONE follows the latency
+    uint32_t runahead_frames;
+    uint32_t history_frames;
+    uint32_t drop_after_milliseconds;
+    uint32_t end_frame;         ///< no frame from this one on is run; may be LOCKSTOW_NONE
+    const char* report_folder;  ///< for desync reports; null for none
+
+    // Only the first host's count.
+    uint32_t players_to_start;  ///< LOCKSTOW_NONE waits for all
+    uint32_t max_spectators;
+    bool relay;          ///< everything goes through the host
+    bool resynchronise;  ///< after a desync, rather than stop
+} LockstowSessionSettings;
+
+// NOLINTBEGIN(readability-identifier-naming)
+typedef enum LockstowSessionState {
+    LOCKSTOW_JOINING,
+    LOCKSTOW_PLAYING,
+    LOCKSTOW_WATCHING,
+    LOCKSTOW_FINISHED,
+    LOCKSTOW_DESYNCED,
+    LOCKSTOW_CUT_OFF,
+    LOCKSTOW_REFUSED,
+    LOCKSTOW_LEFT
+} LockstowSessionState;
+
+typedef enum LockstowEventStatus { LOCKSTOW_PREDICTED, LOCKSTOW_CONFIRMED, LOCKSTOW_CANCELLED } LockstowEventStatus;
+
+typedef enum LockstowNoticeKind {
+    LOCKSTOW_NOTICE_PLAYER_JOINED,
+    LOCKSTOW_NOTICE_PLAYER_LEFT,
+    LOCKSTOW_NOTICE_HOST_CHANGED,
+    LOCKSTOW_NOTICE_PAUSED,
+    LOCKSTOW_NOTICE_RESUMED,
+    LOCKSTOW_NOTICE_SPEED_CHANGED,
+    LOCKSTOW_NOTICE_LINK_INTERRUPTED,
+    LOCKSTOW_NOTICE_LINK_RESTORED,
+    LOCKSTOW_NOTICE_STATE_LOADED,
+    LOCKSTOW_NOTICE_COMMANDS_LOST,
+    LOCKSTOW_NOTICE_CUT_OFF,
+    LOCKSTOW_NOTICE_DESYNC
+} LockstowNoticeKind;
+// NOLINTEND(readability-identifier-naming)
+
+typedef struct LockstowSessionInfo {
+    LockstowSessionState state;
+    bool active;  ///< joining, playing or watching
+    bool paused;
+    const char* reason;        ///< why it was refused or cut off; it lasts until the next update
+    uint32_t frame;            ///< the next to run
+    uint32_t confirmed_frame;  ///< frames before this one are final
+    uint64_t confirmed_hash;
+    uint64_t self, host;
+    uint32_t local_players;
+    uint32_t players[16];  ///< their seats
+    uint32_t delay_frames;
+    uint64_t stalled_frames, rollbacks, rolled_back_frames, bytes_sent;
+} LockstowSessionInfo;
+
+typedef struct LockstowLink {
+    uint64_t peer;
+    int64_t ping_microseconds, jitter_microseconds;
+    LockstowFixed frames_ahead;
+    uint32_t loss_percent;
+    bool relayed;
+} LockstowLink;
+
+typedef struct LockstowNotice {
+    LockstowNoticeKind kind;
+    uint32_t frame, player;  ///< LOCKSTOW_NONE if the kind has none
+    uint64_t peer;
+    const char* text;  ///< in words; for a desync, with its fields, its cause and its report's files
+} LockstowNotice;
+
+/// The type of the rules' events.
+#define LOCKSTOW_RULES_EVENT 0xFF00U
+
+/// Each event comes once as predicted, and then once as confirmed or cancelled.
+typedef struct LockstowSessionEvent {
+    uint32_t frame;
+    LockstowEventStatus status;
+    uint32_t type;
+    const void* data;  ///< as given to `lockstow_emit`, and not aligned
+    size_t size;
+    LockstowEvent rules;  ///< if the type is LOCKSTOW_RULES_EVENT
+} LockstowSessionEvent;
+
+LOCKSTOW_API LockstowStatus lockstow_session_defaults(LockstowSessionSettings* settings);
+/// Hosts or joins, as the transport says. The game has run no frame, and from here only the session may change it.
+/// `settings` may be null.
+LOCKSTOW_API LockstowStatus lockstow_session_new(LockstowGame* game, LockstowTransport* transport,
+                                                 const LockstowSessionSettings* settings, LockstowSession** session);
+/// Without `lockstow_session_leave`, the others see a peer that has crashed.
+LOCKSTOW_API LockstowStatus lockstow_session_free(LockstowSession* session);
+
+/// Takes in packets, rolls back if it must, runs the frames that are due, and sends. Call it at least once a frame,
+/// with the time from any steady clock, from 0 to 2^62.
+LOCKSTOW_API LockstowStatus lockstow_session_update(LockstowSession* session, int64_t now_microseconds);
+/// Held buttons: the input for every frame from now on. `local` counts this machine's players from 0.
+LOCKSTOW_API LockstowStatus lockstow_session_hold(LockstowSession* session, uint32_t local, const void* data,
+                                                  size_t size);
+/// Lists: adds a command. `frame`, which may be null, gets the frame that will apply it on every peer.
+LOCKSTOW_API LockstowStatus lockstow_session_submit(LockstowSession* session, uint32_t local, const void* data,
+                                                    size_t size, uint32_t* frame);
+
+LOCKSTOW_API LockstowStatus lockstow_session_info(LockstowSession* session, LockstowSessionInfo* info);
+LOCKSTOW_API LockstowStatus lockstow_session_links(LockstowSession* session, LockstowLink* links, size_t capacity,
+                                                   size_t* size);
+/// What the last update brought. The pointers in these last until the next one.
+LOCKSTOW_API LockstowStatus lockstow_session_notices(LockstowSession* session, LockstowNotice* notices, size_t capacity,
+                                                     size_t* size);
+LOCKSTOW_API LockstowStatus lockstow_session_events(LockstowSession* session, LockstowSessionEvent* events,
+                                                    size_t capacity, size_t* size);
+
+/// Records confirmed frames until `lockstow_session_leave`.
+LOCKSTOW_API LockstowStatus lockstow_session_record(LockstowSession* session, const char* path);
+LOCKSTOW_API LockstowStatus lockstow_session_set_delay(LockstowSession* session, uint32_t frames);
+LOCKSTOW_API LockstowStatus lockstow_session_set_paused(LockstowSession* session, bool paused);
+LOCKSTOW_API LockstowStatus lockstow_session_set_speed(LockstowSession* session, uint32_t percent);
+/// On the host: sends a peer away.
+LOCKSTOW_API LockstowStatus lockstow_session_drop(LockstowSession* session, uint64_t peer);
+/// When cut off: asks to come back, or plays on with those who were cut off too.
+LOCKSTOW_API LockstowStatus lockstow_session_rejoin(LockstowSession* session);
+LOCKSTOW_API LockstowStatus lockstow_session_fork(LockstowSession* session);
+/// Says goodbye, and finishes the recording.
+LOCKSTOW_API LockstowStatus lockstow_session_leave(LockstowSession* session);

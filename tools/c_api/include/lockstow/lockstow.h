@@ -1,0 +1,7 @@
+#pragma once
+
+// Lockstow for C99, and for any language that can call C. Link `lockstow::c`.
+
+#include <lockstow/c/game.h>
+#include <lockstow/c/rules.h>
+#include <lockstow/c/session.h>

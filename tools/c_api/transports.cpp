@@ -1,0 +1,130 @@
+#include "handles.hpp"
+
+#ifdef LOCKSTOW_HAS_ENET
+#include <lockstow/net/enet/enet_transport.hpp>
+#endif
+
+namespace lockstow::c_api {
+
+namespace {
+
+class CallbackTransport final : public Transport {
+public:
+    explicit CallbackTransport(const LockstowTransportType& type) : type_(type) {}
+
+    [[nodiscard]] PeerId self() const override { return {type_.self}; }
+    [[nodiscard]] PeerId host() const override { return {type_.host}; }
+    void send(PeerId to, Channel channel, ByteSpan bytes) override {
+        type_.send(type_.context, to.value, channel == Channel::reliable, bytes.data(), bytes.size());
+    }
+    std::optional<Packet> receive() override {
+        LockstowPacket packet{};
+        if (!type_.receive(type_.context, &packet)) return {};
+        // Without data it is an empty packet, which the session counts as malformed.
+        const auto* const data = static_cast<const std::uint8_t*>(packet.data);
+        return Packet{{packet.from}, {data, data != nullptr ? packet.size : 0}, packet.lost};
+    }
+    void flush() override {
+        if (type_.flush != nullptr) type_.flush(type_.context);
+    }
+    void trust(PeerId peer) override {
+        if (type_.trust != nullptr) type_.trust(type_.context, peer.value);
+    }
+
+private:
+    LockstowTransportType type_;
+};
+
+}  // namespace
+
+}  // namespace lockstow::c_api
+
+using namespace lockstow;
+using namespace lockstow::c_api;
+
+LockstowStatus lockstow_transport_new(const LockstowTransportType* type, LockstowTransport** transport) {
+    return guarded([&] {
+        LOCKSTOW_AT(transport) = nullptr;
+        not_null(LOCKSTOW_AT(type).send, "the type's send");
+        not_null(type->receive, "the type's receive");
+        check_range("self", type->self, 1, UINT64_MAX);
+        check_range("host", type->host, 1, UINT64_MAX);
+        *transport = new LockstowTransport{std::make_unique<CallbackTransport>(*type)};
+    });
+}
+
+#ifdef LOCKSTOW_HAS_ENET
+
+namespace {
+
+EnetTransport& udp_of(LockstowTransport* transport) {
+    if (!LOCKSTOW_AT(transport).is_udp) fail(LOCKSTOW_BAD_ARGUMENT, "this transport is not from lockstow_udp_open");
+    return static_cast<EnetTransport&>(*transport->transport);
+}
+
+void close_udp(LockstowTransport* transport) { udp_of(transport).close(); }
+
+void give_secret(const std::string& secret, char* text) { std::memcpy(text, secret.c_str(), secret.size() + 1); }
+
+}  // namespace
+
+LockstowStatus lockstow_udp_open(const LockstowUdpSettings* settings, LockstowTransport** transport) {
+    return guarded([&] {
+        LOCKSTOW_AT(transport) = nullptr;
+        const bool hosts = LOCKSTOW_AT(settings).host == nullptr;
+        const auto port = in_range<uint16_t>("port", settings->port, hosts ? 0 : 1, UINT16_MAX);
+        const MatchKey key = require(MatchKey::parse(LOCKSTOW_TEXT(settings->key)), LOCKSTOW_BAD_DATA);
+        EnetSettings local;
+        if (hosts) local.port = port;
+        if (settings->bind != nullptr) local.bind = settings->bind;
+        if (settings->token != nullptr) local.token = require(SeatToken::parse(settings->token), LOCKSTOW_BAD_DATA);
+        auto opened =
+            hosts ? EnetTransport::listen(key, local) : EnetTransport::connect(settings->host, port, key, local);
+        *transport = new LockstowTransport{require(std::move(opened), LOCKSTOW_SYSTEM_ERROR), true};
+    });
+}
+
+LockstowStatus lockstow_udp_port(LockstowTransport* transport, uint32_t* port) {
+    return guarded([&] { LOCKSTOW_AT(port) = udp_of(transport).port(); });
+}
+
+LockstowStatus lockstow_udp_wait(LockstowTransport* transport, uint32_t milliseconds) {
+    return guarded([&] { udp_of(transport).wait(std::chrono::milliseconds(milliseconds)); });
+}
+
+LockstowStatus lockstow_random_key(char key[33]) {
+    return guarded([&] { give_secret(MatchKey::random().text(), &LOCKSTOW_AT(key)); });
+}
+
+LockstowStatus lockstow_random_token(char token[65]) {
+    return guarded([&] { give_secret(SeatToken::random().text(), &LOCKSTOW_AT(token)); });
+}
+
+#else
+
+namespace {
+
+LockstowStatus without_enet() {
+    return guarded([] { fail(LOCKSTOW_WRONG_STATE, "this build has no ENet"); });
+}
+
+void close_udp(LockstowTransport* /*transport*/) {}
+
+}  // namespace
+
+LockstowStatus lockstow_udp_open(const LockstowUdpSettings*, LockstowTransport**) { return without_enet(); }
+LockstowStatus lockstow_udp_port(LockstowTransport*, uint32_t*) { return without_enet(); }
+LockstowStatus lockstow_udp_wait(LockstowTransport*, uint32_t) { return without_enet(); }
+LockstowStatus lockstow_random_key(char[33]) { return without_enet(); }
+LockstowStatus lockstow_random_token(char[65]) { return without_enet(); }
+
+#endif
+
+LockstowStatus lockstow_transport_free(LockstowTransport* transport) {
+    return guarded([&] {
+        if (transport == nullptr) return;
+        if (transport->in_session) fail(LOCKSTOW_WRONG_STATE, "a session has this transport");
+        if (transport->is_udp) close_udp(transport);
+        delete transport;
+    });
+}
