@@ -3,6 +3,7 @@
 #include <lockstow/sim/rules/random_play.hpp>
 #include <lockstow/sim/rules/rules_game.hpp>
 #include <lockstow/sim/rules/text/command_text.hpp>
+#include <lockstow/sim/rules/world_game.hpp>
 
 namespace lockstow {
 
@@ -120,13 +121,7 @@ Result<Bytes> RulesGame::parse_input(std::string_view text) const {
     return to_bytes(out.span());
 }
 
-std::optional<std::string> RulesGame::print_event(EventBytes event) const {
-    if (!event.is<Event>()) return {};
-    const auto typed = event.as<Event>();
-    const bool known = static_cast<std::size_t>(typed.kind) < enum_names(typed.kind).size() &&
-                       static_cast<std::size_t>(typed.reason) < enum_names(typed.reason).size();
-    return known ? std::optional(lockstow::print_event(world_, typed)) : std::nullopt;
-}
+std::optional<std::string> RulesGame::print_event(EventBytes event) const { return print_world_event(world_, event); }
 
 std::unique_ptr<Naming> RulesGame::naming() const { return std::make_unique<RulesNaming>(world_.shared_content()); }
 

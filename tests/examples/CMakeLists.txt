@@ -1,0 +1,70 @@
+if(NOT LOCKSTOW_TOOLS)
+    return()
+endif()
+
+lockstow_tests(example_games . duel_game skirmish_game lockstow::replay)
+
+set(examples "${PROJECT_SOURCE_DIR}/tools/examples")
+
+# example_test(NAME [AFTER earlier_test] COMMAND ...)
+function(example_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" AFTER COMMAND)
+    add_test(NAME ${name} COMMAND ${arg_COMMAND})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 300 FIXTURES_SETUP ${name} FIXTURES_REQUIRED "${arg_AFTER}")
+endfunction()
+
+foreach(game IN ITEMS duel skirmish)
+    lockstow_add_goldens(${game}_goldens PROGRAM ${game} DIRS golden/${game})
+    example_test(${game}_recording AFTER ${game}_netsim COMMAND ${game} verify ${game}/peer1.lsr)
+endforeach()
+example_test(duel_netsim COMMAND duel netsim --content "${examples}/duel/content.toml" --frames 600 --rtt 150
+             --loss 10 --delay 1 --record-dir duel)
+example_test(duel_selftest AFTER duel_netsim COMMAND duel selftest duel/peer0.lsr --every 7)
+example_test(skirmish_netsim COMMAND skirmish netsim --content "${examples}/skirmish/content.toml" --frames 60
+             --loss 5 --rate 0.5 --record-dir skirmish)
+example_test(skirmish_selftest COMMAND skirmish selftest "${CMAKE_CURRENT_SOURCE_DIR}/golden/skirmish/small.lsr")
+
+example_test(own_ecs COMMAND own_ecs)
+example_test(own_rollback COMMAND own_rollback own_rollback.lsr)
+example_test(own_rollback_export AFTER own_rollback COMMAND lockstow export own_rollback.lsr -o own_rollback.scn)
+example_test(own_rollback_scenario AFTER own_rollback_export COMMAND lockstow run own_rollback.scn)
+example_test(first_program COMMAND first_program netsim --frames 600 --rtt 150 --loss 10)
+
+example_test(tutorial_netsim COMMAND chase netsim --frames 600 --rtt 150 --loss 10 --record-dir chase)
+example_test(tutorial_selftest AFTER tutorial_netsim COMMAND chase selftest chase/peer0.lsr)
+example_test(tutorial_match COMMAND chase_match)
+example_test(tutorial_recordings AFTER tutorial_match COMMAND chase verify host.lsr guest.lsr)
+example_test(pitfalls COMMAND pitfalls)
+
+# The rest needs every example to be built.
+if(NOT LOCKSTOW_ENET)
+    return()
+endif()
+example_test(tutorial_online COMMAND chase_online)
+
+# Appends to `sources` those of the targets in `folder` and below.
+function(collect_example_sources folder)
+    get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
+    foreach(target IN LISTS targets)
+        get_target_property(files ${target} SOURCES)
+        foreach(file IN LISTS files)
+            get_filename_component(file "${file}" ABSOLUTE BASE_DIR "${folder}")
+            list(APPEND sources "${file}")
+        endforeach()
+    endforeach()
+    get_directory_property(subfolders DIRECTORY "${folder}" SUBDIRECTORIES)
+    foreach(subfolder IN LISTS subfolders)
+        collect_example_sources("${subfolder}")
+    endforeach()
+    set(sources "${sources}" PARENT_SCOPE)
+endfunction()
+
+set(sources "")
+collect_example_sources("${examples}")
+set(check "${CMAKE_CURRENT_SOURCE_DIR}/check_code_blocks.cmake")
+add_test(NAME code_in_docs WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" COMMAND "${CMAKE_COMMAND}" "-DSOURCES=${sources}"
+         "-DPAGES=README.md;docs/tutorial.md;docs/determinism.md;docs/c-api.md" -P "${check}")
+add_test(NAME stale_code_in_docs COMMAND "${CMAKE_COMMAND}" "-DSOURCES=${sources}"
+         "-DPAGES=${CMAKE_CURRENT_SOURCE_DIR}/stale_page.md" -P "${check}")
+set_tests_properties(stale_code_in_docs PROPERTIES PASS_REGULAR_EXPRESSION "In no compiled example.*renamed"
+                     FAIL_REGULAR_EXPRESSION "using namespace")

@@ -1,0 +1,1 @@
+lockstow_program(own_ecs SOURCES main.cpp LIBS lockstow::net)

@@ -1,0 +1,1 @@
+lockstow_program(own_rollback SOURCES main.cpp LIBS lockstow::sim lockstow::replay)
