@@ -96,8 +96,11 @@ Status CommandTrack::play_frame(const RecordedFrame& frame, Resync resync) {
     if (Status ran = stage_->run_frame(commands); !ran) return ran;
 
     const bool rules_alone = replay_.header().game.id == RulesGame::id;
-    if (!rules_alone && !frame.rules_hash) return {};
-    recorded_hash_ = rules_alone ? frame.hash : *frame.rules_hash;
+    // Where the rules are all the state, the gate logs no hash of its own, and the frame's stands for it.
+    const bool known =
+        rules_alone || frame.rules_hash || !frame.outcomes.empty() || frame.hash == stage_->world().hash();
+    if (!known) return {};
+    recorded_hash_ = frame.rules_hash.value_or(frame.hash);
     if (!divergence_ && recorded_hash_ != stage_->world().hash()) divergence_ = frame.frame;
     return {};
 }
