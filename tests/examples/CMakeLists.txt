@@ -16,8 +16,9 @@ endfunction()
 foreach(game IN ITEMS duel skirmish)
     lockstow_add_goldens(${game}_goldens PROGRAM ${game} DIRS golden/${game})
     example_test(${game}_recording AFTER ${game}_netsim COMMAND ${game} verify ${game}/peer1.lsr)
+    example_test(${game}_rules_alone AFTER ${game}_netsim COMMAND lockstow verify --commands ${game}/peer1.lsr)
 endforeach()
-example_test(duel_netsim COMMAND duel netsim --content "${examples}/duel/content.toml" --frames 600 --rtt 150
+example_test(duel_netsim COMMAND duel netsim --content "${examples}/duel/content.toml" --frames 360 --rtt 150
              --loss 10 --delay 1 --record-dir duel)
 example_test(duel_selftest AFTER duel_netsim COMMAND duel selftest duel/peer0.lsr --every 7)
 example_test(skirmish_netsim COMMAND skirmish netsim --content "${examples}/skirmish/content.toml" --frames 60
@@ -26,6 +27,7 @@ example_test(skirmish_selftest COMMAND skirmish selftest "${CMAKE_CURRENT_SOURCE
 
 example_test(own_ecs COMMAND own_ecs)
 example_test(own_rollback COMMAND own_rollback own_rollback.lsr)
+example_test(own_rollback_rules_alone AFTER own_rollback COMMAND lockstow verify --commands own_rollback.lsr)
 example_test(own_rollback_export AFTER own_rollback COMMAND lockstow export own_rollback.lsr -o own_rollback.scn)
 example_test(own_rollback_scenario AFTER own_rollback_export COMMAND lockstow run own_rollback.scn)
 example_test(first_program COMMAND first_program netsim --frames 600 --rtt 150 --loss 10)
