@@ -191,7 +191,40 @@ static void lockstep_carries_commands_of_the_rules(void) {
     close_ends(ends);
 }
 
+static void send_nowhere(void* context, uint64_t to, bool reliable, const void* data, size_t size) {
+    (void)context, (void)to, (void)reliable, (void)data, (void)size;
+}
+
+static bool receive_nonsense(void* context, LockstowPacket* packet) {
+    static const LockstowPacket packets[] = {
+        {0, "abc", 3, false}, {1, "abc", 3, false}, {2, NULL, 5, false}, {0, NULL, 0, true}, {1, "gone", 4, true}};
+    size_t* calls = context;
+    const size_t index = (*calls)++ % 6;
+    if (index < 5) *packet = packets[index];
+    return index < 5;
+}
+
+static void a_session_survives_a_faulty_transport_and_clock(void) {
+    Counter counter = {0};
+    size_t calls = 0;
+    const LockstowTransportType type = {&calls, 1, 1, send_nowhere, receive_nonsense, NULL, NULL};
+    End end = {.game = new_counter_game(&counter)};
+    OK(lockstow_transport_new(&type, &end.transport));
+    LockstowSessionSettings settings;
+    OK(lockstow_session_defaults(&settings));
+    settings.players_to_start = 1;
+    OK(lockstow_session_new(end.game, end.transport, &settings, &end.session));
+    const int64_t times[] = {500000, 600000, 0, INT64_C(1) << 62, 1};
+    for (size_t index = 0; index < 5; ++index) OK(lockstow_session_update(end.session, times[index]));
+    OK(lockstow_session_info(end.session, &end.info));
+    CHECK(end.info.state == LOCKSTOW_PLAYING && end.info.frame > 0 && end.info.frame < 1000);
+    OK(lockstow_session_free(end.session));
+    OK(lockstow_transport_free(end.transport));
+    OK(lockstow_game_free(end.game));
+}
+
 void test_sessions(void) {
+    a_session_survives_a_faulty_transport_and_clock();
     rollback_drives_the_callers_game();
     a_desync_names_frame_and_field();
     lockstep_carries_commands_of_the_rules();

@@ -51,6 +51,7 @@ public:
                 &world_.emplace(store(), content, WorldSettings{setup.players, setup.seed, rules.cheats, rules.limits});
         }
         handle_.game = this;
+        if (content) content_hash_ = hash_text(content->to_toml());
         content_.content = std::move(content);
         const WorldLimits& most = rules.limits;
         const LockstowSetup given{setup.players,
@@ -76,7 +77,8 @@ public:
         return {.id = id_,
                 .rules_version = std::max(type_.rules_version, std::uint32_t{1}),
                 .frames_per_second = type_.frames_per_second != 0 ? type_.frames_per_second : usual_rate,
-                .input_style = type_.inputs_are_lists ? InputStyle::commands : InputStyle::held};
+                .input_style = type_.inputs_are_lists ? InputStyle::commands : InputStyle::held,
+                .content_hash = content_hash_};
     }
 
     void step(const Inputs& inputs) override {
@@ -143,6 +145,7 @@ private:
     std::string id_;
     LockstowGame& handle_;
     LockstowContent content_;
+    std::optional<Hash> content_hash_;
     std::optional<World> world_;
     State state_{*this};
     bool created_ = false;
@@ -160,12 +163,14 @@ Result<std::unique_ptr<Game>> game_for_a_tool(const LockstowGameType& type, cons
         game->start(has_content ? require(Content::parse(setup.content), LOCKSTOW_BAD_DATA) : nullptr);
     });
     if (status != LOCKSTOW_OK) return Error{lockstow_error()};
-    return std::move(game);
+    return std::unique_ptr<Game>(std::move(game));
 }
 
 }  // namespace
 
 Bytes pack_settings(const RulesSettings& rules, ByteSpan own) {
+    // The command line gives no settings, and its peers must be able to play with these.
+    if (own.empty() && rules.to_bytes() == RulesSettings{}.to_bytes()) return {};
     return encoded(StoredSettings{rules.to_bytes(), to_bytes(own)});
 }
 

@@ -131,6 +131,7 @@ LockstowStatus lockstow_session_free(LockstowSession* session) {
         check_not_busy(*session);
         LockstowGame& game = session->game;
         LockstowTransport& transport = session->transport;
+        session->busy = true;
         delete session;
         game.in_session = transport.in_session = false;
         game.loaded = true;

@@ -113,7 +113,7 @@ LOCKSTOW_API LockstowStatus lockstow_max_save_size(LockstowGame* game, uint64_t*
 
 /// From here, `lockstow_advance` records its frames. Call it between frames.
 LOCKSTOW_API LockstowStatus lockstow_record_start(LockstowGame* game, const char* path, uint32_t flags);
-/// Records the held frames up to and including `frame`.
+/// Records the held frames up to and including `frame`. If they are run again, it must be with the same inputs.
 LOCKSTOW_API LockstowStatus lockstow_record_confirm(LockstowGame* game, uint32_t frame);
 /// Points at the last frame recorded.
 LOCKSTOW_API LockstowStatus lockstow_record_mark(LockstowGame* game, const char* text);
