@@ -2,6 +2,7 @@
 
 #include <lockstow/sim/core/wire.hpp>
 #include <lockstow/sim/rules/naming.hpp>
+#include <lockstow/sim/rules/world_game.hpp>
 
 struct LockstowWriter {
     lockstow::ByteWriter& out;
@@ -105,6 +106,10 @@ public:
         LockstowWriter writer{out};
         type_.random_input(type_.context, player.value, random.next(), &writer);
         return true;
+    }
+
+    [[nodiscard]] std::optional<std::string> print_event(EventBytes event) const override {
+        return world_ ? print_world_event(*world_, event) : std::nullopt;
     }
 
     [[nodiscard]] std::unique_ptr<Naming> naming() const override {
