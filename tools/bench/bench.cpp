@@ -12,6 +12,7 @@ std::vector<Workload> all_workloads() {
     std::vector<Workload> all;
     add_frame_workloads(all);
     add_store_workloads(all);
+    add_replay_workloads(all);
     add_session_workloads(all);
     add_math_workloads(all);
     return all;

@@ -39,6 +39,7 @@ double time_ns(Work work) {
 
 void add_frame_workloads(std::vector<Workload>& all);
 void add_store_workloads(std::vector<Workload>& all);
+void add_replay_workloads(std::vector<Workload>& all);
 void add_session_workloads(std::vector<Workload>& all);
 void add_math_workloads(std::vector<Workload>& all);
 

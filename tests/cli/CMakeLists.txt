@@ -1,0 +1,7 @@
+lockstow_tests(verbs verbs lockstow::cli)
+target_sources(test_verbs PRIVATE ../replay/orchard.cpp)
+if(NOT CMAKE_CROSSCOMPILING)
+    lockstow_program(test_orchard SOURCES orchard/main.cpp ../replay/orchard.cpp LIBS lockstow::cli)
+    add_dependencies(test_verbs test_orchard)
+    target_compile_definitions(test_verbs PRIVATE "LOCKSTOW_ORCHARD=\"$<TARGET_FILE:test_orchard>\"")
+endif()

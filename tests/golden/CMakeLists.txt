@@ -1,0 +1,3 @@
+if(TARGET lockstow)
+    lockstow_add_goldens(goldens PROGRAM lockstow DIRS .)
+endif()
