@@ -69,7 +69,7 @@ void Council::receive(Link& from, Prepare prepare) {
     follow();
 }
 
-void Council::receive(Link& from, Commit commit) {
+void Council::receive(Link& from, Commit& commit) {
     if (commit.roster.view != node_.roster.view + 1) return;
     // A successor learns from its followers of a commit that the last host sent to only some.
     if (node_.role == Role::member && leader() == nullptr && !node_.is_host()) return install(std::move(commit));

@@ -20,9 +20,9 @@ public:
     void update();
 
     void receive(Link& from, Prepare prepare);
-    void receive(Link& from, Commit commit);
+    void receive(Link& from, Commit& commit);
     void receive(Link& from, Dismiss dismissal);
-    void receive(Link& from, Promise promise);
+    void receive(Link& from, Promise& promise);
     void receive(Link& from, const Leave& leave);
     void request(const Request& request);
 
@@ -56,6 +56,7 @@ private:
     bool take_inputs(const Commit& commit);
 
     void lead();
+    void give_up();
     void find_leavers();
     [[nodiscard]] bool wants_change() const;
     void open_round();

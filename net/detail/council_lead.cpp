@@ -9,12 +9,9 @@ void Council::lead() {
     find_leavers();
     const Mask gone = excluded();
     if (!round_ && gone == 0 && !wants_change()) return;
-    if (!forking_ && !node_.roster.policy.roster_from_server && !has_quorum(node_, mesh_.links())) {
-        for (const Link& link : mesh_.links()) {
-            if (!link.excluded) node_.send(link.member.peer, Dismiss{link.member.visit, true});
-        }
-        return cut_off("too few of the players can be reached");
-    }
+    // A successor asks first even without the votes, since a follower may have a later, smaller roster.
+    const bool may_decide = forking_ || node_.roster.policy.roster_from_server || has_quorum(node_, mesh_.links());
+    if (!may_decide && node_.is_host()) return give_up();
     if (!round_ || round_->excluded != gone) open_round();
 
     bool complete = true;
@@ -24,7 +21,14 @@ void Council::lead() {
         complete = false;
         if (node_.now >= round_->deadline) link.excluded = true;
     }
-    if (complete) commit();
+    if (complete) may_decide ? commit() : give_up();
+}
+
+void Council::give_up() {
+    for (const Link& link : mesh_.links()) {
+        if (!link.excluded) node_.send(link.member.peer, Dismiss{link.member.visit, true});
+    }
+    cut_off("too few of the players can be reached");
 }
 
 void Council::find_leavers() {
@@ -70,8 +74,8 @@ void Council::open_round() {
     round_ = {excluded(), node_.now + 4 * node_.settings.drop_after};
 }
 
-void Council::receive(Link& from, Promise promise) {
-    if (!round_ || promise.view != node_.roster.view) return;
+void Council::receive(Link& from, Promise& promise) {
+    if (node_.role != Role::member || !round_ || promise.view != node_.roster.view) return;
     // Followers may have promised more to an earlier successor. A host takes no such word, or any player could have
     // any other dropped.
     if (!node_.is_host()) exclude(promise.excluded & ~bit(from.rank));

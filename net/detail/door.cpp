@@ -11,6 +11,7 @@ constexpr Time snapshot_interval = 1s;
 constexpr Time evidence_interval = 100ms;
 constexpr Time visit_interval = 500ms;
 constexpr Time feed_interval = 45ms;
+constexpr std::size_t snapshot_bytes_a_microsecond = 8;
 
 constexpr std::size_t max_feed_size = std::size_t{1} << 16U;
 
@@ -83,8 +84,10 @@ Result<std::vector<Player>> Door::find_place(PeerId peer, const Hello& hello) co
             if (fits && (promised & bit(player.value)) == 0) seats.push_back(player);
         }
     }
-    if (seats.size() < hello.seats) return Error{"the match is full"};
-    return seats;
+    if (seats.size() == hello.seats) return seats;
+    const std::vector<Seat>& all = node_.roster.seats;
+    const bool kept = std::any_of(all.begin(), all.end(), [](const Seat& seat) { return seat.reserved; });
+    return Error{kept ? "the match is full: a dropped player's seat is kept for them" : "the match is full"};
 }
 
 void Door::receive(PeerId from, const Beat& beat) {
@@ -117,7 +120,7 @@ void Door::update() {
     if (feeding) feed_at_ = node_.now + feed_interval;
     if (beating) beat_at_ = node_.now + beat_interval;
     for (Visitor& visitor : visitors_) {
-        if (needs_welcome(visitor)) welcome(visitor);
+        if (needs_welcome(visitor) && node_.now >= welcome_at_) welcome(visitor);
         if (feeding) feed(visitor, node_.vouched);
         if (beating) {
             const Beat beat{visitor.visit, visitor.gauge.next_sequence(), visitor.gauge.echo(node_.now), 0, {}};
@@ -157,6 +160,7 @@ void Door::welcome(Visitor& visitor) {
     }
     visitor.fed = visitor.reached = welcome.frame;
     ++visitor.welcomes;
+    welcome_at_ = node_.now + Time(1 + welcome.snapshot.size() / snapshot_bytes_a_microsecond);
     node_.send(visitor.peer, std::move(welcome));
 }
 

@@ -60,6 +60,7 @@ private:
     std::vector<Visitor> visitors_;
     std::optional<Snapshot> snapshot_;
     Time snapshot_at_{};
+    Time welcome_at_{};
     Time evidence_at_{};
     Time feed_at_{};
     Time beat_at_{};

@@ -100,8 +100,7 @@ void Guest::leave() {
 bool Guest::accept_host(PeerId from, std::uint64_t visit) {
     if (!asking_ || visit != node_.visit) return false;
     if (host_) return from == host_;
-    const std::vector<PeerId> peers = candidates();
-    if (std::find(peers.begin(), peers.end(), from) == peers.end()) return false;
+    if (!may_be_host(from)) return false;
     host_ = from;
     heard_ = send_at_ = node_.now;
     return true;
@@ -203,7 +202,7 @@ void Guest::conclude_desync(ByteSpan hosts_evidence) {
     node_.go_out(SessionState::desynced, "");
 }
 
-void Guest::receive(PeerId from, Commit commit) {
+void Guest::receive(PeerId from, Commit& commit) {
     if (!is_fed_by(from) || !commit.roster.well_formed(node_.setup.players)) return;
     const Member* const own = commit.roster.member(node_.self);
     const bool seated = own != nullptr && own->visit == node_.visit;

@@ -28,8 +28,11 @@ public:
     void receive(PeerId from, const Refused& refusal);
     void receive(PeerId from, const Evidence& evidence);
     void receive(PeerId from, const Leave& leave);
-    void receive(PeerId from, Commit commit);
+    void receive(PeerId from, Commit& commit);
 
+    [[nodiscard]] bool may_be_host(PeerId peer) const {
+        return peer == host_ || peer == node_.transport.host() || node_.roster.member(peer) != nullptr;
+    }
     [[nodiscard]] std::optional<LinkStats> link() const;
 
 private:

@@ -52,7 +52,7 @@ void Session::Parts::receive(const Packet& packet) {
     Link* const link = mesh.find(packet.from);
     const bool is_member = link != nullptr && !link->excluded;
     const ByteSpan bytes = packet.bytes;
-    const bool trusted = is_member || node.role == Role::guest;
+    const bool trusted = is_member || (node.role == Role::guest && guest.may_be_host(packet.from));
     if (bytes.empty() || bytes.size() > (trusted ? max_message_size : max_small_message_size)) {
         ++node.stats.packets_rejected;
         return;
@@ -80,7 +80,7 @@ void Session::Parts::receive_as_guest(PeerId from, Message& message) {
     std::visit(
         [&]<class T>(T& body) {
             if constexpr (is_one_of<T, Beat, Welcome, Refused, Evidence, Leave, Commit>) {
-                guest.receive(from, std::move(body));
+                guest.receive(from, body);
             }
         },
         message);
@@ -90,8 +90,8 @@ void Session::Parts::receive_as_guest(PeerId from, Message& message) {
 void Session::Parts::receive_as_member(PeerId from, Link* link, Message& message) {
     const bool is_member = link != nullptr && !link->excluded;
     const auto pass_on = [&]<class T>(T& body) {
-        if constexpr (is_one_of<T, Prepare, Commit, Dismiss>) {
-            if (is_member) council.receive(*link, std::move(body));
+        if constexpr (is_one_of<T, Prepare, Promise, Commit, Dismiss>) {
+            if (is_member) council.receive(*link, body);
         } else if (node.role == Role::out) {
             return;
         } else if constexpr (is_one_of<T, Hello, AskSetup>) {
@@ -107,8 +107,6 @@ void Session::Parts::receive_as_member(PeerId from, Link* link, Message& message
             is_member ? inquiry.receive(from, body) : door.receive(from, body);
         } else if constexpr (is_one_of<T, Testimony, Evidence>) {
             if (is_member) inquiry.receive(from, body);
-        } else if constexpr (is_one_of<T, Promise>) {
-            if (is_member) council.receive(*link, std::move(body));
         } else if constexpr (is_one_of<T, Request>) {
             if (is_member && node.is_host()) council.request(body);
         }

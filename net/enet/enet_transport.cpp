@@ -171,7 +171,7 @@ Result<std::unique_ptr<EnetTransport>> EnetTransport::open(const std::string& ad
     if (enet_initialize() != 0) return Error{"the network cannot be started"};
     auto state = std::make_unique<State>(key, settings);
     ENetAddress local{ENET_HOST_ANY, settings.port};
-    if (enet_address_set_host_ip(&local, address.c_str()) != 0) return Error{address + " is not an IPv4 address"};
+    if (enet_address_set_host(&local, address.c_str()) != 0) return Error{"there is no IPv4 address for " + address};
     const std::size_t peers =
         std::min<std::size_t>(settings.max_connections + spare_connections, ENET_PROTOCOL_MAXIMUM_PEER_ID);
     state->enet = enet_host_create(&local, peers, channel_count, 0, 0);

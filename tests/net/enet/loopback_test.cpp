@@ -58,7 +58,8 @@ struct Party {
     bool play(std::uint32_t frames) {
         const Frame goal = peers.front().session->confirmed_frame() + frames;
         return run_until([&] {
-            return std::all_of(peers.begin(), peers.end(), [&](Peer& peer) { return peer.session->confirmed_frame() >= goal; });
+            return std::all_of(peers.begin(), peers.end(),
+                               [&](Peer& peer) { return peer.session->confirmed_frame() >= goal; });
         });
     }
     std::string refusal(Peer& peer) {
@@ -100,7 +101,7 @@ BOOST_FIXTURE_TEST_CASE(only_the_token_reclaims_a_seat, Party) {
     BOOST_TEST(play(600));
     const Player seat = peers.back().session->players()[0];
     peers.pop_back();
-    BOOST_TEST(refusal(join(port)) == "the match is full");
+    BOOST_TEST(refusal(join(port)).starts_with("the match is full"));
     peers.pop_back();
     Peer& back = join(port, 1, settings);
     BOOST_TEST_REQUIRE(run_until([&] { return back.session->state() == SessionState::playing; }));

@@ -1,5 +1,6 @@
 #include <lockstow/net/desync_check.hpp>
 #include <lockstow/replay/reader.hpp>
+#include <lockstow/sim/core/cereal_object.hpp>
 
 #include <boost/test/unit_test.hpp>
 
@@ -104,6 +105,59 @@ BOOST_AUTO_TEST_CASE(a_spectator_finds_its_own_desync_and_troubles_nobody) {
     BOOST_TEST(match.finish() == "");
     expect_windfall(spectator.all<Desync>().at(0), Frame{200});
     BOOST_TEST(match[0].all<Desync>().empty());
+}
+
+/// A game that is one cereal object.
+struct Purse final : Game {
+    struct State {
+        std::int32_t coins = 0;
+        std::int32_t debt = 0;
+
+        LOCKSTOW_SERIALIZE(coins, debt)
+    };
+
+    Purse() {
+        attach_object(store(), "purse", state);
+        store().start();
+    }
+    [[nodiscard]] GameInfo info() const override { return {"purse"}; }
+    void step(const Inputs& inputs) override {
+        for (const auto& [player, coins] : inputs.as<std::int32_t>()) state.coins += coins;
+        if (store().frame() == fault) ++state.debt;
+    }
+
+    State state;
+    std::optional<Frame> fault;
+};
+
+BOOST_AUTO_TEST_CASE(a_cereal_object_is_rolled_back_compared_and_resynchronised) {
+    SimNetwork network(1, {.latency = 80ms, .loss_percent = 10});
+    SessionSettings settings;
+    settings.end_frame = Frame{300};
+    settings.report_folder = "";
+    settings.policy.on_desync = OnDesync::resynchronise;
+    std::array<Purse, 2> games;
+    games[1].fault = Frame{123};
+    std::vector<Session> sessions;
+    sessions.reserve(games.size());
+    for (Purse& game : games) sessions.emplace_back(game, MatchSetup{2}, network.add_peer(), settings);
+    std::vector<std::string> reports;
+    for (std::int32_t step = 0; step < 600; ++step) {
+        network.advance(tick);
+        for (Session& session : sessions) {
+            session.hold(0, bytes_of(step / 5));
+            session.update(network.now());
+            for (const Notice& notice : session.notices()) {
+                if (std::holds_alternative<Desync>(notice)) reports.push_back(to_string(notice));
+            }
+        }
+    }
+    BOOST_TEST_REQUIRE(reports.size() == 2U);
+    BOOST_TEST(reports[0].starts_with("desync at frame 123\n  purse.debt: 0 (a), 1 (b)"), reports[0]);
+    BOOST_TEST(reports[1].starts_with("desync at frame 123\n  purse.debt: 1 (a), 0 (b)"), reports[1]);
+    BOOST_TEST(name_of(sessions[1].state()) == "finished");
+    BOOST_TEST(sessions[1].stats().rollbacks > 10U);
+    BOOST_TEST((games[1].state.debt == 0 && games[1].state.coins == games[0].state.coins));
 }
 
 BOOST_AUTO_TEST_CASE(hashes_and_reports_are_exchanged_without_a_session) {

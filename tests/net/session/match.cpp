@@ -52,6 +52,8 @@ void Match::start() {
 
 void Match::kill(Machine& machine) {
     machine.saved_commands = machine->sent_commands();
+    // Nobody is left to send again what was lost, so a message to all may reach only some.
+    if (machine->state() != SessionState::left) network.restart(machine.id(), machine.transport->host());
     machine.session.reset();
 }
 

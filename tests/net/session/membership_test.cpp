@@ -53,7 +53,7 @@ BOOST_AUTO_TEST_CASE(a_full_match_refuses_and_keeps_a_dropped_players_seat) {
     match.add_spectator();
     Machine& crowd = match.add_spectator();
     match.run(500ms);
-    BOOST_TEST(stranger->reason() == "the match is full");
+    BOOST_TEST(stranger->reason() == "the match is full: a dropped player's seat is kept for them");
     BOOST_TEST(crowd->reason() == "the match is full: it has no room for another spectator");
 }
 
@@ -123,6 +123,30 @@ BOOST_AUTO_TEST_CASE(another_peer_takes_over_from_a_lost_host) {
         BOOST_TEST(machine->all<PlayerLeft>().at(0).frame.value == match[2].all<PlayerLeft>().at(0).frame.value);
     }
     BOOST_TEST(spectator.all<StateLoaded>().empty());
+}
+
+BOOST_AUTO_TEST_CASE(a_commit_that_reached_only_one_player_is_adopted_by_all) {
+    for (const std::size_t witness : {std::size_t{1}, std::size_t{3}}) {
+        Match match(5);
+        match.start();
+        match.run(1s);
+        // Only the host gets the victim's last inputs, so a new decision would end it sooner.
+        for (std::size_t other = 1; other < 4; ++other) {
+            match.network.set_quality(match[4].id(), match[other].id(), {.loss_percent = 100});
+        }
+        match.run(100ms);
+        match.kill(match[4]);
+        match.run_until([&] { return !match[0].all<PlayerLeft>().empty(); });
+        for (std::size_t other = 1; other < 4; ++other) {
+            if (other != witness) match.network.set_quality(match[0].id(), match[other].id(), {.loss_percent = 100});
+        }
+        match.run(200ms);
+        match.kill(match[0]);
+        BOOST_TEST(match[witness].all<PlayerLeft>().size() == 1U);
+        BOOST_TEST(match[2].all<PlayerLeft>().empty());
+        BOOST_TEST(match.finish() == "");
+        BOOST_TEST(match[2].all<PlayerLeft>().at(0).frame.value == match[0].all<PlayerLeft>().at(0).frame.value);
+    }
 }
 
 BOOST_AUTO_TEST_CASE(a_host_that_leaves_hands_over_at_once_even_to_one_player) {

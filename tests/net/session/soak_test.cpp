@@ -153,6 +153,10 @@ private:
             sound += is_member(match_[static_cast<std::size_t>(link.peer.value - 1)]) ? 1U : 0U;
         }
         if (with_host && match_.defaults.policy.links == Links::relay) return false;
+        // The host's last roster may die with it, and then the one before counts.
+        for (Machine& machine : match_.machines) {
+            if (with_host && is_member(machine)) voters = std::max(voters, machine->links().size() + 1);
+        }
         // A joiner may be in the roster by the time of the blow.
         if (pick([](Machine& machine) { return machine->state() == SessionState::joining; }) != nullptr) ++voters;
         const std::size_t votes = sound - std::min(sound, victims);
@@ -285,7 +289,9 @@ BOOST_AUTO_TEST_CASE(seeded_matches_end_alike) {
     Counts counts;
     for (std::uint64_t seed = first; seed < first + matches; ++seed) {
         const std::string problem = Soak(seed, counts).play();
-        BOOST_TEST(problem.empty(), "seed " << seed << ": " << problem);
+        if (problem.empty()) continue;
+        BOOST_ERROR("seed " << seed << ": " << problem);
+        BOOST_REQUIRE(++counts["failed"] < 10);
     }
     for (const auto& [what, count] : counts) BOOST_TEST_MESSAGE(what << ": " << count);
     if (matches < 300) return;

@@ -76,8 +76,9 @@ private:
         for (ByteReader in(commands); in.rest().size() >= 4;) {
             const std::uint32_t command = in.raw<std::uint32_t>() & 0xFFFFU;
             if (command == 0) continue;
-            const std::uint32_t before = applied.find(command) != nullptr ? applied[command].times : 0;
-            (before != 0 ? applied.edit(command) : applied.insert(command)) = {store().frame(), before + 1};
+            Applied& row = applied.find(command) != nullptr ? applied.edit(command) : applied.insert(command);
+            row.frame = store().frame();
+            ++row.times;
             store().emit(Counted{command, static_cast<std::uint32_t>(applied.size() % 2)});
         }
     }
