@@ -1,5 +1,8 @@
 lockstow_tests(net session lockstow::net)
 lockstow_tests(net_steady steady lockstow::net)
+if(TARGET lockstow::cli)
+    lockstow_tests(net_report report lockstow::net lockstow::cli)
+endif()
 if(NOT LOCKSTOW_ENET)
     return()
 endif()
