@@ -65,11 +65,14 @@ void Inspector::after(Stage& stage, const LoggedCommand& step, const Outcome& ou
         touch(actor_of(*step.command));
         ledger_.declare(world, *step.command, outcome, picture(actor_of(*step.command)));
     }
+    // What changes without its events is left for the check of the whole world to find.
+    Depth depth = events_.empty() ? Depth::state : Depth::events;
     for (const Event& event : events_) {
+        if (event.kind >= EventKind::unequipped && !event.is_belt_event()) depth = Depth::grants;
         touch(event.actor);
         if (!ledger_.observe(event)) report(Violation::Kind::events, "impossible event: " + print_event(world, event));
     }
-    for (const ActorId actor : touched_) check_actor(stage, actor);
+    for (const ActorId actor : touched_) check_actor(stage, actor, depth);
     if (const auto wrong = ledger_.close()) {
         report(Violation::Kind::totals, fmt::format("the total of {} is off by {:+} from what was declared",
                                                     stage.words().print_name(wrong->first), wrong->second));
@@ -81,7 +84,7 @@ void Inspector::check_refusal(Stage& stage) {
     if (!events_.empty()) report(Violation::Kind::refusal, "a refused command has events");
 }
 
-void Inspector::check_actor(Stage& stage, ActorId actor) {
+void Inspector::check_actor(Stage& stage, ActorId actor, Depth depth) {
     const World& world = stage.world();
     const auto of_actor = [&](Violation::Kind kind, const std::string& text) {
         report(kind, stage.words().print(actor) + ": " + text);
@@ -89,6 +92,7 @@ void Inspector::check_actor(Stage& stage, ActorId actor) {
     if (const Status sound = world.check_invariants(actor); !sound) {
         return report(Violation::Kind::state, sound.error().message);
     }
+    if (depth == Depth::state) return;
 
     Picture& followed = picture(actor);
     fresh_.take(world, actor);
@@ -104,6 +108,7 @@ void Inspector::check_actor(Stage& stage, ActorId actor) {
         return of_actor(Violation::Kind::events, fmt::format("the events and the state disagree about {}", part));
     }
     followed.kind = fresh_.kind;
+    if (depth == Depth::events) return;
     if (const std::string wrong = followed.wrong_grant(world, actor); !wrong.empty()) {
         of_actor(Violation::Kind::grants, wrong + ": not what its equipment grants");
     }
@@ -129,7 +134,7 @@ void Inspector::check_world(Stage& stage) {
     if (const Status sound = world.check_invariants(); !sound)
         return report(Violation::Kind::state, sound.error().message);
     events_.clear();
-    for (const ActorId actor : world.actors()) check_actor(stage, actor);
+    for (const ActorId actor : world.actors()) check_actor(stage, actor, Depth::grants);
     if (!ledger_.ground_matches(world))
         report(Violation::Kind::events, "the events and the state disagree about the ground");
     if (world.hash() != world.store().hash_from_scratch()) {

@@ -30,9 +30,12 @@ public:
     void ended(Stage& stage) override { check_world(stage); }
 
 private:
+    /// How much of an actor is checked. Each includes the one before.
+    enum class Depth : std::uint8_t { state, events, grants };
+
     Picture& picture(ActorId actor);
     void check_refusal(Stage& stage);
-    void check_actor(Stage& stage, ActorId actor);
+    void check_actor(Stage& stage, ActorId actor, Depth depth);
     void check_world(Stage& stage);
     void check_twin(Stage& stage);
     void report(Violation::Kind kind, const std::string& text);

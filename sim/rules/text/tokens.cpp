@@ -34,6 +34,10 @@ Tokens::Tokens(std::string_view line) {
         std::size_t size = sign_length(line);
         const Token::Kind kind = size > 0 ? Token::Kind::sign : Token::Kind::word;
         while (kind == Token::Kind::word && size < line.size() && !ends_word(line.substr(size))) ++size;
+        if (line.substr(0, size).find(no_break_space) != std::string_view::npos) {
+            fail("this line has a no-break space (U+00A0); type a plain one");
+            return;
+        }
         tokens_.push_back({kind, fold_case(line.substr(0, size)), std::string(line.substr(0, size))});
         line.remove_prefix(size);
     }

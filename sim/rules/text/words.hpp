@@ -14,6 +14,9 @@ namespace lockstow::text {
 /// The signs that stand for themselves in a command, with or without spaces around them.
 inline constexpr std::string_view signs = "[],*=@:&!<>";
 
+/// It looks like a space, and comes with text that is pasted from a web page.
+inline constexpr std::string_view no_break_space = "\xC2\xA0";
+
 /// Whether `name` can stand in a command as it is: it has no spaces, signs, quotes, `#` or `$`, and is not `-`.
 bool is_plain_word(std::string_view name);
 bool is_digits(std::string_view word);

@@ -43,6 +43,33 @@ BOOST_AUTO_TEST_CASE(export_says_when_the_rules_no_longer_give_the_recording) {
     run(0, {"verify", path("s.lsr")});
 }
 
+BOOST_AUTO_TEST_CASE(a_resynchronisation_is_traced_through_and_exported_on_either_side) {
+    const MatchSetup setup{1, 0, read("armoury.toml")};
+    const auto game = std::move(*make_game<test::PadGame>(setup));
+    const auto peer = std::move(*make_game<test::PadGame>(setup));
+    Recorder recorder(std::move(*file_sink(path("r.lsr"))), ReplayHeader::of(*game, setup), game->store());
+    const auto press = [&](test::PadGame& played, std::uint8_t button) {
+        const std::array seats{Input{true, bytes_of(button)}};
+        played.advance({seats});
+        if (&played == game.get()) recorder.record({seats});
+    };
+    for (int frame = 0; frame < 2; ++frame) {
+        press(*game, 0);
+        press(*peer, 1);
+    }
+    BOOST_REQUIRE(game->store().load(peer->store().save()));
+    recorder.resync();
+    press(*game, 16);
+    BOOST_REQUIRE(recorder.finish());
+
+    BOOST_TEST(has(run(0, {"trace", path("r.lsr")}).text, "frame 2: p0 press 0 -> ok\n    stow_began"));
+    BOOST_TEST(has(run(2, {"export", path("r.lsr"), "-o", path("r.scn")}).text, "frame 2: the match was resynchronised"));
+    for (const auto& [option, frame] : {std::pair("--to", "1"), std::pair("--from", "2")}) {
+        run(0, {"export", path("r.lsr"), option, frame, "-o", path("r.scn")});
+        run(0, {"run", path("r.scn")});
+    }
+}
+
 BOOST_AUTO_TEST_CASE(trace_follows_an_actor_or_a_stack) {
     const std::string file = scenario("s.scn",
                                       "set belt.plain.refill = []\nspawn a knight\nspawn b knight\na give potion*6\n"

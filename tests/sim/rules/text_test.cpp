@@ -139,6 +139,7 @@ BOOST_FIXTURE_TEST_CASE(errors_name_the_cause, TwoKnights) {
         {"hero load \"abc\"", "a quoted save is two hex digits"},
         {"hero tag \"open", "a quote is not closed"},
         {"spawn wait knight", R"("wait" is a keyword)"},
+        {"hero\u00A0press 0", "this line has a no-break space"},
         {"", "expected a command"},
     };
     for (const auto& [line, message] : cases) BOOST_TEST(echo(line).substr(0, message.size()) == message);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace lockstow::cli::rules {
 namespace {
 
@@ -12,6 +14,24 @@ Result<ContentPtr> content_for(const Replay& replay, const std::optional<std::st
     if (replay.header().game.id == RulesGame::id || (content && !toml.empty())) return content;
     return Error{"it does not hold the rules' content as TOML; name that file with an option (see --help)"}.in(
         replay.name());
+}
+
+/// The last keyframe from which frame `first` can be run, be it a resynchronisation just before that frame.
+const Keyframe& keyframe_for(const Replay& replay, Frame first) {
+    const std::vector<Keyframe>& all = replay.keyframes();
+    return *std::find_if(all.rbegin(), all.rend(),
+                         [&](const Keyframe& keyframe) { return keyframe.frames_run <= first; });
+}
+
+/// Brings a playback to a keyframe without judging its hashes, which before a resynchronisation are likely wrong.
+Status wind_to(Playback& playback, const Keyframe& keyframe) {
+    const Replay& replay = playback.replay();
+    const Keyframe* loadable = &keyframe;
+    while (loadable->resync && loadable != &replay.keyframes().front())
+        loadable = &replay.keyframe_before(loadable->frames_run);
+    if (Status found = playback.seek(loadable->frames_run); !found) return found;
+    while (playback.peek() != nullptr && playback.peek()->frame < keyframe.frames_run) playback.run();
+    return playback.status();
 }
 
 }  // namespace
@@ -30,7 +50,7 @@ Result<CommandTrack> CommandTrack::open(const Replay& replay, const Engine& engi
     if (!content) return content.error();
 
     CommandTrack track(replay, std::move(*content));
-    if (const Status started = track.start(engine, replay.keyframe_before(first)); !started) return started.error();
+    if (const Status started = track.start(engine, keyframe_for(replay, first)); !started) return started.error();
     if (const Status played = track.play(first, Resync::follow); !played) return played.error();
     return track;
 }
@@ -51,7 +71,7 @@ Status CommandTrack::start(const Engine& engine, const Keyframe& keyframe) {
     const bool is_rules_game = replay_.header().game.id == RulesGame::id;
     Result<Playback> playback = Playback::open(replay_, is_rules_game ? Engine{factory_of<RulesGame>()} : engine);
     if (!playback) return playback.error();
-    return decoder_.emplace(std::move(*playback)).seek(keyframe.frames_run);
+    return wind_to(decoder_.emplace(std::move(*playback)), keyframe);
 }
 
 scenario::StageSetup CommandTrack::setup_here() const {
@@ -81,9 +101,11 @@ Status CommandTrack::play(Frame end, Resync resync, const ProgressCallback& prog
 
 Status CommandTrack::play_frame(const RecordedFrame& frame, Resync resync) {
     if (!frame.resync.empty()) {
-        const Result<StateImage> state = StateImage::from_snapshot(frame.resync);
-        if (!state) return state.error();
-        const bool changes_nothing = stage_->world().frame() == frame.frame && stage_->world().hash() == state->hash;
+        const auto loaded_alone =
+            scenario::Stage::open({content_, {}, std::make_shared<const Bytes>(to_bytes(frame.resync))});
+        if (!loaded_alone) return loaded_alone.error();
+        const bool changes_nothing =
+            stage_->world().frame() == frame.frame && stage_->world().hash() == (*loaded_alone)->world().hash();
         if (!changes_nothing && resync == Resync::refuse) {
             return Error{
                 "the match was resynchronised here, which a scenario cannot do; stay on one side of it with --from or "

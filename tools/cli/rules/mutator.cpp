@@ -41,7 +41,10 @@ struct Mutator::Filler {
         const bool unknown = known == source.ids_.end() || known->second.empty() || one_in(16);
         id->value = static_cast<decltype(id->value)>(unknown ? random.below(2) * 0xBAD : any_of(known->second));
     }
-    void operator()(ActorId* id) const { id->value = below(world.next_actor().value + 1); }
+    void operator()(ActorId* id) const {
+        const std::vector<ActorId> living = world.actors();
+        *id = living.empty() || one_in(8) ? ActorId{below(world.next_actor().value + 1)} : any_of(living);
+    }
     void operator()(SpawnerId* id) const { id->value = below(8); }
     void operator()(StackId* id) const {
         const std::uint32_t near = some_stack().id.value;
