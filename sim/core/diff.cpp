@@ -5,8 +5,6 @@
 
 namespace lockstow {
 
-namespace {
-
 std::string field_text(const StateImage& state, const Naming& naming, const FieldSchema& field, ByteSpan row) {
     const std::uint64_t value = field.read(row);
     if (value < field.choices.size()) return field.choices[static_cast<std::size_t>(value)];
@@ -16,6 +14,8 @@ std::string field_text(const StateImage& state, const Naming& naming, const Fiel
     if (field.kind == FieldKind::boolean && value <= 1) return value == 1 ? "true" : "false";
     return std::to_string(value);
 }
+
+namespace {
 
 /// One side of a comparison of one table, which that side may lack.
 struct DiffSide {

@@ -37,6 +37,9 @@ struct NamedField {
     std::string value;
 };
 
+/// The value of one field of `row`, in words.
+std::string field_text(const StateImage& state, const Naming& naming, const FieldSchema& field, ByteSpan row);
+
 /// Every hashed field of `state`: tables in schema order, rows in key order, then objects.
 std::vector<NamedField> list_fields(const StateImage& state, const Naming& naming);
 

@@ -103,6 +103,7 @@ bool errors_go_to_a_terminal() {
 Program standard_program(GameFactory factory) {
     Program program{.engine = {std::move(factory)}};
     add_rules_verbs(program);
+    add_report_verb(program);
     add_replay_verbs(program);
     return program;
 }

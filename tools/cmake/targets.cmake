@@ -153,3 +153,21 @@ function(lockstow_add_subfolders)
         add_subdirectory("${folder}")
     endforeach()
 endfunction()
+
+# lockstow_embed(TARGET HEADER NAMESPACE FILES...)
+# Gives the target's sources a "HEADER" that holds each file as a std::string_view: page.html becomes page_html.
+function(lockstow_embed target header namespace)
+    set(code "#pragma once\n#include <string_view>\nnamespace ${namespace} {\n")
+    foreach(path IN LISTS ARGN)
+        get_filename_component(name "${path}" NAME)
+        string(MAKE_C_IDENTIFIER "${name}" name)
+        file(READ "${path}" bytes HEX)
+        # Characters rather than a string literal, whose length MSVC limits.
+        string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${bytes}")
+        string(APPEND code "inline constexpr char ${name}_bytes[] = {${bytes}};\n"
+                           "inline constexpr std::string_view ${name}(${name}_bytes, sizeof ${name}_bytes);\n")
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${path}")
+    endforeach()
+    file(CONFIGURE OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/embedded/${header}" CONTENT "@code@}\n" @ONLY)
+    target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
+endfunction()

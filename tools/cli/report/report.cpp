@@ -1,0 +1,204 @@
+#include <lockstow/cli/main.hpp>
+#include <lockstow/cli/report/actor_walk.hpp>
+#include <lockstow/cli/report/state_walk.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "report_page.hpp"
+
+namespace lockstow::cli::report {
+namespace {
+
+constexpr std::size_t max_page_data_bytes = std::size_t{128} << 20U;
+
+/// Points in time, counted in frames run, with both ends included: `first` is the state before frame `first`.
+struct Span {
+    Frame first;
+    Frame last;
+};
+
+/// Where two recordings hold different hashes, within `window`.
+Result<std::vector<Span>> differing_spans(const Replay& a, const Replay& b, const Span& window) {
+    std::vector<Span> spans;
+    if (a.first_frame() == window.first && b.first_frame() == window.first &&
+        a.header().start_hash != b.header().start_hash) {
+        spans.push_back({window.first, window.first});
+    }
+    FrameReader reader_a(a, window.first);
+    FrameReader reader_b(b, window.first);
+    const RecordedFrame* in_a = reader_a.next();
+    const RecordedFrame* in_b = reader_b.next();
+    while (in_a != nullptr && in_b != nullptr && in_a->frame < window.last) {
+        const Frame frame = std::min(in_a->frame, in_b->frame);
+        if (in_a->frame == in_b->frame && in_a->hash != in_b->hash) {
+            if (spans.empty() || spans.back().last != frame) spans.push_back({frame + 1});
+            spans.back().last = frame + 1;
+        }
+        if (in_a->frame == frame) in_a = reader_a.next();
+        if (in_b->frame == frame) in_b = reader_b.next();
+    }
+    if (!reader_a.status()) return reader_a.status().error();
+    if (!reader_b.status()) return reader_b.status().error();
+    return spans;
+}
+
+/// Builds the page's data, one recording at a time.
+class PageBuilder {
+public:
+    PageBuilder(const Call& call, const Span& window) : call_(call), window_(window) {}
+
+    Status add_side(const Replay& replay) {
+        const Span held{std::max(window_.first, replay.first_frame()), std::min(window_.last, replay.end_frame())};
+        Timeline timeline(words_);
+        std::string remark;
+        if (held.first <= held.last) {
+            if (Status walked = walk(replay, held, timeline, remark); !walked) return walked;
+        }
+        Json keyframes = Json::list();
+        for (const Keyframe& keyframe : replay.keyframes()) keyframes.add(keyframe.frames_run.value);
+        used_bytes_ += timeline.encoded().size();
+        sides_.add(Json::object()
+                       .set("name", replay.name())
+                       .set("game", replay.header().game.id)
+                       .set("complete", replay.complete())
+                       .set("remark", remark)
+                       .set("first", held.first.value)
+                       .set("last", held.last.value)
+                       .set("keyframes", std::move(keyframes))
+                       .set("timeline", timeline.encoded()));
+        return {};
+    }
+
+    std::string page(const std::vector<Span>& differing, std::uint32_t frames_per_second) {
+        Json spans = Json::list();
+        for (const Span& span : differing) spans.add(Json::list().add(span.first.value).add(span.last.value));
+        Json data = Json::object();
+        data.set("first", window_.first.value)
+            .set("last", window_.last.value)
+            .set("frames_per_second", frames_per_second);
+        data.set("differing", std::move(spans))
+            .set("words", Json::list(words_.entries()))
+            .set("sides", std::move(sides_));
+
+        std::string html(page_html);
+        html.append("<style>\n").append(page_css).append("</style>\n<script id=\"data\" type=\"application/json\">");
+        // Nothing that came from a file can end the element without a '<'.
+        for (const char letter : data.dump()) letter == '<' ? html += "\\u003c" : html += letter;
+        html.append("</script>\n<script>\n").append(timeline_js).append(drawing_js).append(page_js);
+        return html += "</script>\n";
+    }
+
+private:
+    Status walk(const Replay& replay, const Span& held, Timeline& timeline, std::string& remark) {
+        const Engine& engine = call_.program().engine;
+        StateWalk states(replay, engine, timeline);
+        if (Status started = states.start(held.first); !started) return started;
+
+        std::optional<ActorWalk> actors;
+        const auto content = call_.has("--content") ? std::optional(call_.text("--content")) : std::nullopt;
+        Result<rules::CommandTrack> track = rules::CommandTrack::open(replay, engine, held.first, content);
+        if (!track && content) return track.error();
+        if (track) actors.emplace(std::move(*track), states.state(), timeline);
+        if (!track && replay.header().game.id == RulesGame::id)
+            remark = "No actors are drawn: " + track.error().message;
+
+        const auto write_summary = [&] {
+            Cells cells{{"hash", hash_to_string(states.hash())}};
+            if (states.state() == nullptr) cells["unknown"] = states.unknown_because();
+            if (actors && !actors->faithful()) cells["unfaithful"] = "true";
+            timeline.set_cause("");
+            timeline.set_row("summary", std::move(cells));
+        };
+        write_summary();
+
+        std::multimap<Frame, std::string_view> marks;
+        for (const Mark& mark : replay.marks()) marks.emplace(std::min(mark.frame + 1, replay.end_frame()), mark.text);
+        const ProgressCallback progress = call_.progress(replay.name());
+        while (const RecordedFrame* frame = states.step(held.last)) {
+            const Frame now = frame->frame + 1;
+            if (Status played = actors ? actors->play(now, states.state()) : Status{}; !played) return played;
+            write_summary();
+            for (auto [mark, end] = marks.equal_range(now); mark != end; ++mark)
+                timeline.add_line(LineKind::mark, "", mark->second);
+            if (used_bytes_ + words_.bytes() + timeline.encoded().size() > max_page_data_bytes) {
+                return Error{
+                    fmt::format("{}: by frame {} the page would pass {} MiB; choose fewer frames with --from and --to",
+                                replay.name(), frame->frame.value, max_page_data_bytes >> 20U)};
+            }
+            if (progress) progress(now - held.first, held.last - held.first);
+        }
+        return states.status();
+    }
+
+    const Call& call_;
+    Span window_;
+    Dictionary words_;
+    Json sides_ = Json::list();
+    std::size_t used_bytes_ = 0;
+};
+
+Result<Span> chosen_window(const Call& call, const std::vector<Replay>& replays) {
+    const Span whole{std::min(replays.front().first_frame(), replays.back().first_frame()),
+                     std::max(replays.front().end_frame(), replays.back().end_frame())};
+    Span window = whole;
+    if (call.has("--from")) window.first = std::max(whole.first, Frame{call.number<std::uint32_t>("--from")});
+    if (call.has("--to")) window.last = std::min(whole.last, Frame{call.number<std::uint32_t>("--to")} + 1);
+    if (window.first < window.last || whole.first == whole.last) return window.first < window.last ? window : whole;
+    return Error{fmt::format("--from and --to leave none of the recorded frames, which are {} to {}", whole.first.value,
+                             whole.last.value - 1)};
+}
+
+Result<Report> write_report(const Call& call) {
+    const std::string& output = call.text("--output");
+    std::vector<std::string> inputs = call.texts("--content");
+    std::vector<Replay> replays;
+    for (const char* option : {"A", "B"}) {
+        if (!call.has(option)) continue;
+        Result<Replay> replay = Replay::open(inputs.emplace_back(call.text(option)));
+        if (!replay) return replay.error();
+        replays.push_back(std::move(*replay));
+    }
+    if (const Status safe = check_not_an_input(output, inputs); !safe) return safe.error();
+    const Result<Span> window = chosen_window(call, replays);
+    if (!window) return window.error();
+
+    Result<std::vector<Span>> differing = std::vector<Span>{};
+    if (replays.size() == 2) differing = differing_spans(replays[0], replays[1], *window);
+    if (!differing) return differing.error();
+    std::optional<std::uint32_t> first_bad_frame;
+    if (!differing->empty()) first_bad_frame = std::max(differing->front().first, window->first + 1).value - 1;
+    const std::string finding =
+        first_bad_frame ? fmt::format("; the recordings first differ at frame {}", *first_bad_frame) : "";
+
+    PageBuilder builder(call, *window);
+    for (const Replay& replay : replays) {
+        if (const Status added = builder.add_side(replay); !added) return Error{added.error().message + finding};
+    }
+    const std::string page = builder.page(*differing, replays.front().header().game.frames_per_second);
+    if (const Status written = replace_file(output, as_bytes(page)); !written) return written.error();
+
+    const std::uint32_t frames = window->last - window->first;
+    return Report{
+        Exit::ok, fmt::format("wrote {}: {} frames in {} bytes{}\n", output, frames, page.size(), finding),
+        Json::object().set("frames", frames).set("bytes", page.size()).set("first_bad_frame", first_bad_frame)};
+}
+
+}  // namespace
+}  // namespace lockstow::cli::report
+
+void lockstow::cli::add_report_verb(Program& program) {
+    program.verbs.push_back({
+        "report",
+        "Write one HTML page to scrub through a recording, or through two side by side",
+        "report alice.lsr bob.lsr -o desync.html",
+        {Option::text("A", "A.lsr", "A recording").required(),
+         Option::text("B", "B.lsr", "Another, to compare it with"),
+         Option::text("-o,--output", "OUT.html", "The page to write").required(),
+         Option::number("--from", "The first frame to show", 0, UINT32_MAX - 1),
+         Option::number("--to", "The last frame to show", 0, UINT32_MAX - 1),
+         Option::text("--content", "F", "The rules' content, for a recording that does not hold it as TOML")},
+        report::write_report,
+    });
+}
