@@ -28,7 +28,7 @@ struct FieldPlace {
     std::uint64_t key = 0;
     std::string field;
 
-    auto operator<=>(const FieldPlace&) const = default;
+    bool operator==(const FieldPlace&) const = default;
 };
 
 struct NamedField {

@@ -35,7 +35,7 @@ lockstow_dependency(fixmath HEADER libfixmath/fix16.h LIBRARY libfixmath fixmath
 if(LOCKSTOW_HEADER_ONLY_DEPENDENCIES)
     lockstow_dependency(fmt HEADER fmt/core.h DEFINES FMT_HEADER_ONLY)
     # The parser's own assertions fire on some malformed input that it then goes on to report properly.
-    lockstow_dependency(toml HEADER toml++/toml.h DEFINES TOML_ASSERT=sizeof)
+    lockstow_dependency(toml HEADER toml++/toml.h DEFINES "TOML_ASSERT=static_cast<void>")
 else()
     lockstow_dependency(fmt HEADER fmt/core.h LIBRARY fmt)
     lockstow_dependency(toml HEADER toml++/toml.h LIBRARY tomlplusplus DEFINES TOML_HEADER_ONLY=0 TOML_SHARED_LIB=1)

@@ -45,7 +45,7 @@ Verdict judge_value(const Value& value, Tokens& in) {
     const std::string expected = is_bound ? to_string(in.decimal("a number")) : read_value(in).print();
     const std::string actual = value.print();
     const auto order = value.is_number ? compare_numbers(actual, expected) : std::nullopt;
-    const bool equal = order ? std::is_eq(*order) : fold_case(actual) == fold_case(expected);
+    const bool equal = order ? *order == 0 : fold_case(actual) == fold_case(expected);
     if (comparison == "=") return {equal, expected, actual};
     if (comparison == "!=") return {!equal, "anything but " + expected, actual};
     if (comparison == "<") return {order && std::is_lt(*order), "less than " + expected, actual};
