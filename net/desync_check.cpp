@@ -10,7 +10,7 @@ constexpr std::uint32_t max_digests = 200;
 
 /// All that a peer needs, each time, so that no message depends on another.
 struct CheckMessage {
-    std::uint32_t protocol = detail::protocol_version;
+    std::uint32_t protocol = net::protocol_version;
     Frame agreed;
     Frame first;
     Bytes digests;   ///< 32 bits for each frame from `first`
@@ -39,7 +39,7 @@ void DesyncCheck::record(const Inputs& inputs) {
     frames_.resize(frame - first());
     StoredFrame stored = StoredFrame::of(game_.store(), frame, inputs);
     ByteWriter scratch;
-    const Hash digest = detail::extend_chain(scratch, 0, {frame, inputs, stored.hash});
+    const Hash digest = net::extend_chain(scratch, 0, {frame, inputs, stored.hash});
     frames_.push_back({std::move(stored), digest});
 }
 
@@ -73,7 +73,7 @@ Bytes DesyncCheck::message_for(PeerId peer) const {
     }
     message.digests = to_bytes(digests.span());
     if (comparison.differs && comparison.agreed >= first()) {
-        message.evidence = detail::pack_evidence(kept(comparison.agreed).stored);
+        message.evidence = net::pack_evidence(kept(comparison.agreed).stored);
     }
     return encoded(message);
 }
@@ -81,7 +81,7 @@ Bytes DesyncCheck::message_for(PeerId peer) const {
 std::optional<Desync> DesyncCheck::receive(PeerId from, ByteSpan bytes) {
     const auto found = peers_.find(from);
     const std::optional<CheckMessage> message = decoded<CheckMessage>(bytes);
-    if (found == peers_.end() || !message || message->protocol != detail::protocol_version) return std::nullopt;
+    if (found == peers_.end() || !message || message->protocol != net::protocol_version) return std::nullopt;
     Comparison& comparison = found->second;
     comparison.its_agreed = std::max(comparison.its_agreed, message->agreed);
 
@@ -97,7 +97,7 @@ std::optional<Desync> DesyncCheck::receive(PeerId from, ByteSpan bytes) {
     }
     const Frame bad = comparison.agreed;
     if (!comparison.differs || comparison.reported || message->agreed != bad || bad < first()) return std::nullopt;
-    std::optional<StoredFrame> other = detail::unpack_evidence(message->evidence);
+    std::optional<StoredFrame> other = net::unpack_evidence(message->evidence);
     if (!other) return std::nullopt;
 
     comparison.reported = true;

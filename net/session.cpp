@@ -2,7 +2,7 @@
 
 namespace lockstow {
 
-using detail::Role;
+using net::Role;
 
 namespace {
 
@@ -49,8 +49,8 @@ private:
 Session::Session(Game& game, MatchSetup setup, Transport& transport, SessionSettings settings) {
     LOCKSTOW_ASSERT(setup.players >= 1 && setup.players <= max_players && game.info().frames_per_second != 0);
     const Status usable = check_settings(settings, setup, game.info());
-    parts_ =
-        std::make_unique<Parts>(game, std::move(setup), transport, usable ? std::move(settings) : SessionSettings{});
+    parts_ = std::make_unique<net::Parts>(game, std::move(setup), transport,
+                                          usable ? std::move(settings) : SessionSettings{});
     if (!usable) {
         parts_->node.go_out(SessionState::refused, usable.error().message);
     } else if (transport.host() == transport.self()) {
@@ -73,16 +73,16 @@ Result<Frame> Session::submit(std::size_t local, ByteSpan command) { return part
 std::span<const Player> Session::players() const { return parts_->node.seats; }
 
 Bytes Session::sent_commands() const {
-    const detail::Node& node = parts_->node;
+    const net::Node& node = parts_->node;
     return node.seats.empty() ? node.settings.sent_commands : encoded(parts_->seats.sent_commands());
 }
 
 SessionState Session::state() const {
-    const detail::Node& node = parts_->node;
-    if (node.roster.phase == detail::Phase::stopped) return SessionState::desynced;
-    if (node.roster.phase != detail::Phase::lobby && node.vouched >= node.end_frame()) return SessionState::finished;
+    const net::Node& node = parts_->node;
+    if (node.roster.phase == net::Phase::stopped) return SessionState::desynced;
+    if (node.roster.phase != net::Phase::lobby && node.vouched >= node.end_frame()) return SessionState::finished;
     if (node.role == Role::out) return node.ending;
-    if (node.roster.phase == detail::Phase::lobby) return SessionState::joining;
+    if (node.roster.phase == net::Phase::lobby) return SessionState::joining;
     if (node.role == Role::member) return SessionState::playing;
     return node.settings.local_players == 0 ? SessionState::watching : SessionState::joining;
 }
@@ -101,7 +101,7 @@ std::vector<LinkStats> Session::links() const {
     if (parts_->node.role == Role::guest) {
         if (const std::optional<LinkStats> link = parts_->guest.link()) result.push_back(*link);
     }
-    for (const detail::Link& link : parts_->mesh.links()) {
+    for (const net::Link& link : parts_->mesh.links()) {
         LinkStats& stats = result.emplace_back(link.gauge.stats(link.member.peer));
         stats.frames_ahead = Fixed::from_raw(link.frames_ahead() * (Fixed::raw_one / 256));
         stats.relayed = parts_->mesh.is_relayed(link);
@@ -132,7 +132,7 @@ void Session::set_speed(std::uint32_t percent) {
 void Session::drop(PeerId peer) {
     if (!parts_->node.is_host()) return;
     parts_->door.remove(peer, "the host has sent this peer away");
-    if (detail::Link* const link = parts_->mesh.find(peer)) link->exit = detail::Exit::dropped;
+    if (net::Link* const link = parts_->mesh.find(peer)) link->exit = net::Exit::dropped;
 }
 
 void Session::set_roster(std::vector<PeerId> peers) {
@@ -142,7 +142,7 @@ void Session::set_roster(std::vector<PeerId> peers) {
 
 void Session::rejoin() {
     if (state() != SessionState::cut_off) return;
-    detail::Node& node = parts_->node;
+    net::Node& node = parts_->node;
     node.settings.sent_commands = sent_commands();
     node.seats.clear();
     node.fence.reset();
@@ -157,7 +157,7 @@ void Session::fork() {
 }
 
 Status Session::leave() {
-    detail::Node& node = parts_->node;
+    net::Node& node = parts_->node;
     if (node.role == Role::member) parts_->council.leave();
     if (node.role == Role::guest) parts_->guest.leave();
     if (node.role != Role::out) node.go_out(SessionState::left, "");

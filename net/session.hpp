@@ -7,6 +7,10 @@
 
 namespace lockstow {
 
+namespace net {
+struct Parts;
+}
+
 enum class SessionState : std::uint8_t {
     joining,   ///< asking for a place, waiting for the match to start, or catching up with it
     playing,   ///< as a player or the host
@@ -123,9 +127,7 @@ public:
     Status leave();
 
 private:
-    struct Parts;
-
-    std::unique_ptr<Parts> parts_;
+    std::unique_ptr<net::Parts> parts_;
 };
 
 /// Asks a host for its setup, for a game that learns the players, seed and settings only from there. Poll it before

@@ -8,16 +8,16 @@ std::optional<Result<MatchSetup>> SetupQuery::poll(std::chrono::microseconds now
     while (const std::optional<Packet> packet = transport_.receive()) {
         if (packet->from != transport_.host()) continue;
         if (packet->lost) return Error{printable(as_text(packet->bytes))};
-        const std::optional<detail::Message> message = detail::read_message(packet->bytes);
+        const std::optional<net::Message> message = net::read_message(packet->bytes);
         if (!message) continue;
-        if (const auto* refusal = std::get_if<detail::Refused>(&*message)) return Error{printable(refusal->reason)};
-        if (const auto* answer = std::get_if<detail::TellSetup>(&*message)) return answer->setup;
+        if (const auto* refusal = std::get_if<net::Refused>(&*message)) return Error{printable(refusal->reason)};
+        if (const auto* answer = std::get_if<net::TellSetup>(&*message)) return answer->setup;
     }
     if (now - *started_ > patience_) return Error{"no host answers"};
     if (transport_.host() && (!asked_ || now - *asked_ > std::chrono::seconds(1))) {
         asked_ = now;
         transport_.trust(transport_.host());
-        transport_.send(transport_.host(), Channel::reliable, encoded(detail::Message(detail::AskSetup{})));
+        transport_.send(transport_.host(), Channel::reliable, encoded(net::Message(net::AskSetup{})));
     }
     transport_.flush();
     return std::nullopt;

@@ -2,7 +2,7 @@
 
 #include <lockstow/net/detail/input_log.hpp>
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 /// The chained hash after a frame. It covers the chain before it, the frame's number, its inputs and the state it left.
 inline Hash extend_chain(ByteWriter& scratch, Hash chain, const ConfirmedFrame& frame) {
@@ -12,4 +12,4 @@ inline Hash extend_chain(ByteWriter& scratch, Hash chain, const ConfirmedFrame& 
     return hash_bytes(scratch.span());
 }
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

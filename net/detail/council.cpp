@@ -2,7 +2,7 @@
 
 // The part of the council that every member plays. The leader's is in council_lead.cpp.
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 void Council::found() {
     const Frame first = node_.timeline.frame();
@@ -211,4 +211,4 @@ void Council::fork() {
     for (Link& link : mesh_.links()) link.heard = link.heard_directly = node_.now;
 }
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

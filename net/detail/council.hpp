@@ -3,7 +3,7 @@
 #include <lockstow/net/detail/door.hpp>
 #include <lockstow/net/detail/inquiry.hpp>
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 /// Agrees on the next roster. Every change, be it a drop, a join, a new host, a pause or a desync, takes one round:
 /// the leader sends `Prepare`, every member that is to stay answers with a `Promise`, and the leader sends `Commit`.
@@ -78,4 +78,4 @@ private:
     std::map<PeerId, Promise> promises_;
 };
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

@@ -3,7 +3,7 @@
 
 // The leader's part of the council.
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 void Council::lead() {
     find_leavers();
@@ -177,4 +177,4 @@ void Council::change_course(Commit& commit, Frame fence) {
     next.stop = rests ? next.stop.value_or(fence) : std::optional<Frame>();
 }
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

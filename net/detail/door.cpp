@@ -1,6 +1,6 @@
 #include <lockstow/net/detail/door.hpp>
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 namespace {
 
@@ -229,4 +229,4 @@ void Door::close() {
     feed_frames_ = {};
 }
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

@@ -2,7 +2,7 @@
 
 #include <lockstow/net/detail/mesh.hpp>
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 /// A guest, as the host sees it.
 struct Visitor {
@@ -68,4 +68,4 @@ private:
     std::pair<Frame, Frame> feed_frames_;  ///< what `feed_` holds, as most guests want the same
 };
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

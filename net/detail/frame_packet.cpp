@@ -1,6 +1,6 @@
 #include <lockstow/net/detail/frame_packet.hpp>
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 namespace {
 
@@ -130,4 +130,4 @@ void read_input_changes(ByteReader& in, InputLog& log, Player seat, Frame first,
     }
 }
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

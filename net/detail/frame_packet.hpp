@@ -4,7 +4,7 @@
 
 // The packet that a member sends to each other member once a frame: a header, then the inputs of each of its seats.
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 /// What peers keep in step by. One packet in four carries it.
 struct FrameTiming {
@@ -32,4 +32,4 @@ void write_input_changes(ByteWriter& out, const InputLog& log, Player seat, Fram
 /// Appends those that are new and before `limit`. `first` is not past the seat's end.
 void read_input_changes(ByteReader& in, InputLog& log, Player seat, Frame first, Frame limit, ByteWriter& scratch);
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

@@ -1,6 +1,6 @@
 #include <lockstow/net/detail/gauge.hpp>
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 namespace {
 
@@ -31,4 +31,4 @@ void Gauge::saw(const Echo& echo, Time now) {
     jitter_ += (std::chrono::abs(error) - jitter_) / 8;
 }
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

@@ -3,7 +3,7 @@
 #include <lockstow/net/detail/messages.hpp>
 #include <lockstow/net/session.hpp>
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 using Time = std::chrono::microseconds;
 
@@ -47,4 +47,4 @@ private:
     Time jitter_{};
 };
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

@@ -1,6 +1,6 @@
 #include <lockstow/net/detail/guest.hpp>
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 namespace {
 
@@ -223,4 +223,4 @@ std::optional<LinkStats> Guest::link() const {
     return stats;
 }
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

@@ -3,7 +3,7 @@
 #include <lockstow/net/detail/council.hpp>
 #include <lockstow/net/detail/pacer.hpp>
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 /// A peer outside the roster: it finds the host, plays the frames that it is fed and checks their chains. A spectator
 /// stays one; a player is one until a commit seats it.
@@ -61,4 +61,4 @@ private:
     std::optional<Time> diverged_;       ///< when the last frame run gave another chain than the host's
 };
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

@@ -1,6 +1,6 @@
 #include <lockstow/net/detail/input_log.hpp>
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 InputLog::InputLog(std::uint8_t players, std::uint32_t frames, InputStyle style)
     : players_(players), mask_(frames - 1), style_(style), slots_(std::size_t{players} * frames) {}
@@ -58,4 +58,4 @@ bool InputLog::merge(const InputRun& run, Frame limit) {
     return true;
 }
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

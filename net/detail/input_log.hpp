@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 inline constexpr Frame no_limit{UINT32_MAX};
 
@@ -119,4 +119,4 @@ private:
     Frame wrong_ = no_limit;
 };
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

@@ -1,6 +1,6 @@
 #include <lockstow/net/detail/inquiry.hpp>
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 void Inquiry::restart(Frame base) {
     base_ = base;
@@ -93,4 +93,4 @@ void Inquiry::receive(PeerId from, const Evidence& evidence) {
     }
 }
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

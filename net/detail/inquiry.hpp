@@ -2,7 +2,7 @@
 
 #include <lockstow/net/detail/mesh.hpp>
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 /// Finds the first bad frame of a desync, while the match is stopped. Every member testifies with its chains; the
 /// host finds where they part, and summons the frame from one peer of each side. Each new view starts it over.
@@ -39,4 +39,4 @@ private:
     Ruling ruling_;
 };
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

@@ -1,6 +1,6 @@
 #include <lockstow/net/detail/local_seats.hpp>
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 LocalSeats::LocalSeats(Node& node) : node_(node), entries_(node.settings.local_players) {
     for (Entry& entry : entries_) {
@@ -71,4 +71,4 @@ std::vector<SentCommand> LocalSeats::sent_commands() const {
     return sent;
 }
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

@@ -2,7 +2,7 @@
 
 #include <lockstow/net/detail/node.hpp>
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 /// What this machine's players have entered, until it goes into the log.
 class LocalSeats {
@@ -32,4 +32,4 @@ private:
     std::vector<Entry> entries_;
 };
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

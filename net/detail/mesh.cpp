@@ -1,6 +1,6 @@
 #include <lockstow/net/detail/mesh.hpp>
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 namespace {
 
@@ -234,4 +234,4 @@ void Mesh::flush() {
     for (Link& link : links_) send_bundle(link, Channel::unreliable);
 }
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

@@ -3,7 +3,7 @@
 #include <lockstow/net/detail/frame_packet.hpp>
 #include <lockstow/net/detail/node.hpp>
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 /// Why a member is on its way out of the roster.
 enum class Exit : std::uint8_t {
@@ -96,4 +96,4 @@ private:
     ByteWriter scratch_;
 };
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

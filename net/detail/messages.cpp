@@ -1,7 +1,7 @@
 #include <lockstow/net/detail/messages.hpp>
 #include <lockstow/replay/compress.hpp>
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 void write_message(ByteWriter& out, const Message& message) { encode(out, message); }
 
@@ -43,4 +43,4 @@ std::optional<StoredFrame> unpack_evidence(ByteSpan packed) {
     return bytes ? decoded<StoredFrame>(*bytes) : std::nullopt;
 }
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

@@ -7,7 +7,7 @@
 // Everything that peers say to each other but for the three kinds of packet that flow on every frame, which have
 // their own forms. docs/protocol.md tells how they fit together.
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 inline constexpr std::uint32_t protocol_version = 1;
 
@@ -204,4 +204,4 @@ inline constexpr std::size_t max_evidence_size = std::size_t{16} << 20U;
 Bytes pack_evidence(const StoredFrame& frame);
 std::optional<StoredFrame> unpack_evidence(ByteSpan packed);
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

@@ -1,6 +1,6 @@
 #include <lockstow/net/detail/node.hpp>
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 namespace {
 
@@ -111,4 +111,4 @@ void Node::report_desync(const Ruling& ruling) {
     report_desync(ruling.frame, own->evidence, other->evidence, std::move(odd_peers));
 }
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

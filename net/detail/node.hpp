@@ -3,7 +3,7 @@
 #include <lockstow/net/detail/gauge.hpp>
 #include <lockstow/net/detail/timeline.hpp>
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 enum class Role : std::uint8_t {
     guest,   ///< a spectator, or a player who has no seat yet
@@ -89,4 +89,4 @@ private:
     std::uint32_t earlier_speed_percent_ = 100;
 };
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

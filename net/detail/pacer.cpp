@@ -1,6 +1,6 @@
 #include <lockstow/net/detail/pacer.hpp>
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 namespace {
 
@@ -118,4 +118,4 @@ void Pacer::send_if_due() {
     send_at_ = node_.now + (std::exchange(sealed_, false) ? period * 3 / 2 : period * 98 / 100);
 }
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

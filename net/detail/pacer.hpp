@@ -4,7 +4,7 @@
 #include <lockstow/net/detail/mesh.hpp>
 #include <lockstow/sim/core/step_clock.hpp>
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 /// A step clock at the match's speed, which can be nudged.
 class MatchClock {
@@ -53,4 +53,4 @@ private:
     Time send_at_{};
 };
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

@@ -1,8 +1,6 @@
 #include <lockstow/net/detail/parts.hpp>
 
-namespace lockstow {
-
-using namespace detail;
+namespace lockstow::net {
 
 namespace {
 
@@ -16,7 +14,7 @@ constexpr bool is_one_of = (std::is_same_v<std::remove_cvref_t<T>, Types> || ...
 
 }  // namespace
 
-void Session::Parts::update(Time now) {
+void Parts::update(Time now) {
     // The time of the first update tells this run of the program from an earlier one with the same id.
     const bool first = !last_update_;
     if (first && node.role == Role::guest) node.visit = hash_bytes(bytes_of(now.count())) >> 16U;
@@ -47,7 +45,7 @@ void Session::Parts::update(Time now) {
     node.transport.flush();
 }
 
-void Session::Parts::receive(const Packet& packet) {
+void Parts::receive(const Packet& packet) {
     if (packet.lost) return lose(packet);
     Link* const link = mesh.find(packet.from);
     const bool is_member = link != nullptr && !link->excluded;
@@ -76,7 +74,7 @@ void Session::Parts::receive(const Packet& packet) {
     }
 }
 
-void Session::Parts::receive_as_guest(PeerId from, Message& message) {
+void Parts::receive_as_guest(PeerId from, Message& message) {
     std::visit(
         [&]<class T>(T& body) {
             if constexpr (is_one_of<T, Beat, Welcome, Refused, Evidence, Leave, Commit>) {
@@ -87,7 +85,7 @@ void Session::Parts::receive_as_guest(PeerId from, Message& message) {
 }
 
 // A member that is out still takes its orders, since it may fork together with its leader.
-void Session::Parts::receive_as_member(PeerId from, Link* link, Message& message) {
+void Parts::receive_as_member(PeerId from, Link* link, Message& message) {
     const bool is_member = link != nullptr && !link->excluded;
     const auto pass_on = [&]<class T>(T& body) {
         if constexpr (is_one_of<T, Prepare, Promise, Commit, Dismiss>) {
@@ -114,7 +112,7 @@ void Session::Parts::receive_as_member(PeerId from, Link* link, Message& message
     std::visit(pass_on, message);
 }
 
-void Session::Parts::lose(const Packet& packet) {
+void Parts::lose(const Packet& packet) {
     if (node.role == Role::guest) return guest.lost(packet.from, as_text(packet.bytes));
     door.remove(packet.from);
     // Between two players the host can stand in for a connection. Nothing can for one with the host.
@@ -125,7 +123,7 @@ void Session::Parts::lose(const Packet& packet) {
     }
 }
 
-void Session::Parts::follow_server() {
+void Parts::follow_server() {
     if (node.listed.empty()) return;
     for (Link& link : mesh.links()) {
         // A member's own list may lag behind the host's, which has just let someone in.
@@ -138,4 +136,4 @@ void Session::Parts::follow_server() {
     node.go_out(SessionState::cut_off, "the server has dropped this peer");
 }
 
-}  // namespace lockstow
+}  // namespace lockstow::net

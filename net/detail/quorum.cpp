@@ -1,6 +1,6 @@
 #include <lockstow/net/detail/quorum.hpp>
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 namespace {
 
@@ -27,4 +27,4 @@ bool has_quorum(const Node& node, std::span<const Link> links) {
     return !node.is_host() || all_know || carries(node, links, view);
 }
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

@@ -2,9 +2,9 @@
 
 #include <lockstow/net/detail/mesh.hpp>
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 /// Whether this member and those that it has not excluded may decide the next roster.
 bool has_quorum(const Node& node, std::span<const Link> links);
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 const Member* Roster::member(PeerId peer) const {
     const auto found =
@@ -29,4 +29,4 @@ bool Roster::well_formed(std::uint8_t players) const {
     return std::all_of(seats.begin(), seats.end(), owned) && std::all_of(members.begin(), members.end(), proper);
 }
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

@@ -3,7 +3,7 @@
 #include <lockstow/net/settings.hpp>
 #include <lockstow/net/transport.hpp>
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 /// The number of a roster. Each agreed change adds one.
 using View = std::uint32_t;
@@ -62,4 +62,4 @@ struct Roster {
     [[nodiscard]] bool well_formed(std::uint8_t players) const;
 };
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

@@ -3,7 +3,7 @@
 #include <lockstow/net/detail/timeline.hpp>
 #include <lockstow/replay/compress.hpp>
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 // The rings hold eight times the history: up to three ahead of the confirmed frame, and four behind it for guests.
 Timeline::Timeline(Game& game, const MatchSetup& setup, const SessionSettings& settings, SessionStats& stats)
@@ -142,4 +142,4 @@ Status Timeline::finish_recording() {
     return finished;
 }
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

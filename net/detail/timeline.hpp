@@ -4,7 +4,7 @@
 #include <lockstow/net/session.hpp>
 #include <lockstow/replay/recorder.hpp>
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 /// Runs a game on a log of inputs: guesses what is missing, rolls back when a guess was wrong, and confirms frames
 /// once their inputs are known. It knows nothing of peers or time.
@@ -77,4 +77,4 @@ private:
     std::optional<Recorder> recorder_;
 };
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

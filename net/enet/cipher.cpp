@@ -1,6 +1,6 @@
 #include <lockstow/net/enet/cipher.hpp>
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 namespace {
 
@@ -88,4 +88,4 @@ bool Cipher::open(Channel channel, ByteSpan sealed, Bytes& plain) {
     return true;
 }
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

@@ -4,7 +4,7 @@
 
 #include <sodium.h>
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 void start_sodium();
 
@@ -58,4 +58,4 @@ private:
     std::uint64_t seen_ = 1;                 ///< bit n is the unreliable packet n before the newest
 };
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

@@ -1,6 +1,6 @@
 #include <lockstow/net/enet/connection.hpp>
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 namespace {
 
@@ -120,4 +120,4 @@ void Connection::queue(Channel channel, ENetPacket* packet) {
     if (enet_peer_send(&peer_, static_cast<std::uint8_t>(channel), packet) != 0) enet_packet_destroy(packet);
 }
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

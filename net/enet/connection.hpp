@@ -6,7 +6,7 @@
 
 #include <chrono>
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 using Clock = std::chrono::steady_clock;
 
@@ -83,4 +83,4 @@ private:
     bool oversized_ = false;
 };
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

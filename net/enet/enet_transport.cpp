@@ -9,10 +9,10 @@
 
 namespace lockstow {
 
-using detail::Clock;
-using detail::Connection;
-using detail::Content;
-using detail::Farewell;
+using net::Clock;
+using net::Connection;
+using net::Content;
+using net::Farewell;
 
 namespace {
 
@@ -54,7 +54,7 @@ struct EnetTransport::State {
 
     MatchKey key;
     EnetSettings settings;
-    detail::Identity identity;
+    net::Identity identity;
     ENetHost* enet = nullptr;
     PeerId host;
     std::list<Connection> connections;
@@ -86,7 +86,7 @@ struct EnetTransport::State {
         if (!routes.contains(peer)) losses.emplace_back(peer, why);
     }
     void drop(Connection& connection) {
-        drop(connection, detail::farewell_text(static_cast<std::uint32_t>(connection.farewell())));
+        drop(connection, net::farewell_text(static_cast<std::uint32_t>(connection.farewell())));
     }
 
     void introduce(const Connection& player, Connection& to) const {
@@ -147,7 +147,7 @@ struct EnetTransport::State {
         if (event.type == ENET_EVENT_TYPE_CONNECT) {
             accept(event);
         } else if (connection != nullptr && event.type == ENET_EVENT_TYPE_DISCONNECT) {
-            drop(*connection, detail::farewell_text(event.data));
+            drop(*connection, net::farewell_text(event.data));
         } else if (connection != nullptr) {
             const std::size_t most = trusted.contains(connection->id()) ? max_message_size : max_small_message_size;
             const Channel channel = event.channelID == 0 ? Channel::unreliable : Channel::reliable;

@@ -24,7 +24,7 @@ std::string to_hex(ByteSpan bytes) {
 
 template <class Secret>
 Secret random_secret() {
-    detail::start_sodium();
+    net::start_sodium();
     Secret secret;
     randombytes_buf(secret.bytes.data(), secret.bytes.size());
     return secret;
@@ -38,7 +38,7 @@ std::string MatchKey::text() const { return to_hex(bytes); }
 Result<MatchKey> MatchKey::parse(std::string_view text) {
     text = without_space(text);
     if (text.empty()) return Error{"the key is empty"};
-    detail::start_sodium();
+    net::start_sodium();
     MatchKey key;
     if (read_hex(text, key.bytes)) return key;
 

@@ -2,7 +2,7 @@
 
 #include <boost/test/unit_test.hpp>
 
-namespace lockstow::detail {
+namespace lockstow::net {
 
 BOOST_AUTO_TEST_SUITE(cipher)
 
@@ -95,4 +95,4 @@ BOOST_AUTO_TEST_CASE(keys_are_read_as_people_type_them) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace lockstow::detail
+}  // namespace lockstow::net

@@ -53,8 +53,8 @@ BOOST_AUTO_TEST_CASE(a_spectators_garbage_never_touches_the_players) {
         const std::uint64_t stalled = match[0]->stats().stalled_frames;
         for (int step = 0; step < 300; ++step) {
             // What only a member may say.
-            garbler.send(match[0].id(), Channel::reliable, encoded(detail::Message(detail::Request{true, 10, true})));
-            garbler.send(match[1].id(), Channel::reliable, encoded(detail::Message(detail::Prepare{1, 1, 0})));
+            garbler.send(match[0].id(), Channel::reliable, encoded(net::Message(net::Request{true, 10, true})));
+            garbler.send(match[1].id(), Channel::reliable, encoded(net::Message(net::Prepare{1, 1, 0})));
             garbler.send(match[0].id(), Channel::reliable, Bytes(max_small_message_size + 1));
             match.step();
         }
@@ -99,8 +99,8 @@ BOOST_AUTO_TEST_CASE(another_protocol_version_is_named) {
     Transport& future = match.network.add_peer();
     future.send(match[0].id(), Channel::reliable, Bytes{0, 9, 200, 200, 200});
     match.run(200ms);
-    const auto answer = detail::read_message(future.receive()->bytes);
-    BOOST_TEST(std::get<detail::Refused>(*answer).reason == "the protocol differs: the host has 1, you have 9");
+    const auto answer = net::read_message(future.receive()->bytes);
+    BOOST_TEST(std::get<net::Refused>(*answer).reason == "the protocol differs: the host has 1, you have 9");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,6 +1,6 @@
 #include "match.hpp"
 
-#include <lockstow/replay/playback.hpp>
+#include <lockstow/replay/verify.hpp>
 
 #include <algorithm>
 
@@ -167,14 +167,14 @@ Result<std::optional<Frame>> first_bad_frame(const Bytes& recording) {
     const Result<Replay> replay = Replay::from_bytes(recording);
     if (!replay) return replay.error();
     if (!replay->complete()) return Error{"the replay is incomplete"};
-    Result<Playback> playback = Playback::open(*replay, Engine{factory_of<Tally>()});
-    if (!playback) return playback.error();
-    std::optional<Frame> bad;
-    while (const RecordedFrame* frame = playback->step()) {
-        if (playback->game().store().hash() != frame->hash && !bad) bad = frame->frame;
-    }
+    const Engine engine{factory_of<Tally>()};
+    const Result<Verdict> verdict = verify(*replay, engine);
+    if (!verdict) return verdict.error();
+    if (verdict->ok()) return std::nullopt;
+    Result<Playback> playback = Playback::open(*replay, engine);
+    while (playback->step() != nullptr) continue;
     if (!playback->status()) return playback->status().error();
-    return bad;
+    return verdict->first_bad_frame;
 }
 
 }  // namespace lockstow::test

@@ -1,5 +1,5 @@
-# netsim builds everywhere; host and join only where there are sockets.
-if(LOCKSTOW_ENET)
+# netsim builds everywhere; host and join need ENet and a POSIX terminal.
+if(LOCKSTOW_ENET AND UNIX)
     lockstow_library(cli_net DIRS . PUBLIC lockstow::cli
                      PRIVATE lockstow::enet lockstow::sim lockstow_dep::fmt lockstow_dep::curses)
     target_compile_definitions(lockstow_cli_net PRIVATE LOCKSTOW_HAS_ENET)
