@@ -30,7 +30,7 @@ public:
 
     [[nodiscard]] Bytes message_for(PeerId peer) const;
     /// Gives the desync with that peer, once. Messages may be lost, repeated, reordered or malformed.
-    std::optional<Desync> receive(PeerId from, ByteSpan message);
+    std::optional<Desync> receive(PeerId from, ByteSpan bytes);
     /// Stops keeping frames for a peer that has left.
     void remove(PeerId peer) { peers_.erase(peer); }
 

@@ -29,6 +29,11 @@ struct NoticeText {
     }
     std::string operator()(const CutOff& cut) const { return "cut off: " + cut.reason; }
 
+    std::string operator()(const AuditFault& fault) const {
+        return "a write to " + fault.table + "[" + std::to_string(fault.key) + "] bypassed its table; found" +
+               at(fault.found);
+    }
+
     std::string operator()(const Desync& desync) const {
         constexpr std::size_t fields_shown = 8;
         std::string text = "desync" + at(desync.frame);

@@ -68,8 +68,10 @@ struct CutOff {
     std::string reason;
 };
 
+/// An `AuditFault` comes once, for the first write here that bypassed its table. Hashes and rollbacks miss such a
+/// write.
 using Notice = std::variant<PlayerJoined, PlayerLeft, HostChanged, Paused, Resumed, SpeedChanged, LinkInterrupted,
-                            LinkRestored, StateLoaded, CommandsLost, CutOff, Desync>;
+                            LinkRestored, StateLoaded, CommandsLost, CutOff, Desync, AuditFault>;
 
 /// In words, for a log. Only a desync takes more than one line.
 std::string to_string(const Notice& notice);

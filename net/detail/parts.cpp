@@ -10,7 +10,16 @@ constexpr Time max_elapsed = std::chrono::milliseconds(250);
 constexpr int max_packets_an_update = 8192;
 
 template <class T, class... Types>
-constexpr bool is_one_of = (std::is_same_v<std::remove_cvref_t<T>, Types> || ...);
+concept OneOf = (std::is_same_v<T, Types> || ...);
+
+/// Passes a message to the handler that takes its type, if one does.
+template <class... Handlers>
+void dispatch(Message& message, Handlers... handlers) {
+    const auto offer = [](auto& handler, auto& body) {
+        if constexpr (std::is_invocable_v<decltype(handler), decltype(body)>) handler(body);
+    };
+    std::visit([&](auto& body) { (offer(handlers, body), ...); }, message);
+}
 
 }  // namespace
 
@@ -42,6 +51,8 @@ void Parts::update(Time now) {
         if (node.is_host()) door.update();
     }
     if (node.role == Role::out) node.timeline.flush_recording();
+    const std::optional<AuditFault>& fault = node.game.store().audit_fault();
+    if (fault && !std::exchange(told_of_audit_, true)) node.notices.emplace_back(*fault);
     node.transport.flush();
 }
 
@@ -75,41 +86,33 @@ void Parts::receive(const Packet& packet) {
 }
 
 void Parts::receive_as_guest(PeerId from, Message& message) {
-    std::visit(
-        [&]<class T>(T& body) {
-            if constexpr (is_one_of<T, Beat, Welcome, Refused, Evidence, Leave, Commit>) {
-                guest.receive(from, body);
-            }
-        },
-        message);
+    dispatch(message,
+             [&](OneOf<Beat, Welcome, Refused, Evidence, Leave, Commit> auto& body) { guest.receive(from, body); });
 }
 
-// A member that is out still takes its orders, since it may fork together with its leader.
 void Parts::receive_as_member(PeerId from, Link* link, Message& message) {
     const bool is_member = link != nullptr && !link->excluded;
-    const auto pass_on = [&]<class T>(T& body) {
-        if constexpr (is_one_of<T, Prepare, Promise, Commit, Dismiss>) {
-            if (is_member) council.receive(*link, body);
-        } else if (node.role == Role::out) {
-            return;
-        } else if constexpr (is_one_of<T, Hello, AskSetup>) {
-            door.receive(from, body);
-        } else if constexpr (is_one_of<T, Beat>) {
-            // A new member is alive before the commit that seats it has reached it.
-            if (is_member && link->member.visit == body.visit) link->heard = node.now;
-            door.receive(from, body);
-        } else if constexpr (is_one_of<T, Leave>) {
-            if (link != nullptr) council.receive(*link, body);
+    // A member that is out still takes its orders, since it may fork together with its leader.
+    if (is_member) dispatch(message, [&](OneOf<Prepare, Commit, Dismiss> auto& body) { council.receive(*link, body); });
+    if (node.role == Role::out) return;
+    if (is_member) {
+        dispatch(
+            message, [&](Promise& promise) { council.receive(*link, promise); },
+            [&](OneOf<Testimony, Summons, Evidence> auto& body) { inquiry.receive(from, body); },
+            [&](const Request& request) {
+                if (node.is_host()) council.request(request);
+            },
+            [&](const Beat& beat) {
+                // A new member is alive before the commit that seats it has reached it.
+                if (link->member.visit == beat.visit) link->heard = node.now;
+            });
+    }
+    dispatch(
+        message, [&](OneOf<Hello, AskSetup, Beat, Summons> auto& body) { door.receive(from, body); },
+        [&](const Leave& leave) {
+            if (link != nullptr) council.receive(*link, leave);
             door.remove(from);
-        } else if constexpr (is_one_of<T, Summons>) {
-            is_member ? inquiry.receive(from, body) : door.receive(from, body);
-        } else if constexpr (is_one_of<T, Testimony, Evidence>) {
-            if (is_member) inquiry.receive(from, body);
-        } else if constexpr (is_one_of<T, Request>) {
-            if (is_member && node.is_host()) council.request(body);
-        }
-    };
-    std::visit(pass_on, message);
+        });
 }
 
 void Parts::lose(const Packet& packet) {

@@ -28,6 +28,7 @@ private:
     void follow_server();
 
     std::optional<Time> last_update_;
+    bool told_of_audit_ = false;
 };
 
 }  // namespace lockstow::net

@@ -37,12 +37,12 @@ public:
 
     /// The confirmed state, packed.
     Bytes snapshot();
-    /// Replaces the state with a packed snapshot from another machine, which must be of `frame`.
-    Status load(ByteSpan packed, Frame frame);
+    /// Replaces the state with a packed snapshot from another machine, which must be of that frame.
+    Status load(ByteSpan packed, Frame of);
     /// Goes on from the present state with this chain.
     void restart_chain(Hash chain);
     /// A confirmed frame with all that it changed, if the store still has it.
-    std::optional<StoredFrame> evidence(Frame frame);
+    std::optional<StoredFrame> evidence(Frame of);
 
     /// Recording begins at the next call of `start_recording`.
     void record(std::unique_ptr<Sink> sink) { sink_ = std::move(sink); }
@@ -54,7 +54,7 @@ public:
 
 private:
     void run_frame();
-    void run_until(Frame frame);
+    void run_until(Frame last);
     void confirm();
     void open_recorder();
     Inputs gather(Frame frame);

@@ -107,6 +107,20 @@ BOOST_AUTO_TEST_CASE(a_spectator_finds_its_own_desync_and_troubles_nobody) {
     BOOST_TEST(match[0].all<Desync>().empty());
 }
 
+BOOST_AUTO_TEST_CASE(a_write_that_bypasses_its_table_gives_one_notice) {
+    Match match(2);
+    match.defaults.prediction_frames = 0;
+    match.start();
+    match.run(2s);
+    const std::uint32_t command = match[1].confirmed_commands.at(0);
+    const_cast<Tally::Applied&>(match[1].game->applied[command]).times = 2;
+    match.run(5s);
+    BOOST_TEST(match[0].all<AuditFault>().empty());
+    BOOST_TEST_REQUIRE(match[1].all<AuditFault>().size() == 1U);
+    BOOST_TEST(to_string(match[1].all<AuditFault>()[0])
+                   .starts_with("a write to applied[" + std::to_string(command) + "] bypassed"));
+}
+
 /// A game that is one cereal object.
 struct Purse final : Game {
     struct State {

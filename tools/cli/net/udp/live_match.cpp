@@ -105,7 +105,7 @@ private:
         desyncs_ += is_desync ? 1 : 0;
         if (!terminal_) return announce(call_, text);
         terminal_->log(text);
-        if (is_desync) held_back_.push_back(text);
+        if (is_desync || std::holds_alternative<AuditFault>(notice)) held_back_.push_back(text);
     }
 
     Status save_seat() {
