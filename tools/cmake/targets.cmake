@@ -109,9 +109,7 @@ function(lockstow_library name)
 
     # Games link these into shared libraries, as the C API does. GCC would then stop inlining, unless told that nobody
     # replaces our functions.
-    if(NOT CMAKE_BUILD_TYPE STREQUAL Dev)
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-    endif()
     if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
         target_compile_options(${target} PRIVATE -fno-semantic-interposition)
     endif()
