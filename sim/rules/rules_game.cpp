@@ -1,5 +1,4 @@
 #include <lockstow/sim/core/wire.hpp>
-#include <lockstow/sim/rules/naming.hpp>
 #include <lockstow/sim/rules/random_play.hpp>
 #include <lockstow/sim/rules/rules_game.hpp>
 #include <lockstow/sim/rules/text/command_text.hpp>
@@ -40,45 +39,44 @@ Bytes RulesGame::random_play_settings(std::uint32_t actors) {
 }
 
 RulesGame::RulesGame(ContentPtr content, const MatchSetup& setup, const RulesSettings& settings)
-    : settings_(settings),
-      world_(store(), std::move(content), {setup.players, setup.seed, settings.cheats, settings.limits}) {
+    : WorldGame(std::move(content), {setup.players, setup.seed, settings.cheats, settings.limits}), settings_(settings) {
     store().start();
 }
 
 GameInfo RulesGame::info() const {
-    if (!content_hash_) content_hash_ = hash_text(world_.content().to_toml());
+    
     return {.id = std::string(id),
             .rules_version = World::rules_version,
-            .frames_per_second = world_.content().spec().frames_per_second,
+            .frames_per_second = world().content().spec().frames_per_second,
             .input_style = InputStyle::commands,
             .inputs_are_commands = true,
-            .content_hash = content_hash_};
+            .content_hash = content_hash()};
 }
 
 void RulesGame::step(const Inputs& inputs) {
     if (settings_.scripted) {
         ByteReader log(inputs.players() != 0 ? inputs[Player{0}].bytes : ByteSpan());
-        for (LoggedCommand logged; !log.rest().empty() && read_logged(log, logged);) world_.apply_logged(logged);
+        for (LoggedCommand logged; !log.rest().empty() && read_logged(log, logged);) world().apply_logged(logged);
         return;
     }
-    if (world_.frame() == Frame{0} && settings_.actors != 0) {
-        Random random = Random::stream(world_.settings().seed, "random play");
-        spawn_for_random_play(world_, settings_.actors, random);
+    if (world().frame() == Frame{0} && settings_.actors != 0) {
+        Random random = Random::stream(world().settings().seed, "random play");
+        spawn_for_random_play(world(), settings_.actors, random);
     }
-    world_.apply_inputs(inputs);
+    world().apply_inputs(inputs);
 }
 
 bool RulesGame::random_input(Player player, Random& random, Fixed rate, ByteWriter& out) {
     if (settings_.scripted) return false;
     const std::int64_t commands = rate.floor() + (random.chance(rate - Fixed::from_int(rate.floor())) ? 1 : 0);
-    if (commands <= 0 || (world_.frame() == Frame{0} && settings_.actors != 0)) return true;
+    if (commands <= 0 || (world().frame() == Frame{0} && settings_.actors != 0)) return true;
     // Each command is chosen in the light of those before it, and all are then taken back.
-    world_.rehearse([&] {
+    world().rehearse([&] {
         for (std::int64_t i = 0; i < commands; ++i) {
-            const std::optional<Command> command = random_command(world_, player, random);
+            const std::optional<Command> command = random_command(world(), player, random);
             if (!command) break;
             write_command(out, *command);
-            if (i + 1 < commands) world_.apply(player, *command);
+            if (i + 1 < commands) world().apply(player, *command);
         }
     });
     return true;
@@ -102,7 +100,7 @@ std::optional<std::string> RulesGame::print_input(ByteSpan input) const {
         const bool whole = settings_.scripted ? read_logged(in, logged) : read_command(in, *logged.command);
         if (whole && !logged.command) continue;
         text += (text.empty() ? "" : "\n") +
-                (whole ? print_command(world_, *logged.command) : "# bytes that are no command");
+                (whole ? print_command(world(), *logged.command) : "# bytes that are no command");
     }
     return text;
 }
@@ -113,16 +111,12 @@ Result<Bytes> RulesGame::parse_input(std::string_view text) const {
         const std::string_view line = text.substr(0, text.find('\n'));
         text.remove_prefix(std::min(text.size(), line.size() + 1));
         if (line.find_first_not_of(" \t\r") == std::string_view::npos) continue;
-        const auto command = parse_command(world_, line);
+        const auto command = parse_command(world(), line);
         if (!command) return command.error();
         if (settings_.scripted) write_logged_head(out, {}, {}, false);
         write_command(out, *command);
     }
     return to_bytes(out.span());
 }
-
-std::optional<std::string> RulesGame::print_event(EventBytes event) const { return print_world_event(world_, event); }
-
-std::unique_ptr<Naming> RulesGame::naming() const { return std::make_unique<RulesNaming>(world_.shared_content()); }
 
 }  // namespace lockstow

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstow/sim/rules/world.hpp>
+#include <lockstow/sim/rules/world_game.hpp>
 
 namespace lockstow {
 
@@ -20,7 +20,7 @@ struct RulesSettings {
 };
 
 /// The game that is the rules alone. Its content is TOML text.
-class RulesGame final : public Game {
+class RulesGame final : public WorldGame {
 public:
     static constexpr std::string_view id = "lockstow.rules";
 
@@ -30,8 +30,7 @@ public:
 
     RulesGame(ContentPtr content, const MatchSetup& setup, const RulesSettings& settings);
 
-    World& world() { return world_; }
-    [[nodiscard]] const World& world() const { return world_; }
+    
 
     [[nodiscard]] GameInfo info() const override;
     void step(const Inputs& inputs) override;
@@ -39,13 +38,11 @@ public:
     [[nodiscard]] std::optional<std::vector<ByteSpan>> split_input(ByteSpan input) const override;
     [[nodiscard]] std::optional<std::string> print_input(ByteSpan input) const override;
     [[nodiscard]] Result<Bytes> parse_input(std::string_view text) const override;
-    [[nodiscard]] std::optional<std::string> print_event(EventBytes event) const override;
-    [[nodiscard]] std::unique_ptr<Naming> naming() const override;
+    
 
 private:
     RulesSettings settings_;
-    World world_;
-    mutable std::optional<Hash> content_hash_;
+    
 };
 
 }  // namespace lockstow

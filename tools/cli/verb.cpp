@@ -133,6 +133,21 @@ Result<std::optional<std::string>> Call::file_text(std::string_view name) const 
     return std::move(*content);
 }
 
+Error Call::about_content(const Error& error) const {
+    if (!has("--content")) return error.in("without --content");
+    // A game gets the text alone, so its messages call it "content".
+    constexpr std::string_view unnamed = "content:";
+    if (!error.message.starts_with(unnamed)) return error.in(text("--content"));
+    Error named;
+    for (std::string_view rest = error.message; !rest.empty();) {
+        const std::string_view line = rest.substr(0, std::min(rest.find('\n'), rest.size() - 1) + 1);
+        rest.remove_prefix(line.size());
+        if (line.starts_with(unnamed)) named.message += text("--content");
+        named.message += line.substr(line.starts_with(unnamed) ? unnamed.size() - 1 : 0);
+    }
+    return named;
+}
+
 void Call::print(std::string_view text) const {
     if (!wants_json()) out_ << printable(text) << std::flush;
 }

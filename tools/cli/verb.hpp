@@ -79,6 +79,9 @@ public:
     /// The text of the file that an option names, or nothing if the option was not given.
     [[nodiscard]] Result<std::optional<std::string>> file_text(std::string_view name) const;
 
+    /// An error from making a game, with the `--content` file as its place.
+    [[nodiscard]] Error about_content(const Error& error) const;
+
     [[nodiscard]] bool wants_json() const { return has("--json"); }
     /// Prints now, ahead of the report, for long output. With `--json` it prints nothing.
     void print(std::string_view text) const;

@@ -56,7 +56,7 @@ Result<MatchSetup> match_setup(const Call& call, std::uint8_t players) {
 Result<std::unique_ptr<Game>> make_game(const Call& call, const MatchSetup& setup) {
     Result<std::unique_ptr<Game>> game = call.program().engine.factory(setup);
     if (game) return game;
-    return game.error().in(call.has("--content") ? call.text("--content") : "without --content");
+    return call.about_content(game.error());
 }
 
 Result<bool> Bot::play(Game& game, Session& session) {

@@ -26,7 +26,7 @@ Result<Report> run_generate(const Call& call) {
     const Result<MatchSetup> setup = generated_setup(call);
     if (!setup) return setup.error();
     const auto made = program.engine.factory(*setup);
-    if (!made) return made.error().in(call.has("--content") ? call.text("--content") : "without --content");
+    if (!made) return call.about_content(made.error());
     Game& game = **made;
     auto sink = atomic_file_sink(call.text("--output"));
     if (!sink) return sink.error();

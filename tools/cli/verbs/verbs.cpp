@@ -19,7 +19,7 @@ Result<PlayOptions> verbs::play_options(const Call& call, const Replay& replay) 
     if (const std::optional<std::string>& text = *content; text && engine.plays(replay)) {
         MatchSetup setup = replay.header().setup;
         setup.content = *text;
-        if (const auto game = engine.factory(setup); !game) return game.error().in(call.text("--content"));
+        if (const auto game = engine.factory(setup); !game) return call.about_content(game.error());
     }
     return PlayOptions{*content};
 }
