@@ -12,7 +12,7 @@ struct LinkQuality {
     std::chrono::microseconds latency{};  ///< one way
     /// Each packet takes up to this much more or less, which reorders them.
     std::chrono::microseconds jitter{};
-    double loss_percent = 0;   ///< 100 is a dead link
+    double loss_percent = 0;          ///< 100 is a dead link
     std::uint32_t burst_packets = 1;  ///< the mean length of a run of losses; 1 for independent ones
     std::uint32_t duplicate_percent = 0;
     std::uint32_t reorder_percent = 0;  ///< these are held back for up to another `latency`

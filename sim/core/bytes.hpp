@@ -103,7 +103,8 @@ public:
         if (rest_.size() >= 3 && (rest_[0] & rest_[1] & rest_[2] & 0x80U) == 0) {
             const std::uint32_t second = rest_[0] >> 7U;
             const std::uint32_t third = second & (rest_[1] >> 7U);
-            const std::uint32_t value = (rest_[0] & 0x7FU) | (rest_[1] & 0x7FU) * second << 7U | rest_[2] * third << 14U;
+            const std::uint32_t value =
+                (rest_[0] & 0x7FU) | (rest_[1] & 0x7FU) * second << 7U | rest_[2] * third << 14U;
             rest_ = rest_.subspan(1 + second + third);
             return value;
         }

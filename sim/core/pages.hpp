@@ -64,7 +64,9 @@ public:
     [[nodiscard]] const std::vector<std::uint64_t>& ordered() const;
     /// Every slot, vacant or not, in no meaningful order.
     [[nodiscard]] const std::vector<Page>& slots() const { return slots_; }
-    [[nodiscard]] std::size_t memory_size() const { return slots_.size() * sizeof(Page) + ordered_.capacity() * sizeof(std::uint64_t); }
+    [[nodiscard]] std::size_t memory_size() const {
+        return slots_.size() * sizeof(Page) + ordered_.capacity() * sizeof(std::uint64_t);
+    }
 
 private:
     [[nodiscard]] std::size_t home(std::uint64_t number) const {

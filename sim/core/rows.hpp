@@ -93,7 +93,9 @@ private:
     bool audit_next() override;
     void audit_all() override;
     [[nodiscard]] ByteSpan current(std::uint64_t key) const override;
-    [[nodiscard]] std::size_t memory_size() const override { return memory_.pool.memory_size() + memory_.pages.memory_size(); }
+    [[nodiscard]] std::size_t memory_size() const override {
+        return memory_.pool.memory_size() + memory_.pages.memory_size();
+    }
     [[nodiscard]] std::size_t save_size() const override;
     std::uint8_t* save(std::uint8_t* out) const override;
     Hash fill(ByteReader& in) override;

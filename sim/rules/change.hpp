@@ -11,8 +11,6 @@ namespace lockstow::rules {
 
 class Change;
 
-
-
 /// A stack as it was before the command.
 struct Before {
     StackId id;
@@ -118,7 +116,6 @@ public:
     bool explaining = false;
     bool grew = false;  ///< rows were added, so the world's limits need checking
     std::vector<Explanation> explanations;
-    
 
     // Working memory, which keeps steady play from allocating.
     struct Candidate {

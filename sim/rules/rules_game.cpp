@@ -39,12 +39,12 @@ Bytes RulesGame::random_play_settings(std::uint32_t actors) {
 }
 
 RulesGame::RulesGame(ContentPtr content, const MatchSetup& setup, const RulesSettings& settings)
-    : WorldGame(std::move(content), {setup.players, setup.seed, settings.cheats, settings.limits}), settings_(settings) {
+    : WorldGame(std::move(content), {setup.players, setup.seed, settings.cheats, settings.limits}),
+      settings_(settings) {
     store().start();
 }
 
 GameInfo RulesGame::info() const {
-    
     return {.id = std::string(id),
             .rules_version = World::rules_version,
             .frames_per_second = world().content().spec().frames_per_second,

@@ -30,19 +30,15 @@ public:
 
     RulesGame(ContentPtr content, const MatchSetup& setup, const RulesSettings& settings);
 
-    
-
     [[nodiscard]] GameInfo info() const override;
     void step(const Inputs& inputs) override;
     bool random_input(Player player, Random& random, Fixed rate, ByteWriter& out) override;
     [[nodiscard]] std::optional<std::vector<ByteSpan>> split_input(ByteSpan input) const override;
     [[nodiscard]] std::optional<std::string> print_input(ByteSpan input) const override;
     [[nodiscard]] Result<Bytes> parse_input(std::string_view text) const override;
-    
 
 private:
     RulesSettings settings_;
-    
 };
 
 }  // namespace lockstow

@@ -87,9 +87,11 @@ BOOST_FIXTURE_TEST_CASE(a_window_starts_from_the_state_before_its_first_frame, A
 // The page follows changes, so an actor that it failed to update would differ from one taken afresh.
 BOOST_FIXTURE_TEST_CASE(scrubbing_through_random_play_shows_what_a_page_that_starts_there_does, Armoury) {
     const std::string content = LOCKSTOW_SOURCE_DIR "/tests/scenarios/armoury.toml";
-    run({"generate", "--content", content, "--actors", "40", "--players", "4", "--frames", "1000", "--rate", "4", "-o", "a.lsr"});
+    run({"generate", "--content", content, "--actors", "40", "--players", "4", "--frames", "1000", "--rate", "4", "-o",
+         "a.lsr"});
     const std::vector<std::string> questions{
-        "enter('#frame', 989), all('#actor option').map(o => (enter('#actor', o.value), all('.holdings')[0]?.outerHTML)).join('')"};
+        "enter('#frame', 989), all('#actor option').map(o => (enter('#actor', o.value), "
+        "all('.holdings')[0]?.outerHTML)).join('')"};
     run({"report", "a.lsr", "-o", "page.html"});
     const cli::Json followed = evaluate(questions);
     run({"report", "a.lsr", "--from", "990", "-o", "page.html"});

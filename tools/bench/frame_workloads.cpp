@@ -36,9 +36,10 @@ Result<Measurement> measure_play(const Play& play, Rollback rollback) {
     const auto game = play.new_game();
     Measurement result{time_frames(play, *game, rollback, nullptr)};
     if (game->store().hash() != play.last_hash()) return Error{"the play ended in another state"};
-    result.figures = {{"percent_succeeded", play.percent_succeeded()},
-                      {"stacks_per_actor", play.stacks_per_actor()},
-                      {"bytes_per_actor", static_cast<double>(game->store().memory_size()) / game->world().actor_count()}};
+    result.figures = {
+        {"percent_succeeded", play.percent_succeeded()},
+        {"stacks_per_actor", play.stacks_per_actor()},
+        {"bytes_per_actor", static_cast<double>(game->store().memory_size()) / game->world().actor_count()}};
     return result;
 }
 
@@ -72,20 +73,29 @@ Result<Measurement> measure_growth(const Play::Size& small, std::uint32_t large_
 
 void add_frame_workloads(std::vector<Workload>& all) {
     all.push_back({"army", "20 times the baseline", [](const Options& options) {
-        return measure_against_copying(Play(army_size(options.scaled(army_actors), options.scaled(2000)), options.seed), Rollback::never);
-    }});
+                       return measure_against_copying(
+                           Play(army_size(options.scaled(army_actors), options.scaled(2000)), options.seed),
+                           Rollback::never);
+                   }});
     all.push_back({"army-rollback", "20 times the baseline", [](const Options& options) {
-        return measure_against_copying(Play(army_size(options.scaled(army_actors), options.scaled(400)), options.seed), Rollback::every_frame);
-    }});
-    all.push_back({"army-100k", "at most 3 times the small world, and 1,500 bytes an actor", [](const Options& options) {
-        return measure_growth(army_size(options.scaled(army_actors), options.scaled(2000)), options.scaled(large_army_actors), options);
-    }});
+                       return measure_against_copying(
+                           Play(army_size(options.scaled(army_actors), options.scaled(400)), options.seed),
+                           Rollback::every_frame);
+                   }});
+    all.push_back(
+        {"army-100k", "at most 3 times the small world, and 1,500 bytes an actor", [](const Options& options) {
+             return measure_growth(army_size(options.scaled(army_actors), options.scaled(2000)),
+                                   options.scaled(large_army_actors), options);
+         }});
     all.push_back({"idle", "at most twice the small world", [](const Options& options) {
-        return measure_growth({2, 1, options.scaled(3'000'000), Fixed{}}, options.scaled(large_army_actors), options);
-    }});
+                       return measure_growth({2, 1, options.scaled(3'000'000), Fixed{}},
+                                             options.scaled(large_army_actors), options);
+                   }});
     all.push_back({"duel", "twice the baseline", [](const Options& options) {
-        return measure_against_copying(Play({2, 2, options.scaled(300'000), Fixed::from_ratio(1, 10)}, options.seed), Rollback::every_frame);
-    }});
+                       return measure_against_copying(
+                           Play({2, 2, options.scaled(300'000), Fixed::from_ratio(1, 10)}, options.seed),
+                           Rollback::every_frame);
+                   }});
 }
 
 }  // namespace lockstow::bench

@@ -58,14 +58,17 @@ Play::Play(const Size& size, std::uint64_t seed)
     const std::unique_ptr<RulesGame> game = new_game();
     Random random = Random::stream(seed, "bench");
     std::vector<std::size_t> ends{0};
-    const auto input_at = [&](std::size_t index) { return Input{true, bytes_.span().subspan(ends[index], ends[index + 1] - ends[index])}; };
+    const auto input_at = [&](std::size_t index) {
+        return Input{true, bytes_.span().subspan(ends[index], ends[index + 1] - ends[index])};
+    };
     std::vector<Input> seats(size.players);
     for (Frame frame; frame.value < size.frames; ++frame) {
         for (std::uint8_t seat = 0; seat < size.players; ++seat) {
             game->random_input(Player{seat}, random, size.commands_per_frame / size.players, bytes_);
             ends.push_back(bytes_.size());
         }
-        for (std::size_t seat = 0; seat < seats.size(); ++seat) seats[seat] = input_at(ends.size() - 1 - seats.size() + seat);
+        for (std::size_t seat = 0; seat < seats.size(); ++seat)
+            seats[seat] = input_at(ends.size() - 1 - seats.size() + seat);
         last_hash_ = game->advance({seats});
         for (const std::uint8_t outcome : game->store().logs_of(frame).outcomes.span()) {
             ++commands_;
@@ -86,7 +89,8 @@ std::unique_ptr<RulesGame> Play::new_game() const {
 }
 
 double Play::percent_succeeded() const {
-    return 100.0 * static_cast<double>(commands_ - refused_) / static_cast<double>(std::max<std::uint64_t>(commands_, 1));
+    return 100.0 * static_cast<double>(commands_ - refused_) /
+           static_cast<double>(std::max<std::uint64_t>(commands_, 1));
 }
 
 }  // namespace lockstow::bench

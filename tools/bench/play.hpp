@@ -42,6 +42,8 @@ private:
 };
 
 /// Eight players and 100 commands a frame.
-inline Play::Size army_size(std::uint32_t actors, std::uint32_t frames) { return {actors, 8, frames, Fixed::from_int(100)}; }
+inline Play::Size army_size(std::uint32_t actors, std::uint32_t frames) {
+    return {actors, 8, frames, Fixed::from_int(100)};
+}
 
 }  // namespace lockstow::bench

@@ -32,26 +32,31 @@ Result<Measurement> measure_dense(const Options& options) {
     store.keep_history(rollback_frames);
     bodies.resize(options.scaled(20'000));
     Random random = Random::stream(options.seed, "dense");
-    for (Body& body : bodies.edit()) body.velocity = {random.between(Fixed::from_int(1), Fixed::from_int(2)), Fixed::from_int(-1)};
+    for (Body& body : bodies.edit())
+        body.velocity = {random.between(Fixed::from_int(1), Fixed::from_int(2)), Fixed::from_int(-1)};
     store.start();
-    const auto all_bytes = [&] { return to_bytes({reinterpret_cast<const std::uint8_t*>(bodies.rows().data()), bodies.rows().size_bytes()}); };
+    const auto all_bytes = [&] {
+        return to_bytes({reinterpret_cast<const std::uint8_t*>(bodies.rows().data()), bodies.rows().size_bytes()});
+    };
     Copier copier(all_bytes());
 
     Measurement result{0, 0, {{"baseline_bytes_copied", static_cast<double>(copier.live.size())}}};
     const auto run = [&](std::uint32_t count) {
         const Frame first = store.frame();
         result.ns = time_ns([&] {
-            for (std::uint32_t i = 0; i < count; ++i) {
-                move_bodies(bodies.edit());
-                store.end_frame();
-            }
-        }) / count;
+                        for (std::uint32_t i = 0; i < count; ++i) {
+                            move_bodies(bodies.edit());
+                            store.end_frame();
+                        }
+                    }) /
+                    count;
         result.baseline_ns = time_ns([&] {
-            for (std::uint32_t i = 0; i < count; ++i) {
-                move_bodies({reinterpret_cast<Body*>(copier.live.data()), bodies.size()});
-                copier.save(first + i);
-            }
-        }) / count;
+                                 for (std::uint32_t i = 0; i < count; ++i) {
+                                     move_bodies({reinterpret_cast<Body*>(copier.live.data()), bodies.size()});
+                                     copier.save(first + i);
+                                 }
+                             }) /
+                             count;
     };
     run(4 * rollback_frames);
     run(frames);
@@ -74,7 +79,8 @@ struct PlainArmy {
 template <class Row>
 PlainArmy::Rows<Row> plain_rows(const StateImage& state, std::string_view table) {
     PlainArmy::Rows<Row> rows;
-    for (const auto& [key, bytes] : state.tables[*state.table_index(table)]) rows.emplace_back(key, ByteReader(bytes).raw<Row>());
+    for (const auto& [key, bytes] : state.tables[*state.table_index(table)])
+        rows.emplace_back(key, ByteReader(bytes).raw<Row>());
     return rows;
 }
 
@@ -97,13 +103,17 @@ Result<Measurement> measure_snapshot(const Options& options) {
     bool sound = true;
     const auto each = [&](auto work) {
         work();
-        return time_ns([&] { for (std::uint32_t round = 0; round < rounds; ++round) work(); }) / rounds;
+        return time_ns([&] {
+                   for (std::uint32_t round = 0; round < rounds; ++round) work();
+               }) /
+               rounds;
     };
     const double save_ns = each([&] { sound = sound && world.save(buffer) != 0; });
     const double load_ns = each([&] { sound = sound && world.restore(buffer); });
     const double check_ns = each([&] { sound = sound && world.check_invariants(); });
 
-    const PlainArmy army{plain_rows<rules::ActorRow>(state, "world.actors"), plain_rows<rules::StackRow>(state, "world.stacks"),
+    const PlainArmy army{plain_rows<rules::ActorRow>(state, "world.actors"),
+                         plain_rows<rules::StackRow>(state, "world.stacks"),
                          plain_rows<rules::TraitRow>(state, "world.traits")};
     PlainArmy loaded;
     std::stringstream stream;
@@ -113,11 +123,16 @@ Result<Measurement> measure_snapshot(const Options& options) {
         stream.seekg(0);
         cereal::PortableBinaryInputArchive{stream}(loaded);
     });
-    if (!sound || world.hash() != play.last_hash() || !same_rows(army.actors, loaded.actors) || !same_rows(army.stacks, loaded.stacks) || !same_rows(army.traits, loaded.traits)) {
+    if (!sound || world.hash() != play.last_hash() || !same_rows(army.actors, loaded.actors) ||
+        !same_rows(army.stacks, loaded.stacks) || !same_rows(army.traits, loaded.traits)) {
         return Error{"what was loaded is not what was saved"};
     }
-    return Measurement{save_ns + load_ns, baseline_ns,
-                       {{"save_ns", save_ns}, {"load_ns", load_ns}, {"check_invariants_ns", check_ns}, {"bytes", static_cast<double>(buffer.size())}}};
+    return Measurement{save_ns + load_ns,
+                       baseline_ns,
+                       {{"save_ns", save_ns},
+                        {"load_ns", load_ns},
+                        {"check_invariants_ns", check_ns},
+                        {"bytes", static_cast<double>(buffer.size())}}};
 }
 
 }  // namespace

@@ -14,7 +14,8 @@ struct Parcel {
     static Parcel take(Change& change, Holder* holder, StackId stack, const Item& item, std::uint32_t count,
                        std::uint32_t held, bool has_traits = true);
     static Parcel take(Holder& holder, const Stack& stack, std::uint32_t count) {
-        Parcel parcel = take(holder.change, &holder, stack.key(), holder.item_of(stack), count, stack->count, stack->traits != 0);
+        Parcel parcel =
+            take(holder.change, &holder, stack.key(), holder.item_of(stack), count, stack->count, stack->traits != 0);
         parcel.origin = stack->location();
         return parcel;
     }

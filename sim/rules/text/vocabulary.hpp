@@ -25,7 +25,8 @@ public:
         as_given,  ///< for text that only people read
     };
 
-    explicit Vocabulary(const World& world, ActorNames names = ActorNames::distinct) : world_(world), actor_names_(names) {}
+    explicit Vocabulary(const World& world, ActorNames names = ActorNames::distinct)
+        : world_(world), actor_names_(names) {}
 
     [[nodiscard]] const World& world() const { return world_; }
 

@@ -40,7 +40,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }  // namespace
 
 bool is_plain_word(std::string_view name) {
-    return !name.empty() && name != "-" && name.find(no_break_space) == std::string_view::npos && name.find_first_of(signs) == std::string_view::npos &&
+    return !name.empty() && name != "-" && name.find(no_break_space) == std::string_view::npos &&
+           name.find_first_of(signs) == std::string_view::npos &&
            name.find_first_of(" \"#$") == std::string_view::npos && std::none_of(name.begin(), name.end(), is_control);
 }
 

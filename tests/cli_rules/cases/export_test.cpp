@@ -63,7 +63,8 @@ BOOST_AUTO_TEST_CASE(a_resynchronisation_is_traced_through_and_exported_on_eithe
     BOOST_REQUIRE(recorder.finish());
 
     BOOST_TEST(has(run(0, {"trace", path("r.lsr")}).text, "frame 2: p0 press 0 -> ok\n    stow_began"));
-    BOOST_TEST(has(run(2, {"export", path("r.lsr"), "-o", path("r.scn")}).text, "frame 2: the match was resynchronised"));
+    BOOST_TEST(
+        has(run(2, {"export", path("r.lsr"), "-o", path("r.scn")}).text, "frame 2: the match was resynchronised"));
     for (const auto& [option, frame] : {std::pair("--to", "1"), std::pair("--from", "2")}) {
         run(0, {"export", path("r.lsr"), option, frame, "-o", path("r.scn")});
         run(0, {"run", path("r.scn")});

@@ -22,10 +22,9 @@ public:
     explicit SimulatedMatch(const Call& call)
         : call_(call),
           frames_(call.number<std::uint32_t>("--frames")),
-          network_(call.number("--seed"),
-                   {microseconds(std::llround(500 * to_double(call.decimal("--rtt")))),
-                    microseconds(std::llround(1000 * to_double(call.decimal("--jitter")))),
-                    to_double(call.decimal("--loss")), call.number<std::uint32_t>("--burst")}) {}
+          network_(call.number("--seed"), {microseconds(std::llround(500 * to_double(call.decimal("--rtt")))),
+                                           microseconds(std::llround(1000 * to_double(call.decimal("--jitter")))),
+                                           to_double(call.decimal("--loss")), call.number<std::uint32_t>("--burst")}) {}
 
     Status set_up() {
         const auto players = call_.number<std::uint8_t>("--peers");
@@ -53,7 +52,8 @@ public:
         const microseconds patience = std::chrono::seconds(30 + 4 * call_.number<std::int64_t>("--timeout"));
         const ProgressCallback progress = call_.progress("playing");
         const auto active = [](const Peer& peer) { return peer.session.active(); };
-        for (microseconds moved{}; network_.now() - moved < patience && std::any_of(peers_.begin(), peers_.end(), active);) {
+        for (microseconds moved{};
+             network_.now() - moved < patience && std::any_of(peers_.begin(), peers_.end(), active);) {
             network_.advance(tick);
             for (Peer& peer : peers_) {
                 if (const Result<bool> played = peer.bot.play(*peer.game, peer.session); !played) return played.error();
@@ -83,8 +83,9 @@ public:
             if (const Status left = session.leave(); !left) return left.error();
         }
         report.exit = ok ? Exit::ok : Exit::finding;
-        report.text += fmt::format("{}: {} frames in {:.1f} s; desyncs {}, stalled frames {}\n", ok ? "ok" : "failed",
-                                   frames, std::chrono::duration<double>(network_.now()).count(), desyncs_.size(), stalled);
+        report.text +=
+            fmt::format("{}: {} frames in {:.1f} s; desyncs {}, stalled frames {}\n", ok ? "ok" : "failed", frames,
+                        std::chrono::duration<double>(network_.now()).count(), desyncs_.size(), stalled);
         report.json.set("ok", ok).set("frames", frames).set("desyncs", desyncs_.size());
         report.json.set("stalled_frames", stalled).set("peers", std::move(peers));
         return report;
@@ -122,7 +123,8 @@ private:
         const Session& session = peer.session;
         const SessionStats& stats = session.stats();
         const std::string hash = hash_to_string(session.confirmed_hash());
-        const std::uint64_t bytes_per_second = stats.bytes_sent * 1'000'000 / static_cast<std::uint64_t>(network_.now().count());
+        const std::uint64_t bytes_per_second =
+            stats.bytes_sent * 1'000'000 / static_cast<std::uint64_t>(network_.now().count());
         text += fmt::format("peer {}: {}, hash {}, {} B/s, delay {}, rollbacks {}, stalled frames {}\n",
                             &peer - peers_.data(), name_of(session.state()), hash, bytes_per_second, stats.delay_frames,
                             stats.rollbacks, stats.stalled_frames);

@@ -83,7 +83,9 @@ private:
     ContentPtr other_;
 };
 
-std::size_t count_lines(const std::string& text) { return static_cast<std::size_t>(std::count(text.begin(), text.end(), '\n')); }
+std::size_t count_lines(const std::string& text) {
+    return static_cast<std::size_t>(std::count(text.begin(), text.end(), '\n'));
+}
 
 /// The other build runs a scenario that expects what this one does.
 class BuildDifference final : public Fault {
@@ -93,7 +95,8 @@ public:
         std::string statement;
     };
 
-    BuildDifference(std::string command, TemporaryFolder folder) : command_(std::move(command)), folder_(std::move(folder)) {}
+    BuildDifference(std::string command, TemporaryFolder folder)
+        : command_(std::move(command)), folder_(std::move(folder)) {}
 
     /// Hashes also differ when only the layout of the state does, so they are the last resort.
     void compare_hashes() { by_hash_ = true; }
@@ -108,13 +111,15 @@ public:
         if (!answer) return answer.error();
 
         const Json json = Json::parse(answer->output).value_or(Json());
-        if (json["cases"].elements().empty()) return Error{'`' + command_ + "` did not run a scenario as lockstow does"};
+        if (json["cases"].elements().empty())
+            return Error{'`' + command_ + "` did not run a scenario as lockstow does"};
         if (!answer->found_something) return std::optional<Failed>();
         const Json& failure = json["cases"].elements().front();
         const auto* statement = std::get_if<std::string>(&failure["statement"].value());
         const std::uint64_t head_lines = count_lines(*file) - count_lines(files.lines);
         const auto stop = ends_.lower_bound(text::parse_whole(failure["line"].dump()).value_or(0) - head_lines);
-        return std::optional(Failed{stop != ends_.end() ? stop->second : script.end, statement != nullptr ? *statement : ""});
+        return std::optional(
+            Failed{stop != ends_.end() ? stop->second : script.end, statement != nullptr ? *statement : ""});
     }
 
     std::optional<Frame> shown_by(const Script& script) override {
@@ -145,7 +150,8 @@ private:
             const FrameLogs& logs = stage->world().store().latest_logs();
             const bool ends_wait = end == (cue != script.cues.end() ? cue->frame : script.end);
             if (logs.commands.size() == 0 && logs.events.size() == 0 && !ends_wait) continue;
-            writer.add("expect " + (by_hash_ ? "hash = " + hash_to_string(stage->world().hash()) : latest_events(*stage)));
+            writer.add("expect " +
+                       (by_hash_ ? "hash = " + hash_to_string(stage->world().hash()) : latest_events(*stage)));
             lines += count_lines(writer.lines().substr(std::exchange(counted_bytes, writer.lines().size())));
             ends_[lines] = end;
         }

@@ -10,7 +10,8 @@ bool Duel::random_input(Player player, Random& /*random*/, Fixed /*rate*/, ByteW
     const Fighter& self = match_.fighters[player.value];
     const Fixed gap = match_.fighters[1U - player.value].position.x - self.position.x;
     // The same draws serve for six frames, so that it holds its buttons as people do.
-    Random whim = Random::stream(world().settings().seed + store().frame().value / 6, player.value == 0 ? "red" : "blue");
+    Random whim =
+        Random::stream(world().settings().seed + store().frame().value / 6, player.value == 0 ? "red" : "blue");
     const bool bold = whim.chance(1, 2);
     Pad pad = whim.chance(1, 3) ? Pad{}.with(static_cast<Button>(whim.below(enum_names(Button{}).size()))) : Pad{};
     if (abs(gap) > reach(self)) {

@@ -33,7 +33,8 @@ Result<EnetSettings> prepare(const Call& call, LiveMatch& match) {
         match.seat = std::move(*seat);
     }
     for (const char* const input : {"--content", "--seat-file"}) {
-        const Status safe = call.has("--record") ? check_not_an_input(call.text("--record"), call.texts(input)) : Status();
+        const Status safe =
+            call.has("--record") ? check_not_an_input(call.text("--record"), call.texts(input)) : Status();
         if (!safe) return safe.error();
     }
     return network;

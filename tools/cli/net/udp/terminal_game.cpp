@@ -22,10 +22,18 @@ void add_default_keys(input::Router& router) {
     add("left", "cycle prev", true);
     add("right", "cycle next", true);
     add("x", "drop-held", true);
-    for (const auto& [key, action] : std::initializer_list<std::pair<const char*, const char*>>{
-             {"up", "cursor up"}, {"down", "cursor down"}, {"a", "assign"}, {"e", "equip"}, {"u", "use"},
-             {"d", "drop"}, {"g", "pickup"}, {"tab", "next player"}, {"p", "pause"}, {"r", "rejoin"}, {"f", "fork"},
-             {"q", "quit"}}) {
+    for (const auto& [key, action] : std::initializer_list<std::pair<const char*, const char*>>{{"up", "cursor up"},
+                                                                                                {"down", "cursor down"},
+                                                                                                {"a", "assign"},
+                                                                                                {"e", "equip"},
+                                                                                                {"u", "use"},
+                                                                                                {"d", "drop"},
+                                                                                                {"g", "pickup"},
+                                                                                                {"tab", "next player"},
+                                                                                                {"p", "pause"},
+                                                                                                {"r", "rejoin"},
+                                                                                                {"f", "fork"},
+                                                                                                {"q", "quit"}}) {
         add(key, action, false);
     }
     router.define(std::move(context));
@@ -125,7 +133,8 @@ Result<Command> TerminalGame::command_for(const input::Fired& fired) {
     if (chosen.slot) return Command(Unassign{actor, *chosen.slot});
     const std::vector<SlotView> belt = world_.belt(actor);
     for (Slot slot; slot.value < belt.size(); ++slot.value) {
-        if (!belt[slot.value].stack && world_.can_assign(actor, chosen, slot)) return Command(Assign{actor, chosen, slot});
+        if (!belt[slot.value].stack && world_.can_assign(actor, chosen, slot))
+            return Command(Assign{actor, chosen, slot});
     }
     return Error{"no empty belt slot takes " + name_of(chosen)};
 }
