@@ -46,7 +46,7 @@ struct Random {
     /// From `low` to `high`, both included, each equally likely; `low` when `high` is less.
     template <std::integral Integer>
     constexpr Integer between(Integer low, std::type_identity_t<Integer> high) {
-        const auto start = static_cast<std::uint64_t>(low);
+        const auto start = static_cast<std::uint64_t>(low);  // NOLINT(bugprone-signed-char-misuse): it wraps back.
         const std::uint64_t span = high < low ? 0 : static_cast<std::uint64_t>(high) - start;
         return static_cast<Integer>(start + (span == UINT64_MAX ? next() : below(span + 1)));
     }

@@ -47,7 +47,7 @@ public:
         return unmoved ? &stacks()[before.position] : find(before.id);
     }
     /// Adds a stack, whose traits are in place.
-    void insert(StackId id, const StackRow& row, Arrival arrival);
+    void insert(StackId stack, const StackRow& row, Arrival arrival);
     /// Moves a stack, which leaves the belt and the hand if it stops being carried.
     void relocate(const Stack& stack, Location to);
     /// Takes a stack away from this actor, and leaves its traits for its next holder.
@@ -60,10 +60,10 @@ public:
 
     /// Adds an event about this actor, and returns it for the caller to complete.
     Event& raise(EventKind kind);
-    Event& raise(EventKind kind, StackId id, const StackRow& stack);
+    Event& raise(EventKind kind, StackId stack_id, const StackRow& stack);
     Event& raise(EventKind kind, const Stack& stack) { return raise(kind, stack.key(), stack.row); }
     void explain(Omission omission, Reason reason, StackId stack, ItemId item, std::int16_t slot = no_slot,
-                 ContainerId container = {}) const;
+                 ContainerId in = {}) const;
     void explain(Omission omission, Reason reason, const Stack& stack) const {
         explain(omission, reason, stack.key(), stack->item, stack->slot);
     }

@@ -18,7 +18,7 @@ void Holdings::read_belt() {
 }
 
 std::optional<ContainerIndex> Holdings::container_index(ContainerId container) const {
-    for (ContainerIndex index = 0; index < kind_->containers.size(); ++index) {
+    for (ContainerIndex index = 0; index < containers(); ++index) {
         if (kind_->containers[index]->id == container) return index;
     }
     return {};

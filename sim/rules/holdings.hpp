@@ -17,6 +17,7 @@ public:
     [[nodiscard]] const ActorRow& row() const { return *row_; }
     [[nodiscard]] const Kind& kind() const { return *kind_; }
     [[nodiscard]] const Container& container(ContainerIndex index) const { return *kind_->containers[index]; }
+    [[nodiscard]] ContainerIndex containers() const { return static_cast<ContainerIndex>(kind_->containers.size()); }
     [[nodiscard]] std::optional<ContainerIndex> container_index(ContainerId container) const;
     [[nodiscard]] const Item& item_of(const Stack& stack) const { return state_->catalogue.items[stack->item]; }
 

@@ -5,11 +5,13 @@
 
 namespace lockstow {
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names, not expressions.
 #define LOCKSTOW_ID(Name, domain_name, Number)                  \
     struct Name##Tag {                                          \
         static constexpr std::string_view domain = domain_name; \
     };                                                          \
     using Name = Id<Name##Tag, Number>
+// NOLINTEND(bugprone-macro-parentheses)
 
 // Things in a world, numbered from 1 as they are made. Within one timeline a number is never used twice.
 LOCKSTOW_ID(ActorId, "actor", std::uint32_t);

@@ -143,7 +143,7 @@ Status check_actor(const State& state, ActorId id, const ActorRow& row, Occupanc
     Fault fault = check_definitions(state, id, row);
     if (fault == nullptr) {
         const Holdings holdings(state, id, row);
-        for (ContainerIndex index = 0; fault == nullptr && index < holdings.kind().containers.size(); ++index) {
+        for (ContainerIndex index = 0; fault == nullptr && index < holdings.containers(); ++index) {
             fault = check_container(holdings, index, occupancy);
         }
         for (const auto check : {check_belt, check_hand, check_timers}) {

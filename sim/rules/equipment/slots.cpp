@@ -19,7 +19,7 @@ Placing named_slot(const Holder& holder, const Address& address) {
 /// Rule E1: the first free slot that fits, else the first that fits.
 Placing chosen_slot(Holder& holder, const Item& item) {
     Placing taken{{}, Refusal::not_accepted};
-    for (ContainerIndex index = 0; index < holder.kind().containers.size(); ++index) {
+    for (ContainerIndex index = 0; index < holder.containers(); ++index) {
         const Container& container = holder.container(index);
         if (!container.equips || !container.spec->accessible || !admits(holder, index, item)) continue;
         Occupancy& occupancy = holder.change.occupancy;

@@ -86,8 +86,8 @@ BOOST_AUTO_TEST_CASE(all_states_of_four_small_valued_rows_hash_differently) {
 BOOST_AUTO_TEST_CASE(a_rewind_and_the_same_inputs_give_the_same_hashes) {
     for (std::uint64_t seed = 0; seed < 10; ++seed) {
         SampleState straight;
-        std::vector<Hash> hashes;
-        for (int frame = 0; frame < 200; ++frame) hashes.push_back(straight.play_frame(seed));
+        std::vector<Hash> hashes(200);
+ for (Hash& hash : hashes) hash = straight.play_frame(seed);
 
         SampleState state;
         Random random = Random::stream(seed, "rewinds");
@@ -104,8 +104,8 @@ BOOST_AUTO_TEST_CASE(a_rewind_and_the_same_inputs_give_the_same_hashes) {
 
 BOOST_AUTO_TEST_CASE(history_is_bounded_and_can_be_resized) {
     SampleState state;
-    std::vector<Hash> hashes;
-    for (int frame = 0; frame < 40; ++frame) hashes.push_back(state.play_frame(1));
+    std::vector<Hash> hashes(40);
+ for (Hash& hash : hashes) hash = state.play_frame(1);
     BOOST_TEST(!state.store.rewind(Frame{23}));
     BOOST_TEST(!state.store.rewind(Frame{41}));
     state.store.keep_history(100);

@@ -55,6 +55,7 @@ Result<std::vector<TestFile>> find_test_files(const std::vector<std::string>& pa
     }
     if (found.empty()) return Error{"no scenario (.scn) or golden replay (.lsr) is in there"}.in(paths.front());
     std::vector<TestFile> files;
+    files.reserve(found.size());
     for (auto& entry : found) files.push_back(std::move(entry.second));
     std::sort(files.begin(), files.end(), [](const TestFile& a, const TestFile& b) { return a.path < b.path; });
     return files;
