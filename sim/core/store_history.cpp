@@ -16,7 +16,8 @@ ByteSpan bytes_before(const FrameRecord& frame, const JournalEntry& entry, const
 }
 
 /// Adds the rows that differ between two runs of rows, last first.
-void add_row_writes(const RowWrite& write, std::size_t row_size, ByteSpan before, ByteSpan after, std::vector<RowWrite>& out) {
+void add_row_writes(const RowWrite& write, std::size_t row_size, ByteSpan before, ByteSpan after,
+                    std::vector<RowWrite>& out) {
     const std::uint64_t first_key = write.key;
     const auto row = [&](ByteSpan rows, std::size_t index) {
         return index * row_size < rows.size() ? rows.subspan(index * row_size, row_size) : ByteSpan();

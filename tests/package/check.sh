@@ -47,6 +47,11 @@ whole/game netsim --content "$content" --frames 120
 whole/belt "$content" | tail -n 1
 prefix/bin/lockstow verify belt.lsr
 
+echo "== the tutorial's folder"
+cp -r "$checkout/tools/examples/tutorial/chase" projects/chase
+configure chase chase "-DCMAKE_PREFIX_PATH=$PWD/prefix"
+cmake --build chase
+
 echo "== find_package, where only cereal and xxHash are installed"
 mkdir -p sparse/include sparse/lib
 cached() { sed -n "s/^$1:[A-Z]*=//p" "$build/CMakeCache.txt"; }

@@ -87,7 +87,7 @@ BOOST_AUTO_TEST_CASE(a_rewind_and_the_same_inputs_give_the_same_hashes) {
     for (std::uint64_t seed = 0; seed < 10; ++seed) {
         SampleState straight;
         std::vector<Hash> hashes(200);
- for (Hash& hash : hashes) hash = straight.play_frame(seed);
+        for (Hash& hash : hashes) hash = straight.play_frame(seed);
 
         SampleState state;
         Random random = Random::stream(seed, "rewinds");
@@ -105,7 +105,7 @@ BOOST_AUTO_TEST_CASE(a_rewind_and_the_same_inputs_give_the_same_hashes) {
 BOOST_AUTO_TEST_CASE(history_is_bounded_and_can_be_resized) {
     SampleState state;
     std::vector<Hash> hashes(40);
- for (Hash& hash : hashes) hash = state.play_frame(1);
+    for (Hash& hash : hashes) hash = state.play_frame(1);
     BOOST_TEST(!state.store.rewind(Frame{23}));
     BOOST_TEST(!state.store.rewind(Frame{41}));
     state.store.keep_history(100);
