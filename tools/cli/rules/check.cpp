@@ -11,8 +11,8 @@ void try_each_kind(const std::string& path, ContentReport& report) {
     World world(report.content);
     for (const auto& kind : report.content->spec().actors) {
         const Outcome outcome = world.preview(Spawn{id_of<KindId>(kind.first)}).outcome;
-        if (outcome && outcome.remainder == 0) continue;
-        report.warnings.push_back(fmt::format("{}: actor.{}.starting_items: they do not all fit ({})", path, kind.first,
+        if (outcome) continue;
+        report.warnings.push_back(fmt::format("{}: actor.{}.starting_items: they do not all fit, so a spawn is {}", path, kind.first,
                                               print_outcome(outcome)));
     }
 }
