@@ -72,6 +72,9 @@ BOOST_AUTO_TEST_CASE(the_command_line_reads_each_peers_report_of_a_desync_in_the
         BOOST_TEST(found["frame"].dump() == std::to_string(fault.value));
         BOOST_TEST(found["kind"].dump() == "\"state\"");
         BOOST_TEST(found["fields"].elements().at(0)["path"].dump() == cli::Json(desync.fields.at(0).path).dump());
+        const std::string page = settings.report_folder + "/page.html";
+        const cli::Json shown = run({"report", desync.report_files.at(0), desync.report_files.at(1), "-o", page}, 0);
+        BOOST_TEST(shown["first_bad_frame"].dump() == std::to_string(fault.value));
     }
     std::filesystem::remove_all(settings.report_folder);
 }
