@@ -14,7 +14,7 @@ namespace lockstow::c_api {
 
 namespace {
 
-static_assert(std::variant_size_v<Notice> == LOCKSTOW_NOTICE_DESYNC + 1 &&
+static_assert(std::variant_size_v<Notice> == LOCKSTOW_NOTICE_AUDIT_FAULT + 1 &&
               std::is_same_v<std::variant_alternative_t<LOCKSTOW_NOTICE_DESYNC, Notice>, Desync>);
 static_assert(static_cast<int>(SessionState::left) == LOCKSTOW_LEFT);
 static_assert(static_cast<int>(EventStatus::cancelled) == LOCKSTOW_CANCELLED);

@@ -1,5 +1,6 @@
 #include <lockstow/net/session.hpp>
 #include <lockstow/net/sim_network.hpp>
+#include <lockstow/sim/rules/text/command_text.hpp>
 
 #include <boost/test/unit_test.hpp>
 
@@ -15,14 +16,15 @@ std::uint64_t allocations = 0;
 
 }  // namespace
 
-void* operator new(std::size_t size) {
+// Were these inlined, GCC would take malloc and free for a mismatch with new and delete.
+[[gnu::noinline]] void* operator new(std::size_t size) {
     ++allocations;
     void* const memory = std::malloc(size == 0 ? 1 : size);
     if (memory == nullptr) throw std::bad_alloc();
     return memory;
 }
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
+[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
+[[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
 
 namespace lockstow::test {
 
@@ -68,6 +70,38 @@ BOOST_AUTO_TEST_CASE(a_steady_frame_does_not_allocate) {
     BOOST_TEST(allocations_in_play(InputStyle::held, Links::direct, 8) == 0U);
     BOOST_TEST(allocations_in_play(InputStyle::commands, Links::relay, 8) == 0U);
     BOOST_TEST(allocations_in_play(InputStyle::commands, Links::direct, 0) == 0U);
+}
+
+BOOST_AUTO_TEST_CASE(a_world_steps_rewinds_saves_and_restores_without_allocating) {
+    World world(*Content::read(LOCKSTOW_SOURCE_DIR "/tests/scenarios/armoury.toml"));
+    world.apply(*parse_command(world, "spawn hero knight"));
+    world.store().start();
+    std::vector<Command> round;
+    for (const char* line :
+         {"give sword", "give potion*6", "press 1", "press 0", "interrupt", "drop-held", "pickup sword",
+          "move sword to pack[7]", "sort pack", "consume potion*4", "consume potion", "consume sword"}) {
+        round.push_back(*parse_command(world, std::string("hero ") + line));
+    }
+    Bytes buffer(65536);
+    std::uint32_t refused = 0;
+    const auto play = [&](std::uint32_t frames, bool restoring) {
+        for (std::uint32_t frame = 0; frame < frames; ++frame) {
+            world.apply(Busy{ActorId{1}, 5});
+            world.end_frame();
+            refused += world.store().rewind(world.frame() - 1) ? 0U : 1U;
+            refused += world.apply(round[frame % round.size()]) ? 0U : 1U;
+            world.end_frame();
+            if (restoring && (world.save(buffer) == 0 || !world.restore(buffer))) ++refused;
+        }
+    };
+    for (const bool restoring : {false, true}) {
+        play(1200, restoring);
+        const std::uint64_t before = allocations;
+        play(1200, restoring);
+        const std::uint64_t made = allocations - before;
+        BOOST_TEST(made == 0U);
+    }
+    BOOST_TEST(refused == 0U);
 }
 
 BOOST_AUTO_TEST_SUITE_END()
