@@ -59,7 +59,8 @@ public:
             "--disable-background-networking --disable-component-update --disable-sync --user-data-dir=profile " +
             std::string(geteuid() == 0 ? "--no-sandbox " : "") + "--dump-dom \"file://$(pwd -P)/probe.html#" +
             fragment + "\" >dom.txt 2>log.txt";
-        BOOST_TEST_REQUIRE(std::system(command.c_str()) == 0, *read_whole_file("log.txt"));
+        const int status = std::system(command.c_str());
+        BOOST_TEST_REQUIRE(status == 0, *read_whole_file("log.txt"));
 
         const std::string dom = *read_whole_file("dom.txt");
         const auto answers = cli::Json::parse(dom.substr(dom.find('['), dom.rfind(']') + 1 - dom.find('[')));
