@@ -232,7 +232,21 @@ Status find_divergence(Divergence& result, const Witness& a, const Witness& b, c
     const Result<std::optional<Hash>> start_a = hash_before(a.replay, result.frame);
     const Result<std::optional<Hash>> start_b = hash_before(b.replay, result.frame);
     if (!start_a || !start_b) return (start_a ? start_b : start_a).error();
-    if (!result.fields.empty() || (*start_a && *start_b && *start_a != *start_b)) {
+    const bool other_start = *start_a && *start_b && *start_a != *start_b;
+    if (!other_start && result.fields.size() == 1 && result.fields[0].path == "setup.settings") {
+        // Settings may say only how inputs are encoded, as between a match and its export.
+        FramePairs all(a.replay, b.replay, result.frame);
+        bool agree = true;
+        while (agree && all.next()) agree = all.a->hash == all.b->hash;
+        if (!all.status()) return all.status();
+        if (agree) {
+            result.fields.clear();
+            result.notes.emplace_back(
+                "The settings differ, so inputs were not compared; every shared frame's hash agrees.");
+            return {};
+        }
+    }
+    if (!result.fields.empty() || other_start) {
         return explain_start(result, a, b, engine);
     }
     const Frame end = std::min(a.replay.end_frame(), b.replay.end_frame());

@@ -13,15 +13,24 @@ constexpr std::uint32_t most_random_actors = 1'000'000;
 
 }  // namespace
 
-Bytes RulesSettings::to_bytes() const { return encoded(std::pair(settings_version, *this)); }
+Bytes RulesSettings::to_bytes() const {
+    ByteWriter out;
+    out.raw(settings_version);
+    encode(out, *this);
+    if (cast) encode(out, *cast);
+    return lockstow::to_bytes(out.span());
+}
 
 Result<RulesSettings> RulesSettings::from_bytes(ByteSpan bytes) {
-    if (bytes.empty()) return RulesSettings{};
-    const auto stored = decoded<std::pair<std::uint8_t, RulesSettings>>(bytes);
-    if (!stored || stored->first != settings_version)
-        return Error{"the match's settings are malformed, or from a newer version"};
-    if (stored->second.actors > most_random_actors) return Error{"random play has at most 1,000,000 actors"};
-    return stored->second;
+    RulesSettings settings;
+    if (bytes.empty()) return settings;
+    ByteReader in(bytes);
+    if (in.raw<std::uint8_t>() != settings_version) in.fail();
+    decode(in, settings);
+    if (!in.rest().empty()) decode(in, settings.cast.emplace());
+    if (!in.done()) return Error{"the match's settings are malformed, or from a newer version"};
+    if (settings.actors > most_random_actors) return Error{"random play has at most 1,000,000 actors"};
+    return settings;
 }
 
 Result<std::unique_ptr<RulesGame>> RulesGame::create(const MatchSetup& setup) {
@@ -34,8 +43,11 @@ Result<std::unique_ptr<RulesGame>> RulesGame::create(const MatchSetup& setup) {
     return std::make_unique<RulesGame>(std::move(*content), setup, *settings);
 }
 
-Bytes RulesGame::random_play_settings(std::uint32_t actors) {
-    return RulesSettings{.cheats = true, .actors = actors}.to_bytes();
+Bytes RulesGame::random_play_settings(std::uint32_t actors, std::string_view content) {
+    RulesSettings settings{.cheats = true, .actors = actors};
+    // Bad content is for `create` to report.
+    if (const auto parsed = Content::parse(content); parsed && !content.empty()) settings.cast = Cast::of(**parsed);
+    return settings.to_bytes();
 }
 
 RulesGame::RulesGame(ContentPtr content, const MatchSetup& setup, const RulesSettings& settings)
@@ -61,7 +73,8 @@ void RulesGame::step(const Inputs& inputs) {
     }
     if (world().frame() == Frame{0} && settings_.actors != 0) {
         Random random = Random::stream(world().settings().seed, "random play");
-        spawn_for_random_play(world(), settings_.actors, random);
+        spawn_for_random_play(world(), settings_.actors, random,
+                              settings_.cast ? *settings_.cast : Cast::of(world().content()));
     }
     world().apply_inputs(inputs);
 }

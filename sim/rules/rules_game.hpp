@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lockstow/sim/rules/random_play.hpp>
 #include <lockstow/sim/rules/world_game.hpp>
 
 namespace lockstow {
@@ -13,6 +14,9 @@ struct RulesSettings {
     /// Frame 0 spawns this many actors for random play, shared out among the players.
     std::uint32_t actors = 0;
     WorldLimits limits;
+    /// What those actors are and get; by default, the content's. With a cast, other content opens with the same
+    /// commands, so only a change that matters to the match changes it. It follows the other fields, if there is one.
+    std::optional<Cast> cast;
 
     LOCKSTOW_SERIALIZE(scripted, cheats, actors, limits)
     [[nodiscard]] Bytes to_bytes() const;
@@ -26,7 +30,8 @@ public:
 
     static Result<std::unique_ptr<RulesGame>> create(const MatchSetup& setup);
     /// Settings under which `random_input` plays every verb.
-    static Bytes random_play_settings(std::uint32_t actors);
+    /// Given the content's text, they hold its cast.
+    static Bytes random_play_settings(std::uint32_t actors, std::string_view content = {});
 
     RulesGame(ContentPtr content, const MatchSetup& setup, const RulesSettings& settings);
 

@@ -18,7 +18,7 @@ struct Program {
     std::vector<Verb> verbs;
 
     /// `MatchSetup::settings` for random play with this many actors, if the game has such a thing.
-    std::function<Bytes(std::uint32_t actors)> random_play_settings;
+    std::function<Bytes(std::uint32_t actors, std::string_view content)> random_play_settings;
     /// Whether a byte of `FrameLogs::outcomes` is a refusal.
     std::function<bool(std::uint8_t)> is_refusal;
     /// Runs every case of a `.scn` file, for `test`. It is called from several threads at once.
@@ -36,11 +36,16 @@ void add_report_verb(Program& program);
 Program standard_program(GameFactory factory);
 
 /// `standard_program` for a `G`. Its static `random_play_settings(actors)`, if it has one, serves `generate --actors`.
+/// It may take the content's text as well.
 template <class G>
 Program program_for() {
     Program program = standard_program(factory_of<G>());
-    if constexpr (requires { G::random_play_settings(std::uint32_t{}); }) {
-        program.random_play_settings = [](std::uint32_t actors) { return G::random_play_settings(actors); };
+    if constexpr (requires { G::random_play_settings(std::uint32_t{}, std::string_view{}); }) {
+        program.random_play_settings = G::random_play_settings;
+    } else if constexpr (requires { G::random_play_settings(std::uint32_t{}); }) {
+        program.random_play_settings = [](std::uint32_t actors, std::string_view /*content*/) {
+            return G::random_play_settings(actors);
+        };
     }
     return program;
 }

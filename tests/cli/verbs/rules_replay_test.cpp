@@ -109,4 +109,15 @@ BOOST_AUTO_TEST_CASE(the_golden_helper_passes_our_goldens_and_explains_a_failure
     BOOST_TEST(contains(foreign.message().str(), "test.orchard"));
 }
 
+BOOST_AUTO_TEST_CASE(random_play_survives_an_unused_definition_and_an_export) {
+    const std::string match = folder.file("match.lsr");
+    run({"generate", "--content", armoury, "--frames", "300", "-o", match}, 0);
+    const std::string more = must(read_whole_file(armoury)) + "\n[item.aaa]\n[actor.aaa]\nbelt = 'plain'\n";
+    run({"verify", match, "--content", write("more.toml", as_bytes(more))}, 0);
+
+    run({"export", match, "-o", folder.file("match.scn")}, 0);
+    run({"run", folder.file("match.scn"), "--record", folder.file("again.lsr")}, 0);
+    BOOST_TEST(run({"bisect", match, folder.file("again.lsr"), "--json"}, 0)["kind"] == "\"none\"");
+}
+
 BOOST_AUTO_TEST_SUITE_END()

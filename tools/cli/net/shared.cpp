@@ -48,7 +48,8 @@ Result<MatchSetup> match_setup(const Call& call, std::uint8_t players) {
     if (!content) return content.error();
     MatchSetup setup{players, call.number("--seed"), std::move(*content), {}};
     if (const auto& settings_for = call.program().random_play_settings) {
-        setup.settings = settings_for(call.has("--actors") ? call.number<std::uint32_t>("--actors") : players);
+        setup.settings =
+            settings_for(call.has("--actors") ? call.number<std::uint32_t>("--actors") : players, setup.content);
     }
     return setup;
 }

@@ -161,6 +161,10 @@ Result<Report> write_report(const Call& call) {
         replays.push_back(std::move(*replay));
     }
     if (const Status safe = check_not_an_input(output, inputs); !safe) return safe.error();
+    if (std::max(replays.front().first_frame(), replays.back().first_frame()) >
+        std::min(replays.front().end_frame(), replays.back().end_frame())) {
+        return Error{fmt::format("{} and {} have no frame in common", replays.front().name(), replays.back().name())};
+    }
     const Result<Span> window = chosen_window(call, replays);
     if (!window) return window.error();
 

@@ -85,6 +85,12 @@ Result<Divergence> bisect_as_asked(const Call& call, const Replay& replay, const
     return lockstow::bisect(replay, *other, engine, call.progress("bisecting"));
 }
 
+std::string incomplete_note(const Replay& replay) {
+    return replay.complete()
+               ? ""
+               : fmt::format("{} is incomplete: it has {}.\n", replay.name(), counted(replay.frames(), "frame"));
+}
+
 Result<Report> run_bisect(const Call& call) {
     const bool own_build = call.has("--content") || call.has("--save-side");
     if (call.has("B") ? own_build || call.has("--with") : own_build && call.has("--with")) {
@@ -97,7 +103,8 @@ Result<Report> run_bisect(const Call& call) {
     if (call.has("--save-side")) return save_side(call, *replay, *options);
     const Result<Divergence> divergence = bisect_as_asked(call, *replay, *options);
     if (!divergence) return divergence.error();
-    return Report{divergence->found() ? Exit::finding : Exit::ok, divergence->text(), divergence_json(*divergence)};
+    return Report{divergence->found() ? Exit::finding : Exit::ok, divergence->text() + incomplete_note(*replay),
+                  divergence_json(*divergence)};
 }
 
 Result<Report> run_selftest(const Call& call) {
@@ -113,6 +120,7 @@ Result<Report> run_selftest(const Call& call) {
     report.text = fmt::format("{}: ok, {} run twice, saved and loaded, rolled back, rejoined and audited\n",
                               replay->name(), counted(result->frames, "frame"));
     for (const std::string& note : result->divergence.notes) report.text += note + "\n";
+    report.text += incomplete_note(*replay);
     return report;
 }
 

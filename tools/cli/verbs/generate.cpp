@@ -14,7 +14,8 @@ Result<MatchSetup> generated_setup(const Call& call) {
     if (!content) return content.error();
     MatchSetup setup{call.number<std::uint8_t>("--players"), call.number("--seed"), content->value_or("")};
     if (const auto& settings = call.program().random_play_settings) {
-        setup.settings = settings(call.number<std::uint32_t>(call.has("--actors") ? "--actors" : "--players"));
+        setup.settings =
+            settings(call.number<std::uint32_t>(call.has("--actors") ? "--actors" : "--players"), setup.content);
     } else if (call.has("--actors")) {
         return Error{"--actors: this game has no random_play_settings"};
     }

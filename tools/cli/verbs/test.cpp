@@ -140,7 +140,7 @@ Report test_report(const std::vector<TestedFile>& files) {
 Result<Report> run_test(const Call& call) {
     Result<std::vector<TestFile>> files = find_test_files(call.texts("PATH"));
     if (!files) return files.error();
-    if (call.has("--junit") && is_test_file(call.text("--junit"))) {
+    if (call.has("--junit") && (is_test_file(call.text("--junit")) || call.text("--junit").ends_with(".toml"))) {
         return Error{"--junit: give the report a name of its own, such as results.xml"};
     }
     if (Status kept = keep_shard(*files, call.text("--shard")); !kept) return kept.error();

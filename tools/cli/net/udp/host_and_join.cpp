@@ -10,13 +10,13 @@ namespace lockstow::cli::net {
 namespace {
 
 void add_live_options(std::vector<Option>& options) {
-    options.insert(
-        options.end(),
-        {Option::flag("--bot", "Play at random"),
-         Option::number("--frames", "Stop after this many frames; the host's number holds for all", 1, 1'000'000'000),
-         Option::text("--record", "OUT.lsr", "Record the match"),
-         Option::text("--seat-file", "FILE", "Keeps the token that reclaims this seat after a restart"),
-         Option::text("--report-dir", "DIR", "Where desync reports go").by_default(".")});
+    options.insert(options.end(),
+                   {Option::flag("--bot", "Play at random"),
+                    Option::number("--frames", "Stop after this many frames; the host's number ends the match for all",
+                                   1, 1'000'000'000),
+                    Option::text("--record", "OUT.lsr", "Record the match"),
+                    Option::text("--seat-file", "FILE", "Keeps the token that reclaims this seat after a restart"),
+                    Option::text("--report-dir", "DIR", "Where desync reports go").by_default(".")});
     add_peer_options(options);
 }
 
