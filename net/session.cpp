@@ -1,4 +1,7 @@
 #include <lockstow/net/detail/parts.hpp>
+#include <lockstow/replay/reader.hpp>
+
+#include <filesystem>
 
 namespace lockstow {
 
