@@ -118,13 +118,14 @@ Result<Measurement> measure_bisect(const Options& options) {
         const std::span<const Input> seats = play.inputs(frame).seats();
         return std::any_of(seats.begin(), seats.end(), [](const Input& input) { return !input.bytes.empty(); });
     };
-    // Late in the match, and in a frame whose commands change something.
+    // Late in the match, and in a frame whose one command, and no timer, changes something.
     const Result<Replay> a = record_play(play, folder->file("a.lsr"), true);
     if (!a) return a.error();
     FrameReader reader(*a, Frame{play.frames() / 10 * 9}, ReadChanges::yes);
     const RecordedFrame* fault = reader.next();
     while (fault != nullptr && (!has_commands(fault->frame) || fault->changes->causes.size() != 1 ||
-                                fault->outcomes.size() != 1 || fault->outcomes[0] != 0)) {
+                                fault->changes->causes[0].starts_with("end of") || fault->outcomes.size() != 1 ||
+                                fault->outcomes[0] != 0)) {
         fault = reader.next();
     }
     const std::optional<Frame> dropped = fault != nullptr ? std::optional(fault->frame) : std::nullopt;
