@@ -12,8 +12,8 @@ void try_each_kind(const std::string& path, ContentReport& report) {
     for (const auto& kind : report.content->spec().actors) {
         const Outcome outcome = world.preview(Spawn{id_of<KindId>(kind.first)}).outcome;
         if (outcome) continue;
-        report.warnings.push_back(fmt::format("{}: actor.{}.starting_items: they do not all fit, so a spawn is {}", path, kind.first,
-                                              print_outcome(outcome)));
+        report.warnings.push_back(fmt::format("{}: actor.{}.starting_items: they do not all fit, so a spawn is {}",
+                                              path, kind.first, print_outcome(outcome)));
     }
 }
 
