@@ -2,6 +2,7 @@
 # build/lockstow. tools/dev sources this file.
 
 all_platforms=(gcc-O0 gcc-O3 libc++-O0 libc++-O3 i686 aarch64 mingw wasm32)
+example_games=(duel skirmish)
 
 # Sets what the other functions need to know about the platform $1.
 describe_platform() {
@@ -93,11 +94,14 @@ record_match() {
 
 # check_platform PLATFORM EXPECTED_HASH
 check_platform() {
-    local folder=build/matrix/$1 hash
+    local folder=build/matrix/$1 hash game
     local program=("${runner[@]}" "$folder/lockstow$suffix")
     hash=$(record_match "$folder/match.lsr" "${program[@]}")
     [[ $hash == "$2" ]] || fail "$1 ends on the hash '$hash', not $2; run: build/lockstow bisect $folder/match.lsr"
     show "${program[@]}" test tests/golden
+    for game in "${example_games[@]}"; do
+        show "${runner[@]}" "$folder/$game$suffix" test "tests/examples/golden/$game"
+    done
     show build/lockstow verify "$folder/match.lsr"
 }
 
@@ -117,7 +121,7 @@ matrix() {
     for platform in "${platforms[@]}"; do
         printf '\n== %s\n' "$platform"
         describe_platform "$platform"
-        build_platform "$platform" lockstow
+        build_platform "$platform" lockstow "${example_games[@]}"
         check_platform "$platform" "$expected"
     done
     printf '\nThe same hashes on %s; random play ends on %s.\n' "${platforms[*]}" "$expected"
