@@ -22,7 +22,8 @@ describe_platform() {
     mingw)
         packages=(g++-mingw-w64-x86-64-posix wine wine64)
         cc=x86_64-w64-mingw32-gcc-posix cxx=x86_64-w64-mingw32-g++-posix archiver=x86_64-w64-mingw32-ar
-        flags+=" -Wa,-mbig-obj" link_flags=-static suffix=.exe
+        # Without optimisation there are so many sections that the archiver takes minutes.
+        flags="-O1 -Wa,-mbig-obj" link_flags=-static suffix=.exe
         system=(-DCMAKE_SYSTEM_NAME=Windows)
         runner=(env WINEDEBUG=-all "WINEDLLOVERRIDES=mscoree,mshtml=" "WINEPREFIX=$PWD/build/matrix/mingw/wine" wine)
         ;;
