@@ -1,0 +1,1 @@
+lockstow_tests(formats . lockstow::replay lockstow::sim lockstow_dep::fmt)
