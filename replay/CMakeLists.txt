@@ -1,2 +1,6 @@
-lockstow_library(replay DIRS . PUBLIC lockstow::core PRIVATE lockstow_dep::zstd lockstow_dep::fmt)
+set(threads "")
+if(TARGET Threads::Threads AND NOT EMSCRIPTEN)
+    set(threads Threads::Threads)
+endif()
+lockstow_library(replay DIRS . PUBLIC lockstow::core PRIVATE lockstow_dep::zstd lockstow_dep::fmt ${threads})
 include(goldens.cmake)

@@ -28,11 +28,11 @@ Status record_again(const std::string& path, const Engine& engine, Bytes& bytes)
 
 }  // namespace
 
-Result<Divergence> check_golden(const std::string& path, const Engine& engine) {
+Result<Divergence> check_golden(const std::string& path, const Engine& engine, std::size_t jobs) {
     const Result<Replay> replay = Replay::open(path);
     if (!replay) return replay.error();
     if (!replay->complete()) return Error{"it is incomplete, so it cannot serve as a golden"}.in(path);
-    return bisect(*replay, engine);
+    return bisect(*replay, engine, {.jobs = jobs});
 }
 
 Status bless_golden(const std::string& path, const Engine& engine) {

@@ -2,6 +2,7 @@
 #include <lockstow/replay/changed_logs.hpp>
 #include <lockstow/replay/format/writer.hpp>
 #include <lockstow/replay/own_side.hpp>
+#include <lockstow/replay/parts.hpp>
 
 #include <fmt/core.h>
 
@@ -183,9 +184,11 @@ private:
 
 Result<std::optional<Bytes>> record_own_side(const Replay& replay, const Engine& engine, const PlayOptions& options,
                                              const ProgressCallback& progress) {
-    Result<Playback> playback = Playback::open(replay, engine, {options.content});
+    const PlayOptions inputs{options.content, Track::inputs, options.jobs};
+    if (detail::agrees_in_parts(replay, engine, inputs, detail::CompareLogs::yes, progress)) return std::nullopt;
+    Result<Playback> playback = Playback::open(replay, engine, inputs);
     if (!playback) return playback.error();
-    return SideSearch(*playback, engine, {options.content}).run(progress);
+    return SideSearch(*playback, engine, inputs).run(progress);
 }
 
 }  // namespace lockstow

@@ -15,7 +15,10 @@ Result<Playback> Playback::open(const Replay& replay, const Engine& engine, cons
     const ReplayHeader& header = replay.header();
     const bool commands = options.track == Track::commands && !header.game.inputs_are_commands;
     if (!commands) {
-        if (Status playable = engine.plays(replay); !playable) return playable.error();
+        if (const Status playable = engine.plays(replay); !playable) {
+            if (options.track == Track::inputs) return playable.error();
+            return Error{playable.error().message + "; its inputs are its commands, and only that game can read them"};
+        }
     } else if (!header.has_commands) {
         return Error{"it has no command track"}.in(replay.name());
     } else if (!engine.command_factory) {

@@ -11,8 +11,12 @@ enum class Track : std::uint8_t {
 
 struct PlayOptions {
     std::optional<std::string> content;  ///< in place of the recorded content
-    /// Where the inputs are the commands, both tracks are the same thing.
+    /// Where the inputs are the commands, only their game can run them, on either track.
     Track track = Track::inputs;
+    /// `verify`, `resimulate` and `bisect` split a long replay at keyframes among this many threads, each with a game
+    /// of its own. If any part strays, they play it straight through, so a finding is the same as with one. A fault in
+    /// state outside the store that a load happens to mend may then go unseen.
+    std::size_t jobs = 1;
 };
 
 /// Plays a replay in a game of this build. It goes on whether or not it `agrees_with` the recording.

@@ -11,6 +11,20 @@ namespace lockstow {
 
 using detail::ChunkKind;
 
+namespace {
+
+/// Whether every chunk is as it was written, which is much quicker to see than what is in them.
+bool matches_its_index(const detail::OpenReplay& file) {
+    if (!file.stored_hash) return false;
+    detail::ChunkReader chunks(*file.source, detail::preamble_size);
+    Hash chain = 0;
+    while (chunks.next() && chunks.head().kind != ChunkKind::index)
+        chain = detail::chain_stored(chain, chunks.stored());
+    return chain == file.stored_hash && chunks.next() && chunks.end_offset() == file.source->size();
+}
+
+}  // namespace
+
 Result<Replay> Replay::open(const std::string& path) {
     auto source = detail::Source::open(path);
     if (!source) return source.error();
@@ -78,6 +92,7 @@ Result<StateImage> Replay::image(Frame frames_run) const {
 }
 
 Status Replay::check() const {
+    if (matches_its_index(*file_)) return {};
     detail::ChunkReader chunks(*file_->source, file_->body_offset);
     ByteWriter payload;
     bool whole = true;
@@ -103,7 +118,7 @@ struct FrameReader::State {
     State(std::shared_ptr<const detail::OpenReplay> replay, const detail::Waypoint& start, Frame first, bool changes)
         : file(std::move(replay)),
           chunks(*file->source, start.offset),
-          columns(file->header),
+          columns(file->header, file->version),
           from(first),
           expected(start.frame),
           wants_changes(changes) {}
@@ -120,13 +135,14 @@ struct FrameReader::State {
             } else if (head.kind == ChunkKind::changes && wants_changes && wanted) {
                 if (!chunks.read_payload(changes_payload)) return false;
                 changes_reader = ByteReader(changes_payload.span());
-            } else if (head.kind == ChunkKind::frames) {
+            } else if (detail::holds_frames(head.kind)) {
                 // The first chunk of a recording's last minutes may begin before their keyframe.
                 const bool leads_in = expected == file->header.first_frame && head.frame < expected;
                 if (head.frame != expected && !leads_in) return chunks.fail("frames are missing or out of order");
                 expected = head.frame + head.count;
-                if (!wanted) continue;
+                // Even frames that are not wanted are part of the stream.
                 if (!chunks.read_payload(payload)) return false;
+                if (!wanted) continue;
                 columns.start(head, payload.span());
                 return true;
             }

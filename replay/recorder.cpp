@@ -11,7 +11,7 @@ namespace {
 
 // A keyframe is due once the frames since the last have written this many times its size, so keyframes take a fixed
 // share of a recorder's time and a seek costs a fixed number of loads.
-constexpr std::uint64_t work_per_keyframe_byte = 24;
+constexpr std::uint64_t work_per_keyframe_byte = 36;
 constexpr std::uint64_t work_of_an_idle_frame = 64;
 constexpr std::uint64_t min_keyframe_seconds = 20;
 constexpr std::uint32_t max_mispredicted_keyframes = 4;
@@ -63,7 +63,10 @@ struct Recorder::State {
     [[nodiscard]] ByteSpan saved() const { return ByteSpan(snapshot).first(snapshot_size); }
 
     void begin_keyframe(Hash hash) {
-        if (recent != nullptr) recent->begin_segment(writer.next_frame(), hash);
+        if (recent != nullptr) {
+            recent->begin_segment(writer.next_frame(), hash);
+            writer.end_stream();
+        }
         writer.begin_keyframe(saved());
         last_keyframe = writer.next_frame();
         work = 0;

@@ -6,7 +6,7 @@
 
 namespace lockstow {
 
-inline constexpr std::uint32_t replay_format_version = 1;
+inline constexpr std::uint32_t replay_format_version = 2;
 
 struct ReplayHeader {
     GameInfo game;

@@ -1,4 +1,5 @@
 #include <lockstow/replay/changed_logs.hpp>
+#include <lockstow/replay/parts.hpp>
 #include <lockstow/replay/verify.hpp>
 
 #include <fmt/core.h>
@@ -35,7 +36,9 @@ Result<Verdict> verify(const Replay& replay, const Engine& engine, const PlayOpt
                        const ProgressCallback& progress) {
     Result<Playback> playback = open_whole(replay, engine, options);
     if (!playback) return playback.error();
-    if (playback->plays_commands()) {
+    if (options.track == Track::commands) {
+        if (detail::agrees_in_parts(replay, engine, options, detail::CompareLogs::yes, progress))
+            return Verdict{replay.frames()};
         detail::LogComparison logs(*playback, engine);
         return play_until(*playback, progress, [&](const RecordedFrame& frame) -> std::optional<std::string> {
             std::optional<std::string> change = logs.first_change(frame);
@@ -50,6 +53,8 @@ Result<Verdict> verify(const Replay& replay, const Engine& engine, const PlayOpt
                         "compares outcomes and events instead of hashes",
                         replay.name(), header.game.rules_version, version)};
     }
+    if (detail::agrees_in_parts(replay, engine, options, detail::CompareLogs::no, progress))
+        return Verdict{replay.frames()};
     Store& store = playback->game().store();
     if (store.hash() != header.start_hash) {
         return Verdict{0, replay.first_frame(), changed_hash("the starting hash", header.start_hash, store.hash())};
@@ -68,6 +73,8 @@ Result<Verdict> resimulate(const Replay& replay, const Engine& engine, const Pla
     if (!replay.header().has_outcomes) return Error{"it holds no outcomes or events"}.in(replay.name());
     Result<Playback> playback = open_whole(replay, engine, options);
     if (!playback) return playback.error();
+    if (detail::agrees_in_parts(replay, engine, options, detail::CompareLogs::yes, progress))
+        return Verdict{replay.frames()};
     detail::LogComparison logs(*playback, engine);
     std::optional<Frame> other_hash;
     Result<Verdict> verdict = play_until(*playback, progress, [&](const RecordedFrame& frame) {

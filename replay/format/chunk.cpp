@@ -26,6 +26,32 @@ int compression_level(const ChunkHead& head) {
     return -3;
 }
 
+// A seek unpacks half a stream on average, and the level is affordable only for so short a payload.
+constexpr std::size_t max_streamed_payload = 4096;
+constexpr std::size_t max_stream_chunks = 64;
+constexpr int stream_window_log = 16;
+constexpr int stream_level = 16;
+
+// What a payload may ask of a reader's memory. zstd cannot pack more than 128 KiB into a block of four bytes.
+constexpr int max_window_log = 23;
+constexpr std::size_t max_ratio = 32768;
+
+/// Appends the plain part of a chunk, lets `compress` append the rest and change the head, then fills in the head.
+template <class Compress>
+ChunkHead append_chunk(ChunkHead head, ByteSpan payload, ByteWriter& out, Compress compress) {
+    LOCKSTOW_ASSERT(payload.size() <= max_chunk_size);
+    head.size = static_cast<std::uint32_t>(payload.size());
+    head.checksum = hash_bytes(payload);
+    const std::size_t start = out.size();
+    out.extend(sizeof head);
+    out.bytes(payload.first(head.plain_size));
+    compress(head, payload.subspan(head.plain_size));
+    head.stored_size = static_cast<std::uint32_t>(out.size() - start - sizeof head);
+    head.head_checksum = checksum_of(head);
+    std::memcpy(out.data() + start, &head, sizeof head);
+    return head;
+}
+
 }  // namespace
 
 void write_preamble(ByteWriter& out) {
@@ -33,32 +59,47 @@ void write_preamble(ByteWriter& out) {
     out.raw(replay_format_version);
 }
 
+Hash chain_stored(Hash chain, ByteSpan chunk) { return hash_part(chain, 0, hash_bytes(chunk)); }
+
 ChunkPacker::ChunkPacker() : context_(ZSTD_createCCtx(), ZSTD_freeCCtx) { LOCKSTOW_ASSERT(context_ != nullptr); }
 
 ChunkHead ChunkPacker::pack(ChunkHead head, ByteSpan payload, ByteWriter& out) {
-    LOCKSTOW_ASSERT(payload.size() <= max_chunk_size);
-    head.size = static_cast<std::uint32_t>(payload.size());
-    head.checksum = hash_bytes(payload);
-    const std::size_t start = out.size();
-    out.extend(sizeof head);
-    out.bytes(payload.first(head.plain_size));
-
-    const ByteSpan rest = payload.subspan(head.plain_size);
-    const std::size_t packed_start = out.size();
-    const std::size_t room = ZSTD_compressBound(rest.size());
-    const std::size_t packed =
-        ZSTD_compressCCtx(context_.get(), out.extend(room), room, rest.data(), rest.size(), compression_level(head));
-    if (ZSTD_isError(packed) == 0 && packed < rest.size()) {
-        out.truncate(packed_start + packed);
-    } else {
-        out.truncate(packed_start);
+    end_stream();
+    return append_chunk(head, payload, out, [&](ChunkHead& whole, ByteSpan rest) {
+        const std::size_t start = out.size();
+        const std::size_t room = ZSTD_compressBound(rest.size());
+        const std::size_t packed = ZSTD_compressCCtx(context_.get(), out.extend(room), room, rest.data(), rest.size(),
+                                                     compression_level(whole));
+        if (ZSTD_isError(packed) == 0 && packed < rest.size()) return out.truncate(start + packed);
+        out.truncate(start);
         out.bytes(rest);
-        head.plain_size = head.size;
+        whole.plain_size = whole.size;
+    });
+}
+
+ChunkHead ChunkPacker::pack_frames(ChunkHead head, ByteSpan payload, ByteWriter& out) {
+    const std::size_t size = payload.size() - head.plain_size;
+    head.kind = ChunkKind::frames;
+    if (size > max_streamed_payload) return pack(head, payload, out);
+    if (stream_chunks_ == max_stream_chunks || stream_bytes_ >> stream_window_log != 0) end_stream();
+    if (stream_chunks_++ == 0) {
+        ZSTD_CCtx_reset(context_.get(), ZSTD_reset_session_only);
+        ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_compressionLevel, stream_level);
+        ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_windowLog, stream_window_log);
+        ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_chainLog, stream_window_log - 1);
+        ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_hashLog, stream_window_log - 2);
+    } else {
+        head.kind = ChunkKind::more_frames;
     }
-    head.stored_size = static_cast<std::uint32_t>(out.size() - start - sizeof head);
-    head.head_checksum = checksum_of(head);
-    std::memcpy(out.data() + start, &head, sizeof head);
-    return head;
+    stream_bytes_ += size;
+    return append_chunk(head, payload, out, [&](ChunkHead& /*whole*/, ByteSpan rest) {
+        const std::size_t start = out.size();
+        const std::size_t room = ZSTD_compressBound(rest.size());
+        ZSTD_inBuffer from{rest.data(), rest.size(), 0};
+        ZSTD_outBuffer to{out.extend(room), room, 0};
+        LOCKSTOW_ASSERT(ZSTD_compressStream2(context_.get(), &to, &from, ZSTD_e_flush) == 0);
+        out.truncate(start + to.pos);
+    });
 }
 
 Result<std::unique_ptr<Source>> Source::open(const std::string& path) {
@@ -85,10 +126,10 @@ Status Source::read(std::uint64_t offset, std::span<std::uint8_t> out) const {
     return Error{fmt::format("{}: cannot read at byte {}", name_, offset)};
 }
 
-Status Source::check_preamble() const {
+Result<std::uint32_t> Source::read_preamble() const {
     if (size_ == 0) return Error{"the file is empty"}.in(name_);
     Bytes start(static_cast<std::size_t>(std::min(size_, preamble_size)));
-    if (Status status = read(0, start); !status) return status;
+    if (Status status = read(0, start); !status) return status.error();
     const std::string_view found = as_text(start).substr(0, magic.size());
     if (!magic.starts_with(found)) {
         if (found.starts_with(magic.substr(0, 4))) {
@@ -103,7 +144,7 @@ Status Source::check_preamble() const {
         return Error{fmt::format("{}: in replay format {}, which is newer than this build's format {}", name_, version,
                                  replay_format_version)};
     }
-    return {};
+    return version;
 }
 
 Error Source::damaged(std::uint64_t offset, std::string_view cause) const {
@@ -111,7 +152,11 @@ Error Source::damaged(std::uint64_t offset, std::string_view cause) const {
 }
 
 ChunkReader::ChunkReader(const Source& source, std::uint64_t offset)
-    : source_(&source), offset_(offset), end_offset_(offset), context_(nullptr, ZSTD_freeDCtx) {}
+    : source_(&source),
+      offset_(offset),
+      end_offset_(offset),
+      frames_context_(nullptr, ZSTD_freeDCtx),
+      other_context_(nullptr, ZSTD_freeDCtx) {}
 
 ByteSpan ChunkReader::fetch(std::uint64_t offset, std::size_t size) {
     if (offset < window_offset_ || offset + size > window_offset_ + window_.size()) {
@@ -132,7 +177,8 @@ bool ChunkReader::next() {
     if (!status_ || std::all_of(bytes.begin(), bytes.end(), [](std::uint8_t byte) { return byte == 0; })) return false;
     head_ = ByteReader(bytes).raw<ChunkHead>();
     if (head_.head_checksum != checksum_of(head_)) return fail("a chunk's head does not match its checksum");
-    if (head_.size > max_chunk_size || head_.stored_size > head_.size || head_.plain_size > head_.stored_size) {
+    if (std::max(head_.size, head_.stored_size) > max_chunk_size ||
+        head_.plain_size > std::min(head_.size, head_.stored_size)) {
         return fail("a chunk's sizes are impossible");
     }
     if (source_->size() - offset_ - sizeof head_ < head_.stored_size) return false;
@@ -140,19 +186,28 @@ bool ChunkReader::next() {
     return true;
 }
 
+bool ChunkReader::unpack(ByteSpan packed, std::size_t size, ByteWriter& out) {
+    if (size == 0 || size / max_ratio > packed.size()) return size == 0 && packed.empty();
+    Context& context = holds_frames(head_.kind) ? frames_context_ : other_context_;
+    if (!context) {
+        context.reset(ZSTD_createDCtx());
+        LOCKSTOW_ASSERT(context != nullptr);
+        ZSTD_DCtx_setParameter(context.get(), ZSTD_d_windowLogMax, max_window_log);
+    }
+    if (head_.kind != ChunkKind::more_frames) ZSTD_DCtx_reset(context.get(), ZSTD_reset_session_only);
+    ZSTD_inBuffer from{packed.data(), packed.size(), 0};
+    ZSTD_outBuffer to{out.extend(size), size, 0};
+    return ZSTD_isError(ZSTD_decompressStream(context.get(), &to, &from)) == 0 && from.pos == from.size &&
+           to.pos == size;
+}
+
 bool ChunkReader::read_payload(ByteWriter& out) {
-    const ByteSpan stored = fetch(offset_ + sizeof head_, head_.stored_size);
+    const ByteSpan body = stored().subspan(sizeof head_);
     if (!status_) return false;
     out.clear();
-    out.bytes(stored.first(head_.plain_size));
-    if (const std::size_t size = head_.size - head_.plain_size; size != 0) {
-        if (!context_) context_.reset(ZSTD_createDCtx());
-        const ByteSpan packed = stored.subspan(head_.plain_size);
-        if (ZSTD_getFrameContentSize(packed.data(), packed.size()) != size ||
-            ZSTD_decompressDCtx(context_.get(), out.extend(size), size, packed.data(), packed.size()) != size) {
-            return fail("a chunk cannot be unpacked");
-        }
-    }
+    out.bytes(body.first(head_.plain_size));
+    if (!unpack(body.subspan(head_.plain_size), head_.size - head_.plain_size, out))
+        return fail("a chunk cannot be unpacked");
     return hash_bytes(out.span()) == head_.checksum || fail("a chunk does not match its checksum");
 }
 

@@ -12,7 +12,20 @@ struct ZSTD_DCtx_s;
 
 namespace lockstow::detail {
 
-enum class ChunkKind : std::uint16_t { header = 1, frames, changes, keyframe, resync, more, mark, index, end };
+enum class ChunkKind : std::uint16_t {
+    header = 1,
+    frames,
+    changes,
+    keyframe,
+    resync,
+    more,
+    mark,
+    index,
+    end,
+    more_frames,  ///< continues the zstd stream of the frames before it
+};
+
+constexpr bool holds_frames(ChunkKind kind) { return kind == ChunkKind::frames || kind == ChunkKind::more_frames; }
 
 struct ChunkHead {
     ChunkKind kind{};
@@ -34,6 +47,9 @@ inline constexpr std::size_t max_snapshot_size = std::size_t{1} << 30U;
 /// The magic bytes and the format's version.
 void write_preamble(ByteWriter& out);
 
+/// Adds one chunk, as it stands in the file, to a hash of all before it.
+Hash chain_stored(Hash chain, ByteSpan chunk);
+
 /// Turns payloads into chunks. It keeps its working memory, which suits payloads of one kind and similar sizes.
 class ChunkPacker {
 public:
@@ -41,9 +57,16 @@ public:
 
     /// Appends a chunk with the kind, frame, count and plain size in `head`, and gives the whole head.
     ChunkHead pack(ChunkHead head, ByteSpan payload, ByteWriter& out);
+    /// The same for frames. A second of most games is too short to compress alone, so short payloads share a stream,
+    /// and all but its first chunk become `more_frames`.
+    ChunkHead pack_frames(ChunkHead head, ByteSpan payload, ByteWriter& out);
+    /// The next chunk will be one that can be read without those before it.
+    void end_stream() { stream_chunks_ = stream_bytes_ = 0; }
 
 private:
     std::unique_ptr<ZSTD_CCtx_s, std::size_t (*)(ZSTD_CCtx_s*)> context_;
+    std::size_t stream_chunks_ = 0;
+    std::size_t stream_bytes_ = 0;
 };
 
 /// The bytes of a replay, in a file or in memory.
@@ -56,7 +79,8 @@ public:
     [[nodiscard]] std::uint64_t size() const { return size_; }
     /// Fills `out`, which must lie within `size()`.
     Status read(std::uint64_t offset, std::span<std::uint8_t> out) const;
-    [[nodiscard]] Status check_preamble() const;
+    /// The version of the format, if it is one that this build reads.
+    [[nodiscard]] Result<std::uint32_t> read_preamble() const;
     [[nodiscard]] Error damaged(std::uint64_t offset, std::string_view cause) const;
 
 private:
@@ -77,7 +101,10 @@ public:
     [[nodiscard]] const ChunkHead& head() const { return head_; }
     [[nodiscard]] std::uint64_t offset() const { return offset_; }
     [[nodiscard]] std::uint64_t end_offset() const { return end_offset_; }
-    /// Replaces `out` with this chunk's payload. False after an error.
+    /// The whole chunk as it stands in the file, unchecked.
+    ByteSpan stored() { return fetch(offset_, sizeof head_ + head_.stored_size); }
+    /// Replaces `out` with this chunk's payload. False after an error. For `more_frames`, the payload of each earlier
+    /// chunk of its stream must have been read, once.
     bool read_payload(ByteWriter& out);
     /// Replaces `out` with the snapshot that begins in this chunk, and moves on to its last piece.
     bool read_snapshot(Bytes& out);
@@ -87,7 +114,10 @@ public:
     [[nodiscard]] const Status& status() const { return status_; }
 
 private:
+    using Context = std::unique_ptr<ZSTD_DCtx_s, std::size_t (*)(ZSTD_DCtx_s*)>;
+
     ByteSpan fetch(std::uint64_t offset, std::size_t size);
+    bool unpack(ByteSpan packed, std::size_t size, ByteWriter& out);
 
     const Source* source_;
     ChunkHead head_;
@@ -95,7 +125,8 @@ private:
     std::uint64_t end_offset_;
     ByteWriter window_;
     std::uint64_t window_offset_ = 0;
-    std::unique_ptr<ZSTD_DCtx_s, std::size_t (*)(ZSTD_DCtx_s*)> context_;
+    Context frames_context_;
+    Context other_context_;
     Status status_;
 };
 

@@ -21,30 +21,31 @@ constexpr std::size_t column_reserve = 16384;
 }  // namespace
 
 ColumnWriter::ColumnWriter(const ReplayHeader& header) : header_(header) {
-    for (ByteWriter* column : columns_.all()) column->reserve(column_reserve);
+    for (ByteWriter* column : {&hashes_, &digests_, &rows_}) column->reserve(column_reserve);
 }
 
 void ColumnWriter::add(const RecordedFrame& frame) {
-    const std::size_t shape_offset = columns_.shapes.size();
-    columns_.shapes.extend(1);
-    unsigned shape = add_inputs(frame.inputs);
+    const std::size_t shape_offset = rows_.size();
+    rows_.extend(1);
+    unsigned shape = 0;
     if (frame.hash != last_.hash) {
         shape |= new_hash;
-        columns_.hashes.raw(last_.hash = frame.hash);
+        hashes_.raw(last_.hash = frame.hash);
     }
     if (header_.has_commands && !header_.game.inputs_are_commands) {
-        shape |= add_sized(columns_.commands, frame.commands, with_commands);
+        shape |= add_sized(frame.commands, with_commands);
         if (frame.rules_hash) shape |= with_rules_hash;
         if (frame.rules_hash && *frame.rules_hash != last_.rules_hash) {
             shape |= new_rules_hash;
-            columns_.hashes.raw(last_.rules_hash = *frame.rules_hash);
+            hashes_.raw(last_.rules_hash = *frame.rules_hash);
         }
     }
     if (header_.has_outcomes) {
-        shape |= add_sized(columns_.outcomes, frame.outcomes, with_outcomes);
+        shape |= add_sized(frame.outcomes, with_outcomes);
         shape |= add_events(frame.events);
     }
-    columns_.shapes.data()[shape_offset] = static_cast<std::uint8_t>(shape);
+    shape |= add_inputs(frame.inputs);
+    rows_.data()[shape_offset] = static_cast<std::uint8_t>(shape);
 }
 
 unsigned ColumnWriter::add_inputs(std::span<const Input> inputs) {
@@ -61,14 +62,13 @@ unsigned ColumnWriter::add_inputs(std::span<const Input> inputs) {
     unsigned shape = 0;
     if (absent != last_.absent_seats) {
         shape |= new_presence;
-        columns_.shapes.varint(last_.absent_seats = absent);
+        rows_.varint(last_.absent_seats = absent);
     }
     if (given == 0) return shape;
-    columns_.shapes.varint(given);
+    rows_.varint(given);
     for (; given != 0; given &= given - 1) {
         const auto seat = static_cast<std::size_t>(std::countr_zero(given));
-        columns_.shapes.varint(bytes[seat].size());
-        columns_.inputs.bytes(bytes[seat]);
+        rows_.sized(bytes[seat]);
         if (header_.game.input_style == InputStyle::held) {
             held_[seat].clear();
             held_[seat].bytes(bytes[seat]);
@@ -79,40 +79,32 @@ unsigned ColumnWriter::add_inputs(std::span<const Input> inputs) {
 
 unsigned ColumnWriter::add_events(ByteSpan log) {
     if (log.empty()) return 0;
-    if (header_.has_changes) return add_sized(columns_.events, log, with_events);
-    ByteWriter& digests = columns_.digests;
-    const std::size_t start = digests.size();
+    if (header_.has_changes) return add_sized(log, with_events);
+    const std::size_t start = digests_.size();
     if (header_.game.inputs_are_commands) {
-        digest_events(log, digests);
+        digest_events(log, digests_);
     } else {
         split_.assign(log);
-        digests.extend(1);
-        digest_events(split_.rules.span(), digests);
-        digests.data()[start] = static_cast<std::uint8_t>(digests.size() - start - 1);
-        digest_events(split_.game.span(), digests);
+        digests_.extend(1);
+        digest_events(split_.rules.span(), digests_);
+        digests_.data()[start] = static_cast<std::uint8_t>(digests_.size() - start - 1);
+        digest_events(split_.game.span(), digests_);
     }
-    columns_.shapes.varint(digests.size() - start);
+    rows_.varint(digests_.size() - start);
     return with_events;
 }
 
-unsigned ColumnWriter::add_sized(ByteWriter& column, ByteSpan bytes, unsigned flag) {
+unsigned ColumnWriter::add_sized(ByteSpan bytes, unsigned flag) {
     if (bytes.empty()) return 0;
-    columns_.shapes.varint(bytes.size());
-    column.bytes(bytes);
+    rows_.sized(bytes);
     return flag;
-}
-
-std::size_t ColumnWriter::size() {
-    std::size_t total = 0;
-    for (const ByteWriter* column : columns_.all()) total += column->size();
-    return total;
 }
 
 std::size_t ColumnWriter::take(ByteWriter& payload) {
     std::size_t plain_size = 0;
     payload.clear();
-    for (ByteWriter* column : columns_.all()) {
-        if (column == &columns_.shapes) plain_size = payload.size();
+    for (ByteWriter* column : {&hashes_, &digests_, &rows_}) {
+        if (column == &rows_) plain_size = payload.size();
         payload.sized(column->span());
         column->clear();
     }
@@ -123,7 +115,7 @@ std::size_t ColumnWriter::take(ByteWriter& payload) {
 
 void ColumnReader::start(const ChunkHead& head, ByteSpan payload) {
     ByteReader in(payload);
-    for (Column* column : columns_.all()) *column = Column(in.sized());
+    for (Column& each : std::span(columns_).first(tracks_apart_ ? places : inputs)) each = Column(in.sized());
     ok_ = in.ok() && head.frame + head.count >= head.frame;
     last_ = {};
     seats_ = {};
@@ -132,14 +124,14 @@ void ColumnReader::start(const ChunkHead& head, ByteSpan payload) {
 }
 
 void ColumnReader::read_inputs(unsigned shape) {
-    if ((shape & new_presence) != 0) last_.absent_seats = columns_.shapes.varint();
-    const std::uint64_t given = (shape & with_inputs) != 0 ? columns_.shapes.varint() : 0;
+    if ((shape & new_presence) != 0) last_.absent_seats = column(rows).varint();
+    const std::uint64_t given = (shape & with_inputs) != 0 ? column(rows).varint() : 0;
     const bool held = header_.game.input_style == InputStyle::held;
     for (std::size_t seat = 0; seat < header_.setup.players; ++seat) {
         Input& input = seats_[seat];
         input.present = ((last_.absent_seats >> seat) & 1U) == 0;
         if (((given >> seat) & 1U) != 0) {
-            input.bytes = columns_.inputs.bytes(columns_.shapes.varint());
+            input.bytes = sized(inputs);
         } else if (!held) {
             input.bytes = {};
         }
@@ -148,25 +140,24 @@ void ColumnReader::read_inputs(unsigned shape) {
 
 RecordedFrame* ColumnReader::next() {
     if (left_ == 0 || !ok_) return nullptr;
-    const unsigned shape = columns_.shapes.raw<std::uint8_t>();
-    const auto sized = [&](Column& column, unsigned flag) {
-        return (shape & flag) != 0 ? column.bytes(columns_.shapes.varint()) : ByteSpan{};
-    };
-    read_inputs(shape);
-    if ((shape & new_hash) != 0) last_.hash = columns_.hashes.raw<Hash>();
-    if ((shape & new_rules_hash) != 0) last_.rules_hash = columns_.hashes.raw<Hash>();
+    const unsigned shape = column(rows).raw<std::uint8_t>();
+    const auto given = [&](Place place, unsigned flag) { return (shape & flag) != 0 ? sized(place) : ByteSpan{}; };
+    if (tracks_apart_) read_inputs(shape);
+    if ((shape & new_hash) != 0) last_.hash = column(hashes).raw<Hash>();
+    if ((shape & new_rules_hash) != 0) last_.rules_hash = column(hashes).raw<Hash>();
     frame_ = {.frame = next_, .hash = last_.hash, .inputs = std::span(seats_).first(header_.setup.players)};
     if ((shape & with_rules_hash) != 0) frame_.rules_hash = last_.rules_hash;
-    frame_.commands = sized(columns_.commands, with_commands);
-    frame_.outcomes = sized(columns_.outcomes, with_outcomes);
+    frame_.commands = given(commands, with_commands);
+    frame_.outcomes = given(outcomes, with_outcomes);
     if (header_.has_changes) {
-        frame_.events = sized(columns_.events, with_events);
+        frame_.events = given(events, with_events);
     } else {
-        frame_.event_digest = sized(columns_.digests, with_events);
+        frame_.event_digest = given(digests, with_events);
     }
+    if (!tracks_apart_) read_inputs(shape);
     ++next_;
     --left_;
-    for (const Column* column : columns_.all()) ok_ = ok_ && column->ok();
+    for (const Column& each : columns_) ok_ = ok_ && each.ok();
     return ok_ ? &frame_ : nullptr;
 }
 

@@ -3,24 +3,10 @@
 #include <lockstow/replay/format/chunk.hpp>
 #include <lockstow/replay/format/event_digest.hpp>
 
-// The payload of a frames chunk. Each track is a column of its own, so that like bytes are compressed together and
-// hashes, which cannot be, are left out.
+// The payload of a frames chunk. Hashes and digests cannot be compressed, and stand apart. All else about a frame lies
+// together, because one command's length, bytes and outcome recur together.
 
 namespace lockstow::detail {
-
-template <class Column>
-struct Columns {
-    Column hashes;
-    Column digests;
-    Column shapes;  ///< what each frame has in the other columns, and how much
-    Column inputs;
-    Column commands;
-    Column outcomes;
-    Column events;
-
-    /// In the payload's order.
-    std::array<Column*, 7> all() { return {&hashes, &digests, &shapes, &inputs, &commands, &outcomes, &events}; }
-};
 
 /// What a frame is taken to repeat unless its shape says otherwise. Every chunk starts afresh.
 struct Repeated {
@@ -34,17 +20,19 @@ public:
     explicit ColumnWriter(const ReplayHeader& header);
 
     void add(const RecordedFrame& frame);
-    [[nodiscard]] std::size_t size();
+    [[nodiscard]] std::size_t size() const { return hashes_.size() + digests_.size() + rows_.size(); }
     /// Moves the frames so far into `payload`, and gives the size of the part that is not worth compressing.
     std::size_t take(ByteWriter& payload);
 
 private:
     unsigned add_inputs(std::span<const Input> inputs);
     unsigned add_events(ByteSpan log);
-    unsigned add_sized(ByteWriter& column, ByteSpan bytes, unsigned flag);
+    unsigned add_sized(ByteSpan bytes, unsigned flag);
 
     const ReplayHeader& header_;
-    Columns<ByteWriter> columns_;
+    ByteWriter hashes_;
+    ByteWriter digests_;
+    ByteWriter rows_;
     Repeated last_;
     std::array<ByteWriter, max_players> held_;
     SplitEvents split_;
@@ -52,7 +40,7 @@ private:
 
 class ColumnReader {
 public:
-    explicit ColumnReader(const ReplayHeader& header) : header_(header) {}
+    ColumnReader(const ReplayHeader& header, std::uint32_t version) : header_(header), tracks_apart_(version == 1) {}
 
     /// `payload` must stay as it is while its frames are read.
     void start(const ChunkHead& head, ByteSpan payload);
@@ -66,10 +54,16 @@ private:
         using ByteReader::ByteReader;
     };
 
+    /// In the payload's order. The last four are in version 1 alone; later, their bytes are in the rows.
+    enum Place : std::uint8_t { hashes, digests, rows, inputs, commands, outcomes, events, places };
+
+    Column& column(Place place) { return columns_[tracks_apart_ ? place : std::min(place, rows)]; }
+    ByteSpan sized(Place place) { return column(place).bytes(column(rows).varint()); }
     void read_inputs(unsigned shape);
 
     const ReplayHeader& header_;
-    Columns<Column> columns_;
+    bool tracks_apart_;
+    std::array<Column, places> columns_;
     Repeated last_;
     std::array<Input, max_players> seats_{};
     RecordedFrame frame_;

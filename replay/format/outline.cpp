@@ -54,30 +54,36 @@ Status read_header(OpenReplay& replay) {
     return chunks.status();
 }
 
-std::optional<Outline> read_index(const OpenReplay& replay) {
+/// Takes the outline from the index, if there is one that can be trusted.
+bool read_index(OpenReplay& replay) {
     const Source& source = *replay.source;
-    if (source.size() < replay.body_offset + end_chunk_size) return std::nullopt;
+    if (source.size() < replay.body_offset + end_chunk_size) return false;
     ChunkReader end(source, source.size() - end_chunk_size);
     ByteWriter payload;
-    if (!end.next() || end.head().kind != ChunkKind::end || !end.read_payload(payload)) return std::nullopt;
+    if (!end.next() || end.head().kind != ChunkKind::end || !end.read_payload(payload)) return false;
     ChunkReader index(source, ByteReader(payload.span()).raw<std::uint64_t>());
-    Outline outline;
     // An index that does not lead up to the end chunk belongs to other bytes than these.
     if (!index.next() || index.head().kind != ChunkKind::index || index.end_offset() != end.offset() ||
-        !read_fields(index, outline)) {
-        return std::nullopt;
+        !index.read_payload(payload)) {
+        return false;
     }
-    return outline;
+    ByteReader in(payload.span());
+    decode(in, replay.outline);
+    if (in.rest().size() >= sizeof(Hash)) replay.stored_hash = in.raw<Hash>();
+    return replay.complete = in.ok();
 }
 
+/// `offset` is where the last stream of frames begins.
 Status read_last_hash(OpenReplay& replay, std::uint64_t offset) {
     ChunkReader chunks(*replay.source, offset);
     ByteWriter payload;
-    if (!chunks.next() || !chunks.read_payload(payload)) return chunks.status();
-    ColumnReader columns(replay.header);
-    columns.start(chunks.head(), payload.span());
-    while (const RecordedFrame* frame = columns.next()) replay.outline.last_hash = frame->hash;
-    if (!columns.ok()) chunks.fail("its frames cannot be read");
+    ColumnReader columns(replay.header, replay.version);
+    while (chunks.next()) {
+        if (!holds_frames(chunks.head().kind) || !chunks.read_payload(payload)) continue;
+        columns.start(chunks.head(), payload.span());
+        while (const RecordedFrame* frame = columns.next()) replay.outline.last_hash = frame->hash;
+        if (!columns.ok()) chunks.fail("its frames cannot be read");
+    }
     return chunks.status();
 }
 
@@ -121,13 +127,16 @@ void Outliner::add(std::vector<Entry>& entries, Spacing& spacing, const Entry& e
 }
 
 void Outliner::note(const ChunkHead& head, std::uint64_t offset) {
-    if (head.kind == ChunkKind::frames) {
+    if (holds_frames(head.kind)) {
         const Frame end = head.frame + head.count;
         if (end <= outline_.end_frame) return;
         outline_.frames += end - std::max(head.frame, outline_.end_frame);
         outline_.end_frame = end;
-        chain_ = hash_part(chain_, end.value, head.checksum);
-        add(outline_.waypoints, waypoint_spacing_, {end, offset + sizeof head + head.stored_size, chain_});
+        if (head.kind == ChunkKind::frames && after_frames_.offset != 0) {
+            add(outline_.waypoints, waypoint_spacing_, after_frames_);
+        }
+        after_frames_ = {end, offset + sizeof head + head.stored_size,
+                         hash_part(after_frames_.chain, end.value, head.checksum)};
     } else if (head.kind == ChunkKind::keyframe || head.kind == ChunkKind::resync || head.kind == ChunkKind::more) {
         if (head.kind != ChunkKind::more) unfinished_ = {head.frame, offset, head.kind == ChunkKind::resync};
         if (head.count == 0) add(outline_.keyframes, keyframe_spacing_, unfinished_);
@@ -135,16 +144,13 @@ void Outliner::note(const ChunkHead& head, std::uint64_t offset) {
 }
 
 Result<std::shared_ptr<const OpenReplay>> OpenReplay::open(std::unique_ptr<Source> source) {
-    if (Status status = source->check_preamble(); !status) return status.error();
+    const Result<std::uint32_t> version = source->read_preamble();
+    if (!version) return version.error();
     auto replay = std::make_shared<OpenReplay>();
     replay->source = std::move(source);
+    replay->version = *version;
     if (Status status = read_header(*replay); !status) return status.error();
-    if (std::optional<Outline> outline = read_index(*replay)) {
-        replay->outline = std::move(*outline);
-        replay->complete = true;
-    } else if (Status status = scan(*replay); !status) {
-        return status.error();
-    }
+    if (Status status = read_index(*replay) ? Status{} : scan(*replay); !status) return status.error();
 
     Outline& outline = replay->outline;
     const Frame first = replay->header.first_frame;

@@ -5,7 +5,7 @@
 
 namespace lockstow::detail {
 
-/// A place between two chunks where reading can begin.
+/// A place between two streams of frames, where reading can begin.
 struct Waypoint {
     Frame frame;  ///< every earlier frame is before `offset`, and every other after it
     std::uint64_t offset = 0;
@@ -49,16 +49,18 @@ private:
     Outline outline_;
     Keyframe unfinished_;
     Spacing keyframe_spacing_;
-    Spacing waypoint_spacing_{.stride = 4};
-    Hash chain_ = 0;
+    Spacing waypoint_spacing_;
+    Waypoint after_frames_;
 };
 
 struct OpenReplay {
     std::unique_ptr<Source> source;
+    std::uint32_t version = 0;
     ReplayHeader header;
     std::uint64_t body_offset = 0;  ///< of the first chunk after the header
     Outline outline;
     bool complete = false;
+    std::optional<Hash> stored_hash;  ///< `chain_stored` over all chunks before the index, if that holds it
 
     static Result<std::shared_ptr<const OpenReplay>> open(std::unique_ptr<Source> source);
 };

@@ -36,7 +36,7 @@ ReplayWriter::ReplayWriter(Sink& sink, ReplayHeader header)
 
 void ReplayWriter::write_header() {
     write_preamble(out_);
-    pack(other_packer_, {.kind = ChunkKind::header}, encode_header(header_));
+    pack({.kind = ChunkKind::header}, encode_header(header_));
     send();
 }
 
@@ -74,7 +74,7 @@ void ReplayWriter::write_resync(Frame frames_run, ByteSpan snapshot) {
 }
 
 void ReplayWriter::write_mark(const Mark& mark) {
-    pack(other_packer_, {.kind = ChunkKind::mark, .frame = mark.frame}, encoded(mark));
+    pack({.kind = ChunkKind::mark, .frame = mark.frame}, encoded(mark));
     outliner_.outline().marks.push_back(mark);
     send();
 }
@@ -96,8 +96,11 @@ void ReplayWriter::flush() {
 Status ReplayWriter::finish() {
     flush();
     const std::uint64_t index_offset = indexed_ ? sent_ : 0;
-    if (indexed_) pack(other_packer_, {.kind = ChunkKind::index}, encoded(outliner_.outline()));
-    pack(other_packer_, {.kind = ChunkKind::end, .plain_size = sizeof index_offset}, bytes_of(index_offset));
+    payload_.clear();
+    encode(payload_, outliner_.outline());
+    payload_.raw(stored_hash_);
+    if (indexed_) pack({.kind = ChunkKind::index}, payload_.span());
+    pack({.kind = ChunkKind::end, .plain_size = sizeof index_offset}, bytes_of(index_offset));
     send();
     if (writing()) status_ = sink_.close();
     finished_ = true;
@@ -108,18 +111,21 @@ void ReplayWriter::fail(Error error) {
     if (status_) status_ = std::move(error);
 }
 
-void ReplayWriter::pack(ChunkPacker& packer, const ChunkHead& head, ByteSpan payload) {
+void ReplayWriter::pack(const ChunkHead& head, ByteSpan payload) {
     if (payload.size() > max_chunk_size) fail({"a frame holds more than 256 MiB, and cannot be recorded"});
     if (!writing()) return;
-    const std::uint64_t offset = sent_ + out_.size();
-    outliner_.note(packer.pack(head, payload, out_), offset);
+    const std::size_t start = out_.size();
+    const ChunkHead packed = head.kind == ChunkKind::frames ? frame_packer_.pack_frames(head, payload, out_)
+                                                            : other_packer_.pack(head, payload, out_);
+    outliner_.note(packed, sent_ + start);
+    stored_hash_ = chain_stored(stored_hash_, out_.span().subspan(start));
 }
 
 void ReplayWriter::pack_piece() {
     const ByteSpan piece = snapshot_.first(std::min(snapshot_.size(), snapshot_piece_size));
     snapshot_ = snapshot_.subspan(piece.size());
     piece_.count = static_cast<std::uint16_t>((snapshot_.size() + snapshot_piece_size - 1) / snapshot_piece_size);
-    pack(other_packer_, piece_, piece);
+    pack(piece_, piece);
     piece_.kind = ChunkKind::more;
 }
 
@@ -127,10 +133,10 @@ void ReplayWriter::pack_frames() {
     if (frames_held_ == 0) return;
     ChunkHead head{.kind = ChunkKind::changes, .count = frames_held_, .frame = next_ - frames_held_};
     // Changes go first, so that a file cut anywhere has them for every frame that it has.
-    if (header_.has_changes) pack(other_packer_, head, changes_.span());
+    if (header_.has_changes) pack(head, changes_.span());
     head.kind = ChunkKind::frames;
     head.plain_size = static_cast<std::uint32_t>(columns_.take(payload_));
-    pack(frame_packer_, head, payload_.span());
+    pack(head, payload_.span());
     changes_.clear();
     frames_held_ = 0;
 }

@@ -23,6 +23,8 @@ public:
     [[nodiscard]] bool writing_snapshot() const { return !snapshot_.empty(); }
     /// Goes on from `frames_run`, which is not before `next_frame()`, in the state of `snapshot`.
     void write_resync(Frame frames_run, ByteSpan snapshot);
+    /// What is written from here on can be read without what came before.
+    void end_stream() { frame_packer_.end_stream(); }
     void write_mark(const Mark& mark);
     /// Copies chunks that another writer made. The replay then gets no index.
     void write_chunks(ByteSpan chunks);
@@ -37,7 +39,7 @@ public:
     void fail(Error error);
 
 private:
-    void pack(ChunkPacker& packer, const ChunkHead& head, ByteSpan payload);
+    void pack(const ChunkHead& head, ByteSpan payload);
     void pack_piece();
     void pack_frames();
     void send();
@@ -52,6 +54,7 @@ private:
     ByteWriter payload_;
     ByteWriter out_;
     std::uint64_t sent_ = 0;
+    Hash stored_hash_ = 0;
     std::uint32_t chunk_frames_;
     std::uint16_t frames_held_ = 0;
     Frame next_;

@@ -37,6 +37,22 @@ const std::vector<Frozen>& all_frozen() {
          0xd6bca3bdf4065061},
         {"v1/scenario.lsr", 0x52650523b90e6de9,
          "lockstow.rules, 2 players, seed 7, 98 frames from 0 to 98, complete, keyframes 0", 0x12f0bea3e8f4c270},
+        {"v2/match.lsr", 0x1eb6828f66c4f5c8,
+         "lockstow.rules, 3 players, seed 11, 4000 frames from 0 to 4000, complete, keyframes 0 1476 2827 4000, mark "
+         "potion vanished at 1234, map hillside",
+         0x21b1f739ca6526fd},
+        {"v2/cut_short.lsr", 0xc9e9d3ae7d600df6,
+         "lockstow.rules, 2 players, seed 12, 219 frames from 1 to 240, incomplete, keyframes 1 111 (resync), mark "
+         "rejoined at 151",
+         0x6226dba4ccd92681},
+        {"v2/last_seconds.lsr", 0xe5bbb416dc763e61,
+         "pad game, 2 players, seed 13, 325 frames from 375 to 700, complete, keyframes 375 450 525 600 675, mark the "
+         "end at 699",
+         0xf9187644b83a9399},
+        {"v2/objects.lsr", 0x91d84bfc9af95e7a,
+         "test.orchard, 2 players, seed 5, 200 frames from 0 to 200, complete, keyframes 0, mark odd tree at 70, map "
+         "hillside",
+         0xd6bca3bdf4065061},
     };
     return all;
 }

@@ -1,6 +1,7 @@
 #include "heap.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
 #include <cstring>
 #include <new>
@@ -9,10 +10,11 @@ namespace {
 
 constexpr std::size_t heap_prefix = 16;
 
+/// Some tests use threads. Those that measure do not, so the peak need not be exact among several.
 struct HeapTotals {
-    std::size_t allocations = 0;
-    std::size_t bytes = 0;
-    std::size_t peak = 0;
+    std::atomic<std::size_t> allocations = 0;
+    std::atomic<std::size_t> bytes = 0;
+    std::atomic<std::size_t> peak = 0;
 };
 
 HeapTotals& heap_totals() {
@@ -29,7 +31,7 @@ HeapTotals& heap_totals() {
     HeapTotals& totals = heap_totals();
     ++totals.allocations;
     totals.bytes += size;
-    totals.peak = std::max(totals.peak, totals.bytes);
+    totals.peak = std::max(totals.peak.load(), totals.bytes.load());
     return block + heap_prefix;
 }
 

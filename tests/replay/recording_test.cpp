@@ -117,8 +117,8 @@ BOOST_AUTO_TEST_CASE(another_game_version_or_format_is_named) {
     BOOST_TEST(contains(verify(replay, orchard({.id = "vineyard"})).error().message, "the game \"test.orchard\""));
     BOOST_TEST(contains(verify(replay, orchard({.rules_version = 2})).error().message, "rules version 1"));
     Bytes bytes = Recording{}.bytes();
-    bytes[8] = 2;
-    BOOST_TEST(contains(Replay::from_bytes(bytes).error().message, "format 2"));
+    bytes[8] = 3;
+    BOOST_TEST(contains(Replay::from_bytes(bytes).error().message, "format 3"));
     bytes.erase(bytes.begin() + 4);
     BOOST_TEST(contains(Replay::from_bytes(bytes).error().message, "line endings"));
 }
@@ -161,6 +161,51 @@ BOOST_AUTO_TEST_CASE(seeking_gives_the_state_of_playing_from_the_start) {
         BOOST_TEST(playback.game().store().hash() == FrameReader(replay, Frame{frame}).next()->hash);
     }
     BOOST_TEST(contains(playback.seek(Frame{5001}).error().message, "frames 0 to 4999"));
+}
+
+BOOST_AUTO_TEST_CASE(reading_begins_at_any_frame_of_a_stream_with_or_without_the_index) {
+    Bytes bytes = Recording{.frames = 9000, .changes = true}.bytes();
+    const Replay whole = must(Replay::from_bytes(bytes));
+    bytes.pop_back();
+    const Replay cut = must(Replay::from_bytes(bytes));
+    BOOST_TEST(cut.last_hash() == whole.last_hash());
+    BOOST_TEST(whole.same_until(cut).value == 7680U);
+    FrameReader reader(whole);
+    while (const RecordedFrame* frame = reader.next()) {
+        if (frame->frame.value % 480 > 0 && frame->frame.value % 480 < 479) continue;
+        for (const Replay& replay : {whole, cut}) {
+            BOOST_TEST(FrameReader(replay, frame->frame, ReadChanges::yes).next()->hash == frame->hash);
+        }
+    }
+}
+
+BOOST_AUTO_TEST_CASE(long_and_short_seconds_mix) {
+    Match match;
+    Recorder recorder(memory_sink(match.bytes), match.header, match.store);
+    Random random{3};
+    std::vector<Bytes> given;
+    for (std::uint32_t frame = 0; frame < 1200; ++frame) {
+        Bytes& input = given.emplace_back(std::array<std::size_t, 5>{1, 60, 0, 90, 700}[frame / 120 % 5]);
+        for (std::uint8_t& byte : input) byte = random.between<std::uint8_t>(0, 255);
+        const std::array<Input, 2> seats{Input{true, input}};
+        match.game->advance({seats});
+        recorder.record({seats});
+    }
+    BOOST_TEST(!!recorder.finish());
+    const Replay replay = match.verified();
+    for (std::uint32_t frame = 0; frame < 1200; frame += 37) {
+        BOOST_TEST(as_text(FrameReader(replay, Frame{frame}).next()->inputs[0].bytes) == as_text(given[frame]));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(the_quick_check_passes_no_damage_that_reading_would_meet) {
+    Bytes bytes = Recording{.frames = 130, .changes = true}.bytes();
+    for (std::size_t at = 0; at < bytes.size(); ++at) {
+        bytes[at] ^= 0x10U;
+        const Result<Replay> replay = Replay::from_bytes(bytes);
+        BOOST_REQUIRE_MESSAGE(!replay || !replay->check() || contents(bytes), "byte " << at);
+        bytes[at] ^= 0x10U;
+    }
 }
 
 BOOST_AUTO_TEST_CASE(a_store_that_runs_ahead_on_wrong_predictions_gets_right_keyframes) {
@@ -264,7 +309,8 @@ BOOST_AUTO_TEST_CASE(verify_and_bisect_use_no_more_memory_for_a_longer_replay) {
         BOOST_TEST(!must(bisect(a, orchard())).found());
         return heap.peak_bytes();
     };
-    BOOST_TEST(peak(20'000) < peak(4000) * 5 / 4);
+    // Both end equally far into a stream of frames, where `bisect` begins to read.
+    BOOST_TEST(peak(6 * 3840 + 800) < peak(3840 + 800) * 5 / 4);
 }
 
 BOOST_AUTO_TEST_CASE(unpacking_is_bounded) {

@@ -143,9 +143,14 @@ Result<Measurement> measure_bisect(const Options& options) {
         (found->found() && found->frame != verdict->first_bad_frame)) {
         return Error{"bisect and verify found different frames"};
     }
+    Result<Divergence> same = Error{};
+    const double same_ns = time_ns(
+        [&] { same = bisect(*Replay::open(folder->file("a.lsr")), *Replay::open(folder->file("a.lsr")), engine); });
+    if (!same || same->found()) return Error{"bisect found a recording to differ from itself"};
     return Measurement{bisect_ns,
                        std::min(verify_ns, whole_ns),
-                       {{"frame", static_cast<double>(found->frame.value)},
+                       {{"speedup_without_divergence", whole_ns / std::max(same_ns, 1.0)},
+{"frame", static_cast<double>(found->frame.value)},
                         {"fields", static_cast<double>(found->fields.size())},
                         {"file_bytes", static_cast<double>(a->size_bytes())}}};
 }

@@ -1,9 +1,5 @@
-set(threads "")
-if(TARGET Threads::Threads AND NOT EMSCRIPTEN)
-    set(threads Threads::Threads)
-endif()
 lockstow_library(cli DIRS . EXCLUDE main net PUBLIC lockstow::replay lockstow::sim
-                 PRIVATE lockstow_dep::cli11 lockstow_dep::json lockstow_dep::fmt ${threads})
+                 PRIVATE lockstow_dep::cli11 lockstow_dep::json lockstow_dep::fmt)
 
 lockstow_optimise_lightly(lockstow_cli)
 target_compile_definitions(lockstow_cli PRIVATE "LOCKSTOW_VERSION=\"${PROJECT_VERSION}\"")

@@ -7,7 +7,7 @@
 #include <charconv>
 #include <chrono>
 #include <filesystem>
-#include <future>
+#include <mutex>
 #include <ostream>
 #include <thread>
 
@@ -161,18 +161,6 @@ ProgressCallback Call::progress(std::string label) const {
 Option jobs_option() {
     return Option::number("--jobs", "How many to work on at once; by default, the number of cores", 1, 1024)
         .by_default(std::to_string(std::clamp(std::thread::hardware_concurrency(), 1U, 1024U)));
-}
-
-void run_jobs(std::size_t count, std::size_t jobs, const std::function<void(std::size_t)>& work) {
-    std::atomic<std::size_t> next = 0;
-    const auto worker = [&] {
-        for (std::size_t index = next++; index < count; index = next++) work(index);
-    };
-    std::vector<std::future<void>> others;
-    // Where no thread can be started, `async` defers its work, and this thread does it all.
-    while (others.size() + 1 < std::min(jobs, count)) others.push_back(std::async(worker));
-    worker();
-    for (std::future<void>& other : others) other.get();
 }
 
 std::string printable(std::string_view text) {

@@ -2,6 +2,7 @@
 
 #include <lockstow/cli/json.hpp>
 #include <lockstow/replay/files.hpp>
+#include <lockstow/replay/jobs.hpp>
 #include <lockstow/replay/playback.hpp>
 
 #include <iosfwd>
@@ -108,8 +109,7 @@ struct Verb {
 
 /// `--jobs N`, which is the number of cores by default.
 Option jobs_option();
-/// Calls `work(0)` to `work(count - 1)` on up to `jobs` threads, and returns when all have.
-void run_jobs(std::size_t count, std::size_t jobs, const std::function<void(std::size_t)>& work);
+using lockstow::run_jobs;
 
 /// `text` with its control characters spelt out, so that names from a file cannot steer a terminal.
 std::string printable(std::string_view text);

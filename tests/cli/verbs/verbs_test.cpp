@@ -1,3 +1,4 @@
+#include <atomic>
 #include <filesystem>
 
 #include "shell.hpp"
@@ -25,6 +26,22 @@ BOOST_AUTO_TEST_CASE(generate_info_verify_dump_and_selftest_agree) {
     BOOST_TEST(run({"verify", part, "--json"}, 0)["frames"] == "10");
     BOOST_TEST(run({"diff", file, part, "--frame", "55", "--json"}, 0)["fields"] == "[]");
     run({"bisect", file, part}, 0);
+}
+
+BOOST_AUTO_TEST_CASE(one_long_file_is_shared_among_the_jobs) {
+    const std::string file = write("long.lsr", Recording{.frames = 5000, .changes = true}.bytes());
+    std::atomic<std::uint32_t> games = 0;
+    program = cli::standard_program([&, factory = orchard().factory](const MatchSetup& setup) {
+        ++games;
+        return factory(setup);
+    });
+    for (const char* verb : {"verify", "test"}) {
+        games = 0;
+        const std::string alone = run({verb, file, "--jobs", "1", "--json"}, 0).out;
+        const std::uint32_t games_alone = games.exchange(0);
+        BOOST_TEST(run({verb, file, "--jobs", "3", "--json"}, 0).out == alone);
+        BOOST_TEST(games >= games_alone + 2);
+    }
 }
 
 BOOST_AUTO_TEST_CASE(every_verb_has_help_with_an_example) {

@@ -75,9 +75,9 @@ Status keep_shard(std::vector<TestFile>& files, const std::string& shard) {
     return {};
 }
 
-Result<std::vector<CaseResult>> test_golden(const Call& call, const TestFile& file, bool& blessed) {
+Result<std::vector<CaseResult>> test_golden(const Call& call, const TestFile& file, std::size_t jobs, bool& blessed) {
     const Engine& engine = call.program().engine;
-    const Result<Divergence> divergence = check_golden(file.path, engine);
+    const Result<Divergence> divergence = check_golden(file.path, engine, jobs);
     if (!divergence) return divergence.error();
     CaseResult result{fs::path(file.path).stem().string(), !divergence->found()};
     if (result.passed) return std::vector{result};
@@ -95,12 +95,12 @@ Result<std::vector<CaseResult>> test_golden(const Call& call, const TestFile& fi
     return std::vector{result};
 }
 
-TestedFile test_file(const Call& call, const TestFile& file) {
+TestedFile test_file(const Call& call, const TestFile& file, std::size_t jobs) {
     const auto start = std::chrono::steady_clock::now();
     TestedFile tested{file.path};
     Result<std::vector<CaseResult>> cases = Error{"this build cannot run scenarios"}.in(file.path);
     if (has_extension(file.path, ".lsr")) {
-        cases = test_golden(call, file, tested.blessed);
+        cases = test_golden(call, file, jobs, tested.blessed);
     } else if (call.program().run_scenario) {
         cases = call.program().run_scenario(file.path);
     }
@@ -147,8 +147,10 @@ Result<Report> run_test(const Call& call) {
     std::vector<TestedFile> tested(files->size());
     const ProgressCallback progress = call.progress("testing");
     std::atomic<std::uint64_t> done = 0;
-    run_jobs(files->size(), call.number<std::size_t>("--jobs"), [&](std::size_t index) {
-        tested[index] = test_file(call, (*files)[index]);
+    std::vector<std::string> paths;
+    for (const TestFile& file : *files) paths.push_back(file.path);
+    work_on_files(call, paths, [&](std::size_t index, std::size_t jobs) {
+        tested[index] = test_file(call, (*files)[index], jobs);
         progress(++done, files->size());
     });
     if (call.has("--junit")) {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <filesystem>
+
 namespace lockstow::cli {
 
 Option verbs::replay_argument(std::string name, std::string help) {
@@ -22,6 +24,21 @@ Result<PlayOptions> verbs::play_options(const Call& call, const Replay& replay) 
         if (const auto game = engine.factory(setup); !game) return call.about_content(game.error());
     }
     return PlayOptions{*content};
+}
+
+void verbs::work_on_files(const Call& call, const std::vector<std::string>& paths,
+                          const std::function<void(std::size_t index, std::size_t jobs)>& work) {
+    const auto jobs = call.number<std::size_t>("--jobs");
+    std::vector<std::uint64_t> sizes;
+    std::uint64_t total = 0;
+    for (const std::string& path : paths) {
+        std::error_code error;
+        const std::uint64_t size = std::filesystem::file_size(path, error);
+        total += sizes.emplace_back(error ? 1 : size + 1);
+    }
+    run_jobs(paths.size(), jobs, [&](std::size_t index) {
+        work(index, static_cast<std::size_t>((jobs * sizes[index] + total - 1) / total));
+    });
 }
 
 std::string verbs::counted(std::uint64_t count, std::string_view noun) {

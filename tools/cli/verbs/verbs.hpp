@@ -19,6 +19,9 @@ Option replay_argument(std::string name, std::string help = "A recording");
 Option content_option();
 /// The `--content` of a call, once this build has accepted it for `replay`; an error in it names its own file.
 Result<PlayOptions> play_options(const Call& call, const Replay& replay);
+/// Calls `work(index, jobs)` for each file, on `--jobs` threads. `jobs` is that file's share of them, by its size.
+void work_on_files(const Call& call, const std::vector<std::string>& paths,
+                   const std::function<void(std::size_t index, std::size_t jobs)>& work);
 Json fields_json(const std::vector<DifferingField>& fields);
 /// `1 frame`, `2 frames`.
 std::string counted(std::uint64_t count, std::string_view noun);

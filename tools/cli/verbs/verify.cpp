@@ -15,14 +15,25 @@ struct Verified {
     bool complete = true;
 };
 
-Verified verify_file(const Call& call, const std::string& path, const ProgressCallback& progress) {
+bool holds_rules_commands(const ReplayHeader& header) {
+    return header.has_commands && !header.game.inputs_are_commands &&
+           std::any_of(header.schema.begin(), header.schema.end(),
+                       [](const TableSchema& table) { return table.name.starts_with("world."); });
+}
+
+Verified verify_file(const Call& call, const std::string& path, std::size_t jobs, const ProgressCallback& progress) {
     const Engine& engine = call.program().engine;
     const Result<Replay> replay = Replay::open(path);
     if (!replay) return {replay.error()};
     Result<PlayOptions> options = play_options(call, *replay);
     if (!options) return {options.error()};
     const bool again = call.has("--resimulate");
-    if (call.has("--commands") || (again && !engine.plays(*replay) && replay->header().has_commands)) {
+    options->jobs = jobs;
+    if (call.has("--commands")) {
+        options->track = Track::commands;
+    } else if (const Status playable = engine.plays(*replay); !playable && holds_rules_commands(replay->header())) {
+        if (!again)
+            return {Error{playable.error().message + "; `verify --commands` checks its commands in the rules alone"}};
         options->track = Track::commands;
     }
     return {(again ? resimulate : lockstow::verify)(*replay, engine, *options, progress), replay->complete()};
@@ -53,8 +64,8 @@ Result<Report> run_verify(const Call& call) {
     {
         const ProgressCallback progress = call.progress("verifying");
         std::atomic<std::uint64_t> done = 0;
-        run_jobs(paths.size(), call.number<std::size_t>("--jobs"), [&](std::size_t index) {
-            files[index] = verify_file(call, paths[index], paths.size() == 1 ? progress : ProgressCallback{});
+        work_on_files(call, paths, [&](std::size_t index, std::size_t jobs) {
+            files[index] = verify_file(call, paths[index], jobs, paths.size() == 1 ? progress : ProgressCallback{});
             progress(++done, paths.size());
         });
     }
