@@ -15,12 +15,9 @@ Bytes& BulkRows::touch() {
     return bytes_;
 }
 
-void BulkRows::seal(JournalEntry& entry) {
-    if (stamp_ == 0) return;
-    stamp_ = 0;
-    const Hash hash = hash_from_scratch();
-    entry.added += hash;
-    add_to_sum(hash);
+void BulkRows::seal() {
+    seal_entries(
+        [&](const JournalEntry& /*entry*/) { return std::exchange(stamp_, 0) != 0 ? hash_from_scratch() : 0; });
 }
 
 void BulkRows::undo(const JournalEntry& entry, const std::uint8_t* old) {

@@ -16,7 +16,7 @@ protected:
     Bytes& touch();
 
 private:
-    void seal(JournalEntry& entry) override;
+    void seal() override;
     void undo(const JournalEntry& entry, const std::uint8_t* old) override;
     [[nodiscard]] Hash hash_from_scratch() const override;
     bool audit_next() override { return false; }

@@ -1,12 +1,10 @@
 #include <lockstow/sim/core/bytes.hpp>
 
-#include <algorithm>
-
 namespace lockstow {
 
 void ByteWriter::grow(std::size_t size) { memory_.resize(std::max({size, memory_.size() * 2, std::size_t{256}})); }
 
-std::uint64_t ByteReader::any_varint() {
+std::uint64_t ByteReader::long_varint() {
     std::uint64_t value = 0;
     for (unsigned shift = 0; shift < 64; shift += 7) {
         const auto byte = raw<std::uint8_t>();

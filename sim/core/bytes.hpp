@@ -1,5 +1,8 @@
 #pragma once
 
+#include <lockstow/sim/core/inlining.hpp>
+
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -21,6 +24,7 @@ inline ByteSpan as_bytes(std::string_view text) {
 }
 inline std::string_view as_text(ByteSpan bytes) { return {reinterpret_cast<const char*>(bytes.data()), bytes.size()}; }
 inline Bytes to_bytes(ByteSpan bytes) { return {bytes.begin(), bytes.end()}; }
+inline bool same_bytes(ByteSpan a, ByteSpan b) { return std::equal(a.begin(), a.end(), b.begin(), b.end()); }
 
 /// The bytes of a value that has no padding.
 template <class T>
@@ -32,13 +36,21 @@ requires std::has_unique_object_representations_v<T> ByteSpan bytes_of(const T& 
 class ByteWriter {
 public:
     /// Adds `size` bytes for the caller to fill.
-    std::uint8_t* extend(std::size_t size) {
-        reserve(size_ + size);
-        size_ += size;
-        return memory_.data() + (size_ - size);
+    LOCKSTOW_INLINE std::uint8_t* extend(std::size_t size) {
+        const std::size_t start = size_;
+        reserve(start + size);
+        size_ = start + size;
+        return memory_.data() + start;
     }
     void bytes(ByteSpan bytes) {
         if (!bytes.empty()) std::memcpy(extend(bytes.size()), bytes.data(), bytes.size());
+    }
+    /// The first `size` of `source`. For a few bytes, copying a fixed number is quicker than copying just those.
+    LOCKSTOW_INLINE void short_prefix(ByteSpan source, std::size_t size) {
+        constexpr std::size_t fixed = 32;
+        if (size > fixed || source.size() < fixed) return bytes(source.first(size));
+        std::memcpy(extend(fixed), source.data(), fixed);
+        size_ -= fixed - size;
     }
     /// Little-endian, at the type's own width.
     template <class T>
@@ -60,8 +72,10 @@ public:
         bytes(content);
     }
 
-    void reserve(std::size_t size) {
-        if (size > memory_.size()) grow(size);
+    LOCKSTOW_INLINE void reserve(std::size_t size) {
+        if (size > memory_.size()) [[unlikely]] {
+            grow(size);
+        }
     }
     void truncate(std::size_t size) { size_ = size; }
     void clear() { size_ = 0; }
@@ -80,51 +94,50 @@ private:
 /// Reads untrusted bytes. After any failure every read gives zero or nothing, so check `ok()` once at the end.
 class ByteReader {
 public:
-    explicit ByteReader(ByteSpan bytes) : rest_(bytes) {}
+    explicit ByteReader(ByteSpan bytes) : next_(bytes.data()), end_(bytes.data() + bytes.size()) {}
 
-    ByteSpan bytes(std::uint64_t size) {
-        if (size > rest_.size()) {
+    LOCKSTOW_INLINE ByteSpan bytes(std::uint64_t size) {
+        if (size > left()) [[unlikely]] {
             fail();
             return {};
         }
-        const ByteSpan taken = rest_.first(static_cast<std::size_t>(size));
-        rest_ = rest_.subspan(taken.size());
+        const ByteSpan taken(next_, static_cast<std::size_t>(size));
+        next_ += taken.size();
         return taken;
     }
     template <class T>
-    T raw() {
+    LOCKSTOW_INLINE T raw() {
         T value{};
         const ByteSpan taken = bytes(sizeof value);
         if (!taken.empty()) std::memcpy(&value, taken.data(), sizeof value);
         return value;
     }
-    std::uint64_t varint() {
-        // Up to three bytes are read at once, without a branch on how many there are.
-        if (rest_.size() >= 3 && (rest_[0] & rest_[1] & rest_[2] & 0x80U) == 0) {
-            const std::uint32_t second = rest_[0] >> 7U;
-            const std::uint32_t third = second & (rest_[1] >> 7U);
-            const std::uint32_t value =
-                (rest_[0] & 0x7FU) | (rest_[1] & 0x7FU) * second << 7U | rest_[2] * third << 14U;
-            rest_ = rest_.subspan(1 + second + third);
-            return value;
-        }
-        return any_varint();
+    LOCKSTOW_INLINE std::uint64_t varint() {
+        if (left() != 0 && *next_ < 0x80) return *next_++;
+        // Two or three bytes, as most ids are, are read without a branch on which.
+        if (left() < 3 || (next_[1] & next_[2] & 0x80U) != 0) return long_varint();
+        const std::uint32_t third = next_[1] >> 7U;
+        const std::uint32_t value = (next_[0] & 0x7FU) | (next_[1] & 0x7FU) << 7U | next_[2] * third << 14U;
+        next_ += 2 + third;
+        return value;
     }
     ByteSpan sized() { return bytes(varint()); }
 
     void fail() {
         ok_ = false;
-        rest_ = {};
+        next_ = end_;
     }
     [[nodiscard]] bool ok() const { return ok_; }
     /// Everything was read, and nothing is left over.
-    [[nodiscard]] bool done() const { return ok_ && rest_.empty(); }
-    [[nodiscard]] ByteSpan rest() const { return rest_; }
+    [[nodiscard]] bool done() const { return ok_ && next_ == end_; }
+    [[nodiscard]] ByteSpan rest() const { return {next_, end_}; }
 
 private:
-    std::uint64_t any_varint();
+    [[nodiscard]] std::size_t left() const { return static_cast<std::size_t>(end_ - next_); }
+    std::uint64_t long_varint();
 
-    ByteSpan rest_;
+    const std::uint8_t* next_;
+    const std::uint8_t* end_;
     bool ok_ = true;
 };
 

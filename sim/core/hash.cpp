@@ -1,4 +1,5 @@
 #include <lockstow/sim/core/hash.hpp>
+#include <lockstow/sim/core/inlining.hpp>
 
 #include <xxhash.h>
 
@@ -8,12 +9,6 @@
 #ifdef LOCKSTOW_XXH_DISPATCH
 // From xxh_x86dispatch.h, which cannot be included beside the inlined form that short input wants.
 extern "C" std::uint64_t XXH3_64bits_dispatch(const void* input, std::size_t size);  // NOLINT(*-identifier-naming)
-#endif
-
-#ifdef __GNUC__
-#define LOCKSTOW_FLATTEN __attribute__((flatten))
-#else
-#define LOCKSTOW_FLATTEN
 #endif
 
 namespace lockstow {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <lockstow/sim/core/image.hpp>
+#include <lockstow/sim/core/pile.hpp>
 
 namespace lockstow {
 
@@ -34,6 +35,7 @@ struct JournalEntry {
     std::uint32_t old_check = 0;
     std::uint32_t cause = 0;
     std::uint32_t position = 0;  ///< where the row stood among its siblings: a hint
+    std::uint32_t earlier = 0;   ///< the table's entry to seal before this one, counting from 1
     std::uint16_t table = 0;
     Write write = Write::edit;
 };
@@ -46,8 +48,8 @@ struct Cause {
 };
 
 struct FrameRecord {
-    std::vector<JournalEntry> entries;
-    std::vector<Cause> causes;  ///< cause n is at n - 1; cause 0 is the step itself
+    Pile<JournalEntry> entries;
+    Pile<Cause> causes;  ///< cause n is at n - 1; cause 0 is the step itself
     ByteWriter data;
     FrameLogs logs;
     ByteWriter objects;  ///< each attached object as the frame left it

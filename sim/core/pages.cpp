@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <new>
+#include <utility>
 
 #ifdef __linux__
 #include <sys/mman.h>
@@ -59,16 +60,34 @@ std::size_t Pool::memory_size() const {
     return size;
 }
 
+const Page& PageDirectory::find_hashed(std::uint64_t number) const {
+    const Page* const hashed = slots_.data() + direct_;
+    std::size_t slot = home(number);
+    while (hashed[slot].number != number && hashed[slot].memory != nullptr) slot = (slot + 1) & mask_;
+    return hashed[slot];
+}
+
+void PageDirectory::rebuild(std::size_t direct, std::size_t hashed_slots) {
+    const std::vector<Page> old = std::exchange(slots_, std::vector<Page>(direct + hashed_slots));
+    direct_ = direct;
+    mask_ = hashed_slots - 1;
+    shift_ = 64 - static_cast<unsigned>(std::countr_zero(hashed_slots));
+    hashed_size_ = 0;
+    for (const Page& page : old) {
+        if (page.memory == nullptr) continue;
+        find(page.number) = page;
+        if (page.number >= direct_) ++hashed_size_;
+    }
+    ordered_.reserve(direct + hashed_slots / 2);
+}
+
 Page& PageDirectory::add(std::uint64_t number, std::uint8_t* memory) {
-    if (++size_ * 2 > slots_.size()) {
-        std::vector<Page> old(slots_.size() * 2);
-        old.swap(slots_);
-        mask_ = slots_.size() - 1;
-        --shift_;
-        for (const Page& page : old) {
-            if (page.memory != nullptr) find(page.number) = page;
-        }
-        ordered_.reserve(slots_.size() / 2);
+    ++size_;
+    if (number >= direct_ && number < 4 * size_)
+        rebuild(std::bit_ceil(static_cast<std::size_t>(number) + 1), mask_ + 1);
+    if (number >= direct_) {
+        if (2 * hashed_size_ > mask_) rebuild(direct_, 2 * (mask_ + 1));
+        ++hashed_size_;
     }
     if (!ordered_.empty() && ordered_.back() > number) ordered_is_stale_ = true;
     if (!ordered_is_stale_) ordered_.push_back(number);
@@ -78,19 +97,25 @@ Page& PageDirectory::add(std::uint64_t number, std::uint8_t* memory) {
 void PageDirectory::remove(Page& page) {
     --size_;
     ordered_is_stale_ = true;
+    if (page.number < direct_) {
+        page = {};
+        return;
+    }
+    --hashed_size_;
     // Close the gap, so that a search never stops short of its page.
-    auto gap = static_cast<std::size_t>(&page - slots_.data());
-    for (std::size_t next = (gap + 1) & mask_; slots_[next].memory != nullptr; next = (next + 1) & mask_) {
-        if (((next - home(slots_[next].number)) & mask_) < ((next - gap) & mask_)) continue;
-        slots_[gap] = slots_[next];
+    Page* const hashed = slots_.data() + direct_;
+    auto gap = static_cast<std::size_t>(&page - hashed);
+    for (std::size_t next = (gap + 1) & mask_; hashed[next].memory != nullptr; next = (next + 1) & mask_) {
+        if (((next - home(hashed[next].number)) & mask_) < ((next - gap) & mask_)) continue;
+        hashed[gap] = hashed[next];
         gap = next;
     }
-    slots_[gap] = {};
+    hashed[gap] = {};
 }
 
 void PageDirectory::clear() {
     std::fill(slots_.begin(), slots_.end(), Page{});
-    size_ = 0;
+    size_ = hashed_size_ = 0;
     ordered_.clear();
     ordered_is_stale_ = false;
 }

@@ -42,16 +42,15 @@ struct Page {
     std::uint32_t used = 0;  ///< a bit for each key
 };
 
-/// Finds pages by number in constant time, and lists them in order on demand.
+/// Finds pages by number in constant time, and lists them in order on demand. Low numbers, while there are enough pages
+/// among them, are their own index; the others are hashed into the slots that follow.
 class PageDirectory {
 public:
-    PageDirectory() : slots_(8) { ordered_.reserve(4); }
+    PageDirectory() : slots_(direct_ + mask_ + 1) { ordered_.reserve(slots_.size()); }
 
     /// The page, or if there is none a vacant slot, in which no key is used.
-    [[nodiscard]] const Page& find(std::uint64_t number) const {
-        std::size_t slot = home(number);
-        while (slots_[slot].number != number && slots_[slot].memory != nullptr) slot = (slot + 1) & mask_;
-        return slots_[slot];
+    [[nodiscard]] LOCKSTOW_INLINE const Page& find(std::uint64_t number) const {
+        return number < direct_ ? slots_[static_cast<std::size_t>(number)] : find_hashed(number);
     }
     Page& find(std::uint64_t number) {
         return const_cast<Page&>(static_cast<const PageDirectory&>(*this).find(number));
@@ -72,11 +71,15 @@ private:
     [[nodiscard]] std::size_t home(std::uint64_t number) const {
         return static_cast<std::size_t>((number * 0x9E37'79B9'7F4A'7C15ULL) >> shift_);
     }
+    [[nodiscard]] const Page& find_hashed(std::uint64_t number) const;
+    void rebuild(std::size_t direct, std::size_t hashed_slots);
 
-    std::vector<Page> slots_;
+    std::size_t direct_ = 1;
     std::size_t mask_ = 7;
+    std::vector<Page> slots_;
     unsigned shift_ = 61;
     std::size_t size_ = 0;
+    std::size_t hashed_size_ = 0;
     mutable std::vector<std::uint64_t> ordered_;
     mutable bool ordered_is_stale_ = false;
 };

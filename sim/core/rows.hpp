@@ -11,20 +11,27 @@ struct Cell {
     std::uint32_t check;
     std::uint32_t child;
 
+    static std::uint32_t check_of(Hash hash) { return static_cast<std::uint32_t>(hash) & ~OpenFrame::dirty; }
+    [[nodiscard]] bool is_dirty() const { return (check & OpenFrame::dirty) != 0; }
     std::uint8_t* row() { return reinterpret_cast<std::uint8_t*>(this + 1); }
     [[nodiscard]] const std::uint8_t* row() const { return reinterpret_cast<const std::uint8_t*>(this + 1); }
 };
 
 constexpr std::size_t cell_size(std::size_t row_size) { return sizeof(Cell) + (row_size + 7) / 8 * 8; }
 
-/// One parent's cells, side by side in key order.
+constexpr std::uint32_t parent_of(std::uint64_t key) { return static_cast<std::uint32_t>(key >> 32U); }
+constexpr std::uint32_t child_of(std::uint64_t key) { return static_cast<std::uint32_t>(key); }
+
+/// Stands before one parent's cells, which lie side by side in key order.
 struct Siblings {
-    std::uint8_t* cells = nullptr;
-    std::uint32_t size = 0;
-    std::uint32_t size_class = 0;
+    std::uint32_t size;
+    std::uint32_t capacity;
+
+    std::uint8_t* cells() { return reinterpret_cast<std::uint8_t*>(this + 1); }
 };
 
-/// The storage behind `Table`, `ChildTable` and `Single`. A page holds cells, or in a child table `Siblings`.
+/// The memory behind `Table`, `ChildTable` and `Single`, and what is done to all their rows at once. A page holds
+/// cells, or in a child table pointers to `Siblings`.
 class Rows : public TableBase {
 public:
     [[nodiscard]] std::size_t size() const { return memory_.rows; }
@@ -33,23 +40,41 @@ protected:
     Rows(Store& store, TableSchema schema, ByteSpan default_row);
 
     /// What the page holds for a key or a parent, if anything.
-    [[nodiscard]] std::uint8_t* place(std::uint64_t key, std::size_t place_size) const {
+    [[nodiscard]] LOCKSTOW_INLINE std::uint8_t* place(std::uint64_t key, std::size_t place_size) const {
         const Page& page = memory_.pages.find(key / Page::width);
         const auto index = static_cast<std::uint32_t>(key % Page::width);
         return ((page.used >> index) & 1U) != 0 ? page.memory + index * place_size : nullptr;
     }
-    [[nodiscard]] Siblings siblings(std::uint32_t parent) const {
-        const std::uint8_t* const found = place(parent, sizeof(Siblings));
-        return found != nullptr ? *reinterpret_cast<const Siblings*>(found) : Siblings{};
+    /// Null if the parent has no rows.
+    [[nodiscard]] LOCKSTOW_INLINE Siblings* siblings(std::uint32_t parent) const {
+        std::uint8_t* const found = place(parent, sizeof(void*));
+        return found != nullptr ? siblings_in(found) : nullptr;
     }
-    [[nodiscard]] Cell* find_cell(std::uint64_t key, std::uint32_t position = 0) const;
+    static Siblings*& siblings_in(std::uint8_t* place) { return *reinterpret_cast<Siblings**>(place); }
 
-    /// Journals the cell, once for each savepoint, before it is written.
-    void touch(Cell& cell, std::uint64_t key, std::uint32_t position) {
-        if (cell.check != open().stamp) journal(Write::edit, cell, key, position);
+    std::uint8_t* claim_place(std::uint64_t key);
+    void release_place(std::uint64_t key);
+    /// Makes room for one more row of the parent, which may have none yet.
+    Siblings& grow_siblings(std::uint32_t parent);
+    void release_siblings(std::uint32_t parent, Siblings& group);
+    void count_new_row() {
+        LOCKSTOW_ASSERT(iterations_ == 0 && "collect the rows first, and insert them after for_each");
+        ++memory_.rows;
     }
-    Cell& insert_row(std::uint64_t key, const void* row);
-    bool erase_row(std::uint64_t key);
+    void count_lost_row() {
+        LOCKSTOW_ASSERT(iterations_ == 0 && "collect the keys first, and erase them after for_each");
+        --memory_.rows;
+    }
+
+    [[nodiscard]] Hash hash_cell(const Cell& cell, std::uint64_t key, std::size_t size) const {
+        return hasher_(id(), key, cell.row(), size);
+    }
+    /// The hash of a clean row, which is reported if it is not what it was.
+    LOCKSTOW_INLINE Hash audit(const Cell& cell, std::uint64_t key, std::size_t size) {
+        const Hash hash = hash_cell(cell, key, size);
+        if (Cell::check_of(hash) != cell.check) report_bypass(key);
+        return hash;
+    }
 
     /// Calls `visit(key, place)` for each key, or each parent, in order.
     template <class Visit>
@@ -77,6 +102,7 @@ protected:
 private:
     struct Memory {
         PageDirectory pages;
+        Pool page_pool;  ///< apart, so that the pages of a child table lie close together
         Pool pool;
         std::size_t rows = 0;
         std::size_t places = 0;
@@ -87,14 +113,11 @@ private:
         std::uint32_t position = 0;
     };
 
-    void seal(JournalEntry& entry) override;
-    void undo(const JournalEntry& entry, const std::uint8_t* old) override;
     [[nodiscard]] Hash hash_from_scratch() const override;
     bool audit_next() override;
     void audit_all() override;
-    [[nodiscard]] ByteSpan current(std::uint64_t key) const override;
     [[nodiscard]] std::size_t memory_size() const override {
-        return memory_.pool.memory_size() + memory_.pages.memory_size();
+        return memory_.page_pool.memory_size() + memory_.pool.memory_size() + memory_.pages.memory_size();
     }
     [[nodiscard]] std::size_t save_size() const override;
     std::uint8_t* save(std::uint8_t* out) const override;
@@ -102,21 +125,10 @@ private:
     void swap_spare() override;
     void drop_spare() override { spare_.reset(); }
 
-    void journal(Write write, Cell& cell, std::uint64_t key, std::uint32_t position);
-    [[nodiscard]] Hash hash_cell(const Cell& cell, std::uint64_t key) const {
-        return hasher_(id(), key, cell.row(), row_size());
+    [[nodiscard]] Cell& cell_of(Siblings& group, std::uint32_t position) const {
+        return *reinterpret_cast<Cell*>(group.cells() + position * cell_size_);
     }
-    Hash mark_clean(Cell& cell, std::uint64_t key) const;
-    Hash audit(const Cell& cell, std::uint64_t key);
-    [[nodiscard]] Cell& cell_at(const Siblings& group, std::uint32_t position) const {
-        return *reinterpret_cast<Cell*>(group.cells + position * cell_size_);
-    }
-    [[nodiscard]] std::uint32_t lower_bound(const Siblings& group, std::uint32_t child) const;
-    std::uint8_t* claim_place(std::uint64_t key);
-    void release_place(std::uint64_t key);
-    void reserve(Siblings& group, std::uint32_t size);
-    Cell& add_cell(std::uint64_t key, std::uint32_t& position);
-    void remove_cell(Cell& cell, std::uint64_t key);
+    Siblings& new_siblings(std::uint32_t at_least);
     template <class Visit>
     void for_each_cell(Visit visit) const;
 

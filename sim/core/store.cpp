@@ -89,26 +89,34 @@ void Store::open_record() {
 }
 
 void Store::seal() {
-    // Backwards, so that a row's hash belongs to its last entry, and undoing that entry takes it out of the sum.
-    std::vector<detail::JournalEntry>& entries = open_.record->entries;
-    for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
-        detail::TableBase& table = *tables_[entry->table];
-        if (table.hashed_ && entry->write != detail::Write::erase) table.seal(*entry);
+    if (open_.record->entries.empty()) return;
+    for (detail::TableBase* table : tables_) {
+        if (table->latest_entry_ != 0 && table->hashed_) table->seal();
+    }
+}
+
+void Store::close_journal() {
+    for (detail::TableBase* table : tables_) {
+        if (table->latest_entry_ == 0) continue;
+        if (table->hashed_) table->seal();
+        table->latest_entry_ = 0;
     }
 }
 
 void Store::undo(FrameRecord& frame, std::size_t entries) {
-    for (; frame.entries.size() > entries; frame.entries.pop_back()) {
-        const detail::JournalEntry& entry = frame.entries.back();
+    for (std::size_t index = frame.entries.size(); index-- > entries;) {
+        const detail::JournalEntry& entry = frame.entries[index];
         detail::TableBase& table = *tables_[entry.table];
         table.undo(entry, frame.data.data() + entry.old_row);
         table.add_to_sum(0 - entry.added);
+        table.latest_entry_ = entry.earlier;
     }
+    frame.entries.truncate(entries);
 }
 
 void Store::start(Frame first) {
     LOCKSTOW_ASSERT(savepoints_ == 0);
-    seal();
+    close_journal();
     if (open_.record->entries.capacity() > 32 * ordinary_entries) *open_.record = {};
     frame_ = first - 1;
     open_record();
@@ -123,7 +131,7 @@ Hash Store::end_frame() {
     LOCKSTOW_ASSERT(savepoints_ == 0 && "a savepoint cannot outlast its frame");
     for (StoreClient* client : clients_) client->frame_ending();
     FrameRecord& ending = *open_.record;
-    if (!ending.entries.empty()) seal();
+    if (!ending.entries.empty()) close_journal();
     ending.hash = open_.tables_hash;
     if (!objects_.empty()) {
         if (tracing_) trace_fields();
@@ -207,17 +215,11 @@ void Store::stop_hashing() {
     for (detail::TableBase* table : tables_) table->hashed_ = false;
 }
 
-Savepoint::Savepoint(Store& store, std::string_view label) : Savepoint(store) {
-    set_cause({nullptr, data_, label.size()});
-    store_.open_.record->data.bytes(as_bytes(label));
-    data_ += label.size();
-}
-
 void Savepoint::undo() {
     FrameRecord& frame = *store_.open_.record;
     store_.undo(frame, entries_);
     store_.begun_ = begun_;
-    frame.causes.resize(causes_);
+    frame.causes.truncate(causes_);
     frame.data.truncate(data_);
     frame.logs.events.truncate(events_);
     frame.logs.commands.truncate(commands_);

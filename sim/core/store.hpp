@@ -92,7 +92,7 @@ public:
     // Events and commands
 
     template <EventType T>
-    void emit(const T& event) {
+    LOCKSTOW_INLINE void emit(const T& event) {
         constexpr std::array<std::uint16_t, 2> head{T::event_type, sizeof(T)};
         std::uint8_t* const at = logs().events.extend(sizeof head + sizeof(T));
         std::memcpy(at, head.data(), sizeof head);
@@ -148,6 +148,8 @@ private:
     [[nodiscard]] const detail::FrameRecord& ended(Frame frame) const;
     void open_record();
     void seal();
+    /// Seals a frame that will not be written again.
+    void close_journal();
     void undo(detail::FrameRecord& frame, std::size_t entries);
     void audit_some();
     Hash capture_objects(ByteWriter& out, bool need_bytes = true) const;
@@ -186,7 +188,7 @@ private:
 class Savepoint {
 public:
     /// Keeps the cause that is in force.
-    explicit Savepoint(Store& store)
+    LOCKSTOW_INLINE explicit Savepoint(Store& store)
         : store_(store),
           outer_cause_(store.open_.cause),
           entries_(store.open_.record->entries.size()),
@@ -199,7 +201,11 @@ public:
         ++store.open_.stamp;
         ++store.savepoints_;
     }
-    Savepoint(Store& store, std::string_view label);
+    Savepoint(Store& store, std::string_view label) : Savepoint(store) {
+        set_cause({nullptr, data_, label.size()});
+        store_.open_.record->data.bytes(as_bytes(label));
+        data_ += label.size();
+    }
     /// The cause is the next command that is added to the frame's logs.
     Savepoint(Store& store, const CausePrinter& printer) : Savepoint(store) { set_cause({&printer, commands_, 0}); }
     ~Savepoint() {
@@ -215,10 +221,10 @@ public:
     void undo();
 
 private:
-    void set_cause(const detail::Cause& cause) {
+    LOCKSTOW_INLINE void set_cause(const detail::Cause& cause) {
         if (store_.tracing_) store_.trace_fields();
-        std::vector<detail::Cause>& causes = store_.open_.record->causes;
-        causes.push_back(cause);
+        detail::Pile<detail::Cause>& causes = store_.open_.record->causes;
+        causes.push(cause);
         causes_ = causes.size();
         store_.open_.cause = static_cast<std::uint32_t>(causes_);
     }

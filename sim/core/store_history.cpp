@@ -25,7 +25,7 @@ void add_row_writes(const RowWrite& write, std::size_t row_size, ByteSpan before
     for (std::size_t index = std::max(before.size(), after.size()) / row_size; index-- > 0;) {
         const ByteSpan was = row(before, index);
         const ByteSpan is = row(after, index);
-        if (std::equal(was.begin(), was.end(), is.begin(), is.end())) continue;
+        if (same_bytes(was, is)) continue;
         out.push_back({write.table, first_key + index, to_bytes(was), to_bytes(is), write.cause});
     }
 }
@@ -58,15 +58,16 @@ std::vector<RowWrite> Store::row_writes_backwards(Frame first, Frame last) const
     std::map<std::pair<std::uint16_t, std::uint64_t>, ByteSpan> later;
     for (std::uint32_t age = 0; age <= frame_ - first; ++age) {
         const FrameRecord& frame = record(frame_ - age);
-        for (auto entry = frame.entries.rbegin(); entry != frame.entries.rend(); ++entry) {
-            const detail::TableBase& table = *tables_[entry->table];
+        for (std::size_t index = frame.entries.size(); index-- > 0;) {
+            const JournalEntry& entry = frame.entries[index];
+            const detail::TableBase& table = *tables_[entry.table];
             if (!table.schema_index_) continue;
-            const std::uint64_t key = table.schema_.shape == TableShape::bulk ? 0 : entry->key;
-            const ByteSpan before = bytes_before(frame, *entry, table.schema_);
+            const std::uint64_t key = table.schema_.shape == TableShape::bulk ? 0 : entry.key;
+            const ByteSpan before = bytes_before(frame, entry, table.schema_);
             const ByteSpan after =
-                std::exchange(later.try_emplace({entry->table, key}, table.current(key)).first->second, before);
+                std::exchange(later.try_emplace({entry.table, key}, table.current(key)).first->second, before);
             if (frame_ - age > last) continue;
-            add_row_writes({*table.schema_index_, key, {}, {}, entry->cause}, table.row_size(), before, after, writes);
+            add_row_writes({*table.schema_index_, key, {}, {}, entry.cause}, table.row_size(), before, after, writes);
         }
     }
     return writes;

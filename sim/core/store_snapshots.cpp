@@ -2,6 +2,7 @@
 #include <lockstow/sim/core/table_base.hpp>
 
 #include <algorithm>
+#include <tuple>
 
 namespace lockstow {
 
@@ -29,8 +30,6 @@ Status check_stored_tables(ByteSpan tables, const Schema& schema, bool values) {
     if (!in.done()) return Error{"the snapshot has more rows than tables"};
     return {};
 }
-
-bool same_bytes(ByteSpan a, ByteSpan b) { return std::equal(a.begin(), a.end(), b.begin(), b.end()); }
 
 }  // namespace
 
@@ -85,6 +84,7 @@ void Store::fill_tables(ByteSpan rows) {
     for (detail::TableBase* table : tables_) {
         ByteReader nothing({});
         table->sum_ = table->fill(table->schema_index_ ? in : nothing);
+        table->latest_entry_ = 0;
         open_.tables_hash += table->sum_;
     }
 }
@@ -129,9 +129,9 @@ Status Store::load_checked(const detail::SnapshotParts& parts, const StateImage&
     seal();
     ByteWriter old_objects;
     capture_objects(old_objects);
-    std::vector<Hash> old_sums;
+    std::vector<std::pair<Hash, std::uint32_t>> old_tables;
     for (detail::TableBase* table : tables_) {
-        old_sums.push_back(table->sum_);
+        old_tables.emplace_back(table->sum_, table->latest_entry_);
         table->swap_spare();
     }
     const Frame old_frame = std::exchange(frame_, parts.header.frames_run);
@@ -152,7 +152,7 @@ Status Store::load_checked(const detail::SnapshotParts& parts, const StateImage&
     } else {
         for (detail::TableBase* table : tables_) {
             table->swap_spare();
-            table->sum_ = old_sums[table->number_];
+            std::tie(table->sum_, table->latest_entry_) = old_tables[table->number_];
         }
         open_ = old_open;
         frame_ = old_frame;

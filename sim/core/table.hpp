@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstow/sim/core/rows.hpp>
+#include <lockstow/sim/core/row_access.hpp>
 
 // Tables hold state as small rows of plain data that list their fields in `serialize`. Reading is free; writing goes
 // through `edit`, `insert` and `erase`, which journal the old value and its cause. A reference from `edit` is for
@@ -10,13 +10,17 @@ namespace lockstow {
 
 namespace detail {
 
-inline void prefetch([[maybe_unused]] const void* memory, [[maybe_unused]] std::size_t size) {
+/// Asks for `Size` bytes, which need not all be there.
+template <std::size_t Size>
+LOCKSTOW_INLINE void prefetch([[maybe_unused]] const void* memory) {
 #ifdef __GNUC__
-    if (memory == nullptr) return;
-    const auto* const bytes = static_cast<const std::uint8_t*>(memory);
-    for (std::size_t offset = 0; offset < size; offset += 64) __builtin_prefetch(bytes + offset);
-    __builtin_prefetch(bytes + size - 1);
-    asm volatile("");  // Or GCC takes the function for one without effect, and drops its calls.
+    const auto address = reinterpret_cast<std::uintptr_t>(memory);
+    // NOLINTBEGIN(performance-no-int-to-ptr): a pointer may not be moved past its block.
+#pragma GCC unroll 16
+    for (std::size_t offset = 0; offset < Size; offset += 64)
+        __builtin_prefetch(reinterpret_cast<void*>(address + offset));
+    if constexpr (Size > 1) __builtin_prefetch(reinterpret_cast<void*>(address + Size - 1));
+        // NOLINTEND(performance-no-int-to-ptr)
 #endif
 }
 
@@ -53,10 +57,12 @@ Row& row_of(Cell& cell) {
 
 /// At most one row for each key. A row stays where it is until it is erased.
 template <class Key, class Row>
-class Table : public detail::Rows {
+class Table : public detail::RowAccess<sizeof(Row), false> {
+    using Base = detail::RowAccess<sizeof(Row), false>;
+
 public:
     Table(Store& store, std::string_view name, TableRole role = TableRole::state)
-        : Rows(store, describe_table<Row, Key>(name, TableShape::keyed, role), detail::default_bytes(Row{})) {}
+        : Base(store, describe_table<Row, Key>(name, TableShape::keyed, role), detail::default_bytes(Row{})) {}
 
     [[nodiscard]] const Row* find(Key key) const {
         detail::Cell* const found = cell(key);
@@ -72,49 +78,51 @@ public:
     /// Saves the lookup, given the key's row as `find` returned it.
     Row& edit(Key key, const Row& row) {
         Row& writable = const_cast<Row&>(row);
-        touch(*(reinterpret_cast<detail::Cell*>(&writable) - 1), detail::key_number(key), 0);
+        this->touch(*(reinterpret_cast<detail::Cell*>(&writable) - 1), detail::key_number(key), 0);
         return writable;
     }
     /// Asks the processor to fetch the row, for use a little later.
-    void prefetch(Key key) const { detail::prefetch(cell(key), detail::cell_size(sizeof(Row))); }
+    LOCKSTOW_INLINE void prefetch(Key key) const { detail::prefetch<detail::cell_size(sizeof(Row))>(cell(key)); }
     /// The key must be new.
-    Row& insert(Key key, const Row& row = {}) { return detail::row_of<Row>(insert_row(detail::key_number(key), &row)); }
+    Row& insert(Key key, const Row& row = {}) {
+        return detail::row_of<Row>(this->insert_row(detail::key_number(key), row));
+    }
     /// False if there was no such row.
-    bool erase(Key key) { return erase_row(detail::key_number(key)); }
+    bool erase(Key key) { return this->erase_row(detail::key_number(key)); }
 
     /// Calls `visit(key, row)` in key order. It may edit rows, but not insert or erase them.
     template <class Visit>
     void for_each(Visit visit) const {
-        const Iteration iteration(*this);
-        for_each_place([&](std::uint64_t key, std::uint8_t* at) {
+        const typename Base::Iteration iteration(*this);
+        this->for_each_place([&](std::uint64_t key, std::uint8_t* at) {
             visit(detail::key_from<Key>(key), std::as_const(detail::row_of<Row>(*reinterpret_cast<detail::Cell*>(at))));
         });
     }
 
 private:
-    [[nodiscard]] detail::Cell* cell(Key key) const {
-        return reinterpret_cast<detail::Cell*>(place(detail::key_number(key), detail::cell_size(sizeof(Row))));
-    }
+    [[nodiscard]] LOCKSTOW_INLINE detail::Cell* cell(Key key) const { return this->find_cell(detail::key_number(key)); }
 };
 
 /// One row, such as counters or a random stream. Until its first edit it is `Row{}` and adds nothing to the hash.
 template <class Row>
-class Single : public detail::Rows {
+class Single : public detail::RowAccess<sizeof(Row), false> {
+    using Base = detail::RowAccess<sizeof(Row), false>;
+
 public:
     Single(Store& store, std::string_view name)
-        : Rows(store, describe_table<Row>(name, TableShape::single, TableRole::state), detail::default_bytes(Row{})) {}
+        : Base(store, describe_table<Row>(name, TableShape::single, TableRole::state), detail::default_bytes(Row{})) {}
 
     const Row& operator*() const { return cell() != nullptr ? detail::row_of<Row>(*cell()) : unwritten_; }
     const Row* operator->() const { return &**this; }
     Row& edit() {
         detail::Cell* const found = cell();
-        if (found == nullptr) return detail::row_of<Row>(insert_row(0, &unwritten_));
-        touch(*found, 0, 0);
+        if (found == nullptr) return detail::row_of<Row>(this->insert_row(0, unwritten_));
+        this->touch(*found, 0, 0);
         return detail::row_of<Row>(*found);
     }
 
 private:
-    [[nodiscard]] detail::Cell* cell() const { return reinterpret_cast<detail::Cell*>(place(0, 0)); }
+    [[nodiscard]] detail::Cell* cell() const { return this->find_cell(0); }
 
     Row unwritten_{};
 };
@@ -122,7 +130,8 @@ private:
 /// Any number of rows for each parent, side by side in key order: the place for data of varying size. Inserting or
 /// erasing moves that parent's other rows.
 template <class Parent, class Key, class Row>
-class ChildTable : public detail::Rows {
+class ChildTable : public detail::RowAccess<sizeof(Row), true> {
+    using Base = detail::RowAccess<sizeof(Row), true>;
     static_assert(sizeof(Parent) <= 4 && sizeof(Key) <= 4, "a child table's keys have at most 32 bits each");
 
 public:
@@ -137,48 +146,54 @@ public:
     static_assert(sizeof(Entry) == detail::cell_size(sizeof(Row)));
 
     ChildTable(Store& store, std::string_view name, TableRole role = TableRole::state)
-        : Rows(store, describe_table<Row, Parent, Key>(name, TableShape::children, role),
+        : Base(store, describe_table<Row, Parent, Key>(name, TableShape::children, role),
                detail::default_bytes(Row{})) {}
 
-    [[nodiscard]] std::span<const Entry> of(Parent parent) const { return entries(siblings(number(parent))); }
+    [[nodiscard]] std::span<const Entry> of(Parent parent) const { return entries(this->siblings(number(parent))); }
     [[nodiscard]] const Row* find(Parent parent, Key key) const {
-        detail::Cell* const found = find_cell(join(parent, key));
+        detail::Cell* const found = this->find_cell(join(parent, key));
         return found != nullptr ? &detail::row_of<Row>(*found) : nullptr;
     }
     /// The row must exist.
     Row& edit(Parent parent, Key key) {
-        detail::Cell* const found = find_cell(join(parent, key));
+        detail::Cell* const found = this->find_cell(join(parent, key));
         LOCKSTOW_ASSERT(found != nullptr);
         return edit(parent, of(parent), *reinterpret_cast<const Entry*>(found));
     }
     /// Saves the lookup, given `of(parent)` and one of its entries.
     Row& edit(Parent parent, std::span<const Entry> all, const Entry& entry) {
         auto& writable = const_cast<Entry&>(entry);
-        touch(writable.cell, join(parent, entry.key()), static_cast<std::uint32_t>(&entry - all.data()));
+        this->touch(writable.cell, join(parent, entry.key()), static_cast<std::uint32_t>(&entry - all.data()));
         return writable.row;
     }
-    /// Ask the processor to fetch, for use a little later: first where the rows are, and then the rows.
-    void prefetch(Parent parent) const { detail::prefetch(place(number(parent), sizeof(detail::Siblings)), 1); }
-    void prefetch_children(Parent parent) const {
-        const auto all = of(parent);
-        detail::prefetch(all.data(), std::min<std::size_t>(all.size_bytes(), 1024));
+    /// Ask the processor to fetch, for use a little later: first where the rows are, and then the first `Rows` of them.
+    LOCKSTOW_INLINE void prefetch(Parent parent) const {
+        detail::prefetch<1>(this->place(number(parent), sizeof(void*)));
+    }
+    template <std::size_t Rows>
+    LOCKSTOW_INLINE void prefetch_children(Parent parent) const {
+        detail::prefetch<sizeof(detail::Siblings) + Rows * sizeof(Entry)>(this->siblings(number(parent)));
     }
     /// The key must be new.
     Row& insert(Parent parent, Key key, const Row& row = {}) {
-        return detail::row_of<Row>(insert_row(join(parent, key), &row));
+        return detail::row_of<Row>(this->insert_row(join(parent, key), row));
     }
     /// False if there was no such row.
-    bool erase(Parent parent, Key key) { return erase_row(join(parent, key)); }
+    bool erase(Parent parent, Key key) { return this->erase_row(join(parent, key)); }
+    /// Saves the search, given `of(parent)` and one of its entries.
+    void erase(Parent parent, std::span<const Entry> all, const Entry& entry) {
+        this->erase_row(join(parent, entry.key()), static_cast<std::uint32_t>(&entry - all.data()));
+    }
     void erase_all(Parent parent) {
-        for (auto all = of(parent); !all.empty(); all = of(parent)) erase(parent, all.back().key());
+        for (auto all = of(parent); !all.empty(); all = all.first(all.size() - 1)) erase(parent, all, all.back());
     }
 
     /// Calls `visit(parent, entries)` in key order. It may edit rows, but not insert or erase them.
     template <class Visit>
     void for_each(Visit visit) const {
-        const Iteration iteration(*this);
-        for_each_place([&](std::uint64_t parent, const std::uint8_t* at) {
-            visit(detail::key_from<Parent>(parent), entries(*reinterpret_cast<const detail::Siblings*>(at)));
+        const typename Base::Iteration iteration(*this);
+        this->for_each_place([&](std::uint64_t parent, std::uint8_t* at) {
+            visit(detail::key_from<Parent>(parent), entries(Base::siblings_in(at)));
         });
     }
 
@@ -187,8 +202,9 @@ private:
     static std::uint64_t join(Parent parent, Key key) {
         return (detail::key_number(parent) << 32U) | detail::key_number(key);
     }
-    static std::span<const Entry> entries(const detail::Siblings& group) {
-        return {reinterpret_cast<const Entry*>(group.cells), group.size};
+    static std::span<const Entry> entries(detail::Siblings* group) {
+        if (group == nullptr) return {};
+        return {reinterpret_cast<const Entry*>(group->cells()), group->size};
     }
 };
 

@@ -18,13 +18,30 @@ public:
 protected:
     TableBase(Store& store, TableSchema schema, ByteSpan default_row);
 
-    JournalEntry& add_entry(Write write, std::uint64_t key) {
-        JournalEntry& entry = open_.record->entries.emplace_back();
-        entry.key = key;
-        entry.cause = open_.cause;
-        entry.table = number_;
-        entry.write = write;
+    LOCKSTOW_INLINE JournalEntry& add_entry(Write write, std::uint64_t key, std::uint32_t position = 0) {
+        Pile<JournalEntry>& entries = open_.record->entries;
+        JournalEntry& entry = entries.push();
+        entry = {.key = key,
+                 .cause = open_.cause,
+                 .position = position,
+                 .earlier = latest_entry_,
+                 .table = number_,
+                 .write = write};
+        if (write != Write::erase) latest_entry_ = static_cast<std::uint32_t>(entries.size());
         return entry;
+    }
+    /// Adds `hash(entry)` to the sum for each of this frame's edits and inserts. It goes backwards, so that a row's
+    /// hash belongs to its last entry, and undoing that entry takes it out of the sum.
+    template <class Hasher>
+    void seal_entries(Hasher hash) {
+        Hash total = 0;
+        JournalEntry* const entries = open_.record->entries.begin();
+        for (std::uint32_t number = latest_entry_; number != 0; number = entries[number - 1].earlier) {
+            const Hash added = hash(entries[number - 1]);
+            entries[number - 1].added += added;
+            total += added;
+        }
+        add_to_sum(total);
     }
     void add_to_sum(Hash hash) {
         sum_ += hash;
@@ -39,8 +56,8 @@ protected:
 private:
     friend class lockstow::Store;
 
-    /// Hashes what `entry` wrote, unless a later entry has.
-    virtual void seal(JournalEntry& entry) = 0;
+    /// Hashes what this frame has written.
+    virtual void seal() = 0;
     virtual void undo(const JournalEntry& entry, const std::uint8_t* old) = 0;
     [[nodiscard]] virtual Hash hash_from_scratch() const = 0;
     /// Checks the next clean row, or all of them; false when it has gone round.
@@ -62,6 +79,7 @@ private:
     OpenFrame& open_;
     Hash id_;
     Hash sum_ = 0;
+    std::uint32_t latest_entry_ = 0;  ///< to seal in the open frame, counting from 1
     std::uint16_t number_;
     std::optional<std::uint32_t> schema_index_;
     bool hashed_;

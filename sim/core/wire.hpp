@@ -62,16 +62,25 @@ struct Decoder {
 };
 
 template <class T>
-void decode_integer(ByteReader& in, T& value) {
+LOCKSTOW_INLINE void decode_integer(ByteReader& in, T& value) {
     const std::uint64_t bits = in.varint();
     if (bits > std::numeric_limits<std::make_unsigned_t<T>>::max()) return in.fail();
     value = static_cast<T>(std::is_signed_v<T> ? (bits >> 1U) ^ (0 - (bits & 1U)) : bits);
 }
 
+/// An alternative that is already there is reused, with any memory that it owns.
+template <std::size_t Index, class Variant>
+auto& alternative_for_decoding(Variant& value) {
+    if constexpr (!std::is_trivially_destructible_v<Variant>) {
+        if (auto* const held = std::get_if<Index>(&value)) return *held;
+    }
+    return value.template emplace<Index>();
+}
+
 template <class Variant, std::size_t... Index>
 void decode_variant(ByteReader& in, Variant& value, std::index_sequence<Index...> /*indexes*/) {
     const std::uint64_t tag = in.varint();
-    if (!((tag == Index && (decode(in, value.template emplace<Index>()), true)) || ...)) in.fail();
+    if (!((tag == Index && (decode(in, alternative_for_decoding<Index>(value)), true)) || ...)) in.fail();
 }
 
 template <class Container>
@@ -159,7 +168,8 @@ void decode(ByteReader& in, T& value) {
     } else if constexpr (std::is_same_v<T, std::string>) {
         value = as_text(in.sized());
     } else if constexpr (std::is_same_v<T, Bytes>) {
-        value = to_bytes(in.sized());
+        const ByteSpan bytes = in.sized();
+        value.assign(bytes.begin(), bytes.end());
     } else if constexpr (detail::is_std_array<T>) {
         for (auto& element : value) decode(in, element);
     } else if constexpr (detail::is_instance<T, std::vector> || detail::is_instance<T, std::map>) {

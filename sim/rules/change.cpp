@@ -3,13 +3,6 @@
 
 namespace lockstow::rules {
 
-namespace {
-
-/// Events go out in the order of their kinds, except that a reach's keep the order in which they happened.
-unsigned event_rank(const Event& event) { return static_cast<unsigned>(std::min(event.kind, EventKind::stow_began)); }
-
-}  // namespace
-
 bool State::within_limits() const {
     const WorldLimits& most = settings->limits;
     const CountersRow& made = *counters;
@@ -18,16 +11,7 @@ bool State::within_limits() const {
            std::max({made.actors, made.stacks, made.spawners, made.drops}) <= CountersRow::highest;
 }
 
-void Change::begin() {
-    holders_[0].reset();
-    holders_[1].reset();
-    events_.clear();
-    event_ranks_ = 0;
-    events_in_order_ = true;
-    grew = false;
-}
-
-Holder* Change::holder(ActorId actor) {
+LOCKSTOW_FLATTEN Holder* Change::holder(ActorId actor) {
     if (holders_[0] && holders_[0]->id() == actor) return &*holders_[0];
     const ActorRow* const row = state.actors.find(actor);
     if (row == nullptr) return nullptr;
@@ -48,28 +32,8 @@ Refusal Change::finish() {
     }
     if (grew && !state.within_limits()) return Refusal::over_limit;
 
-    emit_events();
+    events.emit(state.store);
     return Refusal::none;
-}
-
-Event& Change::raise(EventKind kind) {
-    Event& event = events_.emplace_back();
-    event.kind = kind;
-    events_in_order_ = events_in_order_ && event_ranks_ >> event_rank(event) <= 1;
-    event_ranks_ |= std::uint64_t{1} << event_rank(event);
-    return event;
-}
-
-void Change::emit_events() {
-    if (events_in_order_) {
-        for (const Event& event : events_) state.store.emit(event);
-        return;
-    }
-    for (std::uint64_t ranks = event_ranks_; ranks != 0; ranks &= ranks - 1) {
-        for (const Event& event : events_) {
-            if (event_rank(event) == static_cast<unsigned>(std::countr_zero(ranks))) state.store.emit(event);
-        }
-    }
 }
 
 Frame Change::deadline(std::uint32_t frames) const {

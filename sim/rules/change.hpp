@@ -1,6 +1,7 @@
 #pragma once
 
 #include <lockstow/sim/rules/actor_save.hpp>
+#include <lockstow/sim/rules/event_queue.hpp>
 #include <lockstow/sim/rules/holdings.hpp>
 #include <lockstow/sim/rules/inventory/occupancy.hpp>
 
@@ -26,10 +27,23 @@ enum class Arrival : std::uint8_t { fresh, split, product, landed_on_belt };
 
 /// What a command has done to one actor so far. The lists keep their memory from one command to the next.
 struct Trail {
-    std::vector<Before> stacks;
-    std::vector<std::pair<ContainerIndex, std::int16_t>> active_slots;
-    std::vector<std::pair<std::int16_t, ItemId>> emptied_slots;
-    std::vector<std::pair<StackId, Arrival>> arrivals;
+    struct OldSelection {
+        ContainerIndex container = 0;
+        std::int16_t slot = no_slot;
+    };
+    struct EmptiedSlot {
+        std::int16_t slot = no_slot;
+        ItemId item;
+    };
+    struct NewStack {
+        StackId id;
+        Arrival arrival = Arrival::fresh;
+    };
+
+    detail::Pile<Before> stacks;
+    detail::Pile<OldSelection> active_slots;
+    detail::Pile<EmptiedSlot> emptied_slots;
+    detail::Pile<NewStack> arrivals;
 };
 
 /// Changes one actor and what it has.
@@ -79,8 +93,10 @@ public:
     bool leaving = false;           ///< the actor is removed once its events are out
 
 private:
+    Before& add_to_trail(StackId stack);
     void stop_carrying(const Stack& stack);
 
+    std::uint64_t on_trail_ = 0;  ///< a bit for the low bits of each id in `Trail::stacks`
     StackId driver_before_;
     std::span<const BeltFilter> filters_before_;
 };
@@ -89,7 +105,12 @@ class Change {
 public:
     explicit Change(State& world) : state(world) {}
 
-    void begin();
+    void begin() {
+        holders_[0].reset();
+        holders_[1].reset();
+        events.clear();
+        grew = false;
+    }
     /// Runs upkeep for each actor involved and gives out the events, unless that has to refuse the command.
     Refusal finish();
 
@@ -97,7 +118,7 @@ public:
     Holder* holder(ActorId actor);
     [[nodiscard]] Frame deadline(std::uint32_t frames) const;
     /// Adds an event, and returns it for the caller to complete.
-    Event& raise(EventKind kind);
+    Event& raise(EventKind kind) { return events.add({.kind = kind}); }
     StackId new_stack_id() { return {++state.counters.edit().stacks}; }
 
     // The game's predicates, or their recorded answers.
@@ -115,6 +136,7 @@ public:
     Preview* preview = nullptr;
     bool explaining = false;
     bool grew = false;  ///< rows were added, so the world's limits need checking
+    EventQueue events;
     std::vector<Explanation> explanations;
 
     // Working memory, which keeps steady play from allocating.
@@ -144,11 +166,7 @@ public:
 private:
     template <class Ask>
     bool answer(bool usual, Ask ask);
-    void emit_events();
 
-    std::vector<Event> events_;
-    std::uint64_t event_ranks_ = 0;  ///< a bit for each rank in `events_`
-    bool events_in_order_ = true;
     std::array<Trail, 2> trails_;
     std::array<std::optional<Holder>, 2> holders_;
 };

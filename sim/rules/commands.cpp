@@ -14,6 +14,8 @@ constexpr std::uint8_t is_timers = 0x40;
 
 constexpr std::uint8_t waiting_byte = 0xFF;
 
+LOCKSTOW_NOINLINE void write_answers(ByteWriter& commands, const Answers& answers) { encode(commands, answers); }
+
 }  // namespace
 
 void write_command(ByteWriter& out, const Command& command) { encode(out, command); }
@@ -21,6 +23,17 @@ void write_command(ByteWriter& out, const Command& command) { encode(out, comman
 bool read_command(ByteReader& in, Command& command) {
     decode(in, command);
     return in.ok();
+}
+
+const Command* CommandReader::read(ByteReader& in) {
+    Command& command = commands_[in.rest().empty() || in.rest()[0] >= commands_.size() ? 0 : in.rest()[0]];
+    return read_command(in, command) ? &command : nullptr;
+}
+
+ActorId CommandReader::guess_actor(ByteSpan bytes) {
+    ByteReader in(bytes);
+    in.bytes(1);
+    return {static_cast<std::uint32_t>(in.varint())};
 }
 
 ActorId actor_of(const Command& command) {
@@ -39,11 +52,12 @@ Authority authority_of(const Command& command) {
     return std::visit([](const auto& typed) { return typed.authority; }, command);
 }
 
-void write_logged_head(ByteWriter& commands, std::optional<Player> player, const Answers& answers, bool timers) {
+LOCKSTOW_FLATTEN void write_logged_head(ByteWriter& commands, std::optional<Player> player, const Answers& answers,
+                                        bool timers) {
     std::uint8_t head = issued_by_game;
     if (player) head = player->value < max_players ? player->value : issued_by_stranger;
     commands.raw(static_cast<std::uint8_t>(head | (answers.empty() ? 0 : has_answers) | (timers ? is_timers : 0)));
-    if (!answers.empty()) encode(commands, answers);
+    if (!answers.empty()) write_answers(commands, answers);
 }
 
 void write_logged(ByteWriter& commands, const LoggedCommand& logged) {

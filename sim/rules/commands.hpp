@@ -16,6 +16,18 @@ void write_command(ByteWriter& out, const Command& command);
 /// False, with the reader failed, unless a whole command is next.
 bool read_command(ByteReader& in, Command& command);
 
+/// Reads commands into one object for each verb, so that their text and lists seldom need new memory.
+class CommandReader {
+public:
+    /// Null, with the reader failed, unless a whole command is next. It lasts until the next call.
+    const Command* read(ByteReader& in);
+    /// The actor of the command at the start of `bytes`, if it is for one, else anything: a hint for the cache.
+    static ActorId guess_actor(ByteSpan bytes);
+
+private:
+    std::array<Command, std::variant_size_v<Command>> commands_;
+};
+
 /// The actor that a command is for; none for `Spawn` and the like.
 ActorId actor_of(const Command& command);
 Authority authority_of(const Command& command);

@@ -9,17 +9,32 @@ namespace lockstow::rules {
 
 namespace {
 
-/// Rule G1, and then the command's own rule.
+/// Rule G1. `holder` is the command's actor, if it has one.
+LOCKSTOW_INLINE Refusal check_issuer(const Change& change, const Holder* holder, Authority authority) {
+    if (!change.issuer) return Refusal::none;
+    const SettingsRow& settings = *change.state.settings;
+    if (change.issuer->value >= settings.players) return Refusal::no_such_player;
+    if (holder != nullptr && holder->row().player != *change.issuer) return Refusal::not_owner;
+    return authority == Authority::game && settings.cheats == 0 ? Refusal::not_authority : Refusal::none;
+}
+
+struct Admission {
+    Holder* holder;
+    Refusal refusal;
+};
+
+LOCKSTOW_NOINLINE LOCKSTOW_FLATTEN Admission admit(Change& change, ActorId actor, Authority authority) {
+    Holder* const holder = change.holder(actor);
+    return {holder, check_issuer(change, holder, authority)};
+}
+
 template <class Typed>
 Outcome check_and_run(Change& change, const Typed& command) {
-    const std::optional<Player> issuer = change.issuer;
-    if (issuer && issuer->value >= change.state.settings->players) return Refusal::no_such_player;
-    Holder* holder = nullptr;
-    if constexpr (requires { command.actor; }) holder = change.holder(command.actor);
-    if (issuer && holder != nullptr && holder->row().player != *issuer) return Refusal::not_owner;
-    if (issuer && Typed::authority == Authority::game && change.state.settings->cheats == 0)
-        return Refusal::not_authority;
-    if constexpr (requires { run(*holder, command); }) {
+    ActorId actor;
+    if constexpr (requires { command.actor; }) actor = command.actor;
+    const auto [holder, refusal] = admit(change, actor, Typed::authority);
+    if (refusal != Refusal::none) return refusal;
+    if constexpr (requires(Holder & its) { run(its, command); }) {
         return holder != nullptr ? run(*holder, command) : Refusal::no_such_actor;
     } else {
         return run(change, command);
@@ -37,7 +52,13 @@ Gate::Gate(const World& world, Store& store, ContentPtr content, const WorldSett
     store.add_client(*this);
 }
 
-void Gate::begin_questions(const Answers* recorded) {
+LOCKSTOW_INLINE void Gate::prefetch(ActorId actor) const {
+    constexpr std::size_t usual_stacks = 21;
+    state.actors.prefetch(actor);
+    state.stacks.prefetch_children<usual_stacks>(actor);
+}
+
+LOCKSTOW_INLINE void Gate::begin_questions(const Answers* recorded) {
     change.recorded = recorded;
     change.questions = 0;
     change.answers.overruled.clear();
@@ -49,11 +70,10 @@ void Gate::fire_timers(const Answers* recorded) {
     due_actors_.clear();
     for (const auto& entry : state.due.of(now)) {
         due_actors_.push_back(entry->actor);
-        state.actors.prefetch(entry->actor);
         state.stacks.prefetch(entry->actor);
     }
-    for (const ActorId actor : due_actors_) state.stacks.prefetch_children(actor);
     std::sort(due_actors_.begin(), due_actors_.end());  // Ties are the same actor.
+    prefetch(due_actors_.front());
     state.due.erase_all(now);
 
     begin_questions(recorded);
@@ -65,7 +85,8 @@ void Gate::fire_timers(const Answers* recorded) {
         LOCKSTOW_ASSERT(change.finish() == Refusal::none);
         timers_fired_ = true;
     };
-    for (const ActorId actor : due_actors_) {
+    for (const ActorId& actor : due_actors_) {
+        if (&actor != &due_actors_.back()) prefetch(*(&actor + 1));
         const ActorRow* const row = state.actors.find(actor);
         if (row != nullptr && row->step_ends == now) fire(actor, "end of a reach step", step_ends);
         if (row != nullptr && row->busy_until == now) fire(actor, "end of a move", move_ends);
@@ -80,18 +101,16 @@ void Gate::advance(const Answers* recorded) {
     fire_due_timers(recorded);
 }
 
-Outcome Gate::execute(std::optional<Player> issuer, const Command& command) {
+LOCKSTOW_INLINE Outcome Gate::execute(std::optional<Player> issuer, const Command& command) {
     change.begin();
     change.issuer = issuer;
-    const Outcome outcome = std::visit([&](const auto& typed) { return check_and_run(change, typed); }, command);
-    if (!outcome) return outcome.refusal;
-    const Refusal refusal = change.finish();
-    return refusal == Refusal::none ? outcome : refusal;
+    Outcome outcome = std::visit([&](const auto& typed) { return check_and_run(change, typed); }, command);
+    const Refusal refusal = outcome ? change.finish() : outcome.refusal;
+    if (refusal != Refusal::none) outcome = refusal;
+    return outcome;
 }
 
-Outcome Gate::apply(std::optional<Player> issuer, const Command& command, const Answers* recorded, ByteSpan wire) {
-    state.store.begin_frame();
-    fire_due_timers(nullptr);
+LOCKSTOW_INLINE Outcome Gate::pass(std::optional<Player> issuer, const Command& command, const Answers* recorded) {
     FrameLogs& logs = state.store.logs();
     latest_events = logs.events.size();
     if (change.explaining) change.explanations.clear();
@@ -100,42 +119,36 @@ Outcome Gate::apply(std::optional<Player> issuer, const Command& command, const 
     Savepoint savepoint(state.store, *this);
     const Outcome outcome = execute(issuer, command);
     if (!outcome) savepoint.undo();
-    write_logged_head(logs.commands, issuer, change.answers, false);
-    wire.empty() ? write_command(logs.commands, command) : logs.commands.bytes(wire);
     logs.outcomes.raw(outcome_byte(outcome));
+    write_logged_head(logs.commands, issuer, change.answers, false);
+    return outcome;
+}
+
+Outcome Gate::apply(std::optional<Player> issuer, const Command& command, const Answers* recorded) {
+    state.store.begin_frame();
+    fire_due_timers(nullptr);
+    const Outcome outcome = pass(issuer, command, recorded);
+    write_command(state.store.logs().commands, command);
     return outcome;
 }
 
 void Gate::apply_inputs(const Inputs& inputs) {
     advance();
-    std::size_t read = 0;
-    std::size_t applied = 0;
-    const auto apply_next = [&] {
-        if (const std::size_t ahead = applied + pending_.size() / 2; ahead < read) {
-            state.stacks.prefetch_children(pending_[ahead % pending_.size()].actor);
-        }
-        const Pending& next = pending_[applied++ % pending_.size()];
-        apply(next.player, next.command, nullptr, next.wire);
-    };
     const std::uint32_t players = inputs.players();
     std::uint32_t seat = players != 0 ? state.store.frame().value % players : 0;
-    for (std::uint32_t turn = 0; turn < players; ++turn, seat = seat + 1 == players ? 0 : seat + 1) {
+    const auto bytes_of_seat = [&] { return inputs.seats()[seat].present ? inputs.seats()[seat].bytes : ByteSpan(); };
+    for (std::uint32_t turn = 0; turn < players; ++turn) {
         const Player player{static_cast<std::uint8_t>(seat)};
-        if (!inputs[player].present) continue;
-        for (ByteReader in(inputs[player].bytes); !in.rest().empty();) {
-            if (read - applied == pending_.size()) apply_next();
-            Pending& pending = pending_[read % pending_.size()];
-            const ByteSpan rest = in.rest();
-            if (!read_command(in, pending.command)) break;
-            pending.player = player;
-            pending.actor = actor_of(pending.command);
-            pending.wire = rest.first(rest.size() - in.rest().size());
-            state.actors.prefetch(pending.actor);
-            state.stacks.prefetch(pending.actor);
-            ++read;
+        ByteReader in(bytes_of_seat());
+        seat = seat + 1 == players ? 0 : seat + 1;
+        for (ByteSpan rest = in.rest(); !rest.empty(); rest = in.rest()) {
+            const Command* const command = reader_.read(in);
+            if (command == nullptr) break;
+            prefetch(CommandReader::guess_actor(in.rest().empty() ? bytes_of_seat() : in.rest()));
+            pass(player, *command, nullptr);
+            state.store.logs().commands.short_prefix(rest, rest.size() - in.rest().size());
         }
     }
-    while (applied < read) apply_next();
 }
 
 Gate::Rehearsal::Rehearsal(Gate& gate)

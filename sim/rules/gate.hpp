@@ -27,9 +27,7 @@ public:
 
     /// Fires the timers that are due, once a frame. `recorded` stands in for the game's predicates.
     void advance(const Answers* recorded = nullptr);
-    /// `wire` is the command's wire form, if the caller has it.
-    Outcome apply(std::optional<Player> issuer, const Command& command, const Answers* recorded = nullptr,
-                  ByteSpan wire = {});
+    Outcome apply(std::optional<Player> issuer, const Command& command, const Answers* recorded = nullptr);
     void apply_inputs(const Inputs& inputs);
     Preview preview(std::optional<Player> issuer, const Command& command);
     /// The sum of the rules' tables, as last hashed.
@@ -40,14 +38,6 @@ public:
     std::size_t latest_events = 0;  ///< offset into the frame's events
 
 private:
-    /// A command that has been read ahead, so that its actor is in the cache by its turn.
-    struct Pending {
-        Player player;
-        ActorId actor;
-        ByteSpan wire;
-        Command command;
-    };
-
     Status validate() override { return check_invariants(state); }
     void rebuild_indexes() override;
     void frame_ending() override { fire_due_timers(nullptr); }
@@ -60,10 +50,14 @@ private:
     void fire_timers(const Answers* recorded);
     void begin_questions(const Answers* recorded);
     Outcome execute(std::optional<Player> issuer, const Command& command);
+    /// Runs a command in a frame that has begun, and logs all but the command itself, which must follow.
+    Outcome pass(std::optional<Player> issuer, const Command& command, const Answers* recorded);
+    /// Has an actor's rows fetched, while the command or timer before its own runs.
+    void prefetch(ActorId actor) const;
 
     const World& world_;
     std::vector<ActorId> due_actors_;
-    std::array<Pending, 8> pending_;
+    CommandReader reader_;
     bool timers_fired_ = false;
 };
 

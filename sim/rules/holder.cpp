@@ -15,12 +15,21 @@ Holder::Holder(Change& owner, Trail& own_trail, ActorId id, const ActorRow& row)
     trail.arrivals.clear();
 }
 
+LOCKSTOW_INLINE Before& Holder::add_to_trail(StackId stack) {
+    on_trail_ |= std::uint64_t{1} << (stack.value % 64);
+    Before& before = trail.stacks.push();
+    before.id = stack;
+    before.trait_changed = false;
+    return before;
+}
+
 Before& Holder::remember(const Stack& stack) {
-    for (auto before = trail.stacks.rbegin(); before != trail.stacks.rend(); ++before) {
-        if (before->id == stack.key()) return *before;
+    if (((on_trail_ >> (stack.key().value % 64)) & 1U) != 0) {
+        for (std::size_t index = trail.stacks.size(); index-- > 0;) {
+            if (trail.stacks[index].id == stack.key()) return trail.stacks[index];
+        }
     }
-    Before& before = trail.stacks.emplace_back();
-    before.id = stack.key();
+    Before& before = add_to_trail(stack.key());
     before.position = static_cast<std::uint32_t>(&stack - stacks().data());
     before.existed = true;
     before.equipped = equipped(stack.row);
@@ -28,16 +37,14 @@ Before& Holder::remember(const Stack& stack) {
     return before;
 }
 
-StackRow& Holder::edit(const Stack& stack) {
+LOCKSTOW_FLATTEN StackRow& Holder::edit(const Stack& stack) {
     remember(stack);
     return change.state.stacks.edit(id(), stacks(), stack);
 }
 
 void Holder::insert(StackId stack, const StackRow& row, Arrival arrival) {
-    Before& before = trail.stacks.emplace_back();
-    before.id = stack;
-    before.position = static_cast<std::uint32_t>(stacks().size());
-    if (belt() != nullptr && container(row.container).carried) trail.arrivals.emplace_back(stack, arrival);
+    add_to_trail(stack) = {stack, static_cast<std::uint32_t>(stacks().size())};
+    if (belt() != nullptr && container(row.container).carried) trail.arrivals.push({stack, arrival});
     change.state.stacks.insert(id(), stack, row);
     change.grew = true;
     read_stacks();
@@ -45,7 +52,7 @@ void Holder::insert(StackId stack, const StackRow& row, Arrival arrival) {
 
 void Holder::stop_carrying(const Stack& stack) {
     if (stack->on_belt()) {
-        trail.emptied_slots.emplace_back(stack->slot, stack->item);
+        trail.emptied_slots.push({stack->slot, stack->item});
         replace_if_driver(*this, stack);
         clear_slot(*this, stack);
     }
@@ -55,14 +62,14 @@ void Holder::stop_carrying(const Stack& stack) {
 void Holder::relocate(const Stack& stack, Location to) {
     const bool now_carried = container(to.container).carried;
     if (!now_carried) stop_carrying(stack);
-    if (now_carried && !carried(stack) && belt() != nullptr) trail.arrivals.emplace_back(stack.key(), Arrival::fresh);
+    if (now_carried && !carried(stack) && belt() != nullptr) trail.arrivals.push({stack.key(), Arrival::fresh});
     edit(stack).locate(stack->on_belt() && !belt_takes_space() ? Location{.container = to.container} : to);
 }
 
 void Holder::release(const Stack& stack) {
     remember(stack);
     stop_carrying(stack);
-    change.state.stacks.erase(id(), stack.key());
+    change.state.stacks.erase(id(), stacks(), stack);
     read_stacks();
 }
 
@@ -85,8 +92,8 @@ void Holder::set_active_slot(ContainerIndex index, std::int16_t slot) {
         if (stack->container == index && (stack->x == old || stack->x == slot)) remember(stack);
     }
     if (std::none_of(trail.active_slots.begin(), trail.active_slots.end(),
-                     [&](auto seen) { return seen.first == index; })) {
-        trail.active_slots.emplace_back(index, old);
+                     [&](auto seen) { return seen.container == index; })) {
+        trail.active_slots.push({index, old});
     }
     auto& table = change.state.active_slots;
     if (slot == no_slot) {
@@ -105,18 +112,16 @@ void Holder::refresh() {
 }
 
 Event& Holder::raise(EventKind kind) {
-    Event& event = change.raise(kind);
-    event.player = row().player;
-    event.actor = id();
-
-    return event;
+    return change.events.add({.kind = kind, .player = row().player, .actor = id()});
 }
 
 Event& Holder::raise(EventKind kind, StackId stack_id, const StackRow& stack) {
-    Event& event = raise(kind);
-    event.stack = stack_id;
-    event.count = stack.count;
-    event.item = stack.item;
+    Event event{.kind = kind,
+                .player = row().player,
+                .actor = id(),
+                .stack = stack_id,
+                .count = stack.count,
+                .item = stack.item};
     // Only belt events tell of the belt, and only they leave out the address.
     if (event.is_belt_event()) {
         event.slot = static_cast<std::uint16_t>(stack.slot);
@@ -125,7 +130,7 @@ Event& Holder::raise(EventKind kind, StackId stack_id, const StackRow& stack) {
         event.x = static_cast<std::uint16_t>(stack.x);
         event.y = stack.y;
     }
-    return event;
+    return change.events.add(event);
 }
 
 void Holder::explain(Omission omission, Reason reason, StackId stack, ItemId item, std::int16_t slot,

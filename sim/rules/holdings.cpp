@@ -98,7 +98,7 @@ bool Holdings::has_belt_blocking_tag() const {
 
 std::uint32_t Holdings::belt_copies(ItemId item) const {
     std::uint32_t copies = 0;
-    for (const Stack& stack : stacks_) copies += stack->on_belt() && stack->item == item ? 1U : 0U;
+    for (const Stack& stack : stacks_) copies += (stack->on_belt() ? 1U : 0U) & (stack->item == item ? 1U : 0U);
     return copies;
 }
 

@@ -64,7 +64,7 @@ void report_slots(Holder& holder, EventKind kind, std::uint64_t slots) {
 
 }  // namespace
 
-void Holder::report() {
+LOCKSTOW_FLATTEN void Holder::report() {
     SlotBits slots;
     const Before* old_driver = nullptr;
     const StackRow gone;

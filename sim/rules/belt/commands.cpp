@@ -145,7 +145,7 @@ Outcome run(Change& change, const Possess& command) {
     next->list_in_stack_order(change.ordered);
     change_belt(*next, {});
     change_belt(*next, belt);
-    for (const auto& [order, id] : change.ordered) next->trail.arrivals.emplace_back(id, Arrival::fresh);
+    for (const auto& [order, id] : change.ordered) next->trail.arrivals.push({id, Arrival::fresh});
     return {};
 }
 

@@ -29,7 +29,7 @@ void auto_draw(Holder& holder, const Stack& stack) {
 }
 
 /// Rule B4.
-void populate(Holder& holder) {
+LOCKSTOW_NOINLINE void populate(Holder& holder) {
     for (const auto& [id, arrival] : holder.trail.arrivals) {
         const Stack* const stack = holder.find(id);
         if (stack == nullptr || !holder.carried(*stack)) continue;
@@ -65,7 +65,7 @@ const Stack* choose_replacement(const Holdings& holdings) {
 }
 
 /// Rule B12.
-void replace(Holder& holder) {
+LOCKSTOW_NOINLINE void replace(Holder& holder) {
     const std::int16_t slot = holder.row().replacement_slot;
     const auto not_replaced = [&](Reason reason) { holder.explain(Omission::not_replaced, reason, {}, {}, slot); };
     if (holder.row().replacement == Wait::vetoed) return not_replaced(Reason::vetoed);
@@ -82,7 +82,7 @@ void replace(Holder& holder) {
 }
 
 /// Rule B10.
-void restore(Holder& holder) {
+LOCKSTOW_NOINLINE void restore(Holder& holder) {
     std::uint64_t waiting = 0;
     for (const Stack& stack : holder.stacks()) {
         if (stack->wait != Wait::none) waiting |= std::uint64_t{1} << stack->slot;
@@ -99,7 +99,7 @@ void restore(Holder& holder) {
 }
 
 /// Rule B15: gives an address to each stack that now needs one, in the stack order from before they lost their slots.
-Refusal house(Holder& holder) {
+LOCKSTOW_NOINLINE Refusal house(Holder& holder) {
     auto& homeless = holder.change.ordered;
     homeless.clear();
     for (const Stack& stack : holder.stacks()) {

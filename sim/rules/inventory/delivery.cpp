@@ -5,17 +5,6 @@ namespace lockstow::rules {
 
 namespace {
 
-bool merges_into(const Holder& holder, const Parcel& parcel, const Stack& stack) {
-    if (stack->item != parcel.item->id || parcel.item->max_stack == 1 || !parcel.merges || stack.key() == parcel.source)
-        return false;
-    const std::vector<TraitRange>& traits = holder.change.traits;
-    if (stack->traits == 0 || traits.empty()) return stack->traits == traits.size();
-    const auto own = holder.state().traits.of(stack.key());
-    return std::equal(
-        own.begin(), own.end(), traits.begin(), traits.end(),
-        [](const auto& one, const TraitRange& other) { return one.key() == other.id && one->value == other.low; });
-}
-
 void top_up(Holder& holder, const Stack& stack, Parcel& parcel, std::uint32_t count) {
     holder.edit(stack).count += count;
     parcel.left -= count;
@@ -65,11 +54,11 @@ void overflow_to_belt(Holder& holder, ContainerIndex home, Parcel& parcel, std::
     // The stacks that the parcel has made so far come first, and each leaves its room to the rest.
     auto& arrivals = holder.trail.arrivals;
     for (std::size_t next = first_arrival; parcel.left != 0 && next < arrivals.size(); ++next) {
-        const Stack& stack = holder[arrivals[next].first];
+        const Stack& stack = holder[arrivals[next].id];
         const std::int16_t slot = slot_for_arrival(holder, stack.key(), *parcel.item, parcel.arrival);
         if (slot == no_slot) return;
         put_on_slot(holder, stack, slot);
-        arrivals[next].second = Arrival::landed_on_belt;
+        arrivals[next].arrival = Arrival::landed_on_belt;
         pour(holder, stack->container, parcel);
     }
     while (parcel.left != 0 && may_add_stack(holder, parcel)) {
@@ -77,7 +66,7 @@ void overflow_to_belt(Holder& holder, ContainerIndex home, Parcel& parcel, std::
         if (slot == no_slot) return;
         const StackId id = land(holder, {.container = home}, parcel, std::min(parcel.left, parcel.item->max_stack));
         put_on_slot(holder, holder[id], slot);
-        arrivals.back().second = Arrival::landed_on_belt;
+        arrivals.back().arrival = Arrival::landed_on_belt;
     }
 }
 

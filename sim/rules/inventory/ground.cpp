@@ -80,7 +80,7 @@ Event& raise_picked_up(Holder& holder, const Parcel& parcel) {
 Outcome pick_up_stack(Holder& holder, StackId id, const Item& item, bool partial) {
     State& state = holder.change.state;
     const std::uint32_t count = state.ground[id].count;
-    Parcel parcel = Parcel::take(holder.change, nullptr, id, item, count, count);
+    Parcel parcel = Parcel::take(holder.change, nullptr, id, item, count, count, state.traits.of(id).size());
     const Outcome outcome = deliver(holder, parcel, Anywhere{}, partial);
     if (!outcome) return outcome;
     take_from_ground(state, id, parcel.delivered(), parcel.landed);
@@ -148,10 +148,8 @@ Outcome drop(Holder& holder, const Stack& stack, std::uint32_t count) {
 }
 
 Outcome run(Holder& holder, const Drop& command) {
-    const Stack* const stack = holder.resolve(command.stack);
-    if (stack == nullptr) return Refusal::no_such_stack;
-    const std::uint32_t count = command.count.value_or((*stack)->count);
-    if (!valid_count(count, *stack)) return Refusal::bad_count;
+    const auto [stack, count, missing] = portion_of(holder, command.stack, command.count);
+    if (missing != Refusal::none) return missing;
     return drop(holder, *stack, count);
 }
 

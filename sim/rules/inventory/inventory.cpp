@@ -26,6 +26,13 @@ Outcome swap_stacks(Holder& holder, StackId moving, Location at, StackId other) 
 
 }  // namespace
 
+Portion portion_of(const Holdings& holdings, const StackRef& named, std::optional<std::uint32_t> count) {
+    const Stack* const stack = holdings.resolve(named);
+    if (stack == nullptr) return {.refusal = Refusal::no_such_stack};
+    const std::uint32_t wanted = count.value_or((*stack)->count);
+    return {stack, wanted, wanted != 0 && wanted <= (*stack)->count ? Refusal::none : Refusal::bad_count};
+}
+
 std::pair<Holder*, Refusal> partner(Holder& holder, ActorId other) {
     if (!other || other == holder.id()) return {&holder, Refusal::none};
     Holder* const found = holder.change.holder(other);
@@ -43,11 +50,9 @@ Outcome run(Holder& holder, const Give& command) {
 }
 
 Outcome run(Holder& holder, const Consume& command) {
-    const Stack* const stack = holder.resolve(command.stack);
-    if (stack == nullptr) return Refusal::no_such_stack;
-    if (!valid_count(command.count, *stack)) return Refusal::bad_count;
-    holder.reduce(*stack, command.count);
-    return {};
+    const auto [stack, count, missing] = portion_of(holder, command.stack, command.count);
+    if (missing == Refusal::none) holder.reduce(*stack, count);
+    return missing;
 }
 
 Outcome run(Holder& holder, const SetTrait& command) {
@@ -68,32 +73,25 @@ Outcome run(Holder& holder, const SetTrait& command) {
 }
 
 Outcome run(Holder& holder, const Move& command) {
-    const Stack* const stack = holder.resolve(command.stack);
-    if (stack == nullptr) return Refusal::no_such_stack;
-    const std::uint32_t count = command.count.value_or((*stack)->count);
-    if (!valid_count(count, *stack)) return Refusal::bad_count;
-    const bool whole = count == (*stack)->count;
+    const auto [stack, count, missing] = portion_of(holder, command.stack, command.count);
+    if (missing != Refusal::none) return missing;
+    Parcel parcel = Parcel::take(holder, *stack, count);
 
     const auto* const address = std::get_if<Address>(&command.target);
     const auto index = address != nullptr ? holder.container_index(address->container) : std::nullopt;
     if (const auto at = index ? holder.location_of(*index, *address) : std::nullopt) {
         const Stack* const there = holder.stack_at(*at);
-        if (there == stack && (!whole || *at == (*stack)->location())) return {};
-        const bool merges = there != nullptr && (*there)->item == (*stack)->item &&
-                            holder.item_of(*stack).max_stack > 1 && same_traits(holder.state(), *there, *stack);
-        if (there != nullptr && there != stack && whole && !merges)
+        if (there == stack && (!parcel.whole || *at == parcel.origin)) return {};
+        if (there != nullptr && there != stack && parcel.whole && !merges_into(holder, parcel, *there))
             return swap_stacks(holder, stack->key(), *at, there->key());
     }
-    Parcel parcel = Parcel::take(holder, *stack, count);
     parcel.arrival = Arrival::split;
     return deliver(holder, parcel, command.target, command.partial);
 }
 
 Outcome run(Holder& holder, const Transfer& command) {
-    const Stack* const stack = holder.resolve(command.stack);
-    if (stack == nullptr) return Refusal::no_such_stack;
-    const std::uint32_t count = command.count.value_or((*stack)->count);
-    if (!valid_count(count, *stack)) return Refusal::bad_count;
+    const auto [stack, count, missing] = portion_of(holder, command.stack, command.count);
+    if (missing != Refusal::none) return missing;
     if (!command.other) return Refusal::no_such_actor;
     const auto [receiver, refusal] = partner(holder, command.other);
     if (receiver == nullptr) return refusal;

@@ -19,7 +19,14 @@ Outcome run(Change& change, const Place& command);
 Outcome run(Change& change, const RemoveSpawner& command);
 Outcome run(Change& change, const Despawn& command);
 
-inline bool valid_count(std::uint32_t count, const Stack& stack) { return count != 0 && count <= stack->count; }
+/// Some or all of a stack, unless `refusal` says why not.
+struct Portion {
+    const Stack* stack = nullptr;
+    std::uint32_t count = 0;
+    Refusal refusal = Refusal::none;
+};
+/// Without a count it is the whole stack.
+Portion portion_of(const Holdings& holdings, const StackRef& named, std::optional<std::uint32_t> count);
 
 /// The other actor of a transfer, an equip or an unequip, or why there can be none. Naming none gives `holder`.
 std::pair<Holder*, Refusal> partner(Holder& holder, ActorId other);

@@ -21,21 +21,26 @@ void Occupancy::reset(const Container& container, ContainerIndex index) {
     container_ = &container;
     index_ = index;
     item_ = nullptr;
-    const std::size_t words = container.width * container.height / 64 + 1;
+    const std::size_t words = container.width * container.height / 64 + 2;
     if (bits_.size() < words) bits_.resize(words);
-    bits_[0] = 0;
-    if (words > 1) std::fill_n(bits_.begin(), words, 0);
+    bits_[0] = bits_[1] = 0;
+    if (words > 2) std::fill_n(bits_.begin(), words, 0);
+    column_ = 1;
+    for (std::uint32_t shift = container.width; container.layout == Layout::grid && shift < 64; shift *= 2) {
+        column_ |= column_ << shift;
+    }
 }
 
-void Occupancy::read(const Holdings& holdings, ContainerIndex index) {
+LOCKSTOW_FLATTEN void Occupancy::read(const Holdings& holdings, ContainerIndex index) {
     const Container& container = holdings.container(index);
     reset(container, index);
     if (container.layout != Layout::grid && container.width <= 64) {
         // The common case, without a branch for the processor to guess at.
         std::uint64_t bits = 0;
         for (const Stack& stack : holdings.stacks()) {
-            const std::uint64_t addressed = stack->x >= 0 ? 1 : 0;
-            bits |= (addressed & (stack->container == index ? 1U : 0U)) << (stack->x & 63);
+            // A stack without an address has a negative x, and so is told apart with those of other containers.
+            const auto x = static_cast<std::uint32_t>(stack->x);
+            bits |= std::uint64_t{(x >> 16U | stack->container) == index} << (x % 64);
         }
         bits_[0] = bits;
         return;
@@ -47,6 +52,15 @@ void Occupancy::read(const Holdings& holdings, ContainerIndex index) {
 }
 
 void Occupancy::take(const Footprint& cells) {
+    // Most footprints span less than a word, and are laid down at once.
+    if (const std::uint32_t span = (cells.height - 1) * container_->width + cells.width; span < 64) {
+        const std::uint64_t shape =
+            (column_ & ((std::uint64_t{1} << span) - 1)) * ((std::uint64_t{1} << cells.width) - 1);
+        const std::uint32_t first = cells.y * container_->width + cells.x;
+        bits_[first / 64] |= shape << (first % 64);
+        bits_[first / 64 + 1] |= shape >> 1U >> (63 - first % 64);
+        return;
+    }
     for (std::uint32_t y = cells.y; y < cells.y + cells.height; ++y) {
         const std::uint32_t first = y * container_->width + cells.x;
         for (std::uint32_t cell = first, end = first + cells.width; cell < end; cell = (cell | 63U) + 1) {

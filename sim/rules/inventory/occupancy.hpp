@@ -29,7 +29,8 @@ private:
 
     const Container* container_ = nullptr;
     ContainerIndex index_ = 0;
-    std::vector<std::uint64_t> bits_;
+    std::vector<std::uint64_t> bits_;  ///< row by row, with a word to spare
+    std::uint64_t column_ = 0;         ///< the bits of the first column that the first word holds
     /// Where the search for this item stopped, for its first and its second choice: cells only fill up.
     const Item* item_ = nullptr;
     std::array<std::uint32_t, 2> resume_{};

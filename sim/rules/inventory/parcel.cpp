@@ -14,17 +14,27 @@ Parcel Parcel::create(Change& change, const Item& item, std::uint32_t count, std
     // A roll belongs to a new stack, so items that need one top nothing up.
     const bool rolls =
         std::any_of(all.begin(), all.end(), [](const TraitRange& trait) { return trait.low != trait.high; });
-    return {.item = &item, .size = count, .left = count, .merges = !rolls};
+    return {.item = &item,
+            .size = count,
+            .left = count,
+            .traits = static_cast<std::uint16_t>(all.size()),
+            .merges = !rolls};
 }
 
 Parcel Parcel::take(Change& change, Holder* holder, StackId stack, const Item& item, std::uint32_t count,
-                    std::uint32_t held, bool has_traits) {
+                    std::uint32_t held, std::size_t traits) {
     change.traits.clear();
-    if (has_traits) {
+    if (traits != 0 && (item.max_stack > 1 || held > 1)) {
         for (const auto& trait : change.state.traits.of(stack))
             change.traits.push_back({trait.key(), trait->value, trait->value});
     }
-    return {.item = &item, .size = count, .left = count, .from = holder, .source = stack, .whole = count == held};
+    return {.item = &item,
+            .size = count,
+            .left = count,
+            .traits = static_cast<std::uint16_t>(traits),
+            .from = holder,
+            .source = stack,
+            .whole = count == held};
 }
 
 void Parcel::lift() const {
@@ -74,13 +84,15 @@ bool over_total(const Holdings& holdings, const Item& item) {
     return item.max_total != 0 && holdings.total(item.id) > item.max_total;
 }
 
-bool same_traits(const State& state, const Stack& a, const Stack& b) {
-    if (a->traits == 0 || b->traits == 0) return a->traits == b->traits;
-    const auto of_a = state.traits.of(a.key());
-    const auto of_b = state.traits.of(b.key());
-    return std::equal(of_a.begin(), of_a.end(), of_b.begin(), of_b.end(), [](const auto& one, const auto& other) {
-        return one.key() == other.key() && one->value == other->value;
-    });
+bool merges_into(const Holder& holder, const Parcel& parcel, const Stack& stack) {
+    if (stack->item != parcel.item->id || parcel.item->max_stack == 1 || !parcel.merges || stack.key() == parcel.source)
+        return false;
+    const std::vector<TraitRange>& traits = holder.change.traits;
+    if (stack->traits == 0 || traits.empty()) return stack->traits == traits.size();
+    const auto own = holder.state().traits.of(stack.key());
+    return std::equal(
+        own.begin(), own.end(), traits.begin(), traits.end(),
+        [](const auto& one, const TraitRange& other) { return one.key() == other.id && one->value == other.low; });
 }
 
 void write_traits(Change& change, StackId stack) {
@@ -102,8 +114,7 @@ StackId land(Holder& holder, Location at, Parcel& parcel, std::uint32_t count) {
     } else {
         if (!parcel.landed) write_traits(change, id);
         if (parcel.landed && parcel.from != nullptr) parcel.from->release((*parcel.from)[id]);
-        StackRow row{
-            .item = parcel.item->id, .count = count, .traits = static_cast<std::uint16_t>(change.traits.size())};
+        StackRow row{.item = parcel.item->id, .count = count, .traits = parcel.traits};
         row.locate(at);
         holder.insert(id, row, parcel.arrival);
     }

@@ -6,16 +6,17 @@
 
 namespace lockstow::rules {
 
-/// Items on their way. Its traits are in `Change::traits`, so only the latest parcel can be delivered.
+/// Items on their way. Its traits, unless it can only move whole, are in `Change::traits`, so only the latest
+/// parcel can be delivered.
 struct Parcel {
     /// New items, with the item's own traits unless `traits` say otherwise.
     static Parcel create(Change& change, const Item& item, std::uint32_t count, std::span<const Trait> traits = {});
     /// Some or all of a stack, which stays where it is for now. `holder` is null for a stack on the ground.
     static Parcel take(Change& change, Holder* holder, StackId stack, const Item& item, std::uint32_t count,
-                       std::uint32_t held, bool has_traits = true);
+                       std::uint32_t held, std::size_t traits);
     static Parcel take(Holder& holder, const Stack& stack, std::uint32_t count) {
         Parcel parcel =
-            take(holder.change, &holder, stack.key(), holder.item_of(stack), count, stack->count, stack->traits != 0);
+            take(holder.change, &holder, stack.key(), holder.item_of(stack), count, stack->count, stack->traits);
         parcel.origin = stack->location();
         return parcel;
     }
@@ -30,6 +31,7 @@ struct Parcel {
     std::uint32_t size = 0;
     std::uint32_t left = 0;
     std::uint32_t withheld = 0;  ///< by `max_total`
+    std::uint16_t traits = 0;
     Holder* from = nullptr;
     StackId source;
     Location origin;
@@ -49,7 +51,8 @@ std::uint32_t room_by_weight(const Holdings& holdings, ContainerIndex index, con
 /// Whether the item's footprint can lie there, and the slot fits it.
 Refusal check_position(const Holdings& holdings, Location at, const Item& item);
 bool over_total(const Holdings& holdings, const Item& item);
-bool same_traits(const State& state, const Stack& a, const Stack& b);
+/// Whether the parcel's items may join this stack, were there room.
+bool merges_into(const Holder& holder, const Parcel& parcel, const Stack& stack);
 /// Writes `Change::traits` for a new stack, rolling those that are ranges.
 void write_traits(Change& change, StackId stack);
 

@@ -8,12 +8,13 @@ namespace {
 using Packed = Change::Packed;
 
 /// Pours later stacks into earlier ones. Stacks of one item stand together, in stack order.
-void plan_merges(const Holder& holder, std::vector<Packed>& plan) {
+void plan_merges(Holder& holder, std::vector<Packed>& plan) {
     for (auto into = plan.begin(); into != plan.end(); ++into) {
         const std::uint32_t max_stack = into->item->max_stack;
-        for (auto from = into + 1;
-             from != plan.end() && from->item == into->item && into->count != 0 && into->count < max_stack; ++from) {
-            if (from->count == 0 || !same_traits(holder.state(), holder[into->id], holder[from->id])) continue;
+        if (into->count == 0 || into->count >= max_stack) continue;
+        const Parcel like = Parcel::take(holder, holder[into->id], into->count);
+        for (auto from = into + 1; from != plan.end() && from->item == into->item && into->count < max_stack; ++from) {
+            if (from->count == 0 || !merges_into(holder, like, holder[from->id])) continue;
             const std::uint32_t count = std::min(from->count, max_stack - into->count);
             into->count += count;
             from->count -= count;

@@ -203,21 +203,38 @@ BOOST_AUTO_TEST_CASE(the_rolling_audit_finds_a_write_that_bypassed_the_table) {
 }
 
 BOOST_AUTO_TEST_CASE(a_table_holds_what_a_map_would) {
-    Store store;
-    Table<std::uint64_t, Order> table(store, "rows");
-    std::map<std::uint64_t, std::uint32_t> model;
-    Random random = Random::stream(5, "keys");
-    for (std::uint32_t step = 0; step < 20000; ++step) {
-        const std::uint64_t key = random.below(700) * 0x0123'4567'89ABULL;
-        if (model.erase(key) != 0) {
-            BOOST_REQUIRE(table.erase(key));
-        } else {
-            table.insert(key, {model[key] = step});
+    // Keys that are far apart, close together, and close enough that the directory changes how it finds them.
+    for (const std::uint64_t spacing : {0x0123'4567'89ABULL, 1ULL, 37ULL, 150ULL}) {
+        Store store;
+        Table<std::uint64_t, Order> table(store, "rows");
+        std::map<std::uint64_t, std::uint32_t> model;
+        Random random = Random::stream(5, "keys");
+        for (std::uint32_t step = 0; step < 20000; ++step) {
+            const std::uint64_t key = random.below(700) * spacing;
+            BOOST_REQUIRE(table.erase(key) == (model.count(key) != 0));
+            if (model.erase(key) == 0) table.insert(key, {model[key] = step});
         }
+        std::vector<std::pair<const std::uint64_t, std::uint32_t>> rows;
+        table.for_each([&](std::uint64_t key, const Order& row) { rows.emplace_back(key, row.target); });
+        BOOST_TEST(std::equal(rows.begin(), rows.end(), model.begin(), model.end()));
     }
-    std::vector<std::pair<const std::uint64_t, std::uint32_t>> rows;
-    table.for_each([&](std::uint64_t key, const Order& row) { rows.emplace_back(key, row.target); });
-    BOOST_TEST(std::equal(rows.begin(), rows.end(), model.begin(), model.end()));
+}
+
+BOOST_AUTO_TEST_CASE(a_failed_load_leaves_the_open_frame_to_be_hashed_and_undone) {
+    struct Refuser final : StoreClient {
+        Status validate() override { return Error{"no"}; }
+    } refuser;
+    SampleState state;
+    state.store.add_client(refuser);
+    const Hash first = state.play_frame(1);
+    const Bytes snapshot = state.store.save();
+    state.units.insert(1000);
+    BOOST_REQUIRE(!state.store.load(snapshot));
+    state.units.edit(1000).health = 1;
+    const Hash second = state.store.end_frame();
+    BOOST_TEST(second == state.store.hash_from_scratch());
+    BOOST_REQUIRE(state.store.rewind(Frame{1}));
+    BOOST_TEST(state.store.hash() == first);
 }
 
 BOOST_AUTO_TEST_SUITE_END()
