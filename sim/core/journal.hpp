@@ -66,6 +66,8 @@ struct OpenFrame {
     std::uint32_t cause = 0;
     /// Marks the rows that are journalled since the last savepoint opened or closed.
     std::uint32_t stamp = dirty;
+    /// The entries up to this count have been hashed.
+    std::uint32_t sealed = 0;
     Hash tables_hash = 0;
 };
 

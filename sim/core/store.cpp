@@ -9,6 +9,8 @@ namespace {
 
 using detail::FrameRecord;
 
+/// Leaves room for a deadline far ahead.
+constexpr std::uint32_t last_frame = 4'100'000'000;
 constexpr int audit_steps_per_frame = 2;
 constexpr std::size_t ordinary_entries = 2048;
 constexpr std::size_t ordinary_bytes = 65536;
@@ -84,15 +86,18 @@ void Store::open_record() {
     next.fields_traced = tracing_;
     open_.record = &next;
     open_.cause = 0;
+    open_.sealed = 0;
     open_.stamp = detail::OpenFrame::dirty;
     begun_ = false;
 }
 
 void Store::seal() {
-    if (open_.record->entries.empty()) return;
+    const auto entries = static_cast<std::uint32_t>(open_.record->entries.size());
+    if (entries == open_.sealed) return;
     for (detail::TableBase* table : tables_) {
-        if (table->latest_entry_ != 0 && table->hashed_) table->seal();
+        if (table->latest_entry_ > open_.sealed && table->hashed_) table->seal();
     }
+    open_.sealed = entries;
 }
 
 void Store::close_journal() {
@@ -112,6 +117,8 @@ void Store::undo(FrameRecord& frame, std::size_t entries) {
         table.latest_entry_ = entry.earlier;
     }
     frame.entries.truncate(entries);
+    // A row whose hash has been taken back is left to an earlier entry again.
+    if (entries < open_.sealed) open_.sealed = 0;
 }
 
 void Store::start(Frame first) {
@@ -129,6 +136,7 @@ void Store::start(Frame first) {
 
 Hash Store::end_frame() {
     LOCKSTOW_ASSERT(savepoints_ == 0 && "a savepoint cannot outlast its frame");
+    LOCKSTOW_ASSERT(frame_.value < last_frame && "a match has run for too long");
     for (StoreClient* client : clients_) client->frame_ending();
     FrameRecord& ending = *open_.record;
     if (!ending.entries.empty()) close_journal();

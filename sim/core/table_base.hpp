@@ -36,7 +36,7 @@ protected:
     void seal_entries(Hasher hash) {
         Hash total = 0;
         JournalEntry* const entries = open_.record->entries.begin();
-        for (std::uint32_t number = latest_entry_; number != 0; number = entries[number - 1].earlier) {
+        for (std::uint32_t number = latest_entry_; number > open_.sealed; number = entries[number - 1].earlier) {
             const Hash added = hash(entries[number - 1]);
             entries[number - 1].added += added;
             total += added;

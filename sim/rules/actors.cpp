@@ -41,7 +41,22 @@ Refusal check_tag(const std::string& tag) {
     return tag.empty() ? Refusal::unknown_name : Refusal::none;
 }
 
+void index_name(State& state, ActorId actor, const NameRow& name) {
+    state.by_name.insert(name_key(name_in(bytes_of(name))), actor, {actor});
+}
+
 }  // namespace
+
+void forget_name(State& state, ActorId actor) {
+    const NameRow* const name = state.names.find(actor);
+    if (name == nullptr) return;
+    state.by_name.erase(name_key(name_in(bytes_of(*name))), actor);
+    state.names.erase(actor);
+}
+
+void index_names(State& state) {
+    state.names.for_each([&](ActorId actor, const NameRow& name) { index_name(state, actor, name); });
+}
 
 Outcome run(Change& change, const Spawn& command) {
     State& state = change.state;
@@ -57,8 +72,11 @@ Outcome run(Change& change, const Spawn& command) {
                              .player = command.player,
                              .entity = command.entity,
                              .position = command.position});
-    if (!command.name.empty())
-        std::memcpy(state.names.insert(id).text.data(), command.name.data(), command.name.size());
+    if (!command.name.empty()) {
+        NameRow& name = state.names.insert(id);
+        std::memcpy(name.text.data(), command.name.data(), command.name.size());
+        index_name(state, id, name);
+    }
     change.grew = true;
     Holder& holder = *change.holder(id);
     holder.raise(EventKind::spawned);
@@ -75,7 +93,7 @@ Outcome run(Change& change, const Remove& command) {
     if (holder != nullptr && holder->row().belt && !command.dismiss) {
         state.controllers.insert(command.actor, {holder->row().belt});
     } else {
-        state.names.erase(command.actor);
+        forget_name(state, command.actor);
     }
     if (holder == nullptr) return {};
 

@@ -48,6 +48,18 @@ ActorId actor_of(const Command& command) {
         command);
 }
 
+ActorId other_actor_of(const Command& command) {
+    return std::visit(
+        [](const auto& typed) {
+            if constexpr (requires { typed.other; }) {
+                return typed.other;
+            } else {
+                return ActorId{};
+            }
+        },
+        command);
+}
+
 Authority authority_of(const Command& command) {
     return std::visit([](const auto& typed) { return typed.authority; }, command);
 }

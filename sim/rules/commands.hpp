@@ -30,6 +30,8 @@ private:
 
 /// The actor that a command is for; none for `Spawn` and the like.
 ActorId actor_of(const Command& command);
+/// The second actor that it involves, if any.
+ActorId other_actor_of(const Command& command);
 Authority authority_of(const Command& command);
 
 }  // namespace lockstow

@@ -65,6 +65,22 @@ LOCKSTOW_INLINE void Gate::begin_questions(const Answers* recorded) {
     change.answers.search_radius.reset();
 }
 
+void Gate::fire_timers_of(ActorId actor) {
+    const ActorRow* const row = state.actors.find(actor);
+    const Frame now = state.store.frame();
+    if (row == nullptr || now == Frame{}) return;
+    const auto fire = [&](std::string_view label, void (*ends)(Holder&)) {
+        const Savepoint cause(state.store, label);
+        change.begin();
+        change.issuer.reset();
+        ends(*change.holder(actor));
+        LOCKSTOW_ASSERT(change.finish() == Refusal::none);
+        timers_fired_ = true;
+    };
+    if (row->step_ends == now) fire("end of a reach step", step_ends);
+    if (row->busy_until == now) fire("end of a move", move_ends);
+}
+
 void Gate::fire_timers(const Answers* recorded) {
     const Frame now = state.store.frame();
     due_actors_.clear();
@@ -77,19 +93,9 @@ void Gate::fire_timers(const Answers* recorded) {
     state.due.erase_all(now);
 
     begin_questions(recorded);
-    change.issuer.reset();
-    const auto fire = [&](ActorId actor, std::string_view label, void (*ends)(Holder&)) {
-        const Savepoint cause(state.store, label);
-        change.begin();
-        ends(*change.holder(actor));
-        LOCKSTOW_ASSERT(change.finish() == Refusal::none);
-        timers_fired_ = true;
-    };
     for (const ActorId& actor : due_actors_) {
         if (&actor != &due_actors_.back()) prefetch(*(&actor + 1));
-        const ActorRow* const row = state.actors.find(actor);
-        if (row != nullptr && row->step_ends == now) fire(actor, "end of a reach step", step_ends);
-        if (row != nullptr && row->busy_until == now) fire(actor, "end of a move", move_ends);
+        fire_timers_of(actor);
     }
     if (!change.answers.empty()) write_logged_head(state.store.logs().commands, {}, change.answers, true);
 }
@@ -156,9 +162,7 @@ Gate::Rehearsal::Rehearsal(Gate& gate)
       savepoint_(gate.state.store),
       latest_events_(gate.latest_events),
       explaining_(std::exchange(gate.change.explaining, false)),
-      timers_fired_(gate.timers_fired_) {
-    gate.fire_due_timers(nullptr);
-}
+      timers_fired_(gate.timers_fired_) {}
 
 Gate::Rehearsal::~Rehearsal() {
     savepoint_.undo();
@@ -171,11 +175,20 @@ Preview Gate::preview(std::optional<Player> issuer, const Command& command) {
     Preview result;
     const Rehearsal rehearsal(*this);
     begin_questions(nullptr);
+    // A timer changes only its own actor, so those of others cannot alter the outcome.
+    fire_timers_of(actor_of(command));
+    fire_timers_of(other_actor_of(command));
     change.preview = &result;
     result.outcome = execute(issuer, command);
     change.preview = nullptr;
     if (!result.outcome) result.reach_size = 0;
     return result;
+}
+
+void Gate::rehearse(const std::function<void()>& plan) {
+    const Rehearsal rehearsal(*this);
+    fire_due_timers(nullptr);
+    plan();
 }
 
 Hash Gate::sum() const {
@@ -195,6 +208,7 @@ void Gate::rebuild_indexes() {
         if (row.busy_until != Frame{}) state.schedule(actor, row.busy_until);
     });
     index_ground_and_spawners(state);
+    index_names(state);
     latest_events = 0;
 }
 

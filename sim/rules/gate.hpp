@@ -7,7 +7,23 @@ namespace lockstow::rules {
 /// The one way into the rules: it checks who is asking, runs the command under a savepoint, and logs it.
 class Gate final : public StoreClient, public CausePrinter {
 public:
-    /// While it lives, the frame's timers have fired; when it dies, nothing has happened.
+    Gate(const World& world, Store& store, ContentPtr content, const WorldSettings& settings);
+
+    /// Fires the timers that are due, once a frame. `recorded` stands in for the game's predicates.
+    void advance(const Answers* recorded = nullptr);
+    Outcome apply(std::optional<Player> issuer, const Command& command, const Answers* recorded = nullptr);
+    void apply_inputs(const Inputs& inputs);
+    Preview preview(std::optional<Player> issuer, const Command& command);
+    void rehearse(const std::function<void()>& plan);
+    /// The sum of the rules' tables, as last hashed.
+    [[nodiscard]] Hash sum() const;
+
+    State state;
+    Change change{state};
+    std::size_t latest_events = 0;  ///< offset into the frame's events
+
+private:
+    /// When it dies, nothing has happened.
     class Rehearsal {
     public:
         explicit Rehearsal(Gate& gate);
@@ -23,21 +39,6 @@ public:
         bool timers_fired_;
     };
 
-    Gate(const World& world, Store& store, ContentPtr content, const WorldSettings& settings);
-
-    /// Fires the timers that are due, once a frame. `recorded` stands in for the game's predicates.
-    void advance(const Answers* recorded = nullptr);
-    Outcome apply(std::optional<Player> issuer, const Command& command, const Answers* recorded = nullptr);
-    void apply_inputs(const Inputs& inputs);
-    Preview preview(std::optional<Player> issuer, const Command& command);
-    /// The sum of the rules' tables, as last hashed.
-    [[nodiscard]] Hash sum() const;
-
-    State state;
-    Change change{state};
-    std::size_t latest_events = 0;  ///< offset into the frame's events
-
-private:
     Status validate() override { return check_invariants(state); }
     void rebuild_indexes() override;
     void frame_ending() override { fire_due_timers(nullptr); }
@@ -48,6 +49,8 @@ private:
         if (!state.due.of(state.store.frame()).empty()) fire_timers(recorded);
     }
     void fire_timers(const Answers* recorded);
+    /// Fires those of the actor's timers that are due.
+    void fire_timers_of(ActorId actor);
     void begin_questions(const Answers* recorded);
     Outcome execute(std::optional<Player> issuer, const Command& command);
     /// Runs a command in a frame that has begun, and logs all but the command itself, which must follow.

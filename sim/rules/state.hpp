@@ -169,7 +169,11 @@ struct NameRow {
 /// The text in a `NameRow`'s bytes.
 inline std::string name_in(ByteSpan row) { return std::string(as_text(row).substr(0, as_text(row).find('\0'))); }
 
-struct DueRow {
+/// Where the index of names keeps a name, in any letter case.
+inline std::uint32_t name_key(std::string_view name) { return static_cast<std::uint32_t>(hash_text(fold_case(name))); }
+
+/// An index's row that only points at an actor.
+struct ActorLink {
     ActorId actor;
 
     LOCKSTOW_SERIALIZE(actor)
@@ -220,9 +224,10 @@ struct State {
     Table<ActorId, NameRow> names{store, "world.names", TableRole::labels};
 
     /// An entry whose deadline has since moved stays here until its frame, and then does nothing.
-    ChildTable<Frame, std::uint32_t, DueRow> due{store, "world.due", TableRole::index};
+    ChildTable<Frame, std::uint32_t, ActorLink> due{store, "world.due", TableRole::index};
     ChildTable<std::uint32_t, StackId, NearbyRow> ground_cells{store, "world.ground_cells", TableRole::index};
     ChildTable<std::uint32_t, SpawnerId, NearbyRow> spawner_cells{store, "world.spawner_cells", TableRole::index};
+    ChildTable<std::uint32_t, ActorId, ActorLink> by_name{store, "world.by_name", TableRole::index};
     Table<ItemId, SupplyRow> supply{store, "world.supply", TableRole::index};
 };
 

@@ -46,10 +46,7 @@ Preview World::preview(const Command& command) { return gate_->preview({}, comma
 
 Preview World::preview(Player player, const Command& command) { return gate_->preview(player, command); }
 
-void World::rehearse(const std::function<void()>& plan) {
-    const rules::Gate::Rehearsal rehearsal(*gate_);
-    plan();
-}
+void World::rehearse(const std::function<void()>& plan) { gate_->rehearse(plan); }
 
 Hash World::rules_hash() const {
     store().hash();

@@ -139,6 +139,8 @@ public:
     [[nodiscard]] std::optional<ActorView> actor(ActorId actor) const;
     /// The name given to `Spawn`, which stays after the actor is removed for as long as its controller does.
     [[nodiscard]] std::string name(ActorId actor) const;
+    /// The latest actor that has this `name`, in any letter case, or none.
+    [[nodiscard]] ActorId actor_named(std::string_view name) const;
     /// Whether the actor or its style has this tag or a child of it.
     [[nodiscard]] bool has_tag(ActorId actor, std::string_view tag) const;
     /// Whether no reach and no move is running anywhere.

@@ -3,3 +3,8 @@ if(TARGET lockstow_dep::fixmath)
     target_link_libraries(lockstow_bench PRIVATE lockstow_dep::fixmath)
     target_compile_definitions(lockstow_bench PRIVATE LOCKSTOW_HAS_FIXMATH)
 endif()
+
+if(TARGET lockstow::c AND NOT CMAKE_CROSSCOMPILING)
+    enable_language(C)
+    lockstow_c_program(bench_c_calls c_calls.c)
+endif()

@@ -15,6 +15,7 @@ std::vector<Workload> all_workloads() {
     add_replay_workloads(all);
     add_session_workloads(all);
     add_math_workloads(all);
+    add_call_workloads(all);
     return all;
 }
 
@@ -48,6 +49,13 @@ Result<cli::Report> run_bench(const cli::Call& call) {
             result.set(key, value);
             line += fmt::format("{:<16}{} {:.{}f}\n", "", key, value, value >= 100 ? 0 : 2);
         }
+        cli::Json parts = cli::Json::list();
+        for (const Part& part : measured->parts) {
+            parts.add(cli::Json::object().set("name", part.name).set("ns", part.ns).set("tenfold_ns", part.tenfold_ns));
+            line += fmt::format("  {:<20} {:>10}   at ten times the size {:>10}   ratio {:.1f}\n", part.name,
+                                duration_text(part.ns), duration_text(part.tenfold_ns), part.tenfold_ns / part.ns);
+        }
+        if (!measured->parts.empty()) result.set("parts", std::move(parts));
         results.add(result.set("target", workload.target));
         call.print(line);
     }

@@ -6,10 +6,18 @@
 
 namespace lockstow::bench {
 
+/// One operation, on input of a usual size and on ten times that.
+struct Part {
+    std::string name;
+    double ns = 0;
+    double tenfold_ns = 0;
+};
+
 struct Measurement {
     double ns = 0;  ///< for one frame, or one operation
     std::optional<double> baseline_ns;
     std::vector<std::pair<std::string, double>> figures;  ///< whatever else was measured, by JSON key
+    std::vector<Part> parts;
 };
 
 struct Options {
@@ -37,6 +45,18 @@ double time_ns(Work work) {
     return static_cast<double>(std::clock() - start) * 1e9 / CLOCKS_PER_SEC;
 }
 
+/// The time of one run of `work`, which is run once to warm up, and then often enough to take `least_ns`.
+inline double time_each_ns(double least_ns, const std::function<void()>& work) {
+    work();
+    for (std::uint32_t runs = 1;; runs *= 2) {
+        const double ns = time_ns([&] {
+            for (std::uint32_t run = 0; run < runs; ++run) work();
+        });
+        if (ns >= least_ns) return ns / runs;
+    }
+}
+
+void add_call_workloads(std::vector<Workload>& all);
 void add_frame_workloads(std::vector<Workload>& all);
 void add_store_workloads(std::vector<Workload>& all);
 void add_replay_workloads(std::vector<Workload>& all);

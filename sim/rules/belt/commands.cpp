@@ -1,3 +1,4 @@
+#include <lockstow/sim/rules/actors.hpp>
 #include <lockstow/sim/rules/belt/belt.hpp>
 #include <lockstow/sim/rules/equipment/equipment.hpp>
 
@@ -140,7 +141,7 @@ Outcome run(Change& change, const Possess& command) {
         change_belt(*old, {});
     } else {
         state.controllers.erase(command.actor);
-        state.names.erase(command.actor);
+        forget_name(state, command.actor);
     }
     next->list_in_stack_order(change.ordered);
     change_belt(*next, {});

@@ -13,7 +13,7 @@ std::string print_event(const World& world, const Event& event);
 /// `ok`, `waiting`, `remainder 3` or `refused busy`.
 std::string print_outcome(const Outcome& outcome);
 
-// The same for many commands in a row, which a vocabulary makes quicker.
+// The same with a vocabulary, which can remember actors that are gone.
 namespace text {
 
 std::string print_command(const Vocabulary& words, const Command& command);

@@ -29,6 +29,8 @@ std::vector<std::string_view> names_in(const Map& map) {
     return names;
 }
 
+bool can_name_actor(std::string_view name) { return is_plain_word(name) && !is_keyword(fold_case(name)); }
+
 }  // namespace
 
 bool is_keyword(std::string_view word) { return std::find(keywords.begin(), keywords.end(), word) != keywords.end(); }
@@ -37,10 +39,16 @@ void Vocabulary::learn_actors() const {
     for (const std::uint32_t next = world_.next_actor().value; learned_ + 1 < next;) {
         const ActorId actor{++learned_};
         std::string name = world_.name(actor);
-        if (!is_plain_word(name) || is_keyword(fold_case(name))) continue;
+        if (!can_name_actor(name)) continue;
         actors_[fold_case(name)] = actor;
         names_[actor] = std::move(name);
     }
+}
+
+ActorId Vocabulary::latest_named(const std::string& name) const {
+    const auto learned = actors_.find(name);
+    return std::max(learned != actors_.end() ? learned->second : ActorId{},
+                    can_name_actor(name) ? world_.actor_named(name) : ActorId{});
 }
 
 std::string Vocabulary::print(ActorId actor) const {
@@ -50,19 +58,19 @@ std::string Vocabulary::print(ActorId actor) const {
         const std::string name = world_.name(actor);
         return is_plain_word(name) ? name : numbered;
     }
-    learn_actors();
-    const auto named = names_.find(actor);
-    if (named != names_.end() && actors_.at(fold_case(named->second)) == actor) return named->second;
-    return actors_.contains(numbered) ? raw_id(actor.value) : numbered;
+    const auto learned = names_.find(actor);
+    std::string name = learned != names_.end() ? learned->second : world_.name(actor);
+    if (latest_named(fold_case(name)) == actor) return name;
+    return latest_named(numbered) ? raw_id(actor.value) : numbered;
 }
 
 ActorId Vocabulary::read_actor(Tokens& in) const {
     if (const auto id = take_raw_id(in, UINT32_MAX)) return ActorId{static_cast<std::uint32_t>(*id)};
     const std::string name = in.word("an actor");
-    learn_actors();
-    if (const auto named = actors_.find(name); named != actors_.end()) return named->second;
+    if (const ActorId named = latest_named(name)) return named;
     const auto id = name.starts_with(unnamed_actor) ? parse_whole(name.substr(unnamed_actor.size())) : std::nullopt;
     if (id && *id <= UINT32_MAX) return ActorId{static_cast<std::uint32_t>(*id)};
+    learn_actors();
     in.fail(unknown_name("actor", name, names_in(actors_)));
     return {};
 }

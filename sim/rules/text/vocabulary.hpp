@@ -21,7 +21,7 @@ bool is_keyword(std::string_view word);
 class Vocabulary {
 public:
     enum class ActorNames : std::uint8_t {
-        distinct,  ///< no two actors print alike, which takes one pass over all of them
+        distinct,  ///< no two actors print alike
         as_given,  ///< for text that only people read
     };
 
@@ -61,6 +61,8 @@ public:
     }
 
 private:
+    /// `name` is in lower case.
+    [[nodiscard]] ActorId latest_named(const std::string& name) const;
     [[nodiscard]] std::string print_name(std::string_view domain, std::uint64_t id) const;
     std::uint64_t read_name(Tokens& in, std::string_view domain, std::uint64_t named, std::uint64_t most) const;
     std::uint32_t read_slot(Tokens& in, const ContainerSpec* container) const;

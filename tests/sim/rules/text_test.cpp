@@ -92,6 +92,27 @@ BOOST_FIXTURE_TEST_CASE(words_become_the_right_fields, TwoKnights) {
     BOOST_TEST((move.count == 3U && move.partial));
 }
 
+BOOST_FIXTURE_TEST_CASE(a_name_stands_for_the_latest_actor_that_has_it, TwoKnights) {
+    const auto hero = [&] { return actor_of(*parse_command(world, "HERO interrupt")).value; };
+    world.end_frame();
+    const Frame before = world.frame();
+    const ActorId heir = world.apply(Spawn{.kind = id_of<KindId>("knight"), .name = "hERO"}).actor;
+    world.end_frame();
+    BOOST_TEST(hero() == heir.value);
+    BOOST_TEST(print_command(world, Interrupt{ActorId{1}}) == "actor1 interrupt");
+    const Bytes with_heir = world.store().save();
+
+    BOOST_REQUIRE(world.apply(Remove{.actor = heir, .dismiss = true}));
+    BOOST_TEST(hero() == 1U);
+    BOOST_REQUIRE(world.store().rewind(before + 1));
+    BOOST_TEST(hero() == heir.value);
+    BOOST_REQUIRE(world.store().rewind(before));
+    BOOST_TEST(hero() == 1U);
+    BOOST_REQUIRE(world.load(with_heir));
+    BOOST_TEST(hero() == heir.value);
+    BOOST_TEST(!world.actor_named("villain"));
+}
+
 BOOST_AUTO_TEST_CASE(each_syntax_has_every_field) {
     for (std::size_t index = 0; index < std::variant_size_v<Command>; ++index) {
         Command command = text::blank_command(index);

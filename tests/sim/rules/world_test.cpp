@@ -243,4 +243,18 @@ BOOST_AUTO_TEST_CASE(random_play_draws_from_every_verb_and_mostly_succeeds) {
     BOOST_TEST(succeeded > 32'000);
 }
 
+BOOST_AUTO_TEST_CASE(a_preview_between_frames_allows_for_the_timers_that_are_due) {
+    const auto world = crowded_world(armoury(), 21);
+    Random random = Random::stream(21, "previews");
+    for (int frame = 0; frame < 4000; ++frame) {
+        // Commands are chosen to suit the world after its timers, so many need them to have fired.
+        std::optional<Command> command;
+        world->rehearse([&] { command = random_command(*world, Player{0}, random); });
+        BOOST_REQUIRE(command);
+        const Outcome foreseen = world->preview(*command).outcome;
+        BOOST_REQUIRE_MESSAGE(world->apply(*command) == foreseen, print_command(*world, *command));
+        random_frame(*world, 21);
+    }
+}
+
 BOOST_AUTO_TEST_SUITE_END()
