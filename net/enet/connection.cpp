@@ -35,8 +35,7 @@ void Connection::greet(std::chrono::milliseconds timeout) {
     enet_peer_throttle_configure(&peer_, ENET_PEER_PACKET_THROTTLE_INTERVAL, ENET_PEER_PACKET_THROTTLE_SCALE, 0);
     const auto limit = static_cast<std::uint32_t>(timeout.count());
     enet_peer_timeout(&peer_, 0, limit, limit);
-    const ByteSpan greeting = cipher_.greeting();
-    queue(Channel::reliable, enet_packet_create(greeting.data(), greeting.size(), ENET_PACKET_FLAG_RELIABLE));
+    queue(Channel::reliable, enet_packet_create(greeting().data(), greeting().size(), ENET_PACKET_FLAG_RELIABLE));
 }
 
 // The end that dialled proves itself first, so that a stranger is given nothing to try passphrases against.

@@ -46,6 +46,7 @@ public:
     bool send(Channel channel, Content content, ByteSpan bytes);
 
     [[nodiscard]] ENetPeer& enet() const { return peer_; }
+    [[nodiscard]] ByteSpan greeting() const { return cipher_.greeting(); }
     [[nodiscard]] PeerId id() const { return cipher_.peer(); }
     [[nodiscard]] bool dialled() const { return dialled_; }
     [[nodiscard]] bool established() const { return established_; }

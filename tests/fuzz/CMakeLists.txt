@@ -1,0 +1,18 @@
+lockstow_glob(sources *.cpp targets "")
+add_library(fuzz_targets OBJECT ${sources})
+target_link_libraries(fuzz_targets PUBLIC lockstow::sim lockstow::net)
+target_compile_definitions(fuzz_targets PRIVATE "LOCKSTOW_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
+target_include_directories(fuzz_targets PRIVATE ..)
+lockstow_compile_options(fuzz_targets)
+lockstow_optimise_lightly(fuzz_targets)
+if(LOCKSTOW_ENET)
+    target_sources(fuzz_targets PRIVATE udp/connection.cpp)
+    lockstow_link(fuzz_targets PUBLIC lockstow::enet lockstow_dep::enet lockstow_dep::sodium)
+endif()
+
+lockstow_tests(fuzz cases fuzz_targets)
+
+if(LOCKSTOW_FUZZ)
+    lockstow_program(fuzzer SOURCES fuzzer.cpp LIBS fuzz_targets)
+    target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+endif()

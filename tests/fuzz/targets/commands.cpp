@@ -1,0 +1,113 @@
+#include "worlds.hpp"
+
+#include <lockstow/sim/core/wire.hpp>
+#include <lockstow/sim/rules/random_play.hpp>
+#include <lockstow/sim/rules/text/command_text.hpp>
+
+// An input is one byte that gives the form of its commands, and then frames with a separator between them.
+
+namespace lockstow::fuzz {
+namespace {
+
+enum class CommandForm : std::uint8_t { player_input, log, text, count };
+
+constexpr std::string_view frame_separator = "\n;\n";
+
+void apply_checked(World& world, const LoggedCommand& logged) {
+    const Command& command = *logged.command;
+    const Bytes wire = encoded(command);
+    require(encoded(decoded<Command>(wire).value()) == wire, "a command's bytes read back");
+    const std::string printed = print_command(world, command);
+    require(encoded(must(parse_command(world, printed), "'" + printed + "' parses")) == wire,
+            "'" + printed + "' parses to the command that was printed");
+
+    world.advance();
+    const Hash before = world.hash();
+    const Preview preview = logged.player ? world.preview(*logged.player, command) : world.preview(command);
+    require(world.hash() == before, "a preview changes nothing");
+    const Outcome outcome = world.apply_logged(logged);
+    require(outcome || world.hash() == before, "a refusal changes nothing");
+    require(!logged.answers.empty() || print_outcome(outcome) == print_outcome(preview.outcome), "a preview is true");
+    for (const Event& event : world.latest_events()) require(!print_event(world, event).empty(), "an event prints");
+}
+
+bool run_player_input(World& world, ByteSpan bytes) {
+    World twin(rich_content());
+    must(twin.restore(world.store().save()), "the world is copied");
+    const std::array seats{Input{true, bytes}, Input{false, bytes}};
+    twin.apply_inputs({seats});
+
+    world.advance();
+    ByteReader in(bytes);
+    for (Command command; !in.rest().empty() && read_command(in, command);) apply_checked(world, {Player{0}, command});
+    require(twin.hash() == world.hash(), "an input does what its commands do one by one");
+    return in.ok();
+}
+
+bool run_log(World& world, ByteSpan bytes) {
+    ByteReader in(bytes);
+    for (LoggedCommand logged; !in.rest().empty() && read_logged(in, logged);) {
+        logged.command ? apply_checked(world, logged) : static_cast<void>(world.apply_logged(logged));
+    }
+    return in.ok();
+}
+
+bool run_text(World& world, std::string_view line) {
+    const Result<Command> command = parse_command(world, line);
+    if (command) apply_checked(world, {{}, *command});
+    return accepted(command);
+}
+
+bool run_commands(ByteSpan input) {
+    if (input.empty()) return false;
+    const auto form = static_cast<CommandForm>(input[0] % static_cast<std::uint8_t>(CommandForm::count));
+    const auto world = sample_world();
+    const Frame first = world->frame();
+    const Hash start = world->hash();
+    constexpr std::uint32_t most_frames = 64;
+    world->store().keep_history(most_frames);
+
+    bool whole = true;
+    for (std::string_view rest = as_text(input.subspan(1)); !rest.empty() && world->frame() < first + most_frames;) {
+        const std::string_view frame = rest.substr(0, rest.find(frame_separator));
+        rest.remove_prefix(std::min(rest.size(), frame.size() + frame_separator.size()));
+        if (form == CommandForm::player_input) whole &= run_player_input(*world, as_bytes(frame));
+        if (form == CommandForm::log) whole &= run_log(*world, as_bytes(frame));
+        if (form == CommandForm::text) whole &= run_text(*world, frame);
+        world->end_frame();
+        must(world->check_invariants(), "the invariants hold");
+    }
+    require_sound(*world);
+    require(world->store().rewind(first) && world->store().hash_from_scratch() == start, "all can be taken back");
+    return whole;
+}
+
+Bytes commands_seed(CommandForm form, std::uint64_t seed) {
+    const auto world = sample_world();
+    Random random = Random::stream(seed, "seed");
+    ByteWriter out;
+    out.raw(form);
+    for (int frame = 0; frame < 6; ++frame) {
+        const Command command = random_command(*world, Player{0}, random).value();
+        if (form == CommandForm::player_input) write_command(out, command);
+        if (form == CommandForm::log) write_logged(out, {Player{0}, command});
+        if (form == CommandForm::text) out.bytes(as_bytes(print_command(*world, command)));
+        out.bytes(as_bytes(frame_separator));
+        world->apply(Player{0}, command);
+        world->end_frame();
+    }
+    return to_bytes(out.span());
+}
+
+std::vector<Bytes> commands_seeds() {
+    std::vector<Bytes> seeds(90);
+    for (std::size_t seed = 0; seed < seeds.size(); ++seed) {
+        seeds[seed] = commands_seed(static_cast<CommandForm>(seed % static_cast<std::size_t>(CommandForm::count)), seed);
+    }
+    return seeds;
+}
+
+const Target commands_target{"commands", run_commands, commands_seeds};
+
+}  // namespace
+}  // namespace lockstow::fuzz

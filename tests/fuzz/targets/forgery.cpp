@@ -1,0 +1,58 @@
+#include "forgery.hpp"
+
+#include <lockstow/net/detail/messages.hpp>
+#include <lockstow/replay/compress.hpp>
+#include <lockstow/sim/core/snapshot.hpp>
+
+namespace lockstow::fuzz {
+namespace {
+
+/// Unlike a length, it lets a packet grow and shrink.
+constexpr std::string_view forgery_end = "\xE5\x5E\xE5";
+
+Bytes with_packed_parts(ByteSpan packet, Bytes (*change)(ByteSpan)) {
+    std::optional<net::Message> message = decoded<net::Message>(packet);
+    if (!message) return to_bytes(packet);
+    std::vector<Bytes*> parts;
+    if (auto* const welcome = std::get_if<net::Welcome>(&*message)) parts = {&welcome->snapshot};
+    if (auto* const evidence = std::get_if<net::Evidence>(&*message)) parts = {&evidence->frame, &evidence->snapshot};
+    if (auto* const commit = std::get_if<net::Commit>(&*message); commit != nullptr && commit->ruling) {
+        parts = {&commit->ruling->snapshot};
+        for (net::Side& side : commit->ruling->sides) parts.push_back(&side.evidence);
+    }
+    for (Bytes* const part : parts) {
+        if (!part->empty()) *part = change(*part);
+    }
+    return encoded(*message);
+}
+
+Bytes unpack_part(ByteSpan part) { return decompress(part, net::max_snapshot_size).value(); }
+
+Bytes pack_part(ByteSpan part) {
+    Bytes sealed = to_bytes(part);
+    ByteReader in(part);
+    const auto header = in.raw<detail::SnapshotHeader>();
+    if (in.ok() && header.signature == detail::SnapshotHeader::expected_signature) detail::close_snapshot(header, sealed);
+    return compress(sealed);
+}
+
+}  // namespace
+
+void write_forgery(ByteWriter& out, const Forgery& forgery) {
+    out.raw(std::array{forgery.step, forgery.from, forgery.to, static_cast<std::uint8_t>(forgery.replaces)});
+    out.bytes(with_packed_parts(forgery.packet, unpack_part));
+    out.bytes(as_bytes(forgery_end));
+}
+
+std::vector<Forgery> read_forgeries(ByteSpan bytes) {
+    std::vector<Forgery> forgeries;
+    for (std::string_view rest = as_text(bytes); !rest.empty();) {
+        ByteReader in(as_bytes(rest.substr(0, rest.find(forgery_end))));
+        rest.remove_prefix(std::min(rest.size(), in.rest().size() + forgery_end.size()));
+        const auto [step, from, to, replaces] = in.raw<std::array<std::uint8_t, 4>>();
+        if (in.ok()) forgeries.push_back({step, from, to, replaces % 2 == 1, with_packed_parts(in.rest(), pack_part)});
+    }
+    return forgeries;
+}
+
+}  // namespace lockstow::fuzz

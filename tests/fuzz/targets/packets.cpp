@@ -1,0 +1,199 @@
+#include "forgery.hpp"
+#include "target.hpp"
+
+#include <lockstow/net/detail/messages.hpp>
+#include <lockstow/net/session.hpp>
+#include <lockstow/net/sim_network.hpp>
+
+#include <net/session/tally.hpp>
+
+#include <deque>
+#include <set>
+
+// An input is one byte that picks the course of a short match, and then forgeries to be sent during it.
+
+namespace lockstow::fuzz {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::uint8_t through_relay = 1;
+constexpr std::uint8_t with_held_input = 2;
+constexpr std::uint8_t with_desync = 4;
+constexpr std::uint8_t losing_host = 8;
+
+// Machines 0 and 1 start the match, and 2 joins it late.
+constexpr std::uint8_t spectator = 3;
+constexpr std::uint8_t stranger = 4;
+constexpr std::uint8_t machine_count = 5;
+constexpr std::uint8_t step_count = 48;
+
+std::uint8_t kind_of(ByteSpan packet) { return packet.empty() ? 0 : std::min(packet[0], net::frame_tag); }
+
+class ForgedMatch {
+public:
+    ForgedMatch(std::uint8_t course, std::vector<Forgery> forgeries) : course_(course), forgeries_(std::move(forgeries)) {
+        for (Forgery& forgery : forgeries_) {
+            forgery.step %= step_count;
+            forgery.from %= machine_count;
+            forgery.to %= machine_count;
+        }
+        for (std::uint8_t index = 0; index < machine_count; ++index) machines_.emplace_back(*this, index);
+    }
+
+    void run() {
+        SetupQuery query(machines_[stranger]);
+        for (step_ = 0; step_ < step_count; ++step_) {
+            network_.advance(100ms);
+            direct();
+            for (Machine& machine : machines_) machine.update();
+            if (step_ == 4 || step_ == 8) query.poll(network_.now());
+            for (const Forgery& forgery : forgeries_) {
+                if (forgery.step != step_ || forgery.from == forgery.to) continue;
+                machines_[forgery.from].wire.send(machines_[forgery.to].self(), Channel::reliable, forgery.packet);
+            }
+        }
+        for (Machine& machine : machines_) machine.check_end();
+    }
+
+    /// Whether the match went its course, as the second player sees it.
+    [[nodiscard]] bool went_well() const {
+        const Machine& witness = machines_[1];
+        const bool stranded = has(through_relay) && has(losing_host);
+        return witness.session->state() == (stranded ? SessionState::cut_off : SessionState::playing) &&
+               witness.session->confirmed_frame().value > 10 && (has(with_desync) || !witness.saw_desync);
+    }
+    /// Whether no forger has ever been a member, nor has asked to be one.
+    [[nodiscard]] bool only_outsiders_forge() const {
+        return std::all_of(forgeries_.begin(), forgeries_.end(), [](const Forgery& forgery) {
+            const std::optional<net::Message> message = net::read_message(forgery.packet);
+            const auto* const hello = message ? std::get_if<net::Hello>(&*message) : nullptr;
+            return forgery.from >= spectator && (hello == nullptr || hello->seats == 0);
+        });
+    }
+
+    std::vector<Forgery>* honest_traffic = nullptr;
+
+private:
+    struct Machine final : Transport {
+        Machine(ForgedMatch& owner, std::uint8_t number) : match(owner), index(number), wire(match.network_.add_peer()) {}
+
+        [[nodiscard]] PeerId self() const override { return wire.self(); }
+        [[nodiscard]] PeerId host() const override { return wire.host(); }
+        std::optional<Packet> receive() override { return wire.receive(); }
+        void send(PeerId peer, Channel channel, ByteSpan bytes) override {
+            require(channel == Channel::reliable || bytes.size() <= max_datagram_size, "a datagram is in bounds");
+            if (!peer || peer.value > machine_count) return;
+            const auto to = static_cast<std::uint8_t>(peer.value - 1);
+            if (match.honest_traffic != nullptr) {
+                match.honest_traffic->push_back({match.step_, index, to, true, to_bytes(bytes)});
+            }
+            const auto replaced = [&](const Forgery& one) {
+                return one.replaces && one.step == match.step_ && one.from == index && one.to == to &&
+                       kind_of(one.packet) == kind_of(bytes);
+            };
+            if (std::none_of(match.forgeries_.begin(), match.forgeries_.end(), replaced)) wire.send(peer, channel, bytes);
+        }
+
+        void start() {
+            const MatchSetup setup =
+                test::Tally::setup(3, match.has(with_held_input) ? InputStyle::held : InputStyle::commands);
+            game = std::make_unique<test::Tally>(setup);
+            game->about.frames_per_second = 10;
+            if (index == 1 && match.has(with_desync)) game->fault = Frame{14};
+            // A late comer in another state needs a snapshot.
+            if (index >= 2) game->scores.edit(Player{0}).gold = 1;
+            game->store().start();
+            SessionSettings settings{.history_frames = 64, .drop_after = 600ms, .report_folder = ""};
+            settings.local_players = index == spectator ? 0 : 1;
+            settings.policy = {match.has(through_relay) ? Links::relay : Links::direct, OnDesync::resynchronise};
+            settings.players_to_start = 2;
+            settings.on_confirmed = [this](const ConfirmedFrame& done) {
+                require(done.frame + 1 == session->confirmed_frame(), "frames are confirmed in order");
+            };
+            session.emplace(*game, setup, *this, settings);
+        }
+
+        void update() {
+            if (!session) return;
+            const std::array<std::uint8_t, 4> input{static_cast<std::uint8_t>(match.step_ / 3), index};
+            if (!session->hold(0, input) && match.step_ % 3 == 0) static_cast<void>(session->submit(0, input));
+            session->update(match.network_.now());
+            require(session->confirmed_frame() <= session->frame(), "no frame is confirmed before it has run");
+            for (const Notice& notice : session->notices()) {
+                require(!to_string(notice).empty(), "a notice prints");
+                saw_desync |= std::holds_alternative<Desync>(notice);
+            }
+        }
+
+        void check_end() {
+            if (!session) return;
+            require(game->store().hash() == game->store().hash_from_scratch(), "the hash is that of the state");
+            require(session->state() != SessionState::cut_off || !session->reason().empty(), "being cut off has a reason");
+            static_cast<void>(session->sent_commands());
+            static_cast<void>(session->links());
+        }
+
+        ForgedMatch& match;
+        std::uint8_t index;
+        Transport& wire;
+        std::unique_ptr<test::Tally> game;
+        std::optional<Session> session;
+        bool saw_desync = false;
+    };
+
+    [[nodiscard]] bool has(std::uint8_t feature) const { return (course_ & feature) != 0; }
+
+    void direct() {
+        if (step_ <= 1) machines_[step_].start();
+        if (step_ == 7) machines_[2].start();
+        if (step_ == 7) machines_[spectator].start();
+        if (step_ == 28 || step_ == 31) machines_[1].session->set_paused(step_ == 28);
+        if (step_ == 33 && has(losing_host)) machines_[0].session.reset();
+        if (step_ == 38 && !has(losing_host)) must(machines_[2].session->leave(), "a player can leave");
+        if (step_ == 42) machines_[2].session->rejoin();
+    }
+
+    std::uint8_t course_;
+    std::vector<Forgery> forgeries_;
+    SimNetwork network_{1};
+    std::deque<Machine> machines_;
+    std::uint8_t step_ = 0;
+};
+
+bool run_packets(ByteSpan input) {
+    if (input.empty()) return false;
+    ForgedMatch match(input[0], read_forgeries(input.subspan(1)));
+    match.run();
+    require(match.went_well() || !match.only_outsiders_forge(), "an outsider cannot spoil a match");
+    return match.went_well();
+}
+
+/// For each course, the first packet of each kind between two machines, in its own place and from the stranger.
+std::vector<Bytes> packets_seeds() {
+    std::vector<Bytes> seeds;
+    for (const int course : {+with_desync, with_held_input | losing_host, with_held_input | through_relay}) {
+        std::vector<Forgery> traffic;
+        ForgedMatch match(static_cast<std::uint8_t>(course), {});
+        match.honest_traffic = &traffic;
+        match.run();
+        std::set<std::array<std::size_t, 4>> seen;
+        for (Forgery& forgery : traffic) {
+            const std::size_t rough_size = std::bit_ceil(forgery.packet.size() / 8);
+            if (!seen.insert({forgery.from, forgery.to, kind_of(forgery.packet), rough_size}).second) continue;
+            for (const std::uint8_t from : {forgery.from, stranger}) {
+                ByteWriter out;
+                out.raw(static_cast<std::uint8_t>(course));
+                forgery.from = from;
+                if (from != stranger || kind_of(forgery.packet) != 0) write_forgery(out, forgery);
+                seeds.push_back(to_bytes(out.span()));
+            }
+        }
+    }
+    return seeds;
+}
+
+const Target packets_target{"packets", run_packets, packets_seeds};
+
+}  // namespace
+}  // namespace lockstow::fuzz

@@ -1,0 +1,42 @@
+#include "target.hpp"
+
+#include <lockstow/sim/rules/text/words.hpp>
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace lockstow::fuzz {
+
+Target::Target(std::string_view name, Run run_input, Seeds make_seeds) : run(run_input), seeds(make_seeds) {
+    all_targets()[name] = this;
+}
+
+std::map<std::string_view, const Target*>& all_targets() {
+    static std::map<std::string_view, const Target*> targets;
+    return targets;
+}
+
+void require(bool holds, std::string_view what) {
+    if (!holds) throw std::logic_error("expected that " + std::string(what));
+}
+
+void must(const Status& status, std::string_view what) {
+    if (!status) require(false, std::string(what) + ", but: " + status.error().message);
+}
+
+std::filesystem::path in_source(std::string_view path) { return std::filesystem::path(LOCKSTOW_SOURCE_DIR) / path; }
+
+std::string contents_of(const std::filesystem::path& file) {
+    return must(text::read_text_file(file.string(), SIZE_MAX), "the file can be read");
+}
+
+std::vector<std::filesystem::path> files_under(const std::filesystem::path& folder, std::string_view extension) {
+    std::vector<std::filesystem::path> files;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+        if (entry.path().extension() == extension) files.push_back(entry.path());
+    }
+    std::sort(files.begin(), files.end());
+    return files;
+}
+
+}  // namespace lockstow::fuzz

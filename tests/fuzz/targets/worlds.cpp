@@ -1,0 +1,46 @@
+#include "worlds.hpp"
+
+#include <lockstow/sim/rules/random_play.hpp>
+
+namespace lockstow::fuzz {
+
+const ContentPtr& rich_content() {
+    static const ContentPtr content =
+        must(Content::read(in_source("tests/scenarios/rules/content.toml").string()), "the content is good");
+    return content;
+}
+
+std::unique_ptr<World> busy_world(const ContentPtr& content, std::uint32_t actors, std::uint64_t seed) {
+    auto world = std::make_unique<World>(content, WorldSettings{2, seed, true});
+    Random random = Random::stream(seed, "crowd");
+    if (!content->spec().actors.empty()) spawn_for_random_play(*world, actors, random);
+    play_randomly(*world, 20);
+    return world;
+}
+
+std::unique_ptr<World> sample_world() {
+    static const Bytes snapshot = busy_world(rich_content(), 4, 1)->store().save();
+    auto world = std::make_unique<World>(rich_content());
+    must(world->restore(snapshot), "the sample is restored");
+    return world;
+}
+
+void play_randomly(World& world, std::uint32_t frames) {
+    Random random = Random::stream(world.hash(), "play");
+    for (; frames > 0; --frames) {
+        for (Player player{0}; player.value < world.settings().players; ++player.value) {
+            if (const auto command = random_command(world, player, random)) world.apply(player, *command);
+        }
+        world.end_frame();
+    }
+}
+
+void require_sound(const World& world) {
+    must(world.check_invariants(), "the invariants hold");
+    const Bytes snapshot = world.store().save();
+    World twin(world.shared_content());
+    must(twin.load(snapshot), "a world's snapshot loads");
+    require(twin.hash() == world.hash() && twin.store().save() == snapshot, "a loaded world is the saved one");
+}
+
+}  // namespace lockstow::fuzz
