@@ -72,11 +72,14 @@ bool check_word(const Field& field, const std::string& name) {
     if (name.size() > limits::tag_bytes) {
         field.error(fmt::format("{} is longer than {} bytes", text::mention(name), limits::tag_bytes));
     } else if (!text::is_plain_word(name)) {
-        field.error(fmt::format("{} cannot be a name, which is one word without any of {}#$\"", text::mention(name),
-                                text::signs));
+        field.error(text::with_typing_note(fmt::format("{} cannot be a name, which is one word without any of {}#$\"",
+                                                       text::mention(name), text::signs),
+                                           name));
     } else if (name.starts_with('.') || name.ends_with('.') || name.find("..") != std::string::npos) {
         field.error(text::mention(name) + " needs a word on both sides of each dot");
     } else {
+        const std::string_view unseen = text::unseen_character(name);
+        if (!unseen.empty()) field.warn(fmt::format("{} has {}", text::mention(name), unseen));
         return true;
     }
     return false;

@@ -124,6 +124,29 @@ private:
     std::vector<std::size_t> continuations_;   ///< for each continuation byte, the code points begun before it
 };
 
+/// Whether two digits have a comma between them before any list begins.
+bool has_decimal_comma(std::string_view line) {
+    line = line.substr(0, line.find_first_of("[#"));
+    const auto digit = [&](std::size_t at) { return text::is_digits(line.substr(at, 1)); };
+    for (std::size_t at = 1; at < line.size(); ++at) {
+        if (line[at] == ',' && digit(at - 1) && digit(at + 1)) return true;
+    }
+    return false;
+}
+
+/// The parser's own words, and what a person may have done to bring them about.
+std::string cause_of(const toml::parse_error& error, std::string_view toml) {
+    std::string cause(error.description());
+    if (cause.find("utf-8") != std::string::npos) return cause + "; save the file as UTF-8";
+    for (std::uint32_t line = 1; line < error.source().begin.line; ++line) toml.remove_prefix(toml.find('\n') + 1);
+    const std::string_view line = toml.substr(0, toml.find('\n'));
+    if (has_decimal_comma(line)) return cause.append(text::decimal_comma_note);
+    // The parser repeats the letter at which a bare key went wrong.
+    const bool at_letter = std::any_of(cause.begin(), cause.end(), [](unsigned char byte) { return byte >= 0x80; });
+    if (at_letter && text::stray_character(line).empty()) return cause + "; a name with such letters needs quotes";
+    return text::with_typing_note(std::move(cause), line);
+}
+
 }  // namespace
 
 Result<Node> parse_toml(const ContentText& text, std::uint32_t layer) {
@@ -140,7 +163,7 @@ Result<Node> parse_toml(const ContentText& text, std::uint32_t layer) {
     try {
         return Converter(folded, layer).convert(toml::parse(std::string_view(folded)));
     } catch (const toml::parse_error& error) {
-        return Error{std::string(error.description())}.in(place_of(text, error.source().begin.line));
+        return Error{cause_of(error, folded)}.in(place_of(text, error.source().begin.line));
     }
 }
 

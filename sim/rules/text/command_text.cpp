@@ -36,7 +36,8 @@ struct FieldPrinter {
     }
     std::string operator()(std::string* text) const {
         if (text->empty()) return "-";
-        return is_plain_word(*text) && !is_keyword(fold_case(*text)) ? *text : quote(*text);
+        const bool bare = is_plain_word(*text) && !is_keyword(fold_case(*text)) && !opens_with_curly_quote(*text);
+        return bare ? *text : quote(*text);
     }
     std::string operator()(Bytes* bytes) const {
         std::string digits;

@@ -35,7 +35,7 @@ Tokens::Tokens(std::string_view line) {
         const Token::Kind kind = size > 0 ? Token::Kind::sign : Token::Kind::word;
         while (kind == Token::Kind::word && size < line.size() && !ends_word(line.substr(size))) ++size;
         if (line.substr(0, size).find(no_break_space) != std::string_view::npos) {
-            fail("this line has a no-break space (U+00A0); type a plain one");
+            fail("this line has " + std::string(stray_character(no_break_space)));
             return;
         }
         tokens_.push_back({kind, fold_case(line.substr(0, size)), std::string(line.substr(0, size))});
@@ -46,7 +46,7 @@ Tokens::Tokens(std::string_view line) {
 void Tokens::read_quoted(std::string_view& line) {
     std::string text;
     for (line.remove_prefix(1); !line.starts_with('"');) {
-        if (line.empty()) return fail("a quote is not closed");
+        if (line.empty()) return fail(with_typing_note("a quote is not closed", text));
         const bool coded = line.starts_with("\\u00") && line.size() >= 6;
         if (const auto code = coded ? parse_whole(line.substr(4, 2), 16) : std::nullopt) {
             text += static_cast<char>(*code);
@@ -91,6 +91,7 @@ std::string Tokens::quoted(std::string_view what) {
 
 std::string Tokens::word_or_quoted(std::string_view what) {
     if (at_quoted()) return quoted(what);
+    if (opens_with_curly_quote(peek())) fail_expecting(what);
     return word(what).empty() ? "" : tokens_[next_ - 1].written;
 }
 
@@ -130,7 +131,13 @@ std::optional<Tokens> Tokens::cut_at_last(std::string_view sign) {
 }
 
 void Tokens::fail(std::string cause) {
-    if (ok()) status_ = Error{std::move(cause)};
+    if (ok()) {
+        const bool decimal_comma =
+            next_ > 0 && peek() == "," && parse_fixed(tokens_[next_ - 1].text) && is_digits(peek(1));
+        std::string line;
+        for (const Token& token : tokens_) line += token.text + ' ';
+        status_ = Error{with_typing_note(std::move(cause.append(decimal_comma ? decimal_comma_note : "")), line)};
+    }
     next_ = tokens_.size();
 }
 

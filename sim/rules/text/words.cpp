@@ -6,6 +6,7 @@
 #include <array>
 #include <cerrno>
 #include <cstdio>
+#include <filesystem>
 #include <memory>
 #include <numeric>
 #include <system_error>
@@ -81,7 +82,12 @@ std::string unknown_name(std::string_view what, std::string_view name, const std
     if (known.empty()) return start + "there is none yet";
     std::pair<std::size_t, std::string_view> nearest{SIZE_MAX, {}};
     for (const std::string_view other : known) nearest = std::min(nearest, {edit_distance(name, other), other});
-    return start + "the nearest is " + mention(nearest.second);
+    std::string message = start + "the nearest is " + mention(nearest.second);
+    for (const auto& [which, spelling] : {std::pair{"first", name}, std::pair{"second", nearest.second}}) {
+        const std::string_view unseen = unseen_character(spelling);
+        if (!unseen.empty()) return fmt::format("{}; the {} has {}", message, which, unseen);
+    }
+    return message;
 }
 
 Result<std::string_view> utf8_text(std::string_view file) {
@@ -94,11 +100,15 @@ Result<std::string> read_text_file(const std::string& path, std::size_t max_byte
     const auto failure = [&] { return Error{std::generic_category().message(errno)}.in(path); };
     const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), &std::fclose);
     if (!file) return failure();
+    Error too_large{fmt::format("{}: larger than {} MiB", path, max_bytes >> 20U)};
+    std::error_code no_size;
+    if (std::filesystem::file_size(path, no_size) > max_bytes && !no_size) return too_large;
     std::string whole;
     std::array<char, 16384> block{};
     while (const std::size_t size = std::fread(block.data(), 1, block.size(), file.get())) {
+        if (const auto text = utf8_text({block.data(), size}); !text) return text.error().in(path);
+        if (size > max_bytes - whole.size()) return too_large;
         whole.append(block.data(), size);
-        if (whole.size() > max_bytes) return Error{fmt::format("{}: larger than {} MiB", path, max_bytes >> 20U)};
     }
     if (std::ferror(file.get()) != 0) return failure();
     return whole;

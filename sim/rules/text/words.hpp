@@ -1,6 +1,7 @@
 #pragma once
 
 #include <lockstow/sim/core/result.hpp>
+#include <lockstow/sim/rules/text/typing.hpp>
 
 #include <cstdint>
 #include <string>
@@ -13,9 +14,6 @@ namespace lockstow::text {
 
 /// The signs that stand for themselves in a command, with or without spaces around them.
 inline constexpr std::string_view signs = "[],*=@:&!<>";
-
-/// It looks like a space, and comes with text that is pasted from a web page.
-inline constexpr std::string_view no_break_space = "\xC2\xA0";
 
 /// Whether `name` can stand in a command as it is: it has no spaces, signs, quotes, `#` or `$`, and is not `-`.
 bool is_plain_word(std::string_view name);
@@ -32,7 +30,7 @@ std::string unknown_name(std::string_view what, std::string_view name, const std
 
 /// The text without its byte order mark. It is an error if it was saved as UTF-16, or is no text at all.
 Result<std::string_view> utf8_text(std::string_view file);
-/// A whole file, unless it is longer than `max_bytes`. The error names the file.
+/// A whole file, unless it is longer than `max_bytes` or is no text. The error names the file.
 Result<std::string> read_text_file(const std::string& path, std::size_t max_bytes);
 
 }  // namespace lockstow::text

@@ -1,8 +1,8 @@
 #include "target.hpp"
 
-#include <lockstow/sim/rules/text/words.hpp>
-
 #include <algorithm>
+#include <fstream>
+#include <sstream>
 #include <stdexcept>
 
 namespace lockstow::fuzz {
@@ -27,7 +27,9 @@ void must(const Status& status, std::string_view what) {
 std::filesystem::path in_source(std::string_view path) { return std::filesystem::path(LOCKSTOW_SOURCE_DIR) / path; }
 
 std::string contents_of(const std::filesystem::path& file) {
-    return must(text::read_text_file(file.string(), SIZE_MAX), "the file can be read");
+    std::ostringstream contents;
+    contents << std::ifstream(file, std::ios::binary).rdbuf();
+    return contents.str();
 }
 
 std::vector<std::filesystem::path> files_under(const std::filesystem::path& folder, std::string_view extension) {
