@@ -107,7 +107,7 @@ std::optional<Desync> DesyncCheck::receive(PeerId from, ByteSpan bytes) {
         evidence.before.hash = kept(frame).stored.hash;
     }
     evidence.before.frames_run = bad;
-    return explain_desync(game_, setup_, evidence, report_folder_, self_);
+    return explain_desync(game_, setup_, std::move(evidence), report_folder_, self_);
 }
 
 }  // namespace lockstow

@@ -31,7 +31,7 @@ Status check_settings(const SessionSettings& settings, const MatchSetup& setup, 
 /// was.
 Status set_aside_if_incomplete(const std::string& path) {
     if (const Result<Replay> old = Replay::open(path); !old || old->complete() || old->frames() == 0) return {};
-    const std::filesystem::path from(std::u8string(path.begin(), path.end()));
+    const std::filesystem::path from(path);
     std::error_code error;
     std::filesystem::path to = from;
     for (std::uint32_t number = 1; std::filesystem::exists(to, error); ++number) {

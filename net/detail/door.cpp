@@ -13,6 +13,7 @@ constexpr Time visit_interval = 500ms;
 constexpr Time feed_interval = 45ms;
 constexpr std::size_t snapshot_bytes_a_microsecond = 8;
 
+constexpr std::size_t least_packed_an_update = std::size_t{512} << 10U;
 constexpr std::size_t max_feed_size = std::size_t{1} << 16U;
 
 Status compare_protocols(std::uint32_t guest) {
@@ -110,11 +111,13 @@ void Door::receive(PeerId from, const Summons& summons) {
 void Door::update() {
     node_.stats.spectators = static_cast<std::uint32_t>(visitors_.size());
     if (visitors_.empty()) return snapshot_.reset();
-    std::erase_if(visitors_, [&](const Visitor& one) { return node_.now - one.heard > node_.settings.drop_after; });
+    std::erase_if(visitors_,
+                  [&](const Visitor& one) { return one.refused || node_.now - one.heard > node_.settings.drop_after; });
     if (snapshot_ && snapshot_->frame <= node_.vouched && node_.now >= snapshot_at_ &&
         std::none_of(visitors_.begin(), visitors_.end(), [&](auto& one) { return needs_welcome(one); })) {
         snapshot_.reset();
     }
+    if (snapshot_) pack_snapshot();
     const bool feeding = node_.now >= feed_at_;
     const bool beating = node_.now >= beat_at_;
     if (feeding) feed_at_ = node_.now + feed_interval;
@@ -134,6 +137,27 @@ bool Door::needs_welcome(const Visitor& visitor) const {
     return !visitor.fed || (*visitor.fed < node_.timeline.oldest() && visitor.welcomes_seen == visitor.welcomes);
 }
 
+// However fast frames pass, the work is done while the snapshot is still young enough to use.
+void Door::pack_snapshot() {
+    const std::uint32_t age = std::min(node_.timeline.confirmed() - snapshot_->frame, node_.settings.history_frames);
+    snapshot_->packer.advance(least_packed_an_update, 200 * age / node_.settings.history_frames);
+    snapshot_->too_large |= snapshot_->packer.packed().size() > max_packed_snapshot_size;
+}
+
+const Door::Snapshot* Door::offer_snapshot() {
+    Timeline& timeline = node_.timeline;
+    if (!snapshot_ || snapshot_->frame < timeline.oldest() ||
+        snapshot_->frame + node_.settings.history_frames < node_.vouched) {
+        if (node_.now < snapshot_at_) return nullptr;
+        snapshot_at_ = node_.now + snapshot_interval;
+        Bytes state = timeline.snapshot();
+        const bool too_large = state.size() > max_snapshot_size;
+        snapshot_ = {timeline.confirmed(), too_large, Packer(too_large ? Bytes() : std::move(state))};
+        pack_snapshot();
+    }
+    return snapshot_->packer.done() && snapshot_->frame <= node_.vouched ? &*snapshot_ : nullptr;
+}
+
 void Door::welcome(Visitor& visitor) {
     // A roster that only this host has could be lost with it, and a returning player goes by what it says.
     const Phase phase = node_.roster.phase;
@@ -143,16 +167,15 @@ void Door::welcome(Visitor& visitor) {
     const bool resumes = !visitor.fed && visitor.own_frame >= timeline.oldest() && visitor.own_frame <= node_.vouched &&
                          timeline.chain(visitor.own_frame) == visitor.own_chain;
     if (!resumes) {
-        if (!snapshot_ || snapshot_->frame < timeline.oldest() ||
-            snapshot_->frame + node_.settings.history_frames < node_.vouched) {
-            if (node_.now < snapshot_at_) return;
-            snapshot_at_ = node_.now + snapshot_interval;
-            Bytes packed = timeline.snapshot();
-            snapshot_ = {timeline.confirmed(), std::move(packed)};
+        const Snapshot* const snapshot = offer_snapshot();
+        if (snapshot == nullptr) return;
+        if (snapshot->too_large) {
+            visitor.refused = true;
+            return node_.send(visitor.peer,
+                              Refused{"the match's state is too large to send: over 512 MiB, or 63 MiB packed"});
         }
-        if (snapshot_->frame > node_.vouched) return;
-        welcome.frame = snapshot_->frame;
-        welcome.snapshot = snapshot_->packed;
+        welcome.frame = snapshot->frame;
+        welcome.snapshot = to_bytes(snapshot->packer.packed());
     }
     welcome.chain = timeline.chain(welcome.frame);
     for (Player seat; seat.value < node_.setup.players && welcome.frame.value != 0; ++seat.value) {

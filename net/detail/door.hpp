@@ -1,6 +1,7 @@
 #pragma once
 
 #include <lockstow/net/detail/mesh.hpp>
+#include <lockstow/net/detail/packer.hpp>
 
 namespace lockstow::net {
 
@@ -12,6 +13,7 @@ struct Visitor {
     Frame own_frame;
     Hash own_chain = 0;
 
+    bool refused = false;
     std::optional<Frame> fed;  ///< once it has been welcomed
     Frame reached;
     std::uint32_t welcomes = 0;
@@ -46,12 +48,16 @@ public:
 private:
     struct Snapshot {
         Frame frame;
-        Bytes packed;
+        bool too_large = false;
+        Packer packer;
     };
 
     Visitor* find(PeerId peer);
     [[nodiscard]] Result<std::vector<Player>> find_place(PeerId peer, const Hello& hello) const;
     [[nodiscard]] bool needs_welcome(const Visitor& visitor) const;
+    /// The snapshot to welcome with, if one is ready. Otherwise it sees to it that one will be.
+    const Snapshot* offer_snapshot();
+    void pack_snapshot();
     void welcome(Visitor& visitor);
     void feed(Visitor& visitor, Frame last);
 

@@ -1,4 +1,5 @@
 #include <lockstow/net/detail/inquiry.hpp>
+#include <lockstow/replay/compress.hpp>
 
 namespace lockstow::net {
 
@@ -76,8 +77,13 @@ void Inquiry::summon() {
 }
 
 Evidence Inquiry::answer(const Summons& summons) {
-    return {summons.view, node_.packed_evidence(summons.frame),
-            summons.with_snapshot ? node_.timeline.snapshot() : Bytes{}};
+    Evidence evidence{summons.view, node_.packed_evidence(summons.frame), {}};
+    if (!summons.with_snapshot) return evidence;
+    // Without a snapshot that can be sent, the match stops.
+    if (const Bytes state = node_.timeline.snapshot(); state.size() <= max_snapshot_size)
+        evidence.snapshot = compress(state);
+    if (evidence.snapshot.size() > max_packed_snapshot_size) evidence.snapshot = Bytes();
+    return evidence;
 }
 
 void Inquiry::receive(PeerId from, const Summons& summons) {

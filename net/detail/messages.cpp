@@ -36,7 +36,10 @@ Status compare_terms(const Terms& host, const Terms& guest) {
     return first ? Status(*first) : Status();
 }
 
-Bytes pack_evidence(const StoredFrame& frame) { return compress(encoded(frame)); }
+Bytes pack_evidence(const StoredFrame& frame) {
+    const Bytes plain = encoded(frame);
+    return plain.size() <= max_evidence_size ? compress(plain) : Bytes();
+}
 
 std::optional<StoredFrame> unpack_evidence(ByteSpan packed) {
     const std::optional<Bytes> bytes = decompress(packed, max_evidence_size);

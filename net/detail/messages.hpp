@@ -199,8 +199,11 @@ std::optional<Message> read_message(ByteSpan bytes);
 Status compare_terms(const Terms& host, const Terms& guest);
 
 inline constexpr std::size_t max_snapshot_size = std::size_t{512} << 20U;
+/// Leaves room for the rest of the message.
+inline constexpr std::size_t max_packed_snapshot_size = max_message_size - (std::size_t{1} << 20U);
 inline constexpr std::size_t max_evidence_size = std::size_t{16} << 20U;
 
+/// Empty if it is too large.
 Bytes pack_evidence(const StoredFrame& frame);
 std::optional<StoredFrame> unpack_evidence(ByteSpan packed);
 

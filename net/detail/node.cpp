@@ -91,7 +91,7 @@ void Node::report_desync(Frame frame, ByteSpan a, ByteSpan b, std::vector<PeerId
             explain_desync(game, setup, {store.image(frame), std::move(*side_a), std::move(*side_b)}, folder, self);
     } else {
         desync.frame = frame;
-        desync.problem = "one side no longer has the frame's changes";
+        desync.problem = "one side no longer has the frame's changes, or they are over 16 MiB";
     }
     desync.odd_peers = std::move(odd_peers);
     notices.emplace_back(std::move(desync));

@@ -44,7 +44,7 @@ struct Node {
 
     [[nodiscard]] bool is_host() const { return role == Role::member && roster.host() == self; }
     [[nodiscard]] Frame end_frame() const {
-        return std::min(roster.end.value_or(no_limit), settings.end_frame.value_or(no_limit));
+        return std::min({roster.end.value_or(no_limit), settings.end_frame.value_or(no_limit), max_frames_run});
     }
     /// The frame at which the match rests. An inquiry needs everyone at its stop, wherever they meant to end.
     [[nodiscard]] Frame rest_frame() const {

@@ -2,6 +2,7 @@
 #include <lockstow/net/detail/messages.hpp>
 #include <lockstow/net/detail/timeline.hpp>
 #include <lockstow/replay/compress.hpp>
+#include <lockstow/sim/core/snapshot.hpp>
 
 namespace lockstow::net {
 
@@ -88,20 +89,17 @@ Bytes Timeline::snapshot() {
     settle();
     const Frame reached = frame();
     LOCKSTOW_ASSERT(store_.rewind(confirmed_));
-    const Bytes state = store_.save();
+    Bytes state = store_.save();
     run_until(reached);
-    return compress(state);
+    return state;
 }
 
 Status Timeline::load(ByteSpan packed, Frame of) {
     const std::optional<Bytes> state = decompress(packed, max_snapshot_size);
     if (!state) return Error{"it is damaged or too large"};
-    const Bytes own = store_.save();
+    const auto parts = detail::open_snapshot(*state);
+    if (parts && parts->header.frames_run != of) return Error{"it is of another frame"};
     if (Status loaded = store_.load(*state); !loaded) return loaded;
-    if (frame() != of) {
-        LOCKSTOW_ASSERT(store_.restore(own));
-        return Error{"it is of another frame"};
-    }
     confirmed_ = of;
     confirmed_hash_ = store_.hash();
     from_snapshot_ = true;

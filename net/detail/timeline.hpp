@@ -35,7 +35,7 @@ public:
     /// Goes back to the confirmed state.
     void drop_predictions();
 
-    /// The confirmed state, packed.
+    /// The confirmed state.
     Bytes snapshot();
     /// Replaces the state with a packed snapshot from another machine, which must be of that frame.
     Status load(ByteSpan packed, Frame of);

@@ -9,6 +9,9 @@
 
 namespace lockstow {
 
+/// The longest match. A snapshot from later than this is refused, so that deadlines and windows cannot wrap.
+inline constexpr Frame max_frames_run{4'000'000'000};
+
 /// The fields of attached objects: each one's text, by path.
 using FieldValues = std::map<std::string, std::string>;
 

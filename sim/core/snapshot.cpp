@@ -74,6 +74,10 @@ Result<SnapshotParts> open_snapshot(ByteSpan bytes) {
     if (hash_bytes(bytes.subspan(checksummed_from)) != header.checksum) {
         return Error{"the snapshot is damaged: its checksum does not match"};
     }
+    if (header.frames_run > max_frames_run) {
+        return Error{"the snapshot is of frame " + std::to_string(header.frames_run.value) +
+                     ", and a match has at most " + std::to_string(max_frames_run.value)};
+    }
     in = ByteReader(bytes.subspan(sizeof header));
     parts.schema = in.bytes(header.schema_size);
     parts.tables = in.bytes(header.tables_size);

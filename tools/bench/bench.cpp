@@ -14,6 +14,7 @@ std::vector<Workload> all_workloads() {
     add_store_workloads(all);
     add_replay_workloads(all);
     add_session_workloads(all);
+    add_join_workloads(all);
     add_math_workloads(all);
     add_call_workloads(all);
     return all;

@@ -61,6 +61,7 @@ void add_frame_workloads(std::vector<Workload>& all);
 void add_store_workloads(std::vector<Workload>& all);
 void add_replay_workloads(std::vector<Workload>& all);
 void add_session_workloads(std::vector<Workload>& all);
+void add_join_workloads(std::vector<Workload>& all);
 void add_math_workloads(std::vector<Workload>& all);
 
 /// Adds `bench`.

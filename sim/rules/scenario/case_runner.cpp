@@ -9,6 +9,8 @@
 namespace lockstow::scenario {
 namespace {
 
+constexpr const char* no_frames_left = "a match has at most 4,000,000,000 frames";
+
 /// A line that takes part in a frame.
 struct FrameLine {
     const Line* line = nullptr;
@@ -64,11 +66,14 @@ private:
         } else if (in.take("keys")) {
             work_keys(line, in);
         } else {
+            if (out_of_frames()) return Error{no_frames_left};
             forget_events();
             return add_to_frame(line, in, false);
         }
         return in.finish();
     }
+
+    bool out_of_frames() { return stage_.world().frame() >= max_frames_run; }
 
     void pass_time(const Line& line, text::Tokens& in) {
         const bool settles = in.word("wait or settle") == "settle";
@@ -88,11 +93,10 @@ private:
 
     void run_frames(const Line& line, text::Tokens& in, bool settles, std::uint64_t frames,
                     const ExpectedOutcome& of_keys) {
-        constexpr std::uint32_t last_frame = UINT32_MAX - 2 * limits::frames;
         if (!in.finish()) return;
         forget_events();
         for (; settles ? !stage_.world().settled() : frames > 0; --frames) {
-            if (stage_.world().frame().value >= last_frame) return in.fail("the case has run out of frame numbers");
+            if (out_of_frames()) return in.fail(no_frames_left);
             end_frame(line, of_keys);
         }
         note_audit(line);
