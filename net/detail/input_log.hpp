@@ -9,10 +9,6 @@ namespace lockstow::net {
 
 inline constexpr Frame no_limit{UINT32_MAX};
 
-inline bool same_bytes(ByteSpan a, ByteSpan b) {
-    return a.size() == b.size() && (a.empty() || std::memcmp(a.data(), b.data(), a.size()) == 0);
-}
-
 /// The plain form of an input: its length plus one, or 0 for an absent seat, then its bytes.
 inline void write_input(ByteWriter& out, const Input& input) {
     out.varint(input.present ? input.bytes.size() + 1 : 0);

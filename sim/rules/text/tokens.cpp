@@ -9,6 +9,7 @@ namespace lockstow::text {
 namespace {
 
 constexpr std::string_view blanks = " \t\r\n\v\f";
+constexpr std::size_t max_tokens = 1'000'000;
 
 /// The length of the sign that `text` starts with, or 0.
 std::size_t sign_length(std::string_view text) {
@@ -27,6 +28,10 @@ Tokens::Tokens(std::string_view line) {
     while (ok()) {
         line.remove_prefix(std::min(line.find_first_not_of(blanks), line.size()));
         if (line.empty() || line.front() == '#') return;
+        if (tokens_.size() == max_tokens) {
+            fail(fmt::format("this line has more than {} words and signs", max_tokens));
+            return;
+        }
         if (line.front() == '"') {
             read_quoted(line);
             continue;

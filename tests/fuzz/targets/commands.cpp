@@ -4,14 +4,12 @@
 #include <lockstow/sim/rules/random_play.hpp>
 #include <lockstow/sim/rules/text/command_text.hpp>
 
-// An input is one byte that gives the form of its commands, and then frames with a separator between them.
+// An input is one byte that gives the form of its commands, and then a part for each frame.
 
 namespace lockstow::fuzz {
 namespace {
 
 enum class CommandForm : std::uint8_t { player_input, log, text, count };
-
-constexpr std::string_view frame_separator = "\n;\n";
 
 void apply_checked(World& world, const LoggedCommand& logged) {
     const Command& command = *logged.command;
@@ -68,12 +66,11 @@ bool run_commands(ByteSpan input) {
     world->store().keep_history(most_frames);
 
     bool whole = true;
-    for (std::string_view rest = as_text(input.subspan(1)); !rest.empty() && world->frame() < first + most_frames;) {
-        const std::string_view frame = rest.substr(0, rest.find(frame_separator));
-        rest.remove_prefix(std::min(rest.size(), frame.size() + frame_separator.size()));
-        if (form == CommandForm::player_input) whole &= run_player_input(*world, as_bytes(frame));
-        if (form == CommandForm::log) whole &= run_log(*world, as_bytes(frame));
-        if (form == CommandForm::text) whole &= run_text(*world, frame);
+    for (const ByteSpan frame : parts_of(input.subspan(1))) {
+        if (world->frame() == first + most_frames) break;
+        if (form == CommandForm::player_input) whole &= run_player_input(*world, frame);
+        if (form == CommandForm::log) whole &= run_log(*world, frame);
+        if (form == CommandForm::text) whole &= run_text(*world, as_text(frame));
         world->end_frame();
         must(world->check_invariants(), "the invariants hold");
     }
@@ -92,7 +89,7 @@ Bytes commands_seed(CommandForm form, std::uint64_t seed) {
         if (form == CommandForm::player_input) write_command(out, command);
         if (form == CommandForm::log) write_logged(out, {Player{0}, command});
         if (form == CommandForm::text) out.bytes(as_bytes(print_command(*world, command)));
-        out.bytes(as_bytes(frame_separator));
+        out.bytes(as_bytes(part_end));
         world->apply(Player{0}, command);
         world->end_frame();
     }
@@ -102,7 +99,8 @@ Bytes commands_seed(CommandForm form, std::uint64_t seed) {
 std::vector<Bytes> commands_seeds() {
     std::vector<Bytes> seeds(90);
     for (std::size_t seed = 0; seed < seeds.size(); ++seed) {
-        seeds[seed] = commands_seed(static_cast<CommandForm>(seed % static_cast<std::size_t>(CommandForm::count)), seed);
+        seeds[seed] =
+            commands_seed(static_cast<CommandForm>(seed % static_cast<std::size_t>(CommandForm::count)), seed);
     }
     return seeds;
 }

@@ -2,13 +2,11 @@
 
 #include <lockstow/net/detail/messages.hpp>
 #include <lockstow/replay/compress.hpp>
-#include <lockstow/sim/core/snapshot.hpp>
+
+#include "target.hpp"
 
 namespace lockstow::fuzz {
 namespace {
-
-/// Unlike a length, it lets a packet grow and shrink.
-constexpr std::string_view forgery_end = "\xE5\x5E\xE5";
 
 Bytes with_packed_parts(ByteSpan packet, Bytes (*change)(ByteSpan)) {
     std::optional<net::Message> message = decoded<net::Message>(packet);
@@ -28,27 +26,20 @@ Bytes with_packed_parts(ByteSpan packet, Bytes (*change)(ByteSpan)) {
 
 Bytes unpack_part(ByteSpan part) { return decompress(part, net::max_snapshot_size).value(); }
 
-Bytes pack_part(ByteSpan part) {
-    Bytes sealed = to_bytes(part);
-    ByteReader in(part);
-    const auto header = in.raw<detail::SnapshotHeader>();
-    if (in.ok() && header.signature == detail::SnapshotHeader::expected_signature) detail::close_snapshot(header, sealed);
-    return compress(sealed);
-}
+Bytes pack_part(ByteSpan part) { return compress(sealed_if_snapshot(part)); }
 
 }  // namespace
 
 void write_forgery(ByteWriter& out, const Forgery& forgery) {
     out.raw(std::array{forgery.step, forgery.from, forgery.to, static_cast<std::uint8_t>(forgery.replaces)});
     out.bytes(with_packed_parts(forgery.packet, unpack_part));
-    out.bytes(as_bytes(forgery_end));
+    out.bytes(as_bytes(part_end));
 }
 
 std::vector<Forgery> read_forgeries(ByteSpan bytes) {
     std::vector<Forgery> forgeries;
-    for (std::string_view rest = as_text(bytes); !rest.empty();) {
-        ByteReader in(as_bytes(rest.substr(0, rest.find(forgery_end))));
-        rest.remove_prefix(std::min(rest.size(), in.rest().size() + forgery_end.size()));
+    for (const ByteSpan part : parts_of(bytes)) {
+        ByteReader in(part);
         const auto [step, from, to, replaces] = in.raw<std::array<std::uint8_t, 4>>();
         if (in.ok()) forgeries.push_back({step, from, to, replaces % 2 == 1, with_packed_parts(in.rest(), pack_part)});
     }

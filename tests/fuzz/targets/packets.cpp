@@ -32,7 +32,8 @@ std::uint8_t kind_of(ByteSpan packet) { return packet.empty() ? 0 : std::min(pac
 
 class ForgedMatch {
 public:
-    ForgedMatch(std::uint8_t course, std::vector<Forgery> forgeries) : course_(course), forgeries_(std::move(forgeries)) {
+    ForgedMatch(std::uint8_t course, std::vector<Forgery> forgeries)
+        : course_(course), forgeries_(std::move(forgeries)) {
         for (Forgery& forgery : forgeries_) {
             forgery.step %= step_count;
             forgery.from %= machine_count;
@@ -76,7 +77,8 @@ public:
 
 private:
     struct Machine final : Transport {
-        Machine(ForgedMatch& owner, std::uint8_t number) : match(owner), index(number), wire(match.network_.add_peer()) {}
+        Machine(ForgedMatch& owner, std::uint8_t number)
+            : match(owner), index(number), wire(match.network_.add_peer()) {}
 
         [[nodiscard]] PeerId self() const override { return wire.self(); }
         [[nodiscard]] PeerId host() const override { return wire.host(); }
@@ -92,7 +94,8 @@ private:
                 return one.replaces && one.step == match.step_ && one.from == index && one.to == to &&
                        kind_of(one.packet) == kind_of(bytes);
             };
-            if (std::none_of(match.forgeries_.begin(), match.forgeries_.end(), replaced)) wire.send(peer, channel, bytes);
+            if (std::none_of(match.forgeries_.begin(), match.forgeries_.end(), replaced))
+                wire.send(peer, channel, bytes);
         }
 
         void start() {
@@ -129,7 +132,8 @@ private:
         void check_end() {
             if (!session) return;
             require(game->store().hash() == game->store().hash_from_scratch(), "the hash is that of the state");
-            require(session->state() != SessionState::cut_off || !session->reason().empty(), "being cut off has a reason");
+            require(session->state() != SessionState::cut_off || !session->reason().empty(),
+                    "being cut off has a reason");
             static_cast<void>(session->sent_commands());
             static_cast<void>(session->links());
         }

@@ -35,8 +35,8 @@ bool run_scenario(ByteSpan input) {
     if (!accepted(parsed)) return false;
     CaseChecker checker;
     try {
-        const auto ran =
-            scenario::run_case(*parsed, parsed->cases.back(), {.check_input = only_sample_content, .watchers = {&checker}});
+        const auto ran = scenario::run_case(*parsed, parsed->cases.back(),
+                                            {.check_input = only_sample_content, .watchers = {&checker}});
         require(ran || ran.error().message.starts_with(scenario_folder().generic_string()), "errors name the file");
         require(!ran || !*ran || (*ran)->line != 0, "a failure names its line");
         return static_cast<bool>(ran);

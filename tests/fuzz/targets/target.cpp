@@ -1,5 +1,7 @@
 #include "target.hpp"
 
+#include <lockstow/sim/core/snapshot.hpp>
+
 #include <algorithm>
 #include <fstream>
 #include <sstream>
@@ -22,6 +24,24 @@ void require(bool holds, std::string_view what) {
 
 void must(const Status& status, std::string_view what) {
     if (!status) require(false, std::string(what) + ", but: " + status.error().message);
+}
+
+std::vector<ByteSpan> parts_of(ByteSpan input) {
+    std::vector<ByteSpan> parts;
+    for (std::string_view rest = as_text(input); !rest.empty();) {
+        parts.push_back(as_bytes(rest.substr(0, rest.find(part_end))));
+        rest.remove_prefix(std::min(rest.size(), parts.back().size() + part_end.size()));
+    }
+    return parts;
+}
+
+Bytes sealed_if_snapshot(ByteSpan bytes) {
+    Bytes sealed = to_bytes(bytes);
+    ByteReader in(bytes);
+    const auto header = in.raw<detail::SnapshotHeader>();
+    if (in.ok() && header.signature == detail::SnapshotHeader::expected_signature)
+        detail::close_snapshot(header, sealed);
+    return sealed;
 }
 
 std::filesystem::path in_source(std::string_view path) { return std::filesystem::path(LOCKSTOW_SOURCE_DIR) / path; }

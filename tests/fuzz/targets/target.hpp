@@ -40,6 +40,12 @@ bool accepted(const Outcome& outcome) {
     return static_cast<bool>(outcome);
 }
 
+/// Ends each part of an input. Unlike a length, it lets a part grow and shrink.
+inline constexpr std::string_view part_end = "\xE5\x5E\xE5";
+std::vector<ByteSpan> parts_of(ByteSpan input);
+/// Bytes that begin like a snapshot get its size and checksum put right.
+Bytes sealed_if_snapshot(ByteSpan bytes);
+
 std::filesystem::path in_source(std::string_view path);
 std::string contents_of(const std::filesystem::path& file);
 /// At any depth, in order. `extension` has its dot.

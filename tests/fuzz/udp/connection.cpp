@@ -62,8 +62,27 @@ std::vector<Bytes> connection_seeds() {
     constexpr std::uint8_t sealed = on_reliable_channel | properly_sealed;
     constexpr auto message = static_cast<std::uint8_t>(net::Content::message);
     constexpr auto part = static_cast<std::uint8_t>(net::Content::part);
-    return {{on_reliable_channel | over_greeting, 2, 0, 0, sealed, 1, 0, sealed, 2, part, 'a', sealed, 2, message, 'b',
-             properly_sealed, 2, message, 'c', repeated, 0}};
+    return {{on_reliable_channel | over_greeting,
+             2,
+             0,
+             0,
+             sealed,
+             1,
+             0,
+             sealed,
+             2,
+             part,
+             'a',
+             sealed,
+             2,
+             message,
+             'b',
+             properly_sealed,
+             2,
+             message,
+             'c',
+             repeated,
+             0}};
 }
 
 const Target connection_target{"connection", run_connection, connection_seeds};

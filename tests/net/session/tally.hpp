@@ -34,7 +34,7 @@ public:
         return {players, 7, style == InputStyle::held ? "held" : "commands", to_bytes(bytes_of(first))};
     }
 
-    explicit Tally(const MatchSetup& setup) {
+    explicit Tally(const MatchSetup& setup) : players_(setup.players) {
         about.input_style = setup.content == "held" ? InputStyle::held : InputStyle::commands;
         for (Player player; player.value < setup.players; ++player.value) scores.insert(player);
         store().start(ByteReader(setup.settings).raw<Frame>());
@@ -62,7 +62,12 @@ public:
         return commands;
     }
 
-    Status validate() override { return refuses_snapshots ? Error{"too much gold"} : Status(); }
+    Status validate() override {
+        for (Player player; player.value < players_; ++player.value) {
+            if (scores.find(player) == nullptr) return Error{"a player has no score"};
+        }
+        return refuses_snapshots ? Error{"too much gold"} : Status();
+    }
 
     GameInfo about{"tally"};
     std::optional<Frame> fault;
@@ -82,6 +87,8 @@ private:
             store().emit(Counted{command, static_cast<std::uint32_t>(applied.size() % 2)});
         }
     }
+
+    std::uint8_t players_;
 };
 
 }  // namespace lockstow::test

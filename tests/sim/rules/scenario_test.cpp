@@ -172,6 +172,8 @@ BOOST_AUTO_TEST_CASE(a_bad_line_is_an_error_with_its_number_and_cause) {
         {"wait 1\n& hero press 0", "6: & needs a command on the line above"},
         {"& timers", "5: timers come first"},
         {"wait 100000001", "5: expected a number of frames"},
+        {"hero give " + std::string(1'000'000, ','), "5: this line has more than 1000000 words and signs"},
+        {"hero give " + std::string(max_line_bytes, 'a'), "5: longer than 16 MiB"},
         {"hero load camp", R"(5: unknown save "camp")"},
         {"set belt.plain.restore = false", "5: set must come before the first spawn"},
         {"case", "5: a case needs a name"},
