@@ -5,6 +5,8 @@
 
 #include <cereal/cereal.hpp>
 
+#include <mutex>
+
 namespace lockstow::detail {
 
 template <class Sink>
@@ -12,6 +14,7 @@ struct Saver : cereal::OutputArchive<Saver<Sink>> {
     explicit Saver(Sink& to) : cereal::OutputArchive<Saver>(this), medium(to) {}
 
     Sink& medium;
+    std::unique_lock<std::mutex> versions_lock;
 };
 
 template <class Source>
@@ -49,8 +52,23 @@ void enter_node(Medium& medium, const T& value) {
     }
 }
 
+template <class T, class Archive>
+inline constexpr bool is_versioned =
+    std::disjunction_v<cereal::traits::has_member_versioned_serialize<T, Archive>,
+                       cereal::traits::has_non_member_versioned_serialize<T, Archive>,
+                       cereal::traits::has_member_versioned_save<T, Archive>,
+                       cereal::traits::has_non_member_versioned_save<T, Archive>,
+                       cereal::traits::has_member_versioned_save_minimal<T, Archive>,
+                       cereal::traits::has_non_member_versioned_save_minimal<T, Archive>>;
+
+/// Just after the prologue of a type with a version, cereal writes to a table that all threads share. Its own lock
+/// for that is a macro, which would have to be the same in all of a user's program.
+inline std::mutex cereal_versions_mutex;
+
 template <class Sink, class T>
 void prologue(Saver<Sink>& archive, const T& value) {
+    if (archive.versions_lock) archive.versions_lock.unlock();
+    if constexpr (is_versioned<T, Saver<Sink>>) archive.versions_lock = std::unique_lock(cereal_versions_mutex);
     enter_node(archive.medium, value);
 }
 template <class Source, class T>
@@ -59,10 +77,14 @@ void prologue(Loader<Source>& archive, const T& value) {
 }
 template <class Sink, class T>
 void epilogue(Saver<Sink>& archive, const T& /*value*/) {
+    if (archive.versions_lock) archive.versions_lock.unlock();
     if constexpr (is_node<T>) archive.medium.leave();
 }
 template <class Source, class T>
-void epilogue(Loader<Source>& archive, const T& /*value*/) {
+void epilogue(Loader<Source>& archive, [[maybe_unused]] const T& value) {
+    if constexpr (NamedEnum<T> && std::is_same_v<Source, FieldsSource>) {
+        if (static_cast<std::uint64_t>(value) >= enum_names(value).size()) archive.medium.refuse();
+    }
     if constexpr (is_node<T>) archive.medium.leave();
 }
 

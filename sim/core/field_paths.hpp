@@ -112,6 +112,8 @@ public:
     }
     void text(std::string& value);
     std::uint64_t size();
+    /// The value just read is not one that its type can have.
+    void refuse() { fail(path()); }
 
     [[nodiscard]] const Status& status() const { return status_; }
 

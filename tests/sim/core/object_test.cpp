@@ -111,6 +111,9 @@ BOOST_AUTO_TEST_CASE(a_cereal_object_loads_by_field_name) {
     BOOST_TEST(to_string(game->arena.units[1].position.x) == "2.5");
 
     const Hash hash = game->store().hash();
+    stored.fields["arena.units[0].mood"] = "2";
+    BOOST_TEST(game->store().load(stored.to_snapshot()).error().message ==
+               "arena: the stored units[0].mood does not fit its field");
     stored.fields["arena.units.size"] = "4000000000";
     BOOST_TEST(game->store().load(stored.to_snapshot()).error().message ==
                "arena: the stored units.size does not fit its field");
