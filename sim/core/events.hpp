@@ -2,6 +2,7 @@
 
 #include <lockstow/sim/core/bytes.hpp>
 
+#include <array>
 #include <iterator>
 
 namespace lockstow {
@@ -18,6 +19,16 @@ struct EventBytes {
     std::uint16_t type = 0;
     ByteSpan bytes;
 
+    template <EventType T>
+    static constexpr std::size_t logged_size = 2 * sizeof(std::uint16_t) + sizeof(T);
+    /// Fills that many bytes of a log, and returns their end.
+    template <EventType T>
+    static std::uint8_t* write(std::uint8_t* at, const T& event) {
+        constexpr std::array<std::uint16_t, 2> head{T::event_type, sizeof(T)};
+        std::memcpy(at, head.data(), sizeof head);
+        std::memcpy(at + sizeof head, &event, sizeof(T));
+        return at + logged_size<T>;
+    }
     /// Takes the next event off a log.
     static EventBytes read(ByteReader& log) {
         const auto type = log.raw<std::uint16_t>();

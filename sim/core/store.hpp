@@ -92,11 +92,8 @@ public:
     // Events and commands
 
     template <EventType T>
-    LOCKSTOW_INLINE void emit(const T& event) {
-        constexpr std::array<std::uint16_t, 2> head{T::event_type, sizeof(T)};
-        std::uint8_t* const at = logs().events.extend(sizeof head + sizeof(T));
-        std::memcpy(at, head.data(), sizeof head);
-        std::memcpy(at + sizeof head, &event, sizeof(T));
+    void emit(const T& event) {
+        EventBytes::write(logs().events.extend(EventBytes::logged_size<T>), event);
     }
     void emit(EventBytes event);
     /// The events of the frame being run, or between frames of the last one.

@@ -16,6 +16,7 @@ class Change;
 struct Before {
     StackId id;
     std::uint32_t position = 0;  ///< where to look for it first
+    std::uint32_t earlier = 0;   ///< the one before it in its bucket of the trail, counting from 1
     bool existed = false;
     bool equipped = false;
     bool trait_changed = false;
@@ -40,7 +41,14 @@ struct Trail {
         Arrival arrival = Arrival::fresh;
     };
 
+    [[nodiscard]] std::uint32_t latest_like(StackId stack) const {
+        return ((buckets_in_use >> (stack.value % 64)) & 1U) != 0 ? buckets[stack.value % 64] : 0;
+    }
+
     detail::Pile<Before> stacks;
+    /// The stacks are chained in buckets by the low bits of their ids. These are the latest, counting from 1.
+    std::array<std::uint32_t, 64> buckets{};
+    std::uint64_t buckets_in_use = 0;
     detail::Pile<OldSelection> active_slots;
     detail::Pile<EmptiedSlot> emptied_slots;
     detail::Pile<NewStack> arrivals;
@@ -93,10 +101,10 @@ public:
     bool leaving = false;           ///< the actor is removed once its events are out
 
 private:
+    /// The caller fills in how the stack was.
     Before& add_to_trail(StackId stack);
     void stop_carrying(const Stack& stack);
 
-    std::uint64_t on_trail_ = 0;  ///< a bit for the low bits of each id in `Trail::stacks`
     StackId driver_before_;
     std::span<const BeltFilter> filters_before_;
 };

@@ -26,9 +26,31 @@ struct LoggedCommand {
     Answers answers;
 };
 
+namespace detail {
+
+/// An entry starts with one byte: the issuer, and two flags.
+namespace logged_head {
+inline constexpr std::uint8_t issuer_bits = 0x1F;
+inline constexpr std::uint8_t issued_by_game = 0x10;
+inline constexpr std::uint8_t issued_by_stranger = 0x11;
+inline constexpr std::uint8_t has_answers = 0x20;
+inline constexpr std::uint8_t is_timers = 0x40;
+}  // namespace logged_head
+
+LOCKSTOW_NOINLINE void write_answers(ByteWriter& commands, const Answers& answers);
+
+}  // namespace detail
+
 void write_logged(ByteWriter& commands, const LoggedCommand& logged);
 /// The start of an entry, which its command follows unless it is for the timers.
-void write_logged_head(ByteWriter& commands, std::optional<Player> player, const Answers& answers, bool timers);
+LOCKSTOW_INLINE void write_logged_head(ByteWriter& commands, std::optional<Player> player, const Answers& answers, bool timers) {
+    using namespace detail::logged_head;
+    std::uint8_t head = issued_by_game;
+    if (player) head = player->value < max_players ? player->value : issued_by_stranger;
+    const bool answered = !answers.empty();
+    commands.raw(static_cast<std::uint8_t>(head | (answered ? has_answers : 0) | (timers ? is_timers : 0)));
+    if (answered) detail::write_answers(commands, answers);
+}
 /// False, with the reader failed, unless a whole entry is next.
 bool read_logged(ByteReader& commands, LoggedCommand& logged);
 

@@ -5,16 +5,7 @@ namespace lockstow {
 
 namespace {
 
-// An entry of the command log starts with one byte: the issuer, and two flags.
-constexpr std::uint8_t issuer_bits = 0x1F;
-constexpr std::uint8_t issued_by_game = 0x10;
-constexpr std::uint8_t issued_by_stranger = 0x11;
-constexpr std::uint8_t has_answers = 0x20;
-constexpr std::uint8_t is_timers = 0x40;
-
 constexpr std::uint8_t waiting_byte = 0xFF;
-
-LOCKSTOW_NOINLINE void write_answers(ByteWriter& commands, const Answers& answers) { encode(commands, answers); }
 
 }  // namespace
 
@@ -28,12 +19,6 @@ bool read_command(ByteReader& in, Command& command) {
 const Command* CommandReader::read(ByteReader& in) {
     Command& command = commands_[in.rest().empty() || in.rest()[0] >= commands_.size() ? 0 : in.rest()[0]];
     return read_command(in, command) ? &command : nullptr;
-}
-
-ActorId CommandReader::guess_actor(ByteSpan bytes) {
-    ByteReader in(bytes);
-    in.bytes(1);
-    return {static_cast<std::uint32_t>(in.varint())};
 }
 
 ActorId actor_of(const Command& command) {
@@ -64,13 +49,7 @@ Authority authority_of(const Command& command) {
     return std::visit([](const auto& typed) { return typed.authority; }, command);
 }
 
-LOCKSTOW_FLATTEN void write_logged_head(ByteWriter& commands, std::optional<Player> player, const Answers& answers,
-                                        bool timers) {
-    std::uint8_t head = issued_by_game;
-    if (player) head = player->value < max_players ? player->value : issued_by_stranger;
-    commands.raw(static_cast<std::uint8_t>(head | (answers.empty() ? 0 : has_answers) | (timers ? is_timers : 0)));
-    if (!answers.empty()) write_answers(commands, answers);
-}
+void detail::write_answers(ByteWriter& commands, const Answers& answers) { encode(commands, answers); }
 
 void write_logged(ByteWriter& commands, const LoggedCommand& logged) {
     write_logged_head(commands, logged.player, logged.answers, !logged.command);
@@ -78,6 +57,7 @@ void write_logged(ByteWriter& commands, const LoggedCommand& logged) {
 }
 
 bool read_logged(ByteReader& commands, LoggedCommand& logged) {
+    using namespace detail::logged_head;
     const auto head = commands.raw<std::uint8_t>();
     const std::uint8_t issuer = head & issuer_bits;
     if (head >= 2 * is_timers || issuer > issued_by_stranger) commands.fail();

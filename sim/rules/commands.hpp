@@ -22,7 +22,10 @@ public:
     /// Null, with the reader failed, unless a whole command is next. It lasts until the next call.
     const Command* read(ByteReader& in);
     /// The actor of the command at the start of `bytes`, if it is for one, else anything: a hint for the cache.
-    static ActorId guess_actor(ByteSpan bytes);
+    static LOCKSTOW_INLINE ActorId guess_actor(ByteSpan bytes) {
+        ByteReader in(bytes.subspan(bytes.empty() ? 0 : 1));
+        return {static_cast<std::uint32_t>(in.varint())};
+    }
 
 private:
     std::array<Command, std::variant_size_v<Command>> commands_;

@@ -23,11 +23,13 @@ public:
     }
 
     LOCKSTOW_INLINE void emit(Store& store) const {
+        std::uint8_t* out = store.logs().events.extend(links_.size() * EventBytes::logged_size<Event>);
+        const Link* const links = links_.begin();
         for (std::uint32_t ranks = ranks_; ranks != 0; ranks &= ranks - 1) {
             std::uint32_t index = chains_[static_cast<std::size_t>(std::countr_zero(ranks))].first;
             do {
-                store.emit(links_[index].event);
-                index = links_[index].next;
+                out = EventBytes::write(out, links[index].event);
+                index = links[index].next;
             } while (index != 0);
         }
     }

@@ -10,24 +10,25 @@ Holder::Holder(Change& owner, Trail& own_trail, ActorId id, const ActorRow& row)
       driver_before_(row.driver),
       filters_before_(filters()) {
     trail.stacks.clear();
+    trail.buckets_in_use = 0;
     trail.active_slots.clear();
     trail.emptied_slots.clear();
     trail.arrivals.clear();
 }
 
 LOCKSTOW_INLINE Before& Holder::add_to_trail(StackId stack) {
-    on_trail_ |= std::uint64_t{1} << (stack.value % 64);
     Before& before = trail.stacks.push();
     before.id = stack;
+    before.earlier = trail.latest_like(stack);
     before.trait_changed = false;
+    trail.buckets[stack.value % 64] = static_cast<std::uint32_t>(trail.stacks.size());
+    trail.buckets_in_use |= std::uint64_t{1} << (stack.value % 64);
     return before;
 }
 
 Before& Holder::remember(const Stack& stack) {
-    if (((on_trail_ >> (stack.key().value % 64)) & 1U) != 0) {
-        for (std::size_t index = trail.stacks.size(); index-- > 0;) {
-            if (trail.stacks[index].id == stack.key()) return trail.stacks[index];
-        }
+    for (std::uint32_t number = trail.latest_like(stack.key()); number != 0; number = trail.stacks[number - 1].earlier) {
+        if (trail.stacks[number - 1].id == stack.key()) return trail.stacks[number - 1];
     }
     Before& before = add_to_trail(stack.key());
     before.position = static_cast<std::uint32_t>(&stack - stacks().data());
@@ -43,7 +44,8 @@ LOCKSTOW_FLATTEN StackRow& Holder::edit(const Stack& stack) {
 }
 
 void Holder::insert(StackId stack, const StackRow& row, Arrival arrival) {
-    add_to_trail(stack) = {stack, static_cast<std::uint32_t>(stacks().size())};
+    Before& before = add_to_trail(stack);
+    before = {stack, static_cast<std::uint32_t>(stacks().size()), before.earlier};
     if (belt() != nullptr && container(row.container).carried) trail.arrivals.push({stack, arrival});
     change.state.stacks.insert(id(), stack, row);
     change.grew = true;

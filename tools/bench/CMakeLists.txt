@@ -8,3 +8,8 @@ if(TARGET lockstow::c AND NOT CMAKE_CROSSCOMPILING)
     enable_language(C)
     lockstow_c_program(bench_c_calls c_calls.c)
 endif()
+
+if(LOCKSTOW_TESTS)
+    # Nothing is timed here: each workload fails unless it ends in its baseline's state.
+    add_test(NAME bench_workloads COMMAND lockstow bench --shrink 1000)
+endif()

@@ -6,8 +6,6 @@
 #include <lockstow/sim/rules/text/command_fields.hpp>
 #include <lockstow/sim/rules/text/command_text.hpp>
 
-#include <numeric>
-
 // Each call of the rules, in a world of a usual size and in one with ten times the actors, stacks an actor and items.
 
 namespace lockstow::bench {
@@ -15,6 +13,8 @@ namespace lockstow::bench {
 namespace {
 
 using Timings = std::vector<std::pair<std::string, double>>;
+
+constexpr std::size_t sample_size = 200;
 
 /// A world that has seen some play and is now at rest, and commands that suit it.
 class Scene {
@@ -46,8 +46,10 @@ public:
         if (calls != 0)
             timings.emplace_back(std::move(name), time_each_ns(least_ns_, work) / static_cast<double>(calls));
     }
+    /// Asks about as many actors in either world, as there are as many commands of a verb.
     void time_for_actors(std::string name, const std::function<void(ActorId)>& ask) {
-        time(std::move(name), actors.size(), [&] { std::for_each(actors.begin(), actors.end(), ask); });
+        const auto asked = std::span(actors).first(std::min(actors.size(), sample_size));
+        time(std::move(name), asked.size(), [&] { std::for_each(asked.begin(), asked.end(), ask); });
     }
 
     World world;
@@ -66,8 +68,12 @@ private:
     void choose_commands(std::uint32_t draws) {
         for (; draws != 0; --draws) {
             const auto command = random_command(world, Player{}, random_);
-            if (!command || commands[command->index()].size() == 200 || !world.preview(*command).outcome) continue;
+            if (!command || commands[command->index()].size() == sample_size || !world.preview(*command).outcome) continue;
             commands[command->index()].push_back(*command);
+        }
+        // A world at rest may call for neither of these.
+        for (const Command& command : {Command(Spawn{id_of<KindId>("ranger")}), Command(Place{id_of<SpawnerKindId>("bush")})}) {
+            commands[command.index()].resize(sample_size, command);
         }
     }
 

@@ -43,16 +43,29 @@ Result<Measurement> measure_play(const Play& play, Rollback rollback) {
     return result;
 }
 
+/// The baseline's time for a frame, and the bytes that it copies.
+Result<Measurement> measure_copying(const Play& play, Rollback rollback, std::uint32_t window) {
+    const auto game = play.new_game();
+    // Just the rows and their keys: no schema, no spare capacity and no indexes.
+    Copier copier(to_bytes(detail::open_snapshot(game->store().save())->tables), window);
+    game->store().stop_hashing();
+    const double ns = time_frames(play, *game, rollback, &copier);
+    if (game->store().hash_from_scratch() != play.last_hash()) return Error{"the baseline ended in another state"};
+    return Measurement{ns, {}, {{"baseline_bytes_copied", static_cast<double>(copier.live.size())}}};
+}
+
 Result<Measurement> measure_against_copying(const Play& play, Rollback rollback) {
     Result<Measurement> result = measure_play(play, rollback);
     if (!result) return result;
-    const auto game = play.new_game();
-    // Just the rows and their keys: no schema, no spare capacity and no indexes.
-    Copier copier(to_bytes(detail::open_snapshot(game->store().save())->tables));
-    game->store().stop_hashing();
-    result->baseline_ns = time_frames(play, *game, rollback, &copier);
-    if (game->store().hash_from_scratch() != play.last_hash()) return Error{"the baseline ended in another state"};
-    result->figures.back() = {"baseline_bytes_copied", static_cast<double>(copier.live.size())};
+    const Result<Measurement> baseline = measure_copying(play, rollback, rollback_frames);
+    if (!baseline) return baseline.error();
+    result->baseline_ns = baseline->ns;
+    result->figures.back() = baseline->figures.back();
+    if (rollback == Rollback::every_frame) return result;
+    // One copy stays in the cache, which is quicker but leaves no window to roll back in.
+    const Result<Measurement> one_copy = measure_copying(play, rollback, 0);
+    if (!one_copy) return one_copy.error();
+    result->figures.emplace_back("baseline_with_one_copy_ns", one_copy->ns);
     return result;
 }
 

@@ -13,12 +13,6 @@ thread_local std::string error_text;
 /// Apart from the text, so that running out of memory can be reported without any.
 thread_local const char* last_error = "";
 
-LockstowStatus remember(LockstowStatus status, const char* message) {
-    error_text = message;
-    last_error = error_text.c_str();
-    return status;
-}
-
 LockstowStatus describe_exception() {
     try {
         throw;
@@ -34,6 +28,12 @@ LockstowStatus describe_exception() {
 }
 
 }  // namespace
+
+LockstowStatus remember(LockstowStatus status, const char* message) {
+    error_text = message;
+    last_error = error_text.c_str();
+    return status;
+}
 
 void fail(LockstowStatus status, std::string message) { throw Failure{status, std::move(message)}; }
 

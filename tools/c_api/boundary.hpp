@@ -16,14 +16,20 @@ struct Failure {
 };
 
 [[noreturn]] void fail(LockstowStatus status, std::string message);
+/// For a failure that is an everyday answer, which throwing would make slow: keeps the message, and returns `status`.
+LockstowStatus remember(LockstowStatus status, const char* message);
 /// Call it in a catch block: keeps the message for `lockstow_error`.
 LockstowStatus status_of_exception() noexcept;
 
 template <class Body>
 LockstowStatus guarded(Body body) noexcept {
     try {
-        body();
-        return LOCKSTOW_OK;
+        if constexpr (std::is_void_v<decltype(body())>) {
+            body();
+            return LOCKSTOW_OK;
+        } else {
+            return body();
+        }
     } catch (...) {
         return status_of_exception();
     }

@@ -104,7 +104,7 @@ void tag(const Field& field, std::string& value) {
 void query(const Field& field, Query& value) {
     const bool as_list =
         field.reading() ? field.in().kind != Node::Kind::table : value.all.empty() && value.none.empty();
-    as_list ? list_of(tag)(field, value.any) : table_of(query_keys)(field, value);
+    as_list ? list_of(tag)(field, value.any) : table_of<query_keys>(field, value);
 }
 
 void choice_among(const Field& field, std::size_t& index, std::span<const std::string_view> names) {
@@ -121,6 +121,7 @@ void drop_defaults(Node& table, const Node& defaults) {
         const Node* usual = defaults.find(node.key);
         return node.kind == Node::Kind::absent || (usual != nullptr && usual->same_value(node));
     });
+    table.children.shrink_to_fit();
 }
 
 }  // namespace lockstow::content

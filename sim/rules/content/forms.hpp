@@ -109,23 +109,32 @@ void id_name(const Field& field, const std::string& name) {
     if (check_word(field, name)) field.claim_id(NameId::domain, id_of<NameId>(name).value, name);
 }
 
-/// A table with the keys that `declare` lists. Only those that differ from a `T{}` are written.
-template <class T>
-auto table_of(void (*declare)(Keys&, T&)) {
-    return [=](const Field& field, T& value) {
-        if (field.reading() && !field.expect(Node::Kind::table, "a table")) return;
-        Keys keys(field);
-        declare(keys, value);
-        if (field.reading()) return keys.reject_unknown();
-
-        Node defaults;
-        const Field defaults_field(defaults);
-        Keys default_keys(defaults_field);
-        T blank{};
-        declare(default_keys, blank);
-        field.write(Node::Kind::table);
-        drop_defaults(field.out(), defaults);
-    };
+/// Writes the keys that `Declare` lists, all of them.
+template <auto Declare, class T>
+void write_keys(const Field& field, T& value) {
+    Keys keys(field);
+    Declare(keys, value);
+    field.write(Node::Kind::table);
 }
+
+/// A table with the keys that `Declare` lists. Only those that differ from a `T{}` are written.
+template <auto Declare>
+inline constexpr auto table_of = []<class T>(const Field& field, T& value) {
+    if (field.reading()) {
+        if (!field.expect(Node::Kind::table, "a table")) return;
+        Keys keys(field);
+        Declare(keys, value);
+        return keys.reject_unknown();
+    }
+    static const Node defaults = [] {
+        Node node;
+        T blank{};
+        write_keys<Declare>(Field(node), blank);
+        return node;
+    }();
+    field.out().children.reserve(defaults.children.size());
+    write_keys<Declare>(field, value);
+    drop_defaults(field.out(), defaults);
+};
 
 }  // namespace lockstow::content

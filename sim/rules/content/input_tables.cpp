@@ -60,8 +60,8 @@ void axis_mapping_keys(Keys& keys, input::AxisMapping& mapping) {
 void context_keys(Keys& keys, input::Context& context) {
     keys("priority", context.priority, whole(INT32_MIN, INT32_MAX));
     keys("enabled", context.enabled, flag);
-    keys("actions", context.actions, list_of(table_of(action_mapping_keys), limits::bindings));
-    keys("axes", context.axes, list_of(table_of(axis_mapping_keys), limits::bindings));
+    keys("actions", context.actions, list_of(table_of<action_mapping_keys>, limits::bindings));
+    keys("axes", context.axes, list_of(table_of<axis_mapping_keys>, limits::bindings));
 }
 
 void binding_keys(Keys& keys, input::Binding& binding) {
@@ -99,28 +99,28 @@ void layer_keys(Keys& keys, input::Layer& layer) {
     keys("priority", layer.priority, whole(INT32_MIN, INT32_MAX));
     keys("blocking", layer.blocking, flag);
     keys("enabled", layer.enabled, flag);
-    keys("bindings", layer.bindings, list_of(table_of(binding_keys), limits::bindings));
+    keys("bindings", layer.bindings, list_of(table_of<binding_keys>, limits::bindings));
     if (was_given(keys, "priority") && layer.role != input::LayerRole::overlay) {
         keys.table().at("priority").error(R"(is only for role = "overlay")");
     }
 }
 
 void widget_keys(Keys& keys, input::Widget& widget) {
-    keys("preview", widget.preview, list_of(table_of(handler_keys), limits::bindings));
-    keys("bindings", widget.bindings, list_of(table_of(handler_keys), limits::bindings));
+    keys("preview", widget.preview, list_of(table_of<handler_keys>, limits::bindings));
+    keys("bindings", widget.bindings, list_of(table_of<handler_keys>, limits::bindings));
 }
 
 /// Like `map_of`, but it keeps the order written, which breaks ties of priority.
-template <class Entry>
-auto in_written_order(void (*declare)(Keys&, Entry&), std::size_t most) {
-    return [=](const Field& field, std::vector<Entry>& entries) {
+template <auto Declare>
+auto in_written_order(std::size_t most) {
+    return [=]<class Entry>(const Field& field, std::vector<Entry>& entries) {
         if (!field.reading()) {
             field.write(Node::Kind::table);
-            for (Entry& entry : entries) table_of(declare)(field.add(entry.name), entry);
+            for (Entry& entry : entries) table_of<Declare>(field.add(entry.name), entry);
             return;
         }
         std::map<std::string, Entry> by_name;
-        map_of(check_word, table_of(declare), most)(field, by_name);
+        map_of(check_word, table_of<Declare>, most)(field, by_name);
         if (by_name.empty()) return;
         for (const Node& node : field.in().children) entries.emplace_back(by_name[node.key]).name = node.key;
     };
@@ -129,9 +129,9 @@ auto in_written_order(void (*declare)(Keys&, Entry&), std::size_t most) {
 }  // namespace
 
 void input_tables(Keys& keys, input::InputMap& map) {
-    keys("context", map.contexts, in_written_order(context_keys, limits::contexts));
-    keys("layer", map.layers, in_written_order(layer_keys, limits::layers));
-    keys("widget", map.widgets, in_written_order(widget_keys, limits::widgets));
+    keys("context", map.contexts, in_written_order<context_keys>(limits::contexts));
+    keys("layer", map.layers, in_written_order<layer_keys>(limits::layers));
+    keys("widget", map.widgets, in_written_order<widget_keys>(limits::widgets));
 }
 
 }  // namespace lockstow::content

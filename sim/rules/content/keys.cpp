@@ -45,7 +45,7 @@ void equip_keys(Keys& keys, EquipSpec& equip) {
     keys("slots", equip.slots, query);
     keys("abilities", equip.abilities, list_of(any_text));
     keys("stats", equip.stats, map_of(check_word, decimal));
-    keys("attach", equip.attach, list_of(table_of(attachment_keys)));
+    keys("attach", equip.attach, list_of(table_of<attachment_keys>));
     keys("show_only_when_active", equip.show_only_when_active, flag);
     if (keys.table().reading() && equip.places.empty() && !equip.alt_places.empty()) {
         keys.table().at("alt_places").error("needs places as well");
@@ -70,7 +70,7 @@ void trait_keys(Keys& keys, TraitSpec& trait) {
 
 void trait_form(const Field& field, TraitSpec& trait) {
     const bool is_table = field.reading() ? field.in().kind == Node::Kind::table : !trait.saved;
-    is_table ? table_of(trait_keys)(field, trait) : trait_value(field, trait);
+    is_table ? table_of<trait_keys>(field, trait) : trait_value(field, trait);
 }
 
 void item_keys(Keys& keys, ItemSpec& item) {
@@ -86,7 +86,7 @@ void item_keys(Keys& keys, ItemSpec& item) {
     keys("belt_limit", item.belt_limit, optional_of(whole(0, limits::count)));
     keys("consumed_on_use", item.consumed_on_use, whole(0, limits::count));
     keys("traits", item.traits, map_of(id_name<TraitId>, trait_form, limits::traits_per_stack));
-    keys("equip", item.equip, optional_of(table_of(equip_keys)));
+    keys("equip", item.equip, optional_of(table_of<equip_keys>));
 }
 
 void slot_keys(Keys& keys, SlotSpec& slot) {
@@ -97,7 +97,7 @@ void slot_keys(Keys& keys, SlotSpec& slot) {
 
 void slot_form(const Field& field, SlotSpec& slot) {
     const bool is_table = field.reading() ? field.in().kind == Node::Kind::table : !is_empty(slot.accepts);
-    is_table ? table_of(slot_keys)(field, slot) : tag(field, slot.name);
+    is_table ? table_of<slot_keys>(field, slot) : tag(field, slot.name);
 }
 
 /// Each layout has one key for its room. An edit that changes the layout supersedes the other layouts' keys.
@@ -239,14 +239,14 @@ void file_keys(Keys& keys, ContentSpec& spec) {
     std::uint32_t format = format_version;
     keys("format", format, whole(1, UINT32_MAX));
     keys("frames_per_second", spec.frames_per_second, whole(1, max_frames_per_second));
-    keys("item", spec.items, map_of(id_name<ItemId>, table_of(item_keys)));
-    keys("container", spec.containers, map_of(container_name, table_of(container_keys)));
-    keys("belt", spec.belts, map_of(id_name<BeltId>, table_of(belt_keys)));
-    keys("config", spec.configs, map_of(id_name<ConfigId>, table_of(config_keys)));
-    keys("style", spec.styles, map_of(id_name<StyleId>, table_of(style_keys)));
-    keys("recipe", spec.recipes, map_of(id_name<RecipeId>, table_of(recipe_keys)));
-    keys("spawner", spec.spawners, map_of(id_name<SpawnerKindId>, table_of(spawner_keys)));
-    keys("actor", spec.actors, map_of(id_name<KindId>, table_of(actor_keys)));
+    keys("item", spec.items, map_of(id_name<ItemId>, table_of<item_keys>));
+    keys("container", spec.containers, map_of(container_name, table_of<container_keys>));
+    keys("belt", spec.belts, map_of(id_name<BeltId>, table_of<belt_keys>));
+    keys("config", spec.configs, map_of(id_name<ConfigId>, table_of<config_keys>));
+    keys("style", spec.styles, map_of(id_name<StyleId>, table_of<style_keys>));
+    keys("recipe", spec.recipes, map_of(id_name<RecipeId>, table_of<recipe_keys>));
+    keys("spawner", spec.spawners, map_of(id_name<SpawnerKindId>, table_of<spawner_keys>));
+    keys("actor", spec.actors, map_of(id_name<KindId>, table_of<actor_keys>));
     input_tables(keys, spec.input);
 }
 
@@ -258,7 +258,7 @@ void content_file(const Field& root, ContentSpec& spec) {
         return root.at("format").error("this is format " + format->text + ", and this build reads up to format " +
                                        std::to_string(format_version));
     }
-    table_of(file_keys)(root, spec);
+    table_of<file_keys>(root, spec);
     if (root.reading()) return;
     std::vector<Node>& written = root.out().children;
     written.insert(written.begin(), Node{Node::Kind::whole, "format", std::to_string(format_version)});

@@ -11,17 +11,20 @@ std::string key_text(const std::string& key) {
     return bare ? key : text::quote(key);
 }
 
-std::string value_text(const Node& node) {
-    if (node.kind == Node::Kind::text) return text::quote(node.text);
-    if (node.kind != Node::Kind::list && node.kind != Node::Kind::table) return node.text;
-    std::vector<std::string> parts;
-    parts.reserve(node.children.size());
-    for (const Node& child : node.children) {
-        parts.push_back(node.kind == Node::Kind::list ? value_text(child)
-                                                      : key_text(child.key) + " = " + value_text(child));
+void print_value(const Node& node, std::string& out) {
+    const bool list = node.kind == Node::Kind::list;
+    if (!list && node.kind != Node::Kind::table) {
+        out += node.kind == Node::Kind::text ? text::quote(node.text) : node.text;
+        return;
     }
-    if (node.kind == Node::Kind::list) return '[' + text::join(parts, ", ") + ']';
-    return parts.empty() ? "{}" : "{ " + text::join(parts, ", ") + " }";
+    const std::string_view padding = list || node.children.empty() ? "" : " ";
+    out.append(list ? "[" : "{").append(padding);
+    for (const Node& child : node.children) {
+        if (&child != node.children.data()) out += ", ";
+        if (!list) out.append(key_text(child.key)).append(" = ");
+        print_value(child, out);
+    }
+    out.append(padding).append(list ? "]" : "}");
 }
 
 }  // namespace
@@ -61,7 +64,10 @@ Status merge(Node& table, Node edits, const ContentText& edits_text) {
 
 std::string print_toml(const Node& root) {
     std::string out;
-    const auto print_key = [&](const Node& node) { out += key_text(node.key) + " = " + value_text(node) + '\n'; };
+    const auto print_key = [&](const Node& node) {
+        print_value(node, out.append(key_text(node.key)).append(" = "));
+        out += '\n';
+    };
     for (const Node& node : root.children) {
         if (node.kind != Node::Kind::table) print_key(node);
     }
