@@ -43,7 +43,8 @@ LOCKSTOW_NOINLINE void write_answers(ByteWriter& commands, const Answers& answer
 
 void write_logged(ByteWriter& commands, const LoggedCommand& logged);
 /// The start of an entry, which its command follows unless it is for the timers.
-LOCKSTOW_INLINE void write_logged_head(ByteWriter& commands, std::optional<Player> player, const Answers& answers, bool timers) {
+LOCKSTOW_INLINE void write_logged_head(ByteWriter& commands, std::optional<Player> player, const Answers& answers,
+                                       bool timers) {
     using namespace detail::logged_head;
     std::uint8_t head = issued_by_game;
     if (player) head = player->value < max_players ? player->value : issued_by_stranger;

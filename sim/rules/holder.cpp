@@ -27,7 +27,8 @@ LOCKSTOW_INLINE Before& Holder::add_to_trail(StackId stack) {
 }
 
 Before& Holder::remember(const Stack& stack) {
-    for (std::uint32_t number = trail.latest_like(stack.key()); number != 0; number = trail.stacks[number - 1].earlier) {
+    for (std::uint32_t number = trail.latest_like(stack.key()); number != 0;
+         number = trail.stacks[number - 1].earlier) {
         if (trail.stacks[number - 1].id == stack.key()) return trail.stacks[number - 1];
     }
     Before& before = add_to_trail(stack.key());

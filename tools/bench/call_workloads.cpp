@@ -68,11 +68,13 @@ private:
     void choose_commands(std::uint32_t draws) {
         for (; draws != 0; --draws) {
             const auto command = random_command(world, Player{}, random_);
-            if (!command || commands[command->index()].size() == sample_size || !world.preview(*command).outcome) continue;
+            if (!command || commands[command->index()].size() == sample_size || !world.preview(*command).outcome)
+                continue;
             commands[command->index()].push_back(*command);
         }
         // A world at rest may call for neither of these.
-        for (const Command& command : {Command(Spawn{id_of<KindId>("ranger")}), Command(Place{id_of<SpawnerKindId>("bush")})}) {
+        for (const Command& command :
+             {Command(Spawn{id_of<KindId>("ranger")}), Command(Place{id_of<SpawnerKindId>("bush")})}) {
             commands[command.index()].resize(sample_size, command);
         }
     }

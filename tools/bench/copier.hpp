@@ -11,7 +11,8 @@ inline constexpr std::uint32_t rollback_frames = 8;
 /// copies it into a ring that covers the rollback window and hashes it.
 class Copier {
 public:
-    explicit Copier(Bytes live_state, std::uint32_t window = rollback_frames) : live(std::move(live_state)), ring_(window + 1, live) {}
+    explicit Copier(Bytes live_state, std::uint32_t window = rollback_frames)
+        : live(std::move(live_state)), ring_(window + 1, live) {}
 
     void save(Frame frame) {
         std::memcpy(ring_[frame.value % ring_.size()].data(), live.data(), live.size());

@@ -150,7 +150,7 @@ Result<Measurement> measure_bisect(const Options& options) {
     return Measurement{bisect_ns,
                        std::min(verify_ns, whole_ns),
                        {{"speedup_without_divergence", whole_ns / std::max(same_ns, 1.0)},
-{"frame", static_cast<double>(found->frame.value)},
+                        {"frame", static_cast<double>(found->frame.value)},
                         {"fields", static_cast<double>(found->fields.size())},
                         {"file_bytes", static_cast<double>(a->size_bytes())}}};
 }

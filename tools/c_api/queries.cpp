@@ -118,7 +118,8 @@ LockstowStatus lockstow_count(LockstowGame* game, uint32_t actor, uint64_t item,
 LockstowStatus lockstow_trait(LockstowGame* game, uint32_t stack, const char* trait, LockstowFixed* value) {
     return guarded([&] {
         const std::optional<Fixed> found = world_of(game).trait({stack}, id_of<TraitId>(LOCKSTOW_TEXT(trait)));
-        if (!found) return remember(LOCKSTOW_NOT_FOUND, ("stack " + std::to_string(stack) + " has no trait " + trait).c_str());
+        if (!found)
+            return remember(LOCKSTOW_NOT_FOUND, ("stack " + std::to_string(stack) + " has no trait " + trait).c_str());
         LOCKSTOW_AT(value) = found->raw();
         return LOCKSTOW_OK;
     });

@@ -19,8 +19,26 @@ Refusal upkeep(Holder& holder);
 void refill(Holder& holder);
 
 bool at_copy_limit(const Holdings& holdings, const Item& item);
-/// The slot that rule B4 gives a new stack, after making room if need be.
-std::int16_t slot_for_arrival(Holder& holder, StackId stack, const Item& item, Arrival arrival);
+/// Rule B4: finds slots for new stacks. It reads the belt when it first needs to, and again after each slot that it
+/// gives out; in between, the belt must not change and the actor must not gain or lose a stack.
+class SlotFinder {
+public:
+    explicit SlotFinder(Holder& holder) : holder_(holder) {}  // NOLINT(*-member-init): `read` fills the table.
+
+    /// Makes room if need be.
+    std::int16_t slot_for(StackId stack, const Item& item, Arrival arrival);
+
+private:
+    void read();
+    [[nodiscard]] const Stack& on(int slot) const { return *stacks_[static_cast<std::size_t>(slot) + 1]; }
+    [[nodiscard]] std::uint32_t copies(ItemId item) const;
+    std::int16_t make_room(std::uint64_t free, const Item& item);
+
+    Holder& holder_;
+    std::optional<std::uint64_t> used_;
+    std::array<const Stack*, limits::belt_slots + 1> stacks_;  ///< by slot, after a place for those that have none
+};
+
 /// The slot is empty and admits the stack.
 void put_on_slot(Holder& holder, const Stack& stack, std::int16_t slot);
 /// The same for a stack that follows one which has gone, and so is the spare if that was the driver.

@@ -13,19 +13,6 @@ std::int16_t first_slot_admitting(const Holdings& holdings, std::uint64_t slots,
     return no_slot;
 }
 
-/// Moves the first stack that stands in the item's way to a free slot, and returns the slot that it left.
-std::int16_t make_room(Holder& holder, std::uint64_t used, std::uint64_t free, const Item& item) {
-    for (std::int16_t slot = 0; free != 0 && (slot = first_slot_admitting(holder, used, item)) != no_slot;) {
-        const Stack& stack = *holder.on_slot(slot);
-        if (const std::int16_t other = first_slot_admitting(holder, free, holder.item_of(stack)); other != no_slot) {
-            put_on_slot(holder, stack, other);
-            return slot;
-        }
-        used &= ~(std::uint64_t{1} << slot);
-    }
-    return no_slot;
-}
-
 }  // namespace
 
 bool at_copy_limit(const Holdings& holdings, const Item& item) {
@@ -33,30 +20,61 @@ bool at_copy_limit(const Holdings& holdings, const Item& item) {
     return limit != 0 && holdings.belt_copies(item.id) >= limit;
 }
 
-std::int16_t slot_for_arrival(Holder& holder, StackId stack, const Item& item, Arrival arrival) {
+void SlotFinder::read() {
+    std::uint64_t used = 0;
+    for (const Stack& stack : holder_.stacks()) {
+        used |= static_cast<std::uint64_t>(stack->on_belt()) << (stack->slot & 63);
+        stacks_[static_cast<std::size_t>(stack->slot - no_slot)] = &stack;
+    }
+    used_ = used;
+}
+
+std::uint32_t SlotFinder::copies(ItemId item) const {
+    std::uint32_t copies = 0;
+    for (std::uint64_t slots = *used_; slots != 0; slots &= slots - 1)
+        copies += on(std::countr_zero(slots))->item == item ? 1U : 0U;
+    return copies;
+}
+
+/// Moves the first stack that stands in the item's way to a free slot, and returns the slot that it left.
+std::int16_t SlotFinder::make_room(std::uint64_t free, const Item& item) {
+    std::uint64_t untried = *used_;
+    for (std::int16_t slot = 0; free != 0 && (slot = first_slot_admitting(holder_, untried, item)) != no_slot;) {
+        if (const std::int16_t other = first_slot_admitting(holder_, free, holder_.item_of(on(slot)));
+            other != no_slot) {
+            put_on_slot(holder_, on(slot), other);
+            return slot;
+        }
+        untried &= ~(std::uint64_t{1} << slot);
+    }
+    return no_slot;
+}
+
+std::int16_t SlotFinder::slot_for(StackId stack, const Item& item, Arrival arrival) {
     const auto stays_off = [&](Reason reason) {
-        holder.explain(Omission::not_on_belt, reason, stack, item.id);
+        holder_.explain(Omission::not_on_belt, reason, stack, item.id);
         return no_slot;
     };
     if (arrival == Arrival::split) return stays_off(Reason::split);
-    if (arrival != Arrival::product && !holder.belt()->spec->auto_populate) return stays_off(Reason::auto_populate_off);
-    if (holder.row().belt_blocked) return stays_off(Reason::belt_blocked);
-    if (at_copy_limit(holder, item)) return stays_off(Reason::copy_limit);
+    if (arrival != Arrival::product && !holder_.belt()->spec->auto_populate)
+        return stays_off(Reason::auto_populate_off);
+    if (holder_.row().belt_blocked) return stays_off(Reason::belt_blocked);
+    if (!used_) read();
+    if (const std::uint32_t limit = holder_.belt_limit(item); limit != 0 && copies(item.id) >= limit)
+        return stays_off(Reason::copy_limit);
 
-    std::uint64_t used = 0;
-    for (const Stack& other : holder.stacks())
-        used |= static_cast<std::uint64_t>(other->on_belt()) << (other->slot & 63);
-    const std::uint64_t free = holder.all_slots() & ~used;
+    std::uint64_t free = holder_.all_slots() & ~*used_;
     if (arrival == Arrival::product) {
         std::uint64_t emptied = 0;
-        for (const auto& [slot, gone] : holder.trail.emptied_slots) emptied |= std::uint64_t{1} << slot;
-        const std::int16_t slot = first_slot_admitting(holder, free & emptied, item);
-        return slot != no_slot ? slot : stays_off(Reason::product);
+        for (const auto& [slot, gone] : holder_.trail.emptied_slots) emptied |= std::uint64_t{1} << slot;
+        free &= emptied;
     }
-    std::int16_t slot = first_slot_admitting(holder, free, item);
-    if (slot == no_slot) slot = make_room(holder, used, free, item);
-    if (slot != no_slot || !holder.change.explaining) return slot;
-    return stays_off(first_slot_admitting(holder, used, item) != no_slot ? Reason::belt_full : Reason::filter);
+    std::int16_t slot = first_slot_admitting(holder_, free, item);
+    if (slot == no_slot && arrival == Arrival::product) return stays_off(Reason::product);
+    if (slot == no_slot) slot = make_room(free, item);
+    if (slot != no_slot) used_.reset();
+    if (slot != no_slot || !holder_.change.explaining) return slot;
+    return stays_off(first_slot_admitting(holder_, *used_, item) != no_slot ? Reason::belt_full : Reason::filter);
 }
 
 void put_on_slot(Holder& holder, const Stack& stack, std::int16_t slot) {

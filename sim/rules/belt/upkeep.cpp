@@ -30,12 +30,13 @@ void auto_draw(Holder& holder, const Stack& stack) {
 
 /// Rule B4.
 LOCKSTOW_NOINLINE void populate(Holder& holder) {
+    SlotFinder finder(holder);
     for (const auto& [id, arrival] : holder.trail.arrivals) {
         const Stack* const stack = holder.find(id);
         if (stack == nullptr || !holder.carried(*stack)) continue;
         if (arrival != Arrival::landed_on_belt) {
             if ((*stack)->on_belt()) continue;
-            const std::int16_t slot = slot_for_arrival(holder, id, holder.item_of(*stack), arrival);
+            const std::int16_t slot = finder.slot_for(id, holder.item_of(*stack), arrival);
             if (slot == no_slot) continue;
             put_on_slot(holder, *stack, slot);
         }

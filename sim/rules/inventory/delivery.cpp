@@ -55,14 +55,14 @@ void overflow_to_belt(Holder& holder, ContainerIndex home, Parcel& parcel, std::
     auto& arrivals = holder.trail.arrivals;
     for (std::size_t next = first_arrival; parcel.left != 0 && next < arrivals.size(); ++next) {
         const Stack& stack = holder[arrivals[next].id];
-        const std::int16_t slot = slot_for_arrival(holder, stack.key(), *parcel.item, parcel.arrival);
+        const std::int16_t slot = SlotFinder(holder).slot_for(stack.key(), *parcel.item, parcel.arrival);
         if (slot == no_slot) return;
         put_on_slot(holder, stack, slot);
         arrivals[next].arrival = Arrival::landed_on_belt;
         pour(holder, stack->container, parcel);
     }
     while (parcel.left != 0 && may_add_stack(holder, parcel)) {
-        const std::int16_t slot = slot_for_arrival(holder, {}, *parcel.item, parcel.arrival);
+        const std::int16_t slot = SlotFinder(holder).slot_for({}, *parcel.item, parcel.arrival);
         if (slot == no_slot) return;
         const StackId id = land(holder, {.container = home}, parcel, std::min(parcel.left, parcel.item->max_stack));
         put_on_slot(holder, holder[id], slot);
