@@ -1,5 +1,6 @@
 #include <lockstow/replay/bisect.hpp>
 #include <lockstow/replay/changed_logs.hpp>
+#include <lockstow/replay/frame_pairs.hpp>
 #include <lockstow/replay/own_side.hpp>
 
 #include <fmt/core.h>
@@ -9,6 +10,9 @@
 namespace lockstow {
 
 namespace {
+
+using detail::FramePairs;
+using detail::same_input;
 
 /// One recording in a comparison, with what could be learned of it at the divergent frame.
 struct Witness {
@@ -133,10 +137,6 @@ void compare_setups(Divergence& result, const ReplayHeader& a, const ReplayHeade
             detail::input_text(nullptr, {true, b.setup.settings}));
 }
 
-bool same_input(const Input& a, const Input& b) {
-    return a.present == b.present && detail::same_bytes(a.bytes, b.bytes);
-}
-
 void add_inputs(Divergence& result, const RecordedFrame& a, const RecordedFrame& b, const Replay& replay,
                 const Engine& engine) {
     result.kind = DivergenceKind::inputs;
@@ -148,33 +148,6 @@ void add_inputs(Divergence& result, const RecordedFrame& a, const RecordedFrame&
                                             detail::input_text(game, b.inputs[seat])));
     }
 }
-
-/// Walks two recordings over the frames that both have.
-class FramePairs {
-public:
-    FramePairs(const Replay& first, const Replay& second, Frame from, ReadChanges changes = ReadChanges::no)
-        : reader_a_(first, from, changes), reader_b_(second, from, changes) {}
-
-    bool next() {
-        a = reader_a_.next();
-        b = reader_b_.next();
-        while (a != nullptr && b != nullptr && a->frame != b->frame) {
-            a->frame < b->frame ? a = reader_a_.next() : b = reader_b_.next();
-        }
-        return a != nullptr && b != nullptr;
-    }
-    [[nodiscard]] bool same_inputs() const {
-        return std::equal(a->inputs.begin(), a->inputs.end(), b->inputs.begin(), b->inputs.end(), same_input);
-    }
-    [[nodiscard]] Status status() const { return reader_a_.status() ? reader_b_.status() : reader_a_.status(); }
-
-    const RecordedFrame* a = nullptr;
-    const RecordedFrame* b = nullptr;
-
-private:
-    FrameReader reader_a_;
-    FrameReader reader_b_;
-};
 
 Status explain_pair(Divergence& result, FramePairs& pairs, const Witness& a, const Witness& b, const Engine& engine) {
     result.frame = pairs.a->frame;
@@ -204,8 +177,8 @@ Status look_past_layout(Divergence& result, const Witness& a, const Witness& b, 
     for (Frame expected = from; pairs.next(); ++expected) {
         if (pairs.a->frame != expected || !pairs.a->resync.empty() || !pairs.b->resync.empty()) return {};
         if (Status followed = shared.advance(*pairs.a->changes, *pairs.b->changes); !followed) return followed;
-        if (shared.agree() && pairs.same_inputs() && detail::same_bytes(pairs.a->outcomes, pairs.b->outcomes) &&
-            detail::same_bytes(pairs.a->events, pairs.b->events)) {
+        if (shared.agree() && pairs.same_inputs() && same_bytes(pairs.a->outcomes, pairs.b->outcomes) &&
+            same_bytes(pairs.a->events, pairs.b->events)) {
             continue;
         }
         result.fields.clear();

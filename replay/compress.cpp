@@ -15,7 +15,7 @@ Bytes compress(ByteSpan bytes) {
 
 std::optional<Bytes> decompress(ByteSpan packed, std::size_t max_size) {
     const std::uint64_t size = ZSTD_getFrameContentSize(packed.data(), packed.size());
-    if (size > max_size || size >= ZSTD_CONTENTSIZE_ERROR) return std::nullopt;
+    if (size > max_size || !may_unpack_to(packed, size)) return std::nullopt;
     Bytes bytes(static_cast<std::size_t>(size));
     if (ZSTD_decompress(bytes.data(), bytes.size(), packed.data(), packed.size()) != size) return std::nullopt;
     return bytes;

@@ -1,6 +1,6 @@
 #include <lockstow/replay/bisect.hpp>
 #include <lockstow/replay/changed_logs.hpp>
-#include <lockstow/replay/format/writer.hpp>
+#include <lockstow/replay/format/excerpt.hpp>
 #include <lockstow/replay/own_side.hpp>
 #include <lockstow/replay/parts.hpp>
 

@@ -1,6 +1,7 @@
 #include <lockstow/replay/format/recent.hpp>
 #include <lockstow/replay/format/writer.hpp>
 #include <lockstow/replay/recorder.hpp>
+#include <lockstow/sim/core/gradual_save.hpp>
 #include <lockstow/sim/core/wire.hpp>
 
 #include <algorithm>
@@ -11,7 +12,9 @@ namespace {
 
 // A keyframe is due once the frames since the last have written this many times its size, so keyframes take a fixed
 // share of a recorder's time and a seek costs a fixed number of loads.
-constexpr std::uint64_t work_per_keyframe_byte = 36;
+constexpr std::uint64_t work_per_keyframe_byte = 24;
+constexpr std::uint64_t fixed_cost_of_a_keyframe = 4096;  // in bytes of state
+constexpr std::size_t bytes_saved_in_a_frame = std::size_t{1} << 20U;
 constexpr std::uint64_t work_of_an_idle_frame = 64;
 constexpr std::uint64_t min_keyframe_seconds = 20;
 constexpr std::uint32_t max_mispredicted_keyframes = 4;
@@ -67,21 +70,43 @@ struct Recorder::State {
             recent->begin_segment(writer.next_frame(), hash);
             writer.end_stream();
         }
-        writer.begin_keyframe(saved());
-        last_keyframe = writer.next_frame();
+        write_keyframe(writer.next_frame());
+    }
+
+    void write_keyframe(Frame frames_run) {
+        writer.begin_keyframe(frames_run, saved());
+        last_keyframe = frames_run;
         work = 0;
         mispredictions = 0;
+    }
+
+    [[nodiscard]] bool work_outweighs_keyframe() const {
+        return work >= work_per_keyframe_byte * (snapshot_size + fixed_cost_of_a_keyframe);
     }
 
     bool keyframe_is_due() {
         if (writer.writing_snapshot() || !writer.writing()) return false;
         if (recent != nullptr) return recent->segment_is_full(writer.next_frame());
         if (writer.next_frame() - last_keyframe < min_keyframe_seconds * writer.header().game.frames_per_second ||
-            work < work_per_keyframe_byte * snapshot_size) {
+            !work_outweighs_keyframe()) {
             return false;
         }
         snapshot_size = store.save_size();
-        return work >= work_per_keyframe_byte * snapshot_size;
+        return work_outweighs_keyframe();
+    }
+
+    /// Begins or goes on with a keyframe of recorded state, a part in each frame. False if there is none to work on, or
+    /// it cannot be made like this: a segment of the last minutes needs its keyframe at once.
+    bool save_gradually(Hash hash) {
+        if (!gradual.running() && (recent != nullptr || candidate || !keyframe_is_due() ||
+                                   !gradual.begin(writer.next_frame(), hash, snapshot))) {
+            return false;
+        }
+        if (const std::size_t size = gradual.advance(snapshot, bytes_saved_in_a_frame); size != 0) {
+            snapshot_size = size;
+            write_keyframe(gradual.frames_run());
+        }
+        return true;
     }
 
     /// Takes a candidate if one is due, or again if a rollback has brought the store to its frame in another state.
@@ -116,6 +141,7 @@ struct Recorder::State {
     Bytes snapshot;
     std::size_t snapshot_size = 0;
     detail::ReplayWriter writer;
+    detail::GradualSave gradual{store};
     std::optional<Candidate> candidate;
     Frame last_keyframe;
     std::uint64_t work = 0;
@@ -156,6 +182,7 @@ void Recorder::record(Frame frame, const Inputs& inputs) {
         state.save_from_history(next_frame());
         state.begin_keyframe(recorded.hash);
     }
+    if (state.save_gradually(recorded.hash)) return;
     state.look_at_head();
     state.settle_candidate(recorded.hash);
 }
@@ -165,6 +192,7 @@ void Recorder::record(const Inputs& inputs) { record(state_->store.frame() - 1, 
 void Recorder::resync() {
     State& state = *state_;
     state.writer.flush();
+    state.gradual.cancel();
     state.candidate.reset();
     state.mispredictions = 0;
     state.resync_pending = true;
@@ -182,6 +210,7 @@ void Recorder::flush() { state_->writer.flush(); }
 
 Status Recorder::finish() {
     State& state = *state_;
+    state.gradual.cancel();
     state.writer.flush();
     // Without changes, a closing keyframe is what gives `bisect` the fields of a divergence near the end.
     if (!state.writer.header().has_changes && state.writer.writing() && state.last_keyframe != next_frame() &&
@@ -251,12 +280,6 @@ void RollbackRecorder::confirm(Frame frame) {
     }
     std::rotate(held_.begin(), held_.begin() + static_cast<std::ptrdiff_t>(done), held_.end());
     held_count_ -= done;
-}
-
-Result<Bytes> write_excerpt(ReplayHeader header, const StateImage& start, std::span<const StoredFrame> frames) {
-    detail::ExcerptWriter excerpt(std::move(header), start);
-    for (const StoredFrame& frame : frames) excerpt.add(frame);
-    return excerpt.finish();
 }
 
 }  // namespace lockstow

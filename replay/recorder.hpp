@@ -27,7 +27,7 @@ public:
     ~Recorder();
 
     /// Records `frame`, which is `next_frame()` and is still in the store's history. Call it between frames. The store
-    /// may have run ahead on predictions; keyframes are taken from there, and kept if the predictions hold.
+    /// may have run ahead on predictions.
     void record(Frame frame, const Inputs& inputs);
     /// Records the frame that the store has just ended.
     void record(const Inputs& inputs);

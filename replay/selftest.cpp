@@ -1,4 +1,3 @@
-#include <lockstow/replay/format/event_digest.hpp>
 #include <lockstow/replay/selftest.hpp>
 
 #include <fmt/core.h>
@@ -147,8 +146,8 @@ private:
         const bool same_hash = game.advance(kept(frame).inputs()) == plain().hash_of(frame);
         const FrameLogs& expected = plain().logs_of(frame);
         const FrameLogs& logs = game.store().logs_of(frame);
-        if (same_hash && detail::same_bytes(logs.events.span(), expected.events.span()) &&
-            detail::same_bytes(logs.outcomes.span(), expected.outcomes.span())) {
+        if (same_hash && same_bytes(logs.events.span(), expected.events.span()) &&
+            same_bytes(logs.outcomes.span(), expected.outcomes.span())) {
             return true;
         }
         fail(check, game, frame, true);

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <lockstow/replay/tracks.hpp>
-
-#include <fstream>
-#include <mutex>
+#include <lockstow/replay/format/source.hpp>
 
 struct ZSTD_CCtx_s;
 struct ZSTD_DCtx_s;
@@ -39,14 +36,11 @@ struct ChunkHead {
 };
 static_assert(sizeof(ChunkHead) == 32);
 
-inline constexpr std::uint64_t preamble_size = 12;
 inline constexpr std::size_t max_chunk_size = std::size_t{256} << 20U;
 inline constexpr std::size_t snapshot_piece_size = std::size_t{128} << 10U;
 inline constexpr std::size_t max_snapshot_size = std::size_t{1} << 30U;
 
-/// The magic bytes and the format's version.
-void write_preamble(ByteWriter& out);
-
+std::uint32_t checksum_of(const ChunkHead& head);
 /// Adds one chunk, as it stands in the file, to a hash of all before it.
 Hash chain_stored(Hash chain, ByteSpan chunk);
 
@@ -67,28 +61,6 @@ private:
     std::unique_ptr<ZSTD_CCtx_s, std::size_t (*)(ZSTD_CCtx_s*)> context_;
     std::size_t stream_chunks_ = 0;
     std::size_t stream_bytes_ = 0;
-};
-
-/// The bytes of a replay, in a file or in memory.
-class Source {
-public:
-    static Result<std::unique_ptr<Source>> open(const std::string& path);
-    Source(std::string name, Bytes bytes) : name_(std::move(name)), size_(bytes.size()), bytes_(std::move(bytes)) {}
-
-    [[nodiscard]] const std::string& name() const { return name_; }
-    [[nodiscard]] std::uint64_t size() const { return size_; }
-    /// Fills `out`, which must lie within `size()`.
-    Status read(std::uint64_t offset, std::span<std::uint8_t> out) const;
-    /// The version of the format, if it is one that this build reads.
-    [[nodiscard]] Result<std::uint32_t> read_preamble() const;
-    [[nodiscard]] Error damaged(std::uint64_t offset, std::string_view cause) const;
-
-private:
-    std::string name_;
-    std::uint64_t size_;
-    Bytes bytes_;
-    mutable std::ifstream file_;
-    mutable std::mutex mutex_;
 };
 
 /// Walks from chunk to chunk. A payload is read, and checked, only when it is asked for.

@@ -2,11 +2,7 @@
 
 #include <lockstow/replay/tracks.hpp>
 
-#include <algorithm>
-
 namespace lockstow::detail {
-
-inline bool same_bytes(ByteSpan a, ByteSpan b) { return std::equal(a.begin(), a.end(), b.begin(), b.end()); }
 
 /// A digest has one byte for each of a log's first events, and the last of those stands for all that remain.
 inline constexpr std::size_t digested_events = 8;

@@ -10,15 +10,6 @@ namespace {
 constexpr std::uint32_t max_chunk_frames = 1000;
 constexpr std::size_t full_chunk_size = std::size_t{512} << 10U;
 
-ReplayHeader excerpt_header(ReplayHeader header, const StateImage& start) {
-    header.schema = start.schema;
-    header.first_frame = start.frames_run;
-    header.start_hash = start.hash;
-    header.has_changes = true;
-    header.from_snapshot = true;
-    return header;
-}
-
 }  // namespace
 
 ReplayWriter::ReplayWriter(Sink& sink, ReplayHeader header)
@@ -56,19 +47,19 @@ void ReplayWriter::write_frame(const RecordedFrame& frame) {
     send();
 }
 
-void ReplayWriter::begin_keyframe(ByteSpan snapshot) {
+void ReplayWriter::begin_keyframe(Frame frames_run, ByteSpan snapshot) {
     LOCKSTOW_ASSERT(!writing_snapshot());
     if (snapshot.size() > max_snapshot_size) fail({"the state is larger than 1 GiB, and cannot be recorded"});
     if (!writing()) return;
     snapshot_ = snapshot;
-    piece_ = {.kind = ChunkKind::keyframe, .frame = next_};
+    piece_ = {.kind = ChunkKind::keyframe, .frame = frames_run};
 }
 
 void ReplayWriter::write_resync(Frame frames_run, ByteSpan snapshot) {
     LOCKSTOW_ASSERT(frames_run >= next_);
     flush();
     next_ = frames_run;
-    begin_keyframe(snapshot);
+    begin_keyframe(frames_run, snapshot);
     piece_.kind = ChunkKind::resync;
     flush();
 }
@@ -146,34 +137,6 @@ void ReplayWriter::send() {
     if (writing()) status_ = sink_.write(out_.span());
     sent_ += out_.size();
     out_.clear();
-}
-
-ExcerptWriter::ExcerptWriter(ReplayHeader header, const StateImage& start)
-    : writer_(*sink_, excerpt_header(std::move(header), start)) {
-    writer_.write_header();
-    const Bytes snapshot = start.to_snapshot();
-    writer_.begin_keyframe(snapshot);
-    writer_.flush();
-}
-
-void ExcerptWriter::add(const StoredFrame& frame) {
-    std::vector<Input> seats;
-    for (const auto& input : frame.inputs) seats.push_back({input.has_value(), input ? *input : ByteSpan{}});
-    FrameChanges changes = frame.changes;
-    changes.frame = writer_.next_frame();
-    writer_.write_frame({.frame = writer_.next_frame(),
-                         .hash = frame.hash,
-                         .inputs = seats,
-                         .commands = frame.commands,
-                         .outcomes = frame.outcomes,
-                         .rules_hash = frame.rules_hash,
-                         .events = frame.events,
-                         .changes = &changes});
-}
-
-Result<Bytes> ExcerptWriter::finish() {
-    if (Status finished = writer_.finish(); !finished) return finished.error();
-    return std::move(bytes_);
 }
 
 }  // namespace lockstow::detail

@@ -17,9 +17,10 @@ public:
     void write_header();
     /// The frame must be `next_frame()`, and have its changes if the replay does.
     void write_frame(const RecordedFrame& frame);
-    /// Adds a snapshot of the state before `next_frame()`. It goes out in pieces, one with each frame, so that no
-    /// frame pays for all of it; its bytes must stay as they are while `writing_snapshot()`.
-    void begin_keyframe(ByteSpan snapshot);
+    /// Adds a snapshot of the state after `frames_run` frames, all of which have been written. It goes out in pieces,
+    /// one with each frame, so that no frame pays for all of it; its bytes must stay as they are while
+    /// `writing_snapshot()`.
+    void begin_keyframe(Frame frames_run, ByteSpan snapshot);
     [[nodiscard]] bool writing_snapshot() const { return !snapshot_.empty(); }
     /// Goes on from `frames_run`, which is not before `next_frame()`, in the state of `snapshot`.
     void write_resync(Frame frames_run, ByteSpan snapshot);
@@ -63,22 +64,6 @@ private:
     bool indexed_ = true;
     bool finished_ = false;
     Status status_;
-};
-
-/// Writes a short replay with changes, in memory, from plain data.
-class ExcerptWriter {
-public:
-    ExcerptWriter(ReplayHeader header, const StateImage& start);
-
-    void add(const StoredFrame& frame);
-    /// Leaves out the frames up to `state`.
-    void skip_to(const StateImage& state) { writer_.write_resync(state.frames_run, state.to_snapshot()); }
-    Result<Bytes> finish();
-
-private:
-    Bytes bytes_;
-    std::unique_ptr<Sink> sink_ = memory_sink(bytes_);
-    ReplayWriter writer_;
 };
 
 }  // namespace lockstow::detail

@@ -33,10 +33,14 @@ void BulkRows::audit_all() {
     if (hash_from_scratch() != sum()) report_bypass(0);
 }
 
-std::uint8_t* BulkRows::save(std::uint8_t* out) const {
-    const auto rows = static_cast<std::uint32_t>(bytes_.size() / row_size());
-    std::memcpy(out, &rows, sizeof rows);
-    return std::copy(bytes_.begin(), bytes_.end(), out + sizeof rows);
+bool BulkRows::save(std::uint8_t* start, SavePosition& position, std::span<const OldRow> old,
+                    std::size_t /*stop*/) const {
+    const ByteSpan bytes = old.empty() ? ByteSpan(bytes_) : old.front().bytes;
+    const auto rows = static_cast<std::uint32_t>(bytes.size() / row_size());
+    std::memcpy(start, &rows, sizeof rows);
+    std::copy(bytes.begin(), bytes.end(), start + sizeof rows);
+    position.size += bytes.size();
+    return true;
 }
 
 Hash BulkRows::fill(ByteReader& in) {

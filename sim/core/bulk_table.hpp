@@ -24,7 +24,8 @@ private:
     [[nodiscard]] ByteSpan current(std::uint64_t /*key*/) const override { return bytes_; }
     [[nodiscard]] std::size_t memory_size() const override { return bytes_.capacity(); }
     [[nodiscard]] std::size_t save_size() const override { return sizeof(std::uint32_t) + bytes_.size(); }
-    std::uint8_t* save(std::uint8_t* out) const override;
+    bool save(std::uint8_t* start, SavePosition& position, std::span<const OldRow> old,
+              std::size_t stop) const override;
     Hash fill(ByteReader& in) override;
     void swap_spare() override { bytes_.swap(spare_); }
     void drop_spare() override { spare_ = {}; }

@@ -18,23 +18,6 @@ std::size_t siblings_class(std::uint32_t capacity) {
     return 2 * static_cast<std::size_t>(std::bit_width(capacity)) - (std::has_single_bit(capacity) ? 1 : 0);
 }
 
-/// Rows are short, and a few word moves beat a call to memcpy.
-void copy_row(std::uint8_t* to, const std::uint8_t* from, std::size_t size) {
-    if (size % 8 != 0 || size > 32) {
-        std::memcpy(to, from, size);
-        return;
-    }
-    std::memcpy(to, from, 8);
-    std::memcpy(to + size - 8, from + size - 8, 8);
-    if (size > 16) std::memcpy(to + 8, from + 8, 16);
-}
-
-template <class T>
-std::uint8_t* put(std::uint8_t* out, T value) {
-    std::memcpy(out, &value, sizeof value);
-    return out + sizeof value;
-}
-
 }  // namespace
 
 Rows::Rows(Store& store, TableSchema schema, ByteSpan default_row)
@@ -131,67 +114,6 @@ bool Rows::audit_next() {
     }
     cursor_ = {cursor_.slot, cursor_.index + 1};
     return true;
-}
-
-std::size_t Rows::save_size() const {
-    return sizeof(std::uint32_t) + memory_.places * sizeof(std::uint64_t) +
-           memory_.rows * (row_size() + (nested_ ? sizeof(std::uint32_t) : 0));
-}
-
-std::uint8_t* Rows::save(std::uint8_t* out) const {
-    const std::size_t size = row_size();
-    out = put(out, static_cast<std::uint32_t>(memory_.places));
-    for_each_place([&](std::uint64_t key, std::uint8_t* at) {
-        if (!nested_) {
-            copy_row(put(out, key), at + sizeof(Cell), size);
-            out += sizeof key + size;
-            return;
-        }
-        Siblings& group = *siblings_in(at);
-        const std::size_t stride = cell_size_;
-        std::uint8_t* to = put(put(out, static_cast<std::uint32_t>(key)), group.size);
-        for (const std::uint8_t *cell = group.cells(), *end = cell + group.size * stride; cell != end; cell += stride) {
-            copy_row(put(to, reinterpret_cast<const Cell*>(cell)->child), cell + sizeof(Cell), size);
-            to += sizeof(std::uint32_t) + size;
-        }
-        out = to;
-    });
-    return out;
-}
-
-Hash Rows::fill(ByteReader& in) {
-    memory_.pages.clear();
-    memory_.page_pool.clear();
-    memory_.pool.clear();
-    memory_.rows = memory_.places = 0;
-    const std::size_t size = row_size();
-    Hash total = 0;
-    const auto fill_cell = [&](std::uint8_t* at, std::uint64_t key, const std::uint8_t* row) {
-        const Hash hash = hashed() ? hasher_(id(), key, row, size) : 0;
-        copy_row((new (at) Cell{Cell::check_of(hash), child_of(key)})->row(), row, size);
-        total += hash;
-    };
-    for (auto places = in.raw<std::uint32_t>(); places > 0; --places) {
-        if (!nested_) {
-            const auto key = in.raw<std::uint64_t>();
-            fill_cell(claim_place(key), key, in.bytes(size).data());
-            ++memory_.rows;
-            continue;
-        }
-        const std::uint64_t parent = in.raw<std::uint32_t>();
-        const auto children = in.raw<std::uint32_t>();
-        Siblings& group = new_siblings(children);
-        siblings_in(claim_place(parent)) = &group;
-        group.size = children;
-        memory_.rows += children;
-        const std::uint8_t* from = in.bytes(std::uint64_t{children} * (sizeof children + size)).data();
-        for (std::uint32_t i = 0; i < children; ++i, from += sizeof children + size) {
-            std::uint32_t child = 0;
-            std::memcpy(&child, from, sizeof child);
-            fill_cell(group.cells() + i * cell_size_, parent << 32U | child, from + sizeof child);
-        }
-    }
-    return total;
 }
 
 void Rows::swap_spare() {

@@ -79,11 +79,22 @@ protected:
     /// Calls `visit(key, place)` for each key, or each parent, in order.
     template <class Visit>
     void for_each_place(Visit visit) const {
-        for (const std::uint64_t number : memory_.pages.ordered()) {
-            const Page page = memory_.pages.find(number);
+        for_each_place_from(0, [&](std::uint64_t key, std::uint8_t* at) {
+            visit(key, at);
+            return true;
+        });
+    }
+    /// The same from `first` on, for as long as `visit` gives true.
+    template <class Visit>
+    void for_each_place_from(std::uint64_t first, Visit visit) const {
+        const std::vector<std::uint64_t>& numbers = memory_.pages.ordered();
+        for (auto number = std::lower_bound(numbers.begin(), numbers.end(), first / Page::width);
+             number != numbers.end(); ++number) {
+            const Page page = memory_.pages.find(*number);
             for (std::uint32_t used = page.used; used != 0; used &= used - 1) {
                 const auto index = static_cast<std::uint32_t>(std::countr_zero(used));
-                visit(number * Page::width + index, page.memory + index * place_size_);
+                const std::uint64_t key = *number * Page::width + index;
+                if (key >= first && !visit(key, page.memory + index * place_size_)) return;
             }
         }
     }
@@ -107,6 +118,10 @@ private:
         std::size_t rows = 0;
         std::size_t places = 0;
     };
+    struct Place {
+        std::uint64_t key;
+        std::uint8_t* at;
+    };
     struct AuditCursor {
         std::size_t slot = 0;
         std::uint32_t index = 0;
@@ -120,7 +135,8 @@ private:
         return memory_.page_pool.memory_size() + memory_.pool.memory_size() + memory_.pages.memory_size();
     }
     [[nodiscard]] std::size_t save_size() const override;
-    std::uint8_t* save(std::uint8_t* out) const override;
+    bool save(std::uint8_t* start, SavePosition& position, std::span<const OldRow> old,
+              std::size_t stop) const override;
     Hash fill(ByteReader& in) override;
     void swap_spare() override;
     void drop_spare() override { spare_.reset(); }
@@ -128,6 +144,8 @@ private:
     [[nodiscard]] Cell& cell_of(Siblings& group, std::uint32_t position) const {
         return *reinterpret_cast<Cell*>(group.cells() + position * cell_size_);
     }
+    std::uint8_t* save_places(std::span<const Place> places, std::uint8_t* out) const;
+    std::uint8_t* save_old_place(std::span<const OldRow> old, std::uint8_t* at, std::uint8_t* out) const;
     Siblings& new_siblings(std::uint32_t at_least);
     template <class Visit>
     void for_each_cell(Visit visit) const;

@@ -9,6 +9,7 @@
 namespace lockstow {
 
 namespace detail {
+class GradualSave;
 class TableBase;
 struct SnapshotParts;
 }  // namespace detail
@@ -132,6 +133,7 @@ public:
 
 private:
     friend class Savepoint;
+    friend class detail::GradualSave;
     friend class detail::TableBase;
 
     struct Attached {

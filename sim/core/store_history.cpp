@@ -4,16 +4,16 @@
 
 namespace lockstow {
 
+ByteSpan detail::bytes_before(const FrameRecord& frame, const JournalEntry& entry, const TableSchema& table) {
+    if (entry.write == Write::insert) return {};
+    const bool bulk = table.shape == TableShape::bulk;
+    return frame.data.span().subspan(entry.old_row, bulk ? static_cast<std::size_t>(entry.key) : table.row_size);
+}
+
 namespace {
 
 using detail::FrameRecord;
 using detail::JournalEntry;
-
-ByteSpan bytes_before(const FrameRecord& frame, const JournalEntry& entry, const TableSchema& table) {
-    if (entry.write == detail::Write::insert) return {};
-    const bool bulk = table.shape == TableShape::bulk;
-    return frame.data.span().subspan(entry.old_row, bulk ? static_cast<std::size_t>(entry.key) : table.row_size);
-}
 
 /// Adds the rows that differ between two runs of rows, last first.
 void add_row_writes(const RowWrite& write, std::size_t row_size, ByteSpan before, ByteSpan after,

@@ -65,7 +65,10 @@ std::size_t Store::save(std::span<std::uint8_t> buffer) const {
     if (size > buffer.size()) return 0;
     std::uint8_t* out = std::copy(schema_bytes_.begin(), schema_bytes_.end(), buffer.data() + sizeof header);
     for (const detail::TableBase* table : tables_) {
-        if (table->schema_index_) out = table->save(out);
+        if (!table->schema_index_) continue;
+        detail::SavePosition position;
+        table->save(out, position, {}, SIZE_MAX);
+        out += position.size;
     }
     std::copy(objects.begin(), objects.end(), out);
     detail::close_snapshot(header, buffer.first(size));

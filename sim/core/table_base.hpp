@@ -4,6 +4,23 @@
 
 namespace lockstow::detail {
 
+/// What an entry found: a row's bytes, all of a bulk table's, or none where the row was absent.
+ByteSpan bytes_before(const FrameRecord& frame, const JournalEntry& entry, const TableSchema& table);
+
+/// A row as it was before some frames.
+struct OldRow {
+    std::uint64_t key = 0;
+    std::size_t order = 0;  ///< of its entry in the journal
+    ByteSpan bytes;
+};
+
+/// How far the saving of a table has come.
+struct SavePosition {
+    std::size_t size = sizeof(std::uint32_t);  ///< the count of places comes first
+    std::uint32_t places = 0;
+    std::uint64_t next_place = 0;
+};
+
 /// What a store needs of any table.
 class TableBase {
 public:
@@ -55,6 +72,7 @@ protected:
 
 private:
     friend class lockstow::Store;
+    friend class GradualSave;
 
     /// Hashes what this frame has written.
     virtual void seal() = 0;
@@ -68,7 +86,10 @@ private:
 
     [[nodiscard]] virtual std::size_t memory_size() const = 0;
     [[nodiscard]] virtual std::size_t save_size() const = 0;
-    virtual std::uint8_t* save(std::uint8_t* out) const = 0;
+    /// Goes on saving the table at `start`, with the `old` rows, in key order, in place of its own. True once it is
+    /// whole; false if it has stopped on reaching `stop` bytes.
+    virtual bool save(std::uint8_t* start, SavePosition& position, std::span<const OldRow> old,
+                      std::size_t stop) const = 0;
     /// Replaces the rows with those at `in`, whose structure has been checked, and returns their sum.
     virtual Hash fill(ByteReader& in) = 0;
     /// Exchanges the rows with a spare set, which is empty at first, so that a failed load can be taken back.

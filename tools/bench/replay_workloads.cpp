@@ -54,6 +54,11 @@ Result<Measurement> measure_record(const Options& options) {
     if (!recorder->status()) return recorder->status().error();
     const Result<Replay> replay = Replay::open(folder->file("army.lsr"));
     if (!replay) return replay.error();
+    Result<Playback> playback = Playback::open(*replay, {factory_of<RulesGame>()});
+    if (!playback) return playback.error();
+    // This plays a frame from the last keyframe, and so checks it.
+    const Frame after_keyframe = std::min(replay->keyframes().back().frames_run + 1, replay->end_frame());
+    if (const Status sought = playback->seek(after_keyframe); !sought) return sought.error();
     if (replay->last_hash() != plain->store().hash()) return Error{"the recording ended in another state"};
     return Measurement{recording_ns / play.frames(),
                        plain_ns / play.frames(),
