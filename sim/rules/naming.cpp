@@ -78,7 +78,10 @@ std::string RulesNaming::row(const StateImage& state, const TableSchema& table, 
     const std::uint64_t parent = key >> 32U;
     const std::uint64_t child = key & UINT32_MAX;
     if (table.name == "world.actors") return id(state, ActorId::domain, key);
-    if (table.name == "world.stacks") return stack(state, key);
+    if (table.name == "world.stacks") {
+        holders_[child] = parent;
+        return stack(state, key);
+    }
     if (table.name == "world.ground") return ground_stack(state, key);
     if (table.name == "world.traits") return stack_anywhere(state, parent) + "." + id(state, TraitId::domain, child);
     if (table.name == "world.controllers") return id(state, ActorId::domain, key) + ".controller";

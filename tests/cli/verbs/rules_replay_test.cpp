@@ -60,9 +60,27 @@ BOOST_AUTO_TEST_CASE(the_stock_binary_runs_a_pad_games_command_track) {
         run({"verify", file, "--resimulate"}, 0);
         program = cli::program_for<RulesGame>();
         BOOST_TEST(run({"verify", file, "--resimulate", "--json"}, 0)["finding"] == "\"\"");
+        BOOST_TEST(contains(run({"verify", file}, 2).errors, "`verify --commands`"));
         BOOST_TEST(run({"verify", file, "--commands", "--json"}, 0)["frames"] == "600");
         BOOST_TEST(contains(run({"verify", file, "--resimulate", "--content", slower}, 1).out, "is now"));
     }
+}
+
+BOOST_AUTO_TEST_CASE(where_the_inputs_are_the_commands_that_track_still_compares_outcomes) {
+    const std::string file = folder.file("refused.lsr");
+    const std::string text = must(read_whole_file(armoury));
+    const std::string content = write("content.toml", as_bytes(text));
+    run({"run", write("s.scn", as_bytes("content \"content.toml\"\nspawn a knight\na combine brew -> refused\n")),
+         "--record", file},
+        0);
+    // Without the recipe, the last command is refused for another reason, and the state is the same.
+    const std::string other =
+        write("other.toml", as_bytes(std::string(text).replace(text.find("recipe.brew"), 11, "recipe.stew")));
+    run({"verify", file, "--content", other}, 0);
+    run({"verify", file, "--content", content, "--commands"}, 0);
+    BOOST_TEST(contains(run({"verify", file, "--content", other, "--commands"}, 1).out, "and is now refused"));
+    become({});
+    BOOST_TEST(contains(run({"verify", file, "--commands"}, 2).errors, "only that game can read them"));
 }
 
 /// One frame that ends in `state` with the row at `key` replaced.

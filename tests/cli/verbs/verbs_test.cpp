@@ -80,6 +80,55 @@ BOOST_AUTO_TEST_CASE(damage_is_status_2_and_a_cut_is_not) {
     run({"bisect", good, bad}, 2);
 }
 
+BOOST_AUTO_TEST_CASE(every_verb_says_that_a_recording_is_incomplete) {
+    const std::string whole = folder.file("whole.lsr");
+    run({"generate", "--content", armoury, "--frames", "70", "-o", whole}, 0);
+    const std::string bytes = must(read_whole_file(whole));
+    const std::string cut = write("cut.lsr", lockstow::as_bytes(bytes).first(bytes.size() - 1));
+    const std::string out = folder.file("out");
+    for (std::vector<std::string> call :
+         std::vector<std::vector<std::string>>{{"trace"},
+                                               {"export", "-o", out},
+                                               {"minimize", "--expect", "frames = 0", "-o", out},
+                                               {"report", "-o", out},
+                                               {"excerpt", "-o", out},
+                                               {"dump"},
+                                               {"diff", whole},
+                                               {"bisect", whole},
+                                               {"selftest"}}) {
+        BOOST_TEST_INFO_SCOPE(call.front());
+        call.push_back(whole);
+        BOOST_TEST(!contains(run(call, 0).out, "incomplete"));
+        call.back() = cut;
+        BOOST_TEST(contains(run(call, 0).out, "cut.lsr is incomplete: it has 70 frames"));
+        call.emplace_back("--json");
+        BOOST_TEST(run(call, 0)["complete"] == "false");
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_report_past_its_size_limit_is_refused_with_the_frame) {
+    struct Talker final : Game {
+        explicit Talker(const MatchSetup& /*setup*/) {}
+        [[nodiscard]] GameInfo info() const override { return {.id = "talker"}; }
+        void step(const Inputs& /*inputs*/) override {}
+        bool random_input(Player /*player*/, Random& /*random*/, Fixed /*rate*/, ByteWriter& out) override {
+            out.raw(static_cast<std::uint8_t>(store().frame().value));
+            return true;
+        }
+        /// Another word of 3 MiB in each frame.
+        [[nodiscard]] std::optional<std::string> print_input(ByteSpan input) const override {
+            return std::string(std::size_t{3} << 20U, 'a') + std::to_string(input[0]);
+        }
+    };
+    program = cli::program_for<Talker>();
+    const std::string file = folder.file("talk.lsr");
+    const std::string page = folder.file("page.html");
+    run({"generate", "--players", "1", "--frames", "100", "-o", file}, 0);
+    BOOST_TEST(contains(run({"report", file, "-o", page}, 2).errors, "by frame 42 the page would pass 128 MiB"));
+    BOOST_TEST(!std::filesystem::exists(page));
+    run({"report", file, "--from", "99", "-o", page}, 0);
+}
+
 BOOST_AUTO_TEST_CASE(the_stock_binary_reads_another_games_recordings) {
     const std::string a = write("a.lsr", Recording{.changes = true}.bytes());
     const std::string b = write("b.lsr", Recording{.build = {Fault::heals}, .changes = true}.bytes());

@@ -1,4 +1,5 @@
 #include <lockstow/cli/rules/mutator.hpp>
+#include <lockstow/cli/rules/verbs.hpp>
 #include <lockstow/sim/rules/random_play.hpp>
 #include <lockstow/sim/rules/text/command_text.hpp>
 
@@ -22,6 +23,30 @@ BOOST_AUTO_TEST_CASE(illegal_commands_are_played_and_threads_change_nothing) {
     }
     BOOST_TEST(!exists("f.scn"));
     run(2, {"fuzz", "--content", write("empty.toml", "")});
+}
+
+BOOST_AUTO_TEST_CASE(a_broken_invariant_is_written_as_a_short_scenario_whatever_the_threads) {
+    // The rules have already taken their own copy of the knight's default item, so they now grant a wrong ability.
+    const ContentPtr content = *Content::read(test::armoury_path);
+    const_cast<ContentSpec&>(content->spec()).actors.at("knight").default_item.clear();
+    const auto fuzzed = [&](const std::string& jobs) {
+        const cli::Program program;
+        std::ostringstream out;
+        const cli::Call call(
+            program, {{"--seed", {"4"}}, {"--commands", {"50000"}}, {"--jobs", {jobs}}, {"--output", {path("f.scn")}}},
+            out, nullptr);
+        const Result<cli::Report> report = cli::rules::fuzz_content(call, content);
+        BOOST_REQUIRE(report && report->exit == cli::Exit::finding);
+        return report->text + read("f.scn");
+    };
+    const std::string found = fuzzed("1");
+    BOOST_TEST(test::has(found, "abilities: not what its equipment grants"), found);
+    BOOST_TEST(found == fuzzed("3"));
+    const std::string lines = read("f.scn");
+    BOOST_TEST(std::count(lines.begin(), lines.end(), '\n') < 16, lines);
+    BOOST_TEST(test::has(lines, "audit every"));
+    // Read afresh, the content agrees with the rules again, which is the bug fixed.
+    run(0, {"run", path("f.scn")});
 }
 
 BOOST_AUTO_TEST_CASE(any_command_at_all_reads_back_from_its_text) {

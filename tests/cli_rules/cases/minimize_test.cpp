@@ -56,6 +56,33 @@ BOOST_AUTO_TEST_CASE(a_difference_between_two_contents) {
     run(0, {"run", path("bug.scn")});
 }
 
+BOOST_AUTO_TEST_CASE(an_edit_that_removes_a_definition_gives_a_scenario_that_runs_and_fails) {
+    const std::string armoury = read("armoury.toml");
+    run(0, {"run",
+            scenario("s.scn", "spawn a ranger\nspawn b smuggler\na give ring\nb give axe to grid\nplace axe_rack\n"),
+            "--record", path("s.lsr")});
+    using test::replaced;
+    for (const std::string& edited :
+         {replaced(armoury, "[item.ring]", "[item.band]"), replaced(armoury, "[actor.smuggler]", "[actor.thief]"),
+          replaced(armoury, "[spawner.axe_rack]", "[spawner.rack]"),
+          replaced(replaced(armoury, "[container.grid]", "[container.crate]"), "[\"grid\",", "[\"crate\",")}) {
+        run(0, {"minimize", path("s.lsr"), "--content", write("edited.toml", edited), "-o", path("bug.scn")});
+        run(1, {"run", path("bug.scn")});
+        write("bug.content.toml", armoury);
+        run(0, {"run", path("bug.scn")});
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_search_that_runs_out_of_work_says_so) {
+    run(0, {"run", scenario("s.scn", "spawn a knight\na give ring\na give axe\na give stone\n"), "--record",
+            path("s.lsr")});
+    std::vector<std::string> call{"minimize", path("s.lsr"), "--expect", "a count stone = 0", "-o", path("m.scn")};
+    BOOST_TEST(run(0, call).text.ends_with("2 commands of 4.\n"));
+    call.insert(call.end(), {"--work", "1"});
+    BOOST_TEST(has(run(0, call).text, "4 commands of 4.\nThe search stopped at its limit"));
+    run(1, {"run", path("m.scn")});
+}
+
 #ifdef SLOW_SWORD_BUILD
 BOOST_AUTO_TEST_CASE(a_difference_between_two_builds) {
     test::PadGame::record(path("pad.lsr"), {2, 3, read("armoury.toml")}, 300);

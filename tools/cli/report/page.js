@@ -6,7 +6,7 @@ const byId = id => document.getElementById(id);
 const data = JSON.parse(byId('data').textContent);
 const sides = data.sides.map((side, index) => ({
   ...side,
-  timeline: new Timeline(side.timeline, data.words),
+  timeline: new Timeline(document.querySelectorAll('.timeline')[index].textContent, data.words),
   title: data.sides.length === 2 ? `${'AB'[index]}: ${side.name}` : side.name,
 }));
 const rowsOfKind = kind =>
@@ -91,7 +91,7 @@ function* fieldsOf(rows, shown, withErased) {
   for (const row of rows) {
     const labelAt = time => shown.map(side => side.timeline.value(row, '', time)).find(Boolean);
     const label = labelAt(now) ?? (withErased ? labelAt(now - 1) : undefined);
-    const columns = shown.map(side => side.timeline.rows.get(row) ?? new Map());
+    const columns = shown.map(side => side.timeline.columns(row));
     if (label === undefined && columns.some(each => each.has(''))) continue;
     for (const column of new Set(columns.flatMap(each => [...each.keys()]))) {
       const writes = shown.map(side => side.timeline.write(row, column, now));
@@ -179,7 +179,10 @@ function drawActivity() {
   };
   const {lines} = sides[0].timeline;
   const counts = new Map();
-  for (const {time} of lines) counts.set(xOf(time), (counts.get(xOf(time)) ?? 0) + 1);
+  for (const {time} of lines) {
+    const x = xOf(time);
+    counts.set(x, (counts.get(x) ?? 0) + 1);
+  }
   const most = Math.max(...counts.values());
   for (const [first, last] of data.differing) fill('--bad-fill', xOf(first), xOf(last) - xOf(first) + bar, 1);
   for (const [x, count] of counts) fill('--accent', x, bar - 1, 0.1 + 0.7 * count / most);
@@ -190,7 +193,7 @@ function drawActivity() {
 function listActors() {
   for (const row of actorRows) {
     const {timeline} = sides.find(side => side.timeline.rows.has(row));
-    byId('actor').add(new Option(timeline.text(timeline.rows.get(row).get('')[1]), row));
+    byId('actor').add(new Option(timeline.text(timeline.columns(row).get('')[1]), row));
   }
   byId('actor-controls').hidden = actorRows.length === 0;
 }

@@ -7,12 +7,11 @@
 namespace lockstow::cli::report {
 
 std::uint32_t Dictionary::number_of(std::string_view text) {
-    const auto [entry, is_new] = numbers_.try_emplace(std::string(text), static_cast<std::uint32_t>(entries_.size()));
-    if (is_new) {
-        entries_.emplace_back(text);
-        bytes_ += text.size();
-    }
-    return entry->second;
+    if (const auto known = numbers_.find(text); known != numbers_.end()) return known->second;
+    const auto number = static_cast<std::uint32_t>(entries_.size());
+    numbers_.emplace(entries_.emplace_back(text), number);
+    bytes_ += text.size();
+    return number;
 }
 
 // Five bits to a character, lowest first: from '?' where more follow, and from '_' for the last.
@@ -43,23 +42,33 @@ void Timeline::begin(Record record) {
 }
 
 void Timeline::set_row(const std::string& row, Cells cells) {
-    Cells& held = rows_[row];
+    const std::uint32_t number = words_.number_of(row);
+    if (cells.empty()) {
+        if (rows_.erase(number) == 0) return;
+        begin(Record::erased_row);
+        return put(number);
+    }
+    Cells& held = rows_[number];
+    bool begun = false;
     merge_maps(held, cells, [&](const std::string& column, const std::string* was, const std::string* is) {
         if (was != nullptr && is != nullptr && *was == *is) return;
-        begin(is != nullptr ? Record::cell : Record::erased_cell);
-        put(words_.number_of(row));
-        put(words_.number_of(column));
-        if (is != nullptr) put_words(*is);
+        if (!std::exchange(begun, true)) {
+            begin(Record::row);
+            put(number);
+        }
+        // No column ends the row, and no words erase a cell.
+        put(std::size_t{words_.number_of(column)} + 1);
+        is != nullptr ? put_words(*is) : put(0);
     });
+    if (begun) put(0);
     held = std::move(cells);
-    if (held.empty()) rows_.erase(row);
 }
 
 std::vector<std::string> Timeline::rows_of(const std::string& kind) const {
     const std::string prefix = kind + ' ';
     std::vector<std::string> rows;
-    for (auto row = rows_.lower_bound(prefix); row != rows_.end() && row->first.starts_with(prefix); ++row) {
-        rows.push_back(row->first);
+    for (const auto& row : rows_) {
+        if (const std::string& name = words_.entries()[row.first]; name.starts_with(prefix)) rows.push_back(name);
     }
     return rows;
 }

@@ -2,6 +2,7 @@
 
 #include <lockstow/sim/core/ids.hpp>
 
+#include <deque>
 #include <map>
 #include <string>
 #include <string_view>
@@ -17,12 +18,12 @@ namespace lockstow::cli::report {
 class Dictionary {
 public:
     std::uint32_t number_of(std::string_view text);
-    [[nodiscard]] const std::vector<std::string>& entries() const { return entries_; }
+    [[nodiscard]] const std::deque<std::string>& entries() const { return entries_; }
     [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
 private:
-    std::unordered_map<std::string, std::uint32_t> numbers_;
-    std::vector<std::string> entries_;
+    std::deque<std::string> entries_;
+    std::unordered_map<std::string_view, std::uint32_t> numbers_;  ///< of views into the entries
     std::size_t bytes_ = 0;
 };
 
@@ -43,16 +44,17 @@ public:
     void set_cause(std::string_view cause) { next_cause_ = cause; }
     /// Replaces all of a row's cells, and writes those that differ. The first word of `row` is its kind.
     void set_row(const std::string& row, Cells cells);
-    /// The rows of a kind that have cells now.
+    /// The rows of a kind that have cells now, in no order.
     [[nodiscard]] std::vector<std::string> rows_of(const std::string& kind) const;
     /// `row` is the actor that the line is about, if there is one.
     void add_line(LineKind kind, const std::string& row, std::string_view text);
 
-    /// Printable ASCII.
-    [[nodiscard]] const std::string& encoded() const { return encoded_; }
+    /// Printable ASCII without a '<', so it can stand in a script element as it is.
+    [[nodiscard]] const std::string& encoded() const& { return encoded_; }
+    [[nodiscard]] std::string encoded() && { return std::move(encoded_); }
 
 private:
-    enum class Record : std::uint8_t { frames, cause, cell, erased_cell, line };
+    enum class Record : std::uint8_t { frames, cause, row, erased_row, line };
 
     void begin(Record record);
     void put(std::size_t number);
@@ -60,7 +62,7 @@ private:
 
     Dictionary& words_;
     std::string encoded_;
-    std::map<std::string, Cells> rows_;
+    std::unordered_map<std::uint32_t, Cells> rows_;  ///< by the number of the name
     Frame now_;
     Frame written_;
     std::string cause_;

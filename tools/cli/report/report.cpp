@@ -1,6 +1,8 @@
 #include <lockstow/cli/main.hpp>
 #include <lockstow/cli/report/actor_walk.hpp>
 #include <lockstow/cli/report/state_walk.hpp>
+#include <lockstow/cli/verbs/verbs.hpp>
+#include <lockstow/replay/frame_pairs.hpp>
 
 #include <fmt/core.h>
 
@@ -26,21 +28,14 @@ Result<std::vector<Span>> differing_spans(const Replay& a, const Replay& b, cons
         a.header().start_hash != b.header().start_hash) {
         spans.push_back({window.first, window.first});
     }
-    FrameReader reader_a(a, window.first);
-    FrameReader reader_b(b, window.first);
-    const RecordedFrame* in_a = reader_a.next();
-    const RecordedFrame* in_b = reader_b.next();
-    while (in_a != nullptr && in_b != nullptr && in_a->frame < window.last) {
-        const Frame frame = std::min(in_a->frame, in_b->frame);
-        if (in_a->frame == in_b->frame && in_a->hash != in_b->hash) {
-            if (spans.empty() || spans.back().last != frame) spans.push_back({frame + 1});
-            spans.back().last = frame + 1;
-        }
-        if (in_a->frame == frame) in_a = reader_a.next();
-        if (in_b->frame == frame) in_b = reader_b.next();
+    detail::FramePairs pairs(a, b, window.first);
+    while (pairs.next() && pairs.a->frame < window.last) {
+        if (pairs.a->hash == pairs.b->hash) continue;
+        const Frame frame = pairs.a->frame;
+        if (spans.empty() || spans.back().last != frame) spans.push_back({frame + 1});
+        spans.back().last = frame + 1;
     }
-    if (!reader_a.status()) return reader_a.status().error();
-    if (!reader_b.status()) return reader_b.status().error();
+    if (const Status read = pairs.status(); !read) return read.error();
     return spans;
 }
 
@@ -66,12 +61,13 @@ public:
                        .set("remark", remark)
                        .set("first", held.first.value)
                        .set("last", held.last.value)
-                       .set("keyframes", std::move(keyframes))
-                       .set("timeline", timeline.encoded()));
+                       .set("keyframes", std::move(keyframes)));
+        timelines_.push_back(std::move(timeline).encoded());
         return {};
     }
 
-    std::string page(const std::vector<Span>& differing, std::uint32_t frames_per_second) {
+    /// Writes the page, and gives its size.
+    Result<std::uint64_t> write(Sink& sink, const std::vector<Span>& differing, std::uint32_t frames_per_second) {
         Json spans = Json::list();
         for (const Span& span : differing) spans.add(Json::list().add(span.first.value).add(span.last.value));
         Json data = Json::object();
@@ -82,12 +78,23 @@ public:
             .set("words", Json::list(words_.entries()))
             .set("sides", std::move(sides_));
 
-        std::string html(page_html);
-        html.append("<style>\n").append(page_css).append("</style>\n<script id=\"data\" type=\"application/json\">");
+        std::string json;
         // Nothing that came from a file can end the element without a '<'.
-        for (const char letter : data.dump()) letter == '<' ? html += "\\u003c" : html += letter;
-        html.append("</script>\n<script>\n").append(timeline_js).append(drawing_js).append(page_js);
-        return html += "</script>\n";
+        for (const char letter : data.dump()) letter == '<' ? json += "\\u003c" : json += letter;
+
+        std::vector<std::string_view> parts{page_html, "<style>\n", page_css, "</style>\n"};
+        parts.insert(parts.end(), {R"(<script id="data" type="application/json">)", json, "</script>\n"});
+        for (const std::string& timeline : timelines_) {
+            parts.insert(parts.end(), {R"(<script class="timeline" type="text/plain">)", timeline, "</script>\n"});
+        }
+        parts.insert(parts.end(), {"<script>\n", timeline_js, drawing_js, page_js, "</script>\n"});
+        std::uint64_t size = 0;
+        for (const std::string_view part : parts) {
+            if (const Status written = sink.write(as_bytes(part)); !written) return written.error();
+            size += part.size();
+        }
+        if (const Status closed = sink.close(); !closed) return closed.error();
+        return size;
     }
 
 private:
@@ -136,6 +143,7 @@ private:
     Span window_;
     Dictionary words_;
     Json sides_ = Json::list();
+    std::vector<std::string> timelines_;
     std::size_t used_bytes_ = 0;
 };
 
@@ -153,13 +161,10 @@ Result<Span> chosen_window(const Call& call, const std::vector<Replay>& replays)
 Result<Report> write_report(const Call& call) {
     const std::string& output = call.text("--output");
     std::vector<std::string> inputs = call.texts("--content");
-    std::vector<Replay> replays;
-    for (const char* option : {"A", "B"}) {
-        if (!call.has(option)) continue;
-        Result<Replay> replay = Replay::open(inputs.emplace_back(call.text(option)));
-        if (!replay) return replay.error();
-        replays.push_back(std::move(*replay));
-    }
+    const Result<std::vector<Replay>> opened = verbs::open_a_and_b(call);
+    if (!opened) return opened.error();
+    const std::vector<Replay>& replays = *opened;
+    for (const Replay& replay : replays) inputs.push_back(replay.name());
     if (const Status safe = check_not_an_input(output, inputs); !safe) return safe.error();
     if (std::max(replays.front().first_frame(), replays.back().first_frame()) >
         std::min(replays.front().end_frame(), replays.back().end_frame())) {
@@ -180,13 +185,16 @@ Result<Report> write_report(const Call& call) {
     for (const Replay& replay : replays) {
         if (const Status added = builder.add_side(replay); !added) return Error{added.error().message + finding};
     }
-    const std::string page = builder.page(*differing, replays.front().header().game.frames_per_second);
-    if (const Status written = replace_file(output, as_bytes(page)); !written) return written.error();
+    const auto sink = atomic_file_sink(output);
+    if (!sink) return sink.error();
+    const Result<std::uint64_t> size =
+        builder.write(**sink, *differing, replays.front().header().game.frames_per_second);
+    if (!size) return size.error();
 
     const std::uint32_t frames = window->last - window->first;
-    return Report{
-        Exit::ok, fmt::format("wrote {}: {} frames in {} bytes{}\n", output, frames, page.size(), finding),
-        Json::object().set("frames", frames).set("bytes", page.size()).set("first_bad_frame", first_bad_frame)};
+    Report report{Exit::ok, fmt::format("wrote {}: {} frames in {} bytes{}\n", output, frames, *size, finding),
+                  Json::object().set("frames", frames).set("bytes", *size).set("first_bad_frame", first_bad_frame)};
+    return verbs::noting_incomplete(std::move(report), replays);
 }
 
 }  // namespace
@@ -200,8 +208,8 @@ void lockstow::cli::add_report_verb(Program& program) {
         {Option::text("A", "A.lsr", "A recording").required(),
          Option::text("B", "B.lsr", "Another, to compare it with"),
          Option::text("-o,--output", "OUT.html", "The page to write").required(),
-         Option::number("--from", "The first frame to show", 0, UINT32_MAX - 1),
-         Option::number("--to", "The last frame to show", 0, UINT32_MAX - 1),
+         verbs::frame_option("--from", "The first frame to show"),
+         verbs::frame_option("--to", "The last frame to show"),
          Option::text("--content", "F", "The rules' content, for a recording that does not hold it as TOML")},
         report::write_report,
     });

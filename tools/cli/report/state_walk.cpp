@@ -102,9 +102,18 @@ Status StateWalk::apply(const FrameChanges& changes) {
     const auto blame = [&](std::uint32_t cause) {
         out_.set_cause(cause < changes.causes.size() ? changes.causes[cause] : "");
     };
+    // Rows are named in the schema's order, as in a whole state: a naming finds a row's owner at once if it has just
+    // named that. A row that is gone by the end of the frame needs no name.
+    std::map<std::pair<std::uint32_t, std::uint64_t>, std::string> labels;
     for (const RowWrite& write : changes.rows) {
+        if (state_.tables[write.table].contains(write.key)) labels.try_emplace({write.table, write.key});
+    }
+    for (auto& [row, label] : labels) label = naming_->row(state_, state_.schema[row.first], row.second);
+    for (const RowWrite& write : changes.rows) {
+        const auto label = labels.find({write.table, write.key});
+        if (label == labels.end() && !write.after.empty()) continue;
         blame(write.cause);
-        write_row(state_.schema[write.table], write.key, write.after);
+        write_row(state_.schema[write.table], write.key, label != labels.end() ? label->second : "", write.after);
     }
     for (const FieldWrite& write : changes.fields) {
         blame(write.cause);
@@ -118,7 +127,7 @@ void StateWalk::write_whole_state() {
     std::set<std::string> gone(before.begin(), before.end());
     for (std::size_t index = 0; index < state_.schema.size(); ++index) {
         for (const auto& [key, row] : state_.tables[index]) {
-            write_row(state_.schema[index], key, row);
+            write_row(state_.schema[index], key, naming_->row(state_, state_.schema[index], key), row);
             gone.erase(table_row_name(state_.schema[index], key));
         }
     }
@@ -129,11 +138,11 @@ void StateWalk::write_whole_state() {
     for (const std::string& row : gone) out_.set_row(row, {});
 }
 
-void StateWalk::write_row(const TableSchema& table, std::uint64_t key, ByteSpan row) {
+void StateWalk::write_row(const TableSchema& table, std::uint64_t key, const std::string& label, ByteSpan row) {
     if (table.role != TableRole::state) return;
     Cells cells;
     if (!row.empty()) {
-        cells[""] = naming_->row(state_, table, key);
+        cells[""] = label;
         for (const FieldSchema& field : table.fields) cells[field.name] = field_text(state_, *naming_, field, row);
     }
     out_.set_row(table_row_name(table, key), std::move(cells));

@@ -29,7 +29,7 @@ private:
     Status follow(const RecordedFrame& frame);
     Status apply(const FrameChanges& changes);
     void write_whole_state();
-    void write_row(const TableSchema& table, std::uint64_t key, ByteSpan row);
+    void write_row(const TableSchema& table, std::uint64_t key, const std::string& label, ByteSpan row);
     void write_inputs(const RecordedFrame& frame);
     void write_events(ByteSpan events);
 

@@ -13,15 +13,16 @@ function countUntil(count, timeOf, time) {
 const LINE_KINDS = ['command', 'refusal', 'event', 'reason', 'input', 'mark'];
 
 /**
- * One recording's history, as page_data.cpp encodes it. A time is a number of frames run. Texts stay encoded, as
- * offsets, until they are shown.
+ * One recording's history, as page_data.cpp encodes it. A time is a number of frames run. An hour has millions of
+ * cells, so rows and texts stay encoded, as offsets, until they are shown.
  */
 class Timeline {
   constructor(encoded, words) {
     this.encoded = encoded;
     this.words = words;
-    /** Row, then column, then a flat list of (time, value, cause); a value of -1 is an erased cell. */
+    /** For each row, a flat list of (time, offset, cause) of its records; an offset of -1 erases the row. */
     this.rows = new Map();
+    this.decodedRows = new Map();
     this.lines = [];
     /** A flat list of (time, row) for the rows written. */
     this.writes = [];
@@ -33,7 +34,7 @@ class Timeline {
       if (record === 0) time += this.readNumber();
       else if (record === 1) cause = this.skipText();
       else if (record === 4) this.readLine(time);
-      else this.readCell(time, cause, record === 3);
+      else this.readRow(time, cause, record === 3);
     }
   }
 
@@ -47,24 +48,48 @@ class Timeline {
 
   readWord() { return this.words[this.readNumber()]; }
 
+  /** Gives the offset of the text, or -1 if it has no words. */
   skipText() {
     const start = this.at;
-    for (let count = this.readNumber(); count > 0; count--) this.readNumber();
-    return start;
+    const count = this.readNumber();
+    for (let word = 0; word < count; word++) this.readNumber();
+    return count === 0 ? -1 : start;
   }
 
   readLine(time) {
     this.lines.push({time, kind: LINE_KINDS[this.readNumber()], row: this.readWord(), offset: this.skipText()});
   }
 
-  readCell(time, cause, erased) {
+  readRow(time, cause, erased) {
     const row = this.readWord();
-    const column = this.readWord();
-    if (!this.rows.has(row)) this.rows.set(row, new Map());
-    const columns = this.rows.get(row);
-    if (!columns.has(column)) columns.set(column, []);
-    columns.get(column).push(time, erased ? -1 : this.skipText(), cause);
-    if (this.writes.at(-1) !== row || this.writes.at(-2) !== time) this.writes.push(time, row);
+    const offset = erased ? -1 : this.at;
+    const records = this.rows.get(row);
+    if (records) records.push(time, offset, cause); else this.rows.set(row, [time, offset, cause]);
+    while (!erased && this.readNumber() !== 0) this.skipText();
+    this.writes.push(time, row);
+  }
+
+  /** For each column of a row, a flat list of (time, value, cause); a value of -1 is an erased cell. */
+  columns(row) {
+    if (this.decodedRows.has(row)) return this.decodedRows.get(row);
+    const columns = new Map();
+    const records = this.rows.get(row) ?? [];
+    for (let i = 0; i < records.length; i += 3) {
+      const time = records[i];
+      const cause = records[i + 2];
+      this.at = records[i + 1];
+      if (this.at < 0) {
+        for (const history of columns.values()) if (history.at(-2) >= 0) history.push(time, -1, cause);
+        continue;
+      }
+      for (let number = this.readNumber(); number !== 0; number = this.readNumber()) {
+        const column = this.words[number - 1];
+        if (!columns.has(column)) columns.set(column, []);
+        columns.get(column).push(time, this.skipText(), cause);
+      }
+    }
+    this.decodedRows.set(row, columns);
+    return columns;
   }
 
   text(offset) {
@@ -75,7 +100,7 @@ class Timeline {
 
   /** The last write to a cell up to `time`: its time, its cause and its value, which an erased cell lacks. */
   write(row, column, time) {
-    const history = this.rows.get(row)?.get(column) ?? [];
+    const history = this.columns(row).get(column) ?? [];
     const end = 3 * countUntil(history.length / 3, i => history[3 * i], time);
     if (end === 0) return undefined;
     return {time: history[end - 3], value: this.text(history[end - 2]), cause: this.text(history[end - 1])};
@@ -87,8 +112,8 @@ class Timeline {
   cells(row, time) {
     const cells = new Map();
     // A row that has a label has no other cells without it, and most rows of a long match are gone or yet to come.
-    const columns = this.rows.get(row);
-    if (!columns || (columns.has('') && this.value(row, '', time) === undefined)) return cells;
+    const columns = this.columns(row);
+    if (columns.has('') && this.value(row, '', time) === undefined) return cells;
     for (const column of columns.keys()) {
       const value = this.value(row, column, time);
       if (value !== undefined) cells.set(column, value);
@@ -96,11 +121,10 @@ class Timeline {
     return cells;
   }
 
-  /** The first time at which a labelled row exists, and one after which it never does. Other rows are always there. */
+  /** The first time at which a row exists, and one from which it never does. */
   lifetime(row) {
-    if (!this.rows.has(row)) return [Infinity, -Infinity];
-    const labels = this.rows.get(row).get('');
-    return labels ? [labels[0], labels.at(-2) < 0 ? labels.at(-3) : Infinity] : [0, Infinity];
+    const records = this.rows.get(row);
+    return records ? [records[0], records.at(-2) < 0 ? records.at(-3) : Infinity] : [Infinity, -Infinity];
   }
 
   rowsWrittenAt(time) {

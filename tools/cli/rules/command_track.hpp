@@ -12,6 +12,7 @@ public:
     static Result<CommandTrack> open(const Replay& replay, const Engine& engine, std::optional<Frame> from = {},
                                      const std::optional<std::string>& content_path = {});
 
+    [[nodiscard]] const Replay& replay() const { return replay_; }
     [[nodiscard]] scenario::Stage& stage() const { return *stage_; }
     /// What makes a stage that stands where this one does now.
     [[nodiscard]] scenario::StageSetup setup_here() const;

@@ -2,6 +2,7 @@
 #include <lockstow/cli/other_build.hpp>
 #include <lockstow/cli/rules/faults.hpp>
 #include <lockstow/replay/files.hpp>
+#include <lockstow/sim/rules/scenario/expectations.hpp>
 #include <lockstow/sim/rules/scenario/queries.hpp>
 #include <lockstow/sim/rules/text/command_text.hpp>
 
@@ -34,6 +35,30 @@ std::string latest_events(Stage& stage) {
     return "events = " + (events.empty() ? "-" : text::join(events, ", "));
 }
 
+/// Writes a script as a stage with other content runs it, but with the outcomes that the script has. That content may
+/// lack some of the script's names, and only its own words can be read back with it.
+class WriterOfCues final : public scenario::Watcher {
+public:
+    WriterOfCues(const Script& script, ScenarioWriter& writer) : next_(script.cues.begin()), writer_(writer) {}
+
+    void before(Stage& stage, const LoggedCommand& step) override { writer_.before(stage, step); }
+    void after(Stage& stage, const LoggedCommand& step, const Outcome& /*outcome*/) override {
+        if (step.command || !step.answers.empty()) writer_.after(stage, step, next_++->outcome);
+    }
+    void frame_ended(Stage& stage) override { writer_.frame_ended(stage); }
+
+private:
+    std::vector<Cue>::const_iterator next_;
+    ScenarioWriter& writer_;
+};
+
+/// Whether a line is an expectation in the stage's words, and does not hold there.
+bool fails_on(Stage& stage, const scenario::Expectations& expectations, const std::string& line) {
+    text::Tokens in(line);
+    const bool holds = expectations.judge(stage, scenario::Keyboard(stage), in).holds;
+    return in.finish() && !holds;
+}
+
 class ContentDifference final : public Fault {
 public:
     explicit ContentDifference(ContentPtr other) : other_(std::move(other)) {}
@@ -51,8 +76,8 @@ public:
             const FrameLogs& a = ours->world().store().latest_logs();
             const FrameLogs& b = theirs->world().store().latest_logs();
             const bool same = ours->world().hash() == theirs->world().hash() &&
-                              as_text(a.outcomes.span()) == as_text(b.outcomes.span()) &&
-                              as_text(a.events.span()) == as_text(b.events.span());
+                              same_bytes(a.outcomes.span(), b.outcomes.span()) &&
+                              same_bytes(a.events.span(), b.events.span());
             if (!same) return frame;
         }
         return std::nullopt;
@@ -63,17 +88,19 @@ public:
         ScenarioWriter writer;
         const auto ours = script.open_stage();
         const auto theirs = std::move(*Stage::open(other_setup(script)));
-        ours->watch(writer);
-        script.play(*ours, script.end);
+        WriterOfCues cues(script, writer);
+        scenario::Expectations expectations;
+        theirs->watch(cues);
+        script.play(*theirs, script.end - 1);
+        theirs->watch(expectations);
         script.play(*theirs, script.end);
+        script.play(*ours, script.end);
 
         Words differing = visible_state(*ours);
-        Words other = visible_state(*theirs);
-        std::sort(other.begin(), other.end());
-        std::erase_if(differing,
-                      [&](const std::string& line) { return std::binary_search(other.begin(), other.end(), line); });
-        if (differing.empty() && latest_events(*ours) != latest_events(*theirs))
+        std::erase_if(differing, [&](const std::string& line) { return !fails_on(*theirs, expectations, line); });
+        if (differing.empty() && fails_on(*theirs, expectations, latest_events(*ours))) {
             differing.push_back(latest_events(*ours));
+        }
         if (differing.empty()) differing.push_back("hash = " + hash_to_string(ours->world().hash()));
         for (const std::string& line : differing) writer.add("expect " + line);
         return {other_setup(script), "it plays as it did with the recorded content", writer.lines()};

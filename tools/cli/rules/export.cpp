@@ -25,7 +25,7 @@ Result<Report> export_recording(const Call& call) {
     if (const Status written = files.write(output, input_files(call)); !written) return written.error();
 
     const std::uint32_t frames = track.stage().world().frame() - first;
-    return Report{track.divergence() ? Exit::finding : Exit::ok,
+    Report report{track.divergence() ? Exit::finding : Exit::ok,
                   fmt::format("Wrote {}: {} commands in {} frames.\n{}", output, writer.commands(), frames,
                               track.divergence_note()),
                   Json::object()
@@ -33,6 +33,7 @@ Result<Report> export_recording(const Call& call) {
                       .set("commands", writer.commands())
                       .set("frames", frames)
                       .set("hash", hash)};
+    return verbs::noting_incomplete(std::move(report), {track.replay()});
 }
 
 }  // namespace
@@ -41,9 +42,10 @@ Verb export_verb() {
     return {"export",
             "Write a recording's commands as a scenario, with its content beside it",
             "export match.lsr -o match.scn",
-            {Option::text("REPLAY", "R.lsr", "The recording").required(),
+            {verbs::replay_argument("REPLAY").required(),
              Option::text("-o,--output", "OUT.scn", "The scenario to write").required(),
-             frame_option("--from", "The first frame"), frame_option("--to", "The last frame"), content_option()},
+             verbs::frame_option("--from", "The first frame"), verbs::frame_option("--to", "The last frame"),
+             verbs::content_option()},
             export_recording};
 }
 

@@ -117,7 +117,8 @@ Result<Report> report_violation(const Call& call, const FuzzPlan& plan, std::uin
         report.text += "The same commands do not break it again, so choosing a command must have changed the world.\n";
         return report;
     }
-    const ScenarioFiles files = (*fault)->as_scenario(shrink(std::move(script), **fault, call.progress("minimize")));
+    const ScenarioFiles files =
+        (*fault)->as_scenario(shrink(script, **fault, usual_work(script), call.progress("minimize")).script);
     const std::string output = call.has("--output") ? call.text("--output") : fmt::format("fuzz-{}.scn", plan.seed);
     if (const Status written = files.write(output, call.texts("--content")); !written) return written.error();
     report.text += fmt::format("Wrote {}.\n", output);
@@ -143,11 +144,17 @@ Report report_clean(const FuzzPlan& plan, const OutcomeCounts& counts) {
             .set("refusals", std::move(refusals))};
 }
 
-Result<Report> fuzz_content(const Call& call) {
+Result<Report> fuzz_file(const Call& call) {
     const Result<ContentPtr> content = Content::read(call.text("--content"));
     if (!content) return content.error();
     if ((*content)->spec().actors.empty()) return Error{"it has no [actor] to play with"}.in(call.text("--content"));
-    const FuzzPlan plan{*content, call.number("--seed"), call.number("--commands")};
+    return fuzz_content(call, *content);
+}
+
+}  // namespace
+
+Result<Report> fuzz_content(const Call& call, const ContentPtr& content) {
+    const FuzzPlan plan{content, call.number("--seed"), call.number("--commands")};
     const std::uint64_t rounds = (plan.commands + commands_per_round - 1) / commands_per_round;
 
     // Every round before the first broken one is played, so the result does not depend on the threads.
@@ -171,8 +178,6 @@ Result<Report> fuzz_content(const Call& call) {
     return report_clean(plan, counts);
 }
 
-}  // namespace
-
 Verb fuzz_verb() {
     return {"fuzz",
             "Play random commands, legal and not, against the invariants",
@@ -181,7 +186,7 @@ Verb fuzz_verb() {
              Option::number("--seed", "The same seed plays the same commands", 0, UINT64_MAX).by_default("0"),
              Option::number("--commands", "How many to play", 1, 1'000'000'000'000).by_default("1000000"),
              Option::text("-o,--output", "OUT.scn", "Where a failure goes, minimized (fuzz-SEED.scn)"), jobs_option()},
-            fuzz_content};
+            fuzz_file};
 }
 
 }  // namespace lockstow::cli::rules

@@ -59,19 +59,26 @@ Result<Report> minimize_recording(const Call& call) {
     if (!fault) return fault.error();
     if (!*fault) return Error{std::string(nothing_found(call))}.in(call.text("REPLAY"));
     const std::size_t before = commands_in(script);
-    script = shrink(std::move(script), **fault, call.progress("minimize"));
-    const ScenarioFiles files = (*fault)->as_scenario(script);
+    const std::uint64_t work = call.has("--work") ? call.number("--work") : usual_work(script);
+    const Shrunk shrunk = shrink(std::move(script), **fault, work, call.progress("minimize"));
+    const ScenarioFiles files = (*fault)->as_scenario(shrunk.script);
     const std::string& output = call.text("--output");
     std::vector<std::string> inputs = input_files(call);
     if (call.has("--recorded-content")) inputs.push_back(call.text("--recorded-content"));
     if (const Status written = files.write(output, inputs); !written) return written.error();
 
     constexpr std::size_t shown_in_full = 40;
-    const std::size_t after = commands_in(script);
-    return Report{Exit::ok,
+    const std::size_t after = commands_in(shrunk.script);
+    Report report{Exit::ok,
                   fmt::format("{}Wrote {}: {} commands of {}.\n", after <= shown_in_full ? files.lines : "", output,
                               after, before),
                   Json::object().set("commands", after).set("commands_before", before).set("scenario", output)};
+    report.json.set("minimal", shrunk.minimal);
+    if (!shrunk.minimal) {
+        report.text += fmt::format(
+            "The search stopped at its limit of {} commands run; a larger --work may shrink it more.\n", work);
+    }
+    return verbs::noting_incomplete(std::move(report), {track.replay()});
 }
 
 }  // namespace
@@ -89,7 +96,9 @@ Verb minimize_verb() {
              Option::text("--content", "F", "The fault is that this content plays differently"),
              Option::text("--with", "OTHER_BUILD",
                           "The fault is that the build which this command starts plays differently"),
-             frame_option("--from", "The first frame"), frame_option("--frame", "The last frame"),
+             verbs::frame_option("--from", "The first frame"), verbs::frame_option("--frame", "The last frame"),
+             Option::number("--work", "How many commands the search may run; by default 40,000,000 and 50 whole runs",
+                            1, UINT64_MAX),
              Option::text("--recorded-content", "F", "The content, if the recording does not hold it")},
             minimize_recording};
 }

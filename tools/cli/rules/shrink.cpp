@@ -10,22 +10,20 @@ namespace {
 /// Passes that try every pair of commands are worth their cost only up to here.
 constexpr std::size_t few_cues = 40;
 
-/// The search ends once its trials have run this many commands and frames, plus this many times the whole script.
-constexpr std::uint64_t most_work = 40'000'000;
-constexpr std::uint64_t most_whole_runs = 50;
-
-std::uint64_t work_of(const std::vector<Cue>& cues, std::uint32_t frames) { return cues.size() + frames / 16; }
+std::uint64_t work_of(const Script& script, const std::vector<Cue>& cues, Frame end) {
+    return cues.size() + (end - script.first) / 16 + (script.setup.snapshot ? script.setup.snapshot->size() / 256 : 0);
+}
 
 class Shrinker {
 public:
-    Shrinker(Script script, Fault& fault, const ProgressCallback& progress)
+    Shrinker(Script script, Fault& fault, std::uint64_t work, const ProgressCallback& progress)
         : best_(std::move(script)),
           fault_(fault),
           progress_(progress),
           first_size_(best_.cues.size()),
-          work_left_(most_work + most_whole_runs * work_of(best_.cues, best_.end - best_.first)) {}
+          work_left_(work) {}
 
-    Script shrink() {
+    Shrunk shrink() {
         best_.cut(fault_.shown_by(best_).value_or(best_.end));
         name_actors();
         attempt(best_.cues, best_.end, issue_as_usual);
@@ -38,16 +36,19 @@ public:
             if (best_.cues.size() <= few_cues) polish();
             if (best_.cues.size() == size) break;
         }
+        const bool minimal = work_left_ != 0;
+        // Even a search that was cut short gives a script that reads well.
+        work_left_ = UINT64_MAX;
         attempt(best_.cues, best_.end, issue_as_usual);
         attempt(best_.cues, best_.end, name_stacks_readably);
-        return std::move(best_);
+        return {std::move(best_), minimal};
     }
 
 private:
     /// Takes these cues if they still show the fault.
     bool attempt(const std::vector<Cue>& cues, Frame end, Rewording reword = nullptr) {
         if (work_left_ == 0) return false;
-        work_left_ -= std::min(work_left_, work_of(cues, end - best_.first));
+        work_left_ -= std::min(work_left_, work_of(best_, cues, end));
         Script trial = restage(best_, cues, end, reword);
         const std::optional<Frame> needed = fault_.shown_by(trial);
         if (!needed) return false;
@@ -90,12 +91,12 @@ private:
     }
 
     /// Tries to drop runs of things, in halves, then quarters, and so on down to one at a time.
-    static void halve(const std::function<std::size_t()>& count,
-                      const std::function<bool(std::size_t, std::size_t)>& drop) {
+    void halve(const std::function<std::size_t()>& count,
+               const std::function<bool(std::size_t, std::size_t)>& drop) const {
         for (std::size_t size = count(); size > 0;) {
             size = (std::min(size, count()) + 1) / 2;
             // From the end, since a late command seldom needs to be there for an earlier one.
-            for (std::size_t end = count(); end > 0; end = std::min(end, count())) {
+            for (std::size_t end = count(); end > 0 && work_left_ != 0; end = std::min(end, count())) {
                 const std::size_t taken = std::min(size, end);
                 end -= taken;
                 drop(end, taken);
@@ -206,8 +207,10 @@ private:
 
 }  // namespace
 
-Script shrink(Script script, Fault& fault, const ProgressCallback& progress) {
-    return Shrinker(std::move(script), fault, progress).shrink();
+std::uint64_t usual_work(const Script& script) { return 40'000'000 + 50 * work_of(script, script.cues, script.end); }
+
+Shrunk shrink(Script script, Fault& fault, std::uint64_t work, const ProgressCallback& progress) {
+    return Shrinker(std::move(script), fault, work, progress).shrink();
 }
 
 }  // namespace lockstow::cli::rules

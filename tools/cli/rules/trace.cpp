@@ -32,7 +32,7 @@ Result<Report> trace_recording(const Call& call) {
     const std::optional<Frame> divergence = track.divergence();
     Report report{Exit::ok, (any ? "" : "Nothing happened that matches.\n") + track.divergence_note()};
     report.json.set("steps", std::move(steps)).set("first_bad_frame", divergence ? Json(divergence->value) : Json());
-    return report;
+    return verbs::noting_incomplete(std::move(report), {track.replay()});
 }
 
 }  // namespace
@@ -50,10 +50,11 @@ Verb trace_verb() {
     return {"trace",
             "Print a recording's commands, outcomes, events and reasons",
             "trace match.lsr --actor hero --from 1200 --to 1260",
-            {Option::text("REPLAY", "R.lsr", "The recording").required(),
+            {verbs::replay_argument("REPLAY").required(),
              Option::text("--actor", "A", "Only what concerns this actor, by name or id"),
-             Option::text("--stack", "ID", "Only what concerns this stack"), frame_option("--from", "The first frame"),
-             frame_option("--to", "The last frame"), content_option()},
+             Option::text("--stack", "ID", "Only what concerns this stack"),
+             verbs::frame_option("--from", "The first frame"), verbs::frame_option("--to", "The last frame"),
+             verbs::content_option()},
             trace_recording};
 }
 

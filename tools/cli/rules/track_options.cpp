@@ -16,7 +16,7 @@ Result<Stretch> open_stretch(const Call& call, std::string_view last_option, std
         end = std::min(end, last + 1);
     }
     std::optional<std::string> content;
-    if (!content_option.empty() && call.has(content_option)) content = call.text(content_option);
+    if (call.has(content_option)) content = call.text(content_option);
     Result<CommandTrack> track = CommandTrack::open(*replay, call.program().engine, from, content);
     if (!track) return track.error();
     return Stretch{std::move(*track), end};

@@ -11,8 +11,8 @@ struct Stretch {
     Frame end;  ///< one past its last frame
 };
 
-/// The recording that `REPLAY` names, from `--from` to the frame that `last_option` names. Unless `content_option` is
-/// empty, it is the option that names other content.
+/// The recording that `REPLAY` names, from `--from` to the frame that `last_option` names. `content_option` is the
+/// option that names other content.
 Result<Stretch> open_stretch(const Call& call, std::string_view last_option, std::string_view content_option);
 /// The recording and any content that the call names.
 std::vector<std::string> input_files(const Call& call);

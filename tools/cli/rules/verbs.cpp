@@ -19,12 +19,6 @@ std::unique_ptr<Naming> rules_naming(const ReplayHeader& header) {
 
 }  // namespace
 
-Option rules::frame_option(std::string name, std::string help) {
-    return Option::number(std::move(name), std::move(help), 0, UINT32_MAX - 1);
-}
-
-Option rules::content_option() { return Option::text("--content", "F", "Content to use in place of the recording's"); }
-
 void add_rules_verbs(Program& program) {
     for (const auto make : {rules::run_verb, rules::check_verb, rules::fuzz_verb, rules::trace_verb, rules::export_verb,
                             rules::minimize_verb}) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstow/cli/main.hpp>
+#include <lockstow/cli/verbs/verbs.hpp>
 #include <lockstow/sim/rules/scenario/tracer.hpp>
 
 /// The verbs of the inventory rules.
@@ -14,11 +14,8 @@ Verb export_verb();
 Verb minimize_verb();
 
 Result<std::vector<CaseResult>> run_scenario_file(const Engine& engine, const std::string& path);
+/// `fuzz`, once its content is read.
+Result<Report> fuzz_content(const Call& call, const ContentPtr& content);
 Json to_json(const scenario::TracedStep& step);
-
-/// A number option that is a frame.
-Option frame_option(std::string name, std::string help);
-/// `--content F`, for a recording that does not hold the rules' content as TOML.
-Option content_option();
 
 }  // namespace lockstow::cli::rules

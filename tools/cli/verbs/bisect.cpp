@@ -76,19 +76,11 @@ Result<Divergence> bisect_with(const Call& call, const Replay& replay) {
     return theirs ? compare_with_side(*theirs, *own_side, engine) : theirs.error();
 }
 
-Result<Divergence> bisect_as_asked(const Call& call, const Replay& replay, const PlayOptions& options) {
+Result<Divergence> bisect_as_asked(const Call& call, const std::vector<Replay>& replays, const PlayOptions& options) {
     const Engine& engine = call.program().engine;
-    if (call.has("--with")) return bisect_with(call, replay);
-    if (!call.has("B")) return lockstow::bisect(replay, engine, options, call.progress("bisecting"));
-    const Result<Replay> other = Replay::open(call.text("B"));
-    if (!other) return other.error();
-    return lockstow::bisect(replay, *other, engine, call.progress("bisecting"));
-}
-
-std::string incomplete_note(const Replay& replay) {
-    return replay.complete()
-               ? ""
-               : fmt::format("{} is incomplete: it has {}.\n", replay.name(), counted(replay.frames(), "frame"));
+    if (call.has("--with")) return bisect_with(call, replays[0]);
+    if (replays.size() == 1) return lockstow::bisect(replays[0], engine, options, call.progress("bisecting"));
+    return lockstow::bisect(replays[0], replays[1], engine, call.progress("bisecting"));
 }
 
 Result<Report> run_bisect(const Call& call) {
@@ -96,15 +88,15 @@ Result<Report> run_bisect(const Call& call) {
     if (call.has("B") ? own_build || call.has("--with") : own_build && call.has("--with")) {
         return Error{"give only one of a second recording, --content and --with"};
     }
-    const Result<Replay> replay = Replay::open(call.text("A"));
-    if (!replay) return replay.error();
-    const Result<PlayOptions> options = play_options(call, *replay);
+    const Result<std::vector<Replay>> replays = open_a_and_b(call);
+    if (!replays) return replays.error();
+    const Result<PlayOptions> options = play_options(call, replays->front());
     if (!options) return options.error();
-    if (call.has("--save-side")) return save_side(call, *replay, *options);
-    const Result<Divergence> divergence = bisect_as_asked(call, *replay, *options);
+    if (call.has("--save-side")) return save_side(call, replays->front(), *options);
+    const Result<Divergence> divergence = bisect_as_asked(call, *replays, *options);
     if (!divergence) return divergence.error();
-    return Report{divergence->found() ? Exit::finding : Exit::ok, divergence->text() + incomplete_note(*replay),
-                  divergence_json(*divergence)};
+    return noting_incomplete(
+        {divergence->found() ? Exit::finding : Exit::ok, divergence->text(), divergence_json(*divergence)}, *replays);
 }
 
 Result<Report> run_selftest(const Call& call) {
@@ -116,12 +108,11 @@ Result<Report> run_selftest(const Call& call) {
     const std::optional<SelfCheck> failed = result->failed;
     Report report{failed ? Exit::finding : Exit::ok, result->divergence.text(), divergence_json(result->divergence)};
     report.json.set("ok", !failed).set("frames", result->frames).set("check", failed ? name_of(*failed) : Json());
-    if (failed) return report;
+    if (failed) return noting_incomplete(std::move(report), {*replay});
     report.text = fmt::format("{}: ok, {} run twice, saved and loaded, rolled back, rejoined and audited\n",
                               replay->name(), counted(result->frames, "frame"));
     for (const std::string& note : result->divergence.notes) report.text += note + "\n";
-    report.text += incomplete_note(*replay);
-    return report;
+    return noting_incomplete(std::move(report), {*replay});
 }
 
 }  // namespace

@@ -44,8 +44,9 @@ Result<Report> run_excerpt(const Call& call) {
     if (!playback->status()) return playback->status().error();
     if (!recorder) return Error{"it has no frames in that range"}.in(replay->name());
     if (Status finished = recorder->finish(); !finished) return finished.error();
-    return Report{Exit::ok, fmt::format("{}: {}, with changes\n", output, counted(frames, "frame")),
+    Report report{Exit::ok, fmt::format("{}: {}, with changes\n", output, counted(frames, "frame")),
                   Json::object().set("frames", frames)};
+    return noting_incomplete(std::move(report), {*replay});
 }
 
 }  // namespace
@@ -54,9 +55,8 @@ Verb excerpt() {
     return {"excerpt",
             "Record some frames of a recording again, with the change track",
             "excerpt match.lsr --from 1200 --to 1260 -o moment.lsr",
-            {replay_argument("REPLAY").required(),
-             Option::number("--from", "The first frame", 0, UINT32_MAX - 1).by_default("0"),
-             Option::number("--to", "The last frame; by default, the recording's", 0, UINT32_MAX - 1),
+            {replay_argument("REPLAY").required(), frame_option("--from", "The first frame").by_default("0"),
+             frame_option("--to", "The last frame; by default, the recording's"),
              Option::text("-o,--output", "FILE", "The recording to write").required()},
             run_excerpt};
 }

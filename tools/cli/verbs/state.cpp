@@ -10,7 +10,7 @@ namespace lockstow::cli::verbs {
 namespace {
 
 Option state_frame_option() {
-    return Option::number("--frame", "The state after this frame has run; by default, the last", 0, UINT32_MAX - 1);
+    return frame_option("--frame", "The state after this frame has run; by default, the last");
 }
 
 Frame frames_run_of(const Call& call, Frame end) {
@@ -47,28 +47,29 @@ Result<Report> run_dump(const Call& call) {
     report.json.set("frame", frame_json(frames_run))
         .set("hash", hash_to_string(state->hash))
         .set("state", std::move(values));
-    return report;
+    return noting_incomplete(std::move(report), {*replay});
 }
 
 Result<Report> run_diff(const Call& call) {
     const Engine& engine = call.program().engine;
-    const Result<Replay> a = Replay::open(call.text("A"));
-    if (!a) return a.error();
-    const Result<Replay> b = Replay::open(call.text("B"));
-    if (!b) return b.error();
-    const Frame frames_run = frames_run_of(call, std::min(a->end_frame(), b->end_frame()));
-    const Result<StateImage> state_a = recorded_state(*a, engine, frames_run);
+    const Result<std::vector<Replay>> replays = open_a_and_b(call);
+    if (!replays) return replays.error();
+    const Replay& a = replays->front();
+    const Replay& b = replays->back();
+    const Frame frames_run = frames_run_of(call, std::min(a.end_frame(), b.end_frame()));
+    const Result<StateImage> state_a = recorded_state(a, engine, frames_run);
     if (!state_a) return state_a.error();
-    const Result<StateImage> state_b = recorded_state(*b, engine, frames_run);
+    const Result<StateImage> state_b = recorded_state(b, engine, frames_run);
     if (!state_b) return state_b.error();
 
     const std::vector<DifferingField> fields =
-        differing_fields({*state_a, *engine.naming(*a)}, {*state_b, *engine.naming(*b)});
-    return Report{fields.empty() ? Exit::ok : Exit::finding,
+        differing_fields({*state_a, *engine.naming(a)}, {*state_b, *engine.naming(b)});
+    Report report{fields.empty() ? Exit::ok : Exit::finding,
                   fmt::format("{}: {} {}\n", frame_text(frames_run), counted(fields.size(), "field"),
                               fields.size() == 1 ? "differs" : "differ") +
                       print_fields(fields, "", "", fields.size()),
                   Json::object().set("frame", frame_json(frames_run)).set("fields", fields_json(fields))};
+    return noting_incomplete(std::move(report), *replays);
 }
 
 }  // namespace
