@@ -44,6 +44,9 @@ bool ChunkReader::next() {
         head_.plain_size > std::min(head_.size, head_.stored_size)) {
         return fail("a chunk's sizes are impossible");
     }
+    if (std::uint64_t{head_.frame.value} + (holds_frames(head_.kind) ? head_.count : 0U) > max_frames_run.value) {
+        return fail("a chunk lies past the end of the longest match");
+    }
     if (source_->size() - offset_ - sizeof head_ < head_.stored_size) return false;
     end_offset_ = offset_ + sizeof head_ + head_.stored_size;
     return true;

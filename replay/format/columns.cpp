@@ -116,7 +116,7 @@ std::size_t ColumnWriter::take(ByteWriter& payload) {
 void ColumnReader::start(const ChunkHead& head, ByteSpan payload) {
     ByteReader in(payload);
     for (Column& each : std::span(columns_).first(tracks_apart_ ? places : inputs)) each = Column(in.sized());
-    ok_ = in.ok() && head.frame + head.count >= head.frame;
+    ok_ = in.ok();
     last_ = {};
     seats_ = {};
     next_ = head.frame;

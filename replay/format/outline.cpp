@@ -49,6 +49,7 @@ Status read_header(OpenReplay& replay) {
 
     const ReplayHeader& header = replay.header;
     if (header.setup.players == 0 || header.setup.players > max_players) chunks.fail("a match has 1 to 16 players");
+    if (header.first_frame > max_frames_run) chunks.fail("it begins past the end of the longest match");
     if (header.game.frames_per_second == 0) chunks.fail("the frame rate is 0");
     if (const Status schema = check_schema(header.schema); !schema) chunks.fail(schema.error().message);
     return chunks.status();
@@ -70,7 +71,7 @@ bool read_index(OpenReplay& replay) {
     ByteReader in(payload.span());
     decode(in, replay.outline);
     if (in.rest().size() >= sizeof(Hash)) replay.stored_hash = in.raw<Hash>();
-    return replay.complete = in.ok();
+    return replay.complete = in.ok() && replay.outline.end_frame <= max_frames_run;
 }
 
 /// `offset` is where the last stream of frames begins.

@@ -34,6 +34,7 @@ void ReplayWriter::write_header() {
 void ReplayWriter::write_frame(const RecordedFrame& frame) {
     LOCKSTOW_ASSERT(frame.frame == next_);
     ++next_;
+    if (frame.frame >= max_frames_run) fail({"the match is longer than a recording can be"});
     if (frame.inputs.size() > header_.setup.players) fail({"a frame has more inputs than the match has players"});
     if (!writing()) return;
     columns_.add(frame);

@@ -112,6 +112,22 @@ BOOST_AUTO_TEST_CASE(a_chunk_of_an_unknown_kind_is_skipped) {
     BOOST_TEST(match.verified().frames() == 150U);
 }
 
+BOOST_AUTO_TEST_CASE(no_frame_lies_past_the_longest_match) {
+    Match match;
+    match.store.start(max_frames_run - 3);
+    Recorder recorder(memory_sink(match.bytes), match.header, match.store);
+    match.play(recorder, max_frames_run.value);
+    recorder.flush();
+    BOOST_TEST(match.verified().frames() == 3U);
+    match.play(recorder, max_frames_run.value + 1);
+    BOOST_TEST(contains(recorder.finish().error().message, "longer than a recording can be"));
+
+    ByteWriter chunk;
+    detail::ChunkPacker().pack({detail::ChunkKind::frames, 1, max_frames_run}, Bytes{0, 0, 1, 0}, chunk);
+    match.bytes.insert(match.bytes.end(), chunk.span().begin(), chunk.span().end());
+    BOOST_TEST(contains(Replay::from_bytes(match.bytes).error().message, "past the end of the longest match"));
+}
+
 BOOST_AUTO_TEST_CASE(another_game_version_or_format_is_named) {
     const Replay replay = Recording{}.replay();
     BOOST_TEST(contains(verify(replay, orchard({.id = "vineyard"})).error().message, "the game \"test.orchard\""));
@@ -317,6 +333,9 @@ BOOST_AUTO_TEST_CASE(unpacking_is_bounded) {
     const Bytes plain(5000, 7);
     BOOST_TEST((decompress(compress(plain), 5000) == plain));
     BOOST_TEST(!decompress(compress(plain), 4999).has_value());
+    const Bytes flat(3'000'000);
+    BOOST_TEST((decompress(compress(flat), flat.size()) == flat));
+    BOOST_TEST(!decompress(ByteSpan(compress(flat)).first(20), flat.size()).has_value());
     BOOST_TEST(!decompress(plain, 1'000'000).has_value());
 }
 
