@@ -27,7 +27,7 @@ measure() {
 
 # column TIMES_THE_FRAMES TIMES_THE_ACTORS
 column() {
-    local frames=$((21600 * $1)) times=$(($1 * $2))
+    local frames=$((21600 * $1)) times=$(($1 * $2)) actor
     local match=(--content "$content" --players 8 --actors $((40 * $2)) --rate "$2" --frames "$frames" --seed "$seed")
     { cat "$content" && seq -f $'[item.extra%g]\nmax_stack = 9' $((1000 * times)); } >items.toml
 
@@ -49,7 +49,8 @@ column() {
     measure 'trace --json' 0 trace match.lsr --json
     measure export 0 export match.lsr -o match.scn
     measure run 0 run match.scn
-    measure minimize 0 minimize match.lsr --expect 'actor8 position = 12345 12345' -o small.scn
+    actor=$("$lockstow" dump match.lsr --only .kind | sed -n 's/^\(actor[0-9]*\)\.kind .*/\1/p' | tail -n 1)
+    measure minimize 0 minimize match.lsr --expect "$actor position = 12345 12345" -o small.scn
     measure report 0 report match.lsr -o match.html
 }
 
