@@ -170,7 +170,7 @@ public:
     LOCKSTOW_INLINE void prefetch(Parent parent) const {
         detail::prefetch<1>(this->place(number(parent), sizeof(void*)));
     }
-    template <std::size_t Rows>
+    template <std::size_t Rows = 16>
     LOCKSTOW_INLINE void prefetch_children(Parent parent) const {
         detail::prefetch<sizeof(detail::Siblings) + Rows * sizeof(Entry)>(this->siblings(number(parent)));
     }

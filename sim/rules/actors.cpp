@@ -1,3 +1,4 @@
+#include <lockstow/sim/rules/actor_names.hpp>
 #include <lockstow/sim/rules/actors.hpp>
 #include <lockstow/sim/rules/belt/belt.hpp>
 #include <lockstow/sim/rules/equipment/equipment.hpp>
@@ -41,22 +42,7 @@ Refusal check_tag(const std::string& tag) {
     return tag.empty() ? Refusal::unknown_name : Refusal::none;
 }
 
-void index_name(State& state, ActorId actor, const NameRow& name) {
-    state.by_name.insert(name_key(name_in(bytes_of(name))), actor, {actor});
-}
-
 }  // namespace
-
-void forget_name(State& state, ActorId actor) {
-    const NameRow* const name = state.names.find(actor);
-    if (name == nullptr) return;
-    state.by_name.erase(name_key(name_in(bytes_of(*name))), actor);
-    state.names.erase(actor);
-}
-
-void index_names(State& state) {
-    state.names.for_each([&](ActorId actor, const NameRow& name) { index_name(state, actor, name); });
-}
 
 Outcome run(Change& change, const Spawn& command) {
     State& state = change.state;
@@ -72,11 +58,7 @@ Outcome run(Change& change, const Spawn& command) {
                              .player = command.player,
                              .entity = command.entity,
                              .position = command.position});
-    if (!command.name.empty()) {
-        NameRow& name = state.names.insert(id);
-        std::memcpy(name.text.data(), command.name.data(), command.name.size());
-        index_name(state, id, name);
-    }
+    give_name(state, id, command.name);
     change.grew = true;
     Holder& holder = *change.holder(id);
     holder.raise(EventKind::spawned);

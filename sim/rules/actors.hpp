@@ -12,9 +12,6 @@ Outcome run(Holder& holder, const Tag& command);
 Outcome run(Holder& holder, const Untag& command);
 Outcome run(Holder& holder, const SetStyle& command);
 
-void forget_name(State& state, ActorId actor);
-void index_names(State& state);
-
 inline bool is_player_or_nobody(const State& state, Player player) {
     return player == nobody || player.value < state.settings->players;
 }

@@ -1,3 +1,4 @@
+#include <lockstow/sim/rules/actor_names.hpp>
 #include <lockstow/sim/rules/actors.hpp>
 #include <lockstow/sim/rules/belt/belt.hpp>
 #include <lockstow/sim/rules/equipment/equipment.hpp>

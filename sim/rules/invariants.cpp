@@ -192,7 +192,7 @@ Fault check_world(const State& state) {
         require(state.catalogue.spawners.find(spawner.kind) != nullptr, "the content has no such spawner");
     });
     state.controllers.for_each([&](ActorId actor, const ControllerRow& controller) {
-        require(actor.value <= state.counters->actors && state.actors.find(actor) == nullptr,
+        require(actor && actor.value <= state.counters->actors && state.actors.find(actor) == nullptr,
                 "an idle controller is not of a removed actor");
         require(state.catalogue.belts.find(controller.belt) != nullptr, "the content has no such belt");
     });

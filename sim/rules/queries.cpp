@@ -1,3 +1,4 @@
+#include <lockstow/sim/rules/actor_names.hpp>
 #include <lockstow/sim/rules/equipment/equipment.hpp>
 #include <lockstow/sim/rules/gate.hpp>
 #include <lockstow/sim/rules/inventory/inventory.hpp>
@@ -111,13 +112,7 @@ std::string World::name(ActorId actor) const {
     return row != nullptr ? rules::name_in(bytes_of(*row)) : std::string();
 }
 
-ActorId World::actor_named(std::string_view name) const {
-    const std::string folded = fold_case(name);
-    const auto candidates = gate_->state.by_name.of(rules::name_key(folded));
-    const auto latest = std::find_if(candidates.rbegin(), candidates.rend(),
-                                     [&](const auto& entry) { return fold_case(this->name(entry->actor)) == folded; });
-    return latest != candidates.rend() ? (*latest)->actor : ActorId{};
-}
+ActorId World::actor_named(std::string_view name) const { return rules::actor_named(gate_->state, name); }
 
 bool World::has_tag(ActorId actor, std::string_view tag) const {
     return about(gate_->state, actor, [&](const Holdings& holdings) { return holdings.has_tag(id_of<TagId>(tag)); });

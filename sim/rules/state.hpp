@@ -169,14 +169,19 @@ struct NameRow {
 /// The text in a `NameRow`'s bytes.
 inline std::string name_in(ByteSpan row) { return std::string(as_text(row).substr(0, as_text(row).find('\0'))); }
 
-/// Where the index of names keeps a name, in any letter case.
-inline std::uint32_t name_key(std::string_view name) { return static_cast<std::uint32_t>(hash_text(fold_case(name))); }
-
 /// An index's row that only points at an actor.
 struct ActorLink {
     ActorId actor;
 
     LOCKSTOW_SERIALIZE(actor)
+};
+
+/// Links the actors whose names share a key, in order of id.
+struct NameLinks {
+    ActorId earlier;
+    ActorId later;
+
+    LOCKSTOW_SERIALIZE(earlier, later)
 };
 
 struct NearbyRow {
@@ -227,7 +232,8 @@ struct State {
     ChildTable<Frame, std::uint32_t, ActorLink> due{store, "world.due", TableRole::index};
     ChildTable<std::uint32_t, StackId, NearbyRow> ground_cells{store, "world.ground_cells", TableRole::index};
     ChildTable<std::uint32_t, SpawnerId, NearbyRow> spawner_cells{store, "world.spawner_cells", TableRole::index};
-    ChildTable<std::uint32_t, ActorId, ActorLink> by_name{store, "world.by_name", TableRole::index};
+    Table<std::uint32_t, ActorLink> latest_named{store, "world.latest_named", TableRole::index};
+    Table<ActorId, NameLinks> name_links{store, "world.name_links", TableRole::index};
     Table<ItemId, SupplyRow> supply{store, "world.supply", TableRole::index};
 };
 

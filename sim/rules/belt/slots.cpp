@@ -13,11 +13,16 @@ std::int16_t first_slot_admitting(const Holdings& holdings, std::uint64_t slots,
     return no_slot;
 }
 
+template <class Count>
+bool copies_reach_limit(const Holdings& holdings, const Item& item, Count copies) {
+    const std::uint32_t limit = holdings.belt_limit(item);
+    return limit != 0 && copies() >= limit;
+}
+
 }  // namespace
 
 bool at_copy_limit(const Holdings& holdings, const Item& item) {
-    const std::uint32_t limit = holdings.belt_limit(item);
-    return limit != 0 && holdings.belt_copies(item.id) >= limit;
+    return copies_reach_limit(holdings, item, [&] { return holdings.belt_copies(item.id); });
 }
 
 void SlotFinder::read() {
@@ -60,8 +65,7 @@ std::int16_t SlotFinder::slot_for(StackId stack, const Item& item, Arrival arriv
         return stays_off(Reason::auto_populate_off);
     if (holder_.row().belt_blocked) return stays_off(Reason::belt_blocked);
     if (!used_) read();
-    if (const std::uint32_t limit = holder_.belt_limit(item); limit != 0 && copies(item.id) >= limit)
-        return stays_off(Reason::copy_limit);
+    if (copies_reach_limit(holder_, item, [&] { return copies(item.id); })) return stays_off(Reason::copy_limit);
 
     std::uint64_t free = holder_.all_slots() & ~*used_;
     if (arrival == Arrival::product) {

@@ -17,7 +17,8 @@ bool is_keyword(std::string_view word);
 /// Turns the parts of commands into words and back, with the names of one world. Whatever is printed reads back as
 /// the same value: an id without a name is `$` and its hex digits, and no id is `-`.
 ///
-/// It remembers the names of actors that have left the world, so do not keep it across a rewind or a load.
+/// It remembers the names that it has learned, even once their actors are gone, so do not keep it across a rewind or a
+/// load.
 class Vocabulary {
 public:
     enum class ActorNames : std::uint8_t {

@@ -111,6 +111,14 @@ BOOST_FIXTURE_TEST_CASE(a_name_stands_for_the_latest_actor_that_has_it, TwoKnigh
     BOOST_REQUIRE(world.load(with_heir));
     BOOST_TEST(hero() == heir.value);
     BOOST_TEST(!world.actor_named("villain"));
+
+    const ActorId last = world.apply(Spawn{.kind = id_of<KindId>("knight"), .name = "hero"}).actor;
+    BOOST_REQUIRE(world.apply(Remove{.actor = heir, .dismiss = true}));
+    BOOST_TEST(hero() == last.value);
+    BOOST_REQUIRE(world.apply(Remove{.actor = last, .dismiss = true}));
+    BOOST_TEST(hero() == 1U);
+    BOOST_REQUIRE(world.apply(Remove{.actor = ActorId{1}, .dismiss = true}));
+    BOOST_TEST(!world.actor_named("hero"));
 }
 
 BOOST_AUTO_TEST_CASE(each_syntax_has_every_field) {
