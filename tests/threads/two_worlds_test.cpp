@@ -13,8 +13,14 @@ using namespace lockstow;
 /// Runs `work` on two threads at once, and then alone.
 template <class Work>
 void expect_the_same_on_threads(Work work) {
-    auto first = std::async(std::launch::async, work);
-    auto second = std::async(std::launch::async, work);
+    std::promise<void> start;
+    const auto gated = [&work, started = start.get_future().share()] {
+        started.wait();
+        return work();
+    };
+    auto first = std::async(std::launch::async, gated);
+    auto second = std::async(std::launch::async, gated);
+    start.set_value();
     const std::array results{first.get(), second.get()};
     const auto alone = work();
     for (const auto& result : results) BOOST_TEST(result == alone);
