@@ -20,6 +20,7 @@ void write_seeds(const std::filesystem::path& corpus) {
 
 }  // namespace
 
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
 extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments) {
     const std::span<char*> given(*arguments, static_cast<std::size_t>(*count));
     for (const auto& [name, target] : lockstow::fuzz::all_targets()) {
@@ -37,6 +38,7 @@ extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments) {
     return 0;
 }
 
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     chosen->run({data, size});
     return 0;
