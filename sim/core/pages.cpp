@@ -19,11 +19,18 @@ std::align_val_t chunk_alignment(std::size_t size) {
     return std::align_val_t{size >= huge_page_size ? huge_page_size : 64};
 }
 
+/// A large world is read at random, and would otherwise miss the TLB on nearly every command.
+void want_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t size) {
+#ifdef MADV_HUGEPAGE
+    if (size >= huge_page_size) madvise(memory, size, MADV_HUGEPAGE);
+#endif
+}
+
 }  // namespace
 
 void Pool::Release::operator()(std::uint8_t* memory) const { ::operator delete(memory, chunk_alignment(size)); }
 
-std::uint8_t* Pool::take(std::size_t size_class, std::size_t size) {
+std::uint8_t* Pool::take(std::size_t size_class, std::size_t size, bool in_bulk) {
     if (std::uint8_t* const block = free_[size_class]) {
         std::memcpy(&free_[size_class], block, sizeof(void*));
         return block;
@@ -33,10 +40,10 @@ std::uint8_t* Pool::take(std::size_t size_class, std::size_t size) {
         const std::size_t usual = first_chunk_size << std::min<std::size_t>(3 * chunks_.size(), 9);
         const std::size_t chunk_size = std::max(usual, size);
         void* const memory = ::operator new(chunk_size, chunk_alignment(chunk_size));
-#ifdef MADV_HUGEPAGE
-        // A large world is read at random, and would otherwise miss the TLB on nearly every command.
-        if (chunk_size >= huge_page_size) madvise(memory, chunk_size, MADV_HUGEPAGE);
-#endif
+        // The first touch of a huge page can take milliseconds. So in steady play a chunk is filled first, and the
+        // system joins its pages in the background.
+        if (in_bulk) want_huge_pages(memory, chunk_size);
+        if (!chunks_.empty()) want_huge_pages(chunks_.back().get(), chunks_.back().get_deleter().size);
         chunks_.emplace_back(static_cast<std::uint8_t*>(memory), Release{chunk_size});
     }
     used_ += size;

@@ -13,7 +13,8 @@ public:
     static constexpr std::size_t size_classes = 64;
 
     /// Every block of one class has the same size, a multiple of 8.
-    std::uint8_t* take(std::size_t size_class, std::size_t size);
+    /// `in_bulk` says that the caller is busy for long anyway, as in a load, and may be kept waiting.
+    std::uint8_t* take(std::size_t size_class, std::size_t size, bool in_bulk);
     void give_back(std::size_t size_class, std::uint8_t* block);
     /// Takes back every block.
     void clear();

@@ -30,7 +30,8 @@ Rows::Rows(Store& store, TableSchema schema, ByteSpan default_row)
 std::uint8_t* Rows::claim_place(std::uint64_t key) {
     Page* page = &memory_.pages.find(key / Page::width);
     if (page->memory == nullptr) {
-        page = &memory_.pages.add(key / Page::width, memory_.page_pool.take(0, Page::width * place_size_));
+        page = &memory_.pages.add(key / Page::width,
+                                  memory_.page_pool.take(0, Page::width * place_size_, growing_in_bulk()));
     }
     const auto index = static_cast<std::uint32_t>(key % Page::width);
     LOCKSTOW_ASSERT(((page->used >> index) & 1U) == 0 && "a row with this key exists already");
@@ -50,8 +51,8 @@ void Rows::release_place(std::uint64_t key) {
 
 Siblings& Rows::new_siblings(std::uint32_t at_least) {
     const std::uint32_t capacity = siblings_capacity(at_least);
-    return *new (memory_.pool.take(siblings_class(capacity), sizeof(Siblings) + capacity * cell_size_))
-        Siblings{0, capacity};
+    return *new (memory_.pool.take(siblings_class(capacity), sizeof(Siblings) + capacity * cell_size_,
+                                   growing_in_bulk())) Siblings{0, capacity};
 }
 
 Siblings& Rows::grow_siblings(std::uint32_t parent) {

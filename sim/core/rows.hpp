@@ -146,12 +146,14 @@ private:
     }
     std::uint8_t* save_places(std::span<const Place> places, std::uint8_t* out) const;
     std::uint8_t* save_old_place(std::span<const OldRow> old, std::uint8_t* at, std::uint8_t* out) const;
+    [[nodiscard]] bool growing_in_bulk() const { return filling_ || open().record->entries.size() > 4096; }
     Siblings& new_siblings(std::uint32_t at_least);
     template <class Visit>
     void for_each_cell(Visit visit) const;
 
     Memory memory_;
     bool nested_;
+    bool filling_ = false;
     std::size_t cell_size_;
     std::size_t place_size_;
     RowHasher hasher_;

@@ -130,6 +130,7 @@ std::uint8_t* Rows::save_places(std::span<const Place> places, std::uint8_t* out
 }
 
 Hash Rows::fill(ByteReader& in) {
+    filling_ = true;
     memory_.pages.clear();
     memory_.page_pool.clear();
     memory_.pool.clear();
@@ -161,6 +162,7 @@ Hash Rows::fill(ByteReader& in) {
             fill_cell(group.cells() + i * cell_size_, parent << 32U | child, from + sizeof child);
         }
     }
+    filling_ = false;
     return total;
 }
 
