@@ -14,8 +14,9 @@ struct PlayOptions {
     /// Where the inputs are the commands, only their game can run them, on either track.
     Track track = Track::inputs;
     /// `verify`, `resimulate` and `bisect` split a long replay at keyframes among this many threads, each with a game
-    /// of its own. If any part strays, they play it straight through, so a finding is the same as with one. A fault in
-    /// state outside the store that a load happens to mend may then go unseen.
+    /// of its own. If any part strays, they play it straight through, so a finding is the same as with one. But a stale
+    /// cache or index table, which a load mends, may go unseen. The factory is called from all of the threads at once,
+    /// and progress is told only to the calling one.
     std::size_t jobs = 1;
 };
 

@@ -140,14 +140,26 @@ struct FrameReader::State {
                 const bool leads_in = expected == file->header.first_frame && head.frame < expected;
                 if (head.frame != expected && !leads_in) return chunks.fail("frames are missing or out of order");
                 expected = head.frame + head.count;
-                // Even frames that are not wanted are part of the stream.
-                if (!chunks.read_payload(payload)) return false;
+                if (head.kind == ChunkKind::frames) unread_stream = chunks.offset();
                 if (!wanted) continue;
+                if (!read_stream()) return false;
                 columns.start(head, payload.span());
                 return true;
             }
         }
         return expected < file->outline.end_frame && chunks.fail("frames are missing");
+    }
+
+    /// Reads this chunk's payload, after any earlier ones of its stream that were passed over.
+    bool read_stream() {
+        const std::uint64_t here = chunks.offset();
+        if (const std::uint64_t start = std::exchange(unread_stream, 0); start != 0 && start != here) {
+            chunks = detail::ChunkReader(*file->source, start);
+            while (chunks.next() && chunks.offset() != here) {
+                if (detail::holds_frames(chunks.head().kind)) chunks.read_payload(payload);
+            }
+        }
+        return chunks.status() && chunks.read_payload(payload);
     }
 
     RecordedFrame* next_frame() {
@@ -168,6 +180,7 @@ struct FrameReader::State {
     Frame from;
     Frame expected;
     bool wants_changes;
+    std::uint64_t unread_stream = 0;  ///< where the stream begins, while none of it has been read
     ByteWriter payload;
     ByteWriter changes_payload;
     ByteReader changes_reader{{}};

@@ -74,8 +74,8 @@ bool read_index(OpenReplay& replay) {
     return replay.complete = in.ok() && replay.outline.end_frame <= max_frames_run;
 }
 
-/// `offset` is where the last stream of frames begins.
-Status read_last_hash(OpenReplay& replay, std::uint64_t offset) {
+/// `offset` is where the last stream of frames begins. Damage in it is left for those who read those frames.
+void read_last_hash(OpenReplay& replay, std::uint64_t offset) {
     ChunkReader chunks(*replay.source, offset);
     ByteWriter payload;
     ColumnReader columns(replay.header, replay.version);
@@ -83,9 +83,7 @@ Status read_last_hash(OpenReplay& replay, std::uint64_t offset) {
         if (!holds_frames(chunks.head().kind) || !chunks.read_payload(payload)) continue;
         columns.start(chunks.head(), payload.span());
         while (const RecordedFrame* frame = columns.next()) replay.outline.last_hash = frame->hash;
-        if (!columns.ok()) chunks.fail("its frames cannot be read");
     }
-    return chunks.status();
 }
 
 Status scan(OpenReplay& replay) {
@@ -105,7 +103,8 @@ Status scan(OpenReplay& replay) {
     }
     replay.outline = std::move(outliner.outline());
     replay.outline.last_hash = replay.header.start_hash;
-    return last_frames ? read_last_hash(replay, *last_frames) : Status{};
+    if (last_frames) read_last_hash(replay, *last_frames);
+    return {};
 }
 
 }  // namespace
@@ -151,7 +150,12 @@ Result<std::shared_ptr<const OpenReplay>> OpenReplay::open(std::unique_ptr<Sourc
     replay->source = std::move(source);
     replay->version = *version;
     if (Status status = read_header(*replay); !status) return status.error();
-    if (Status status = read_index(*replay) ? Status{} : scan(*replay); !status) return status.error();
+    if (!read_index(*replay)) {
+        if (Status status = scan(*replay); !status) return status.error();
+    } else if (replay->stored_hash.has_value() != (*version >= 2)) {
+        return replay->source->damaged(preamble_size - sizeof *version,
+                                       "its index is of another version of the format");
+    }
 
     Outline& outline = replay->outline;
     const Frame first = replay->header.first_frame;

@@ -5,6 +5,8 @@
 
 #include <boost/test/unit_test.hpp>
 
+#include <thread>
+
 #include "orchard.hpp"
 
 BOOST_AUTO_TEST_SUITE(parts_suite)
@@ -54,6 +56,13 @@ BOOST_AUTO_TEST_CASE(a_sound_recording_passes_in_any_number_of_parts) {
     BOOST_TEST(must(verify(replay, orchard(), {.jobs = 3})).frames == 6000U);
     BOOST_TEST(must(resimulate(replay, orchard(), {.jobs = 3})).frames == 6000U);
     BOOST_TEST(!must(bisect(replay, orchard(), {.jobs = 3})).found());
+}
+
+BOOST_AUTO_TEST_CASE(progress_is_told_on_the_calling_thread) {
+    const auto progress = [caller = std::this_thread::get_id()](std::uint64_t /*done*/, std::uint64_t /*total*/) {
+        if (std::this_thread::get_id() != caller) throw std::logic_error("another thread");
+    };
+    BOOST_CHECK_NO_THROW(must(verify(Recording{.frames = 6000}.replay(), orchard(), {.jobs = 4}, progress)));
 }
 
 BOOST_AUTO_TEST_CASE(a_finding_is_the_same_as_on_one_thread) {

@@ -133,6 +133,8 @@ BOOST_AUTO_TEST_CASE(another_game_version_or_format_is_named) {
     BOOST_TEST(contains(verify(replay, orchard({.id = "vineyard"})).error().message, "the game \"test.orchard\""));
     BOOST_TEST(contains(verify(replay, orchard({.rules_version = 2})).error().message, "rules version 1"));
     Bytes bytes = Recording{}.bytes();
+    bytes[8] = 1;
+    BOOST_TEST(contains(Replay::from_bytes(bytes).error().message, "damaged at byte 8"));
     bytes[8] = 3;
     BOOST_TEST(contains(Replay::from_bytes(bytes).error().message, "format 3"));
     bytes.erase(bytes.begin() + 4);
@@ -193,6 +195,24 @@ BOOST_AUTO_TEST_CASE(reading_begins_at_any_frame_of_a_stream_with_or_without_the
             BOOST_TEST(FrameReader(replay, frame->frame, ReadChanges::yes).next()->hash == frame->hash);
         }
     }
+}
+
+BOOST_AUTO_TEST_CASE(damage_loses_only_the_rest_of_its_stream) {
+    Bytes bytes = Recording{.frames = 9000}.bytes();
+    bytes.pop_back();
+    const detail::Source source("", bytes);
+    for (detail::ChunkReader chunks(source, detail::preamble_size); chunks.next();) {
+        const std::uint32_t frame = chunks.head().frame.value;
+        if (detail::holds_frames(chunks.head().kind) && (frame == 600 || frame == 8400)) {
+            bytes[static_cast<std::size_t>(chunks.offset()) + sizeof(detail::ChunkHead) + 5] ^= 1U;
+        }
+    }
+    const Replay replay = must(Replay::from_bytes(bytes));
+    BOOST_TEST(!replay.check());
+    for (const std::uint32_t frame : {599U, 3840U, 8399U})
+        BOOST_TEST(FrameReader(replay, Frame{frame}).next() != nullptr);
+    for (const std::uint32_t frame : {600U, 3839U, 8999U})
+        BOOST_TEST(FrameReader(replay, Frame{frame}).next() == nullptr);
 }
 
 BOOST_AUTO_TEST_CASE(long_and_short_seconds_mix) {

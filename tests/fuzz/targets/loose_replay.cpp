@@ -48,7 +48,8 @@ Bytes seal_replay(ByteSpan loose) {
     ByteWriter out;
     detail::write_preamble(out);
     out.truncate(out.size() - sizeof(std::uint32_t));
-    out.raw(std::uint32_t{start.raw<std::uint8_t>()});
+    const std::uint32_t version = start.raw<std::uint8_t>();
+    out.raw(version);
 
     detail::ChunkPacker packer;
     detail::Outliner outliner({});
@@ -62,8 +63,9 @@ Bytes seal_replay(ByteSpan loose) {
         if (head.kind == ChunkKind::index) {
             index_offset = offset;
             payload = overlaid(encoded(outliner.outline()), in.rest());
-            // Without the hash of the stored chunks, each of them is unpacked to be checked.
-            if (given.packed < 2) payload.resize(encoded(outliner.outline()).size());
+            // Without the right hash of the stored chunks, each of them is unpacked to be checked.
+            if (given.packed < 2)
+                payload.resize(encoded(outliner.outline()).size() + (version >= 2 ? sizeof(Hash) : 0));
         }
         if (head.kind == ChunkKind::end) payload = overlaid(to_bytes(bytes_of(index_offset)), in.rest());
         const bool packed = given.packed % 2 == 1;
