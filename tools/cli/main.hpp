@@ -23,6 +23,9 @@ struct Program {
     std::function<bool(std::uint8_t)> is_refusal;
     /// Runs every case of a `.scn` file, for `test`. It is called from several threads at once.
     std::function<Result<std::vector<CaseResult>>(const std::string& path)> run_scenario;
+    /// Whether `verify` and `test` share one recording among threads. Each part begins with a load, which would hide
+    /// a cache that has gone stale, so set it only for a game that keeps none.
+    bool splits_recordings = false;
 };
 
 /// Adds the verbs that work on the recordings of any game.

@@ -28,7 +28,7 @@ BOOST_AUTO_TEST_CASE(generate_info_verify_dump_and_selftest_agree) {
     run({"bisect", file, part}, 0);
 }
 
-BOOST_AUTO_TEST_CASE(one_long_file_is_shared_among_the_jobs) {
+BOOST_AUTO_TEST_CASE(one_long_file_is_shared_among_the_jobs_if_the_game_allows) {
     const std::string file = write("long.lsr", Recording{.frames = 5000, .changes = true}.bytes());
     std::atomic<std::uint32_t> games = 0;
     program = cli::standard_program([&, factory = orchard().factory](const MatchSetup& setup) {
@@ -39,6 +39,10 @@ BOOST_AUTO_TEST_CASE(one_long_file_is_shared_among_the_jobs) {
         games = 0;
         const std::string alone = run({verb, file, "--jobs", "1", "--json"}, 0).out;
         const std::uint32_t games_alone = games.exchange(0);
+        program.splits_recordings = false;
+        run({verb, file, "--jobs", "3"}, 0);
+        BOOST_TEST(games.exchange(0) == games_alone);
+        program.splits_recordings = true;
         BOOST_TEST(run({verb, file, "--jobs", "3", "--json"}, 0).out == alone);
         BOOST_TEST(games >= games_alone + 2);
     }

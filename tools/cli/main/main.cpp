@@ -5,6 +5,7 @@
 #include <lockstow/sim/rules/rules_game.hpp>
 
 int main(int argc, char** argv) {
-    return lockstow::cli::main<lockstow::RulesGame>(argc, argv, lockstow::cli::add_net_verbs,
-                                                    lockstow::bench::add_bench_verb, lockstow::cli::add_init_verb);
+    using namespace lockstow;
+    return cli::main<RulesGame>(argc, argv, cli::add_net_verbs, bench::add_bench_verb, cli::add_init_verb,
+                                [](cli::Program& program) { program.splits_recordings = true; });
 }

@@ -63,7 +63,8 @@ void verbs::work_on_files(const Call& call, const std::vector<std::string>& path
         total += sizes.emplace_back(error ? 1 : size + 1);
     }
     run_jobs(paths.size(), jobs, [&](std::size_t index) {
-        work(index, static_cast<std::size_t>((jobs * sizes[index] + total - 1) / total));
+        const auto share = static_cast<std::size_t>((jobs * sizes[index] + total - 1) / total);
+        work(index, call.program().splits_recordings ? share : 1);
     });
 }
 

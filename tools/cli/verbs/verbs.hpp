@@ -24,7 +24,8 @@ Report noting_incomplete(Report report, const std::vector<Replay>& replays);
 Result<std::vector<Replay>> open_a_and_b(const Call& call);
 /// The `--content` of a call, once this build has accepted it for `replay`; an error in it names its own file.
 Result<PlayOptions> play_options(const Call& call, const Replay& replay);
-/// Calls `work(index, jobs)` for each file, on `--jobs` threads. `jobs` is that file's share of them, by its size.
+/// Calls `work(index, jobs)` for each file, on `--jobs` threads. `jobs` is that file's share of them, by its size,
+/// if the program splits recordings.
 void work_on_files(const Call& call, const std::vector<std::string>& paths,
                    const std::function<void(std::size_t index, std::size_t jobs)>& work);
 Json fields_json(const std::vector<DifferingField>& fields);
