@@ -12,8 +12,10 @@ Result<ContentPtr> content_for(const Replay& replay, const std::optional<std::st
     const std::string& toml = replay.header().setup.content;
     Result<ContentPtr> content = Content::parse(toml, replay.name() + "'s content");
     if (replay.header().game.id == RulesGame::id || (content && !toml.empty())) return content;
-    return Error{"it does not hold the rules' content as TOML; name that file with an option (see --help)"}.in(
-        replay.name());
+    return Error{
+        "this verb needs a game that uses the rules, and the recording does not hold their content as TOML; "
+        "if the game does use them, name that file with an option (see --help)"}
+        .in(replay.name());
 }
 
 /// The last keyframe from which frame `first` can be run, be it a resynchronisation just before that frame.
