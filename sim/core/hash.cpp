@@ -33,11 +33,20 @@ constexpr std::array<RowHasher, sizeof...(Words)> hashers_by_words(std::index_se
     return {hash_row<Words * 8>...};
 }
 
+#if defined(LOCKSTOW_XXH_DISPATCH) && defined(__GNUC__)
+/// The library's AVX code leaves the upper halves of the registers in use, which slows the SSE code that follows.
+__attribute__((target("avx"))) Hash hash_with_avx(ByteSpan bytes) {
+    const Hash hash = XXH3_64bits_dispatch(bytes.data(), bytes.size());
+    __builtin_ia32_vzeroupper();
+    return hash;
+}
+#endif
+
 }  // namespace
 
 Hash hash_bytes(ByteSpan bytes) {
-#ifdef LOCKSTOW_XXH_DISPATCH
-    if (bytes.size() > 240) return XXH3_64bits_dispatch(bytes.data(), bytes.size());
+#if defined(LOCKSTOW_XXH_DISPATCH) && defined(__GNUC__)
+    if (bytes.size() > 240 && __builtin_cpu_supports("avx")) return hash_with_avx(bytes);
 #endif
     return XXH3_64bits(bytes.data(), bytes.size());
 }

@@ -73,7 +73,7 @@ void Store::emit(EventBytes event) {
     logs().events.bytes(event.bytes);
 }
 
-void Store::open_record() {
+LOCKSTOW_FLATTEN void Store::open_record() {
     FrameRecord& next = record(frame_);
     next.entries.clear();
     next.causes.clear();
@@ -182,7 +182,11 @@ Hash Store::hash_from_scratch() const {
 bool Store::rewind(Frame frame) {
     LOCKSTOW_ASSERT(savepoints_ == 0);
     if (frame < oldest_ || frame > frame_) return false;
-    for (undo(*open_.record, 0); frame_ != frame; undo(record(frame_), 0)) frame_ = frame_ - 1;
+    for (FrameRecord* last = open_.record;; last = &record(frame_)) {
+        if (!last->entries.empty()) undo(*last, 0);
+        if (frame_ == frame) break;
+        frame_ = frame_ - 1;
+    }
     open_record();
     if (objects_.empty()) return true;
     restore_objects(record(frame_ - 1).objects.span());

@@ -55,6 +55,8 @@ Gate::Gate(const World& world, Store& store, ContentPtr content, const WorldSett
 
 LOCKSTOW_INLINE void Gate::prefetch(ActorId actor) const {
     constexpr std::size_t usual_stacks = 21;
+    // Asking for memory that is not there is slow: the processor searches its page tables every time.
+    if (state.actors.find(actor) == nullptr) return;
     state.actors.prefetch(actor);
     state.stacks.prefetch_children<usual_stacks>(actor);
 }
@@ -141,8 +143,14 @@ Outcome Gate::apply(std::optional<Player> issuer, const Command& command, const 
 
 void Gate::apply_inputs(const Inputs& inputs) {
     advance();
+    const auto seats = inputs.seats();
+    if (std::any_of(seats.begin(), seats.end(), [](const Input& input) { return !input.bytes.empty(); }))
+        apply_lists(inputs);
+}
+
+LOCKSTOW_NOINLINE void Gate::apply_lists(const Inputs& inputs) {
     const std::uint32_t players = inputs.players();
-    std::uint32_t seat = players != 0 ? state.store.frame().value % players : 0;
+    std::uint32_t seat = state.store.frame().value % players;
     const auto bytes_of_seat = [&] { return inputs.seats()[seat].present ? inputs.seats()[seat].bytes : ByteSpan(); };
     for (std::uint32_t turn = 0; turn < players; ++turn) {
         const Player player{static_cast<std::uint8_t>(seat)};

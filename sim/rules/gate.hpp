@@ -46,11 +46,12 @@ private:
     [[nodiscard]] std::string cause_text(ByteSpan commands) const override;
 
     void fire_due_timers(const Answers* recorded) {
-        if (!state.due.of(state.store.frame()).empty()) fire_timers(recorded);
+        if (state.due.size() != 0 && !state.due.of(state.store.frame()).empty()) fire_timers(recorded);
     }
     void fire_timers(const Answers* recorded);
     /// Fires those of the actor's timers that are due.
     void fire_timers_of(ActorId actor);
+    void apply_lists(const Inputs& inputs);
     void begin_questions(const Answers* recorded);
     Outcome execute(std::optional<Player> issuer, const Command& command);
     /// Runs a command in a frame that has begun, and logs all but the command itself, which must follow.

@@ -72,11 +72,15 @@ private:
                 continue;
             commands[command->index()].push_back(*command);
         }
-        // A world at rest may call for neither of these.
-        for (const Command& command :
-             {Command(Spawn{id_of<KindId>("ranger")}), Command(Place{id_of<SpawnerKindId>("bush")})}) {
-            commands[command.index()].resize(sample_size, command);
+        // Random play issues these only to keep the world's size level, so a world at rest may call for none.
+        const auto add = [&](const Command& command) { commands[command.index()].push_back(command); };
+        for (const ActorId actor : world.actors()) {
+            if (actor.value > sample_size) break;
+            add(Spawn{id_of<KindId>("ranger")});
+            add(Remove{actor});
+            add(Place{id_of<SpawnerKindId>("bush")});
         }
+        for (const SpawnerView& spawner : world.spawners()) add(RemoveSpawner{spawner.id});
     }
 
     void fill(ActorId actor, std::uint32_t stacks) {

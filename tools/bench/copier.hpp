@@ -3,6 +3,8 @@
 #include <lockstow/sim/core/hash.hpp>
 #include <lockstow/sim/core/ids.hpp>
 
+#include <array>
+
 namespace lockstow::bench {
 
 inline constexpr std::uint32_t rollback_frames = 8;
@@ -11,20 +13,35 @@ inline constexpr std::uint32_t rollback_frames = 8;
 /// copies it into a ring that covers the rollback window and hashes it.
 class Copier {
 public:
-    explicit Copier(Bytes live_state, std::uint32_t window = rollback_frames)
-        : live(std::move(live_state)), ring_(window + 1, live) {}
+    explicit Copier(ByteSpan live_state, std::uint32_t window = rollback_frames)
+        : copies_(window + 1), lines_each_(live_state.size() / sizeof(Line) + 1), lines_((copies_ + 1) * lines_each_) {
+        live = {block(copies_), live_state.size()};
+        for (std::size_t index = 0; index <= copies_; ++index)
+            std::copy(live_state.begin(), live_state.end(), block(index));
+    }
+    Copier(const Copier&) = delete;
+    Copier& operator=(const Copier&) = delete;
 
     void save(Frame frame) {
-        std::memcpy(ring_[frame.value % ring_.size()].data(), live.data(), live.size());
+        std::memcpy(block(frame.value % copies_), live.data(), live.size());
         hash = hash_bytes(live);
     }
-    void load(Frame frame) { std::memcpy(live.data(), ring_[frame.value % ring_.size()].data(), live.size()); }
+    void load(Frame frame) { std::memcpy(live.data(), block(frame.value % copies_), live.size()); }
 
-    Bytes live;
+    std::span<std::uint8_t> live;
     Hash hash = 0;
 
 private:
-    std::vector<Bytes> ring_;
+    /// Copying and hashing are at their quickest on whole cache lines.
+    struct alignas(64) Line {
+        std::array<std::uint8_t, 64> bytes;
+    };
+
+    std::uint8_t* block(std::size_t index) { return reinterpret_cast<std::uint8_t*>(&lines_[index * lines_each_]); }
+
+    std::size_t copies_;
+    std::size_t lines_each_;
+    std::vector<Line> lines_;
 };
 
 }  // namespace lockstow::bench

@@ -54,19 +54,31 @@ Result<Measurement> measure_copying(const Play& play, Rollback rollback, std::ui
     return Measurement{ns, {}, {{"baseline_bytes_copied", static_cast<double>(copier.live.size())}}};
 }
 
-Result<Measurement> measure_against_copying(const Play& play, Rollback rollback) {
+Result<Measurement> measure_once_against_copying(const Play& play, Rollback rollback) {
     Result<Measurement> result = measure_play(play, rollback);
     if (!result) return result;
     const Result<Measurement> baseline = measure_copying(play, rollback, rollback_frames);
     if (!baseline) return baseline.error();
     result->baseline_ns = baseline->ns;
     result->figures.back() = baseline->figures.back();
-    if (rollback == Rollback::every_frame) return result;
+    return result;
+}
+
+/// Each side's best of five turns, since a shared machine only ever adds time.
+Result<Measurement> measure_against_copying(const Play& play, Rollback rollback) {
+    Result<Measurement> best = measure_once_against_copying(play, rollback);
+    for (int turn = 1; best && turn < 5; ++turn) {
+        const Result<Measurement> next = measure_once_against_copying(play, rollback);
+        if (!next) return next.error();
+        best->ns = std::min(best->ns, next->ns);
+        best->baseline_ns = std::min(best->baseline_ns, next->baseline_ns);
+    }
+    if (!best || rollback == Rollback::every_frame) return best;
     // One copy stays in the cache, which is quicker but leaves no window to roll back in.
     const Result<Measurement> one_copy = measure_copying(play, rollback, 0);
     if (!one_copy) return one_copy.error();
-    result->figures.emplace_back("baseline_with_one_copy_ns", one_copy->ns);
-    return result;
+    best->figures.emplace_back("baseline_with_one_copy_ns", one_copy->ns);
+    return best;
 }
 
 /// The large world's time, and its ratio to the small one's.

@@ -60,7 +60,7 @@ Result<Measurement> measure_dense(const Options& options) {
     };
     run(4 * rollback_frames);
     run(frames);
-    if (copier.live != all_bytes()) return Error{"the baseline ended in another state"};
+    if (!same_bytes(copier.live, all_bytes())) return Error{"the baseline ended in another state"};
     return result;
 }
 
