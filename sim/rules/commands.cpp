@@ -7,6 +7,17 @@ namespace {
 
 constexpr std::uint8_t waiting_byte = 0xFF;
 
+std::pair<ActorId, ActorId> actors_in(const Command& command) {
+    return std::visit(
+        [](const auto& typed) {
+            std::pair<ActorId, ActorId> actors;
+            if constexpr (requires { typed.actor; }) actors.first = typed.actor;
+            if constexpr (requires { typed.other; }) actors.second = typed.other;
+            return actors;
+        },
+        command);
+}
+
 }  // namespace
 
 void write_command(ByteWriter& out, const Command& command) { encode(out, command); }
@@ -21,29 +32,9 @@ const Command* CommandReader::read(ByteReader& in) {
     return read_command(in, command) ? &command : nullptr;
 }
 
-ActorId actor_of(const Command& command) {
-    return std::visit(
-        [](const auto& typed) {
-            if constexpr (requires { typed.actor; }) {
-                return typed.actor;
-            } else {
-                return ActorId{};
-            }
-        },
-        command);
-}
+ActorId actor_of(const Command& command) { return actors_in(command).first; }
 
-ActorId other_actor_of(const Command& command) {
-    return std::visit(
-        [](const auto& typed) {
-            if constexpr (requires { typed.other; }) {
-                return typed.other;
-            } else {
-                return ActorId{};
-            }
-        },
-        command);
-}
+ActorId other_actor_of(const Command& command) { return actors_in(command).second; }
 
 Authority authority_of(const Command& command) {
     return std::visit([](const auto& typed) { return typed.authority; }, command);

@@ -47,7 +47,7 @@ Result<Measurement> measure_play(const Play& play, Rollback rollback) {
 Result<Measurement> measure_copying(const Play& play, Rollback rollback, std::uint32_t window) {
     const auto game = play.new_game();
     // Just the rows and their keys: no schema, no spare capacity and no indexes.
-    Copier copier(to_bytes(detail::open_snapshot(game->store().save())->tables), window);
+    Copier copier(detail::open_snapshot(game->store().save())->tables, window);
     game->store().stop_hashing();
     const double ns = time_frames(play, *game, rollback, &copier);
     if (game->store().hash_from_scratch() != play.last_hash()) return Error{"the baseline ended in another state"};
