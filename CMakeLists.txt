@@ -22,7 +22,7 @@ endif()
 include(tools/cmake/dependencies.cmake)
 include(tools/cmake/targets.cmake)
 
-set(folders sim replay net tools/cli)
+set(folders sim replay net tools/scenario tools/cli)
 get_property(has_shared_libraries GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
 if(has_shared_libraries)
     list(APPEND folders tools/c_api)

@@ -1,4 +1,6 @@
-lockstow_library(net DIRS . EXCLUDE enet PUBLIC lockstow::replay PRIVATE lockstow_dep::zstd)
+lockstow_library(net DIRS . EXCLUDE enet PUBLIC lockstow::replay PRIVATE lockstow_dep::zstd
+                 HEADERS desync_check.hpp notices.hpp session.hpp settings.hpp sim_network.hpp transport.hpp)
 if(LOCKSTOW_ENET)
-    lockstow_library(enet DIRS enet PUBLIC lockstow::net PRIVATE lockstow_dep::enet lockstow_dep::sodium)
+    lockstow_library(enet DIRS enet PUBLIC lockstow::net PRIVATE lockstow_dep::enet lockstow_dep::sodium
+                     HEADERS enet/enet_transport.hpp)
 endif()

@@ -1,5 +1,5 @@
 #include <lockstow/net/desync_check.hpp>
-#include <lockstow/net/detail/chain.hpp>
+#include <lockstow/net/detail/inputs/chain.hpp>
 #include <lockstow/net/detail/messages.hpp>
 
 namespace lockstow {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstow/net/desync.hpp>
+#include <lockstow/net/detail/desync/desync.hpp>
 
 #include <deque>
 

@@ -1,5 +1,5 @@
-#include <lockstow/net/detail/late_file.hpp>
 #include <lockstow/net/detail/parts.hpp>
+#include <lockstow/net/detail/transfer/late_file.hpp>
 
 namespace lockstow {
 

@@ -1,7 +1,7 @@
 #include <lockstow/replay/bisect.hpp>
-#include <lockstow/replay/changed_logs.hpp>
-#include <lockstow/replay/frame_pairs.hpp>
-#include <lockstow/replay/own_side.hpp>
+#include <lockstow/replay/detail/compare/changed_logs.hpp>
+#include <lockstow/replay/detail/compare/frame_pairs.hpp>
+#include <lockstow/replay/detail/compare/own_side.hpp>
 
 #include <fmt/core.h>
 

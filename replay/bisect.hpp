@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstow/replay/differences.hpp>
+#include <lockstow/replay/detail/compare/differences.hpp>
 #include <lockstow/replay/playback.hpp>
 
 namespace lockstow {

@@ -85,8 +85,8 @@ const RecordedFrame* Playback::step() {
 bool Playback::agrees_with(const RecordedFrame& frame) const {
     if (!plays_commands_) return hash_ == frame.hash;
     // A gate that ran commands leaves its hash out only where that is the frame's.
-    if (!frame.rules_hash && frame.outcomes.empty()) return true;
-    return frame.rules_hash.value_or(frame.hash) == game_->store().latest_logs().rules_hash.value_or(hash_);
+    if (!frame.track_hash && frame.outcomes.empty()) return true;
+    return frame.track_hash.value_or(frame.hash) == game_->store().latest_logs().track_hash.value_or(hash_);
 }
 
 Status Playback::seek(Frame frames_run) {

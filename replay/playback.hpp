@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstow/replay/engine.hpp>
+#include <lockstow/replay/detail/engine.hpp>
 
 namespace lockstow {
 

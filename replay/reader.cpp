@@ -1,5 +1,5 @@
-#include <lockstow/replay/format/columns.hpp>
-#include <lockstow/replay/format/outline.hpp>
+#include <lockstow/replay/detail/format/columns.hpp>
+#include <lockstow/replay/detail/format/outline.hpp>
 #include <lockstow/replay/reader.hpp>
 #include <lockstow/sim/core/wire.hpp>
 

@@ -1,7 +1,7 @@
-#include <lockstow/replay/format/recent.hpp>
-#include <lockstow/replay/format/writer.hpp>
+#include <lockstow/replay/detail/format/recent.hpp>
+#include <lockstow/replay/detail/format/writer.hpp>
 #include <lockstow/replay/recorder.hpp>
-#include <lockstow/sim/core/gradual_save.hpp>
+#include <lockstow/sim/core/detail/snapshot/gradual_save.hpp>
 #include <lockstow/sim/core/wire.hpp>
 
 #include <algorithm>
@@ -246,7 +246,7 @@ void RollbackRecorder::record(const Inputs& inputs) {
     ByteWriter& out = held.bytes;
     out.clear();
     out.raw(recorded.hash);
-    encode(out, recorded.rules_hash);
+    encode(out, recorded.track_hash);
     for (const ByteSpan log : {recorded.commands, recorded.outcomes, recorded.events}) out.sized(log);
     out.varint(state.store.written_bytes(frame));
     for (const Input& input : recorded.inputs) {
@@ -267,7 +267,7 @@ void RollbackRecorder::confirm(Frame frame) {
     for (; done < held_count_ && recorder_.next_frame() <= frame; ++done) {
         ByteReader in(held_[done].bytes.span());
         RecordedFrame recorded{.frame = recorder_.next_frame(), .hash = in.raw<Hash>()};
-        decode(in, recorded.rules_hash);
+        decode(in, recorded.track_hash);
         for (ByteSpan* log : {&recorded.commands, &recorded.outcomes, &recorded.events}) *log = in.sized();
         state.work += work_of_an_idle_frame + in.varint();
         std::array<Input, max_players> seats{};

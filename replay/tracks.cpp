@@ -13,7 +13,7 @@ RecordedFrame RecordedFrame::of(const Store& store, Frame frame, const Inputs& i
             .inputs = inputs.seats(),
             .commands = logs.commands.span(),
             .outcomes = logs.outcomes.span(),
-            .rules_hash = logs.rules_hash,
+            .track_hash = logs.track_hash,
             .events = logs.events.span()};
 }
 
@@ -22,7 +22,7 @@ StoredFrame StoredFrame::of(Store& store, Frame frame, const Inputs& inputs) {
     StoredFrame stored{.hash = view.hash,
                        .commands = to_bytes(view.commands),
                        .outcomes = to_bytes(view.outcomes),
-                       .rules_hash = view.rules_hash,
+                       .track_hash = view.track_hash,
                        .events = to_bytes(view.events),
                        .changes = store.changes_of(frame)};
     for (const Input& input : view.inputs) {

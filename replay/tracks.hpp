@@ -45,7 +45,7 @@ struct RecordedFrame {
     std::span<const Input> inputs;
     ByteSpan commands;               ///< empty if the inputs are the commands
     ByteSpan outcomes;               ///< one byte for each command
-    std::optional<Hash> rules_hash;  ///< of the state behind the command gate, where the gate gave one
+    std::optional<Hash> track_hash;  ///< of the state behind the command gate, where the gate gave one
     ByteSpan events;                 ///< read back only from a replay with changes
     ByteSpan event_digest;           ///< read back from any other
     const FrameChanges* changes = nullptr;
@@ -61,11 +61,11 @@ struct StoredFrame {
     std::vector<std::optional<Bytes>> inputs;  ///< nothing for an absent seat
     Bytes commands;
     Bytes outcomes;
-    std::optional<Hash> rules_hash;
+    std::optional<Hash> track_hash;
     Bytes events;
     FrameChanges changes;
 
-    LOCKSTOW_SERIALIZE(hash, inputs, commands, outcomes, rules_hash, events, changes)
+    LOCKSTOW_SERIALIZE(hash, inputs, commands, outcomes, track_hash, events, changes)
 
     /// A frame that `store` still has in its history, with its changes.
     static StoredFrame of(Store& store, Frame frame, const Inputs& inputs);

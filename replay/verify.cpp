@@ -1,5 +1,5 @@
-#include <lockstow/replay/changed_logs.hpp>
-#include <lockstow/replay/parts.hpp>
+#include <lockstow/replay/detail/compare/changed_logs.hpp>
+#include <lockstow/replay/detail/compare/parts.hpp>
 #include <lockstow/replay/verify.hpp>
 
 #include <fmt/core.h>

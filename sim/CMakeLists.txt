@@ -1,5 +1,14 @@
-lockstow_library(core DIRS core PUBLIC lockstow_dep::cereal PRIVATE lockstow_dep::xxhash)
-lockstow_library(sim DIRS rules input PUBLIC lockstow::core PRIVATE lockstow_dep::toml lockstow_dep::fmt)
+set(headers bulk_table bytes diff event_feed events fields fixed fixed_math game ids image object random result
+    step_clock store table vec2 wire)
+list(TRANSFORM headers REPLACE .+ "core/\\0.hpp")
+lockstow_library(core DIRS core PUBLIC lockstow_dep::cereal PRIVATE lockstow_dep::xxhash
+                 HEADERS ${headers} HEADERS_WITH_EXCEPTIONS core/cereal_object.hpp)
+
+set(headers actor_save authority_commands commands events ids outcome platform_check player_commands views world
+    world_game content/content content/spec text/bound_command text/command_text text/tokens)
+list(TRANSFORM headers REPLACE .+ "rules/\\0.hpp")
+lockstow_library(sim DIRS rules input PUBLIC lockstow::core PRIVATE lockstow_dep::toml lockstow_dep::fmt
+                 HEADERS ${headers} input/input_map.hpp input/router.hpp)
 
 # xxHash's own library can choose AVX2 at run time, which is two to three times as fast on long input.
 if(TARGET lockstow_dep::libxxhash AND NOT CMAKE_CROSSCOMPILING)
@@ -16,11 +25,14 @@ endif()
 lockstow_glob(sim_sources *.cpp "rules;input" "")
 foreach(source IN LISTS sim_sources)
     file(RELATIVE_PATH name "${CMAKE_CURRENT_SOURCE_DIR}" "${source}")
-    if(name MATCHES "^rules/((inventory|equipment|belt)/|(actors|change|commands|gate|holder|holdings|report|world)\\.)")
+    if(name MATCHES "^rules/(detail/(gate|inventory|equipment|belt)/|(detail/state/(actors|holdings)|commands|world)\\.)")
         set(group commands)
+    elseif(name MATCHES "^rules/(content|detail/parsing)/")
+        set(group content)
+    elseif(name MATCHES "/text/")
+        set(group text)
     else()
-        get_filename_component(group "${name}" DIRECTORY)
-        string(MAKE_C_IDENTIFIER "${group}" group)
+        string(REGEX MATCH "^[a-z]+" group "${name}")
     endif()
     set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
 endforeach()

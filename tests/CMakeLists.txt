@@ -20,7 +20,7 @@ function(lockstow_tests name dir)
 endfunction()
 
 lockstow_tests(core sim/core lockstow::core)
-lockstow_tests(rules sim/rules lockstow::sim lockstow_dep::fmt)
-lockstow_tests(input sim/input lockstow::sim)
+lockstow_tests(rules sim/rules lockstow::scenario lockstow_dep::fmt)
+lockstow_tests(input sim/input lockstow::scenario)
 
 lockstow_add_subfolders()

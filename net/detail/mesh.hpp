@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstow/net/detail/frame_packet.hpp>
+#include <lockstow/net/detail/inputs/frame_packet.hpp>
 #include <lockstow/net/detail/node.hpp>
 
 namespace lockstow::net {
@@ -36,7 +36,7 @@ struct Link {
     Frame vouched;
     std::optional<std::pair<Frame, std::uint32_t>> early_chain;  ///< for a frame that is not confirmed here yet
 
-    Gauge gauge;
+    LatencyEstimator gauge;
     Frame position;
     std::int32_t advantage = 0;  ///< ours over it, in 256ths of a frame
     std::int32_t its_advantage = 0;

@@ -1,5 +1,5 @@
 #include <lockstow/net/detail/messages.hpp>
-#include <lockstow/replay/compress.hpp>
+#include <lockstow/replay/detail/format/compress.hpp>
 
 namespace lockstow::net {
 

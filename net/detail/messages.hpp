@@ -1,7 +1,7 @@
 #pragma once
 
-#include <lockstow/net/detail/input_log.hpp>
-#include <lockstow/net/detail/roster.hpp>
+#include <lockstow/net/detail/inputs/input_log.hpp>
+#include <lockstow/net/detail/membership/roster.hpp>
 #include <lockstow/replay/tracks.hpp>
 
 // Everything that peers say to each other but for the three kinds of packet that flow on every frame, which have
@@ -172,7 +172,7 @@ struct Testimony {
     LOCKSTOW_SERIALIZE(view, chains)
 };
 
-struct Summons {
+struct EvidenceRequest {
     View view = 0;
     Frame frame;
     bool with_snapshot = false;
@@ -189,7 +189,7 @@ struct Evidence {
 };
 
 using Message = std::variant<Hello, Refused, AskSetup, TellSetup, Welcome, Beat, Prepare, Promise, Commit, Dismiss,
-                             Leave, Request, Testimony, Summons, Evidence>;
+                             Leave, Request, Testimony, EvidenceRequest, Evidence>;
 
 void write_message(ByteWriter& out, const Message& message);
 /// A greeting in another version of the protocol comes back with only its version filled in.

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <lockstow/net/detail/gauge.hpp>
-#include <lockstow/net/detail/timeline.hpp>
+#include <lockstow/net/detail/inputs/timeline.hpp>
+#include <lockstow/net/detail/pacing/latency_estimator.hpp>
 
 namespace lockstow::net {
 

@@ -98,7 +98,7 @@ void Parts::receive_as_member(PeerId from, Link* link, Message& message) {
     if (is_member) {
         dispatch(
             message, [&](Promise& promise) { council.receive(*link, promise); },
-            [&](OneOf<Testimony, Summons, Evidence> auto& body) { inquiry.receive(from, body); },
+            [&](OneOf<Testimony, EvidenceRequest, Evidence> auto& body) { inquiry.receive(from, body); },
             [&](const Request& request) {
                 if (node.is_host()) council.request(request);
             },
@@ -108,7 +108,7 @@ void Parts::receive_as_member(PeerId from, Link* link, Message& message) {
             });
     }
     dispatch(
-        message, [&](OneOf<Hello, AskSetup, Beat, Summons> auto& body) { door.receive(from, body); },
+        message, [&](OneOf<Hello, AskSetup, Beat, EvidenceRequest> auto& body) { door.receive(from, body); },
         [&](const Leave& leave) {
             if (link != nullptr) council.receive(*link, leave);
             door.remove(from);

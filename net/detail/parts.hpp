@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstow/net/detail/guest.hpp>
+#include <lockstow/net/detail/membership/guest.hpp>
 
 namespace lockstow::net {
 
@@ -13,9 +13,9 @@ struct Parts {
     LocalSeats seats{node};
     Mesh mesh{node};
     Pacer pacer{node, mesh, seats};
-    Door door{node, mesh};
-    Inquiry inquiry{node, mesh};
-    Council council{node, mesh, door, inquiry};
+    Admission door{node, mesh};
+    DesyncSearch inquiry{node, mesh};
+    Membership council{node, mesh, door, inquiry};
     Guest guest{node, council};
 
     void update(Time now);

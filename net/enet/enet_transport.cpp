@@ -1,4 +1,4 @@
-#include <lockstow/net/enet/connection.hpp>
+#include <lockstow/net/enet/detail/connection.hpp>
 #include <lockstow/net/enet/enet_transport.hpp>
 
 #include <algorithm>
@@ -10,9 +10,9 @@
 namespace lockstow {
 
 using net::Clock;
+using net::CloseReason;
 using net::Connection;
 using net::Content;
-using net::Farewell;
 
 namespace {
 
@@ -132,7 +132,7 @@ struct EnetTransport::State {
         auto* connection = static_cast<Connection*>(event.peer->data);
         if (connection == nullptr) {
             if (connections.size() >= settings.max_connections) {
-                return enet_peer_disconnect_now(event.peer, static_cast<std::uint32_t>(Farewell::full));
+                return enet_peer_disconnect_now(event.peer, static_cast<std::uint32_t>(CloseReason::full));
             }
             connection = &connections.emplace_back(*event.peer, identity, key, false);
             connection->joining = event.data == 1;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstow/net/enet/keys.hpp>
+#include <lockstow/net/enet/detail/keys.hpp>
 
 #include <chrono>
 #include <memory>

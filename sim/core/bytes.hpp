@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstow/sim/core/inlining.hpp>
+#include <lockstow/sim/core/detail/inlining.hpp>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstow/sim/core/field_paths.hpp>
+#include <lockstow/sim/core/detail/objects/field_paths.hpp>
 #include <lockstow/sim/core/store.hpp>
 
 #include <cereal/cereal.hpp>

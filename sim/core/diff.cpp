@@ -1,5 +1,5 @@
+#include <lockstow/sim/core/detail/merge_maps.hpp>
 #include <lockstow/sim/core/diff.hpp>
-#include <lockstow/sim/core/merge_maps.hpp>
 
 #include <algorithm>
 

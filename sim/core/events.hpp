@@ -19,6 +19,10 @@ struct EventBytes {
     std::uint16_t type = 0;
     ByteSpan bytes;
 
+    /// Events from this number up belong to the store's `CommandTrack`, which gives them again when it is replayed.
+    static constexpr std::uint16_t first_track_type = 0xFF00;
+    [[nodiscard]] bool is_from_track() const { return type >= first_track_type; }
+
     template <EventType T>
     static constexpr std::size_t logged_size = 2 * sizeof(std::uint16_t) + sizeof(T);
     /// Fills that many bytes of a log, and returns their end.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstow/sim/core/wide.hpp>
+#include <lockstow/sim/core/detail/wide.hpp>
 
 #include <compare>
 #include <concepts>

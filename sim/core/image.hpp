@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstow/sim/core/schema.hpp>
+#include <lockstow/sim/core/detail/rows/schema.hpp>
 
 #include <map>
 #include <optional>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <lockstow/sim/core/detail/journal/journal.hpp>
 #include <lockstow/sim/core/events.hpp>
-#include <lockstow/sim/core/journal.hpp>
 #include <lockstow/sim/core/object.hpp>
 
 #include <memory>
@@ -222,7 +222,7 @@ public:
 private:
     LOCKSTOW_INLINE void set_cause(const detail::Cause& cause) {
         if (store_.tracing_) store_.trace_fields();
-        detail::Pile<detail::Cause>& causes = store_.open_.record->causes;
+        detail::Buffer<detail::Cause>& causes = store_.open_.record->causes;
         causes.push(cause);
         causes_ = causes.size();
         store_.open_.cause = static_cast<std::uint32_t>(causes_);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstow/sim/core/row_access.hpp>
+#include <lockstow/sim/core/detail/rows/row_access.hpp>
 
 // Tables hold state as small rows of plain data that list their fields in `serialize`. Reading is free; writing goes
 // through `edit`, `insert` and `erase`, which journal the old value and its cause. A reference from `edit` is for

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <lockstow/sim/core/result.hpp>
-#include <lockstow/sim/input/route.hpp>
+#include <lockstow/sim/input/detail/route.hpp>
 
 #include <span>
 

@@ -1,6 +1,6 @@
 #include <lockstow/sim/core/wire.hpp>
 #include <lockstow/sim/rules/actor_save.hpp>
-#include <lockstow/sim/rules/limits.hpp>
+#include <lockstow/sim/rules/detail/state/limits.hpp>
 
 namespace lockstow {
 

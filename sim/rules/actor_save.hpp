@@ -1,7 +1,7 @@
 #pragma once
 
 #include <lockstow/sim/core/result.hpp>
-#include <lockstow/sim/rules/command_parts.hpp>
+#include <lockstow/sim/rules/detail/gate/command_parts.hpp>
 
 namespace lockstow {
 

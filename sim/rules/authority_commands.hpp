@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstow/sim/rules/command_parts.hpp>
+#include <lockstow/sim/rules/detail/gate/command_parts.hpp>
 
 // The commands that come from the game's own code.
 

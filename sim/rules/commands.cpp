@@ -1,5 +1,5 @@
 #include <lockstow/sim/core/wire.hpp>
-#include <lockstow/sim/rules/command_log.hpp>
+#include <lockstow/sim/rules/detail/gate/command_log.hpp>
 
 namespace lockstow {
 

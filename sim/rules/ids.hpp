@@ -1,7 +1,7 @@
 #pragma once
 
+#include <lockstow/sim/core/detail/rows/hash.hpp>
 #include <lockstow/sim/core/fields.hpp>
-#include <lockstow/sim/core/hash.hpp>
 
 namespace lockstow {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <lockstow/sim/rules/detail/state/limits.hpp>
 #include <lockstow/sim/rules/ids.hpp>
-#include <lockstow/sim/rules/limits.hpp>
 
 #include <span>
 

@@ -1,7 +1,7 @@
 #include <lockstow/sim/core/fixed_math.hpp>
 #include <lockstow/sim/core/table.hpp>
 #include <lockstow/sim/rules/platform_check.hpp>
-#include <lockstow/sim/rules/random_play.hpp>
+#include <lockstow/sim/rules/text/command_text.hpp>
 
 namespace lockstow {
 
@@ -84,17 +84,44 @@ containers = ["pack", "bar"]
 belt = "plain"
 )";
 
+// Many of these are refused on some rounds and not on others, and both are hashed.
+constexpr auto sample_commands = std::to_array<std::string_view>({"give sword",
+                                                                  "give potion*3",
+                                                                  "give torch",
+                                                                  "press 0",
+                                                                  "press 1",
+                                                                  "cycle next",
+                                                                  "use potion",
+                                                                  "rotate sword",
+                                                                  "move potion*2 to bar",
+                                                                  "move sword to pack[4,2]",
+                                                                  "scroll bar next",
+                                                                  "sort pack",
+                                                                  "transfer potion to squire",
+                                                                  "drop sword",
+                                                                  "busy 3",
+                                                                  "pickup sword",
+                                                                  "assign torch to 2",
+                                                                  "draw-stack torch",
+                                                                  "set-trait sword edge 1.25",
+                                                                  "unassign 0",
+                                                                  "drop-held",
+                                                                  "consume torch",
+                                                                  "interrupt"});
+
 Hash hash_of_rules() {
     const Result<ContentPtr> content = Content::parse(sample_content);
     if (!content) return 0;
     ByteWriter out;
-    World world(*content, {.players = 2, .seed = 7, .cheats = true});
+    World world(*content, {.seed = 7});
+    for (const char* name : {"hero", "squire"}) world.apply(Spawn{.kind = id_of<KindId>("knight"), .name = name});
     Random random = Random::stream(7, "platform");
-    spawn_for_random_play(world, 4, random);
     for (std::uint32_t frame = 0; frame < 1000; ++frame) {
-        const Player player{static_cast<std::uint8_t>(frame % 2)};
-        world.advance();
-        if (const std::optional<Command> command = random_command(world, player, random)) world.apply(player, *command);
+        const std::string_view text = sample_commands[static_cast<std::size_t>(random.below(sample_commands.size()))];
+        const Result<Command> command =
+            parse_command(world, (frame % 4 == 0 ? "squire " : "hero ") + std::string(text));
+        if (!command) return 0;
+        out.raw(outcome_byte(world.apply(*command)));
         out.raw(world.end_frame());
     }
     return hash_bytes(out.span());
@@ -111,7 +138,7 @@ constexpr std::array pins{
     Pin{"fixed-point maths", hash_of_maths, 0x5b7cab32242b7e10},
     Pin{"random streams", hash_of_random, 0x2da4eb1cbe06da17},
     Pin{"the store", hash_of_store, 0x5567d7fe3ef9a51f},
-    Pin{"the rules", hash_of_rules, 0x929b2f25ebaff84c},
+    Pin{"the rules", hash_of_rules, 0x77c27b8c2ee9a9ef},
 };
 
 }  // namespace
@@ -126,7 +153,7 @@ Status check_platform() {
                        ", not " + hash_to_string(pin.expected);
     }
     if (differences.empty()) return {};
-    return Error{"this platform differs from the others: " + differences};
+    return Error{"this platform differs from the others: " + differences, ErrorCode::mismatch};
 }
 
 }  // namespace lockstow

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <lockstow/sim/rules/command_parts.hpp>
 #include <lockstow/sim/rules/content/spec.hpp>
+#include <lockstow/sim/rules/detail/gate/command_parts.hpp>
 #include <lockstow/sim/rules/outcome.hpp>
 
 // What a World's queries return. Each is a copy; its text and pointers live as long as the content.

@@ -1,6 +1,6 @@
-#include <lockstow/sim/core/snapshot.hpp>
+#include <lockstow/sim/core/detail/snapshot/snapshot.hpp>
 #include <lockstow/sim/core/wire.hpp>
-#include <lockstow/sim/rules/gate.hpp>
+#include <lockstow/sim/rules/detail/gate/gate.hpp>
 
 namespace lockstow {
 

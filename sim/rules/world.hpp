@@ -1,8 +1,8 @@
 #pragma once
 
 #include <lockstow/sim/core/game.hpp>
-#include <lockstow/sim/rules/command_log.hpp>
 #include <lockstow/sim/rules/content/content.hpp>
+#include <lockstow/sim/rules/detail/gate/command_log.hpp>
 #include <lockstow/sim/rules/events.hpp>
 #include <lockstow/sim/rules/views.hpp>
 

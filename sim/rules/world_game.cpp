@@ -1,4 +1,4 @@
-#include <lockstow/sim/rules/naming.hpp>
+#include <lockstow/sim/rules/detail/state/naming.hpp>
 #include <lockstow/sim/rules/text/command_text.hpp>
 #include <lockstow/sim/rules/world_game.hpp>
 

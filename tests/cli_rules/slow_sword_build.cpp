@@ -1,5 +1,5 @@
 #include <lockstow/cli/main.hpp>
-#include <lockstow/sim/rules/rules_game.hpp>
+#include <lockstow/scenario/rules_game.hpp>
 
 // Stands for a build whose rules differ: in the scenario that it is given, a sword takes longer to put away.
 int main(int argc, char** argv) {

@@ -1,6 +1,6 @@
 #include "example_setup.hpp"
 
-#include <lockstow/replay/random_inputs.hpp>
+#include <lockstow/replay/detail/random_inputs.hpp>
 
 #include <boost/test/unit_test.hpp>
 #include <skirmish.hpp>

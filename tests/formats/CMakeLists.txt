@@ -1,1 +1,1 @@
-lockstow_tests(formats . lockstow::replay lockstow::sim lockstow_dep::fmt)
+lockstow_tests(formats . lockstow::replay lockstow::scenario lockstow_dep::fmt)

@@ -1,5 +1,5 @@
 #include <lockstow/replay/verify.hpp>
-#include <lockstow/sim/rules/rules_game.hpp>
+#include <lockstow/scenario/rules_game.hpp>
 
 #include <fmt/core.h>
 
@@ -116,7 +116,7 @@ private:
     }
 
     void add_frame(const RecordedFrame& frame) {
-        add(frame.frame.value, frame.hash, frame.commands, frame.outcomes, frame.rules_hash.value_or(0), frame.events,
+        add(frame.frame.value, frame.hash, frame.commands, frame.outcomes, frame.track_hash.value_or(0), frame.events,
             frame.event_digest, frame.resync);
         for (const Input& input : frame.inputs) add(input.present, input.bytes);
         if (frame.changes == nullptr) return;

@@ -1,6 +1,6 @@
 lockstow_glob(sources *.cpp targets "")
 add_library(fuzz_targets OBJECT ${sources})
-target_link_libraries(fuzz_targets PUBLIC lockstow::sim lockstow::net)
+target_link_libraries(fuzz_targets PUBLIC lockstow::scenario lockstow::net)
 target_compile_definitions(fuzz_targets PRIVATE "LOCKSTOW_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
 target_include_directories(fuzz_targets PRIVATE ..)
 lockstow_compile_options(fuzz_targets)

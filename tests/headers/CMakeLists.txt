@@ -2,17 +2,9 @@
 
 set(includes "")
 foreach(part core sim replay net enet)
-    if(NOT TARGET lockstow_${part})
-        continue()
+    if(TARGET lockstow_${part})
+        string(APPEND includes "#include <lockstow/${part}.hpp>\n")
     endif()
-    get_property(headers TARGET lockstow_${part} PROPERTY LOCKSTOW_HEADERS)
-    # Left out: cereal and Boost.Test need both, and the rest are the libraries' insides.
-    list(FILTER headers EXCLUDE REGEX "/(cereal_object|boost_test)\\.hpp$|/(detail|format|scenario)/[^/]*$|/enet/(cipher|connection)\\.")
-    list(FILTER headers EXCLUDE REGEX "/content/(field|forms|input_tables|keys|node)\\.hpp$")
-    foreach(header IN LISTS headers)
-        lockstow_header_name(name "${header}")
-        string(APPEND includes "#include <${name}>\n")
-    endforeach()
 endforeach()
 file(CONFIGURE OUTPUT public_headers.hpp CONTENT "@includes@" @ONLY)
 

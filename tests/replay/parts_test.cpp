@@ -1,6 +1,6 @@
 #include <lockstow/replay/bisect.hpp>
-#include <lockstow/replay/format/writer.hpp>
-#include <lockstow/replay/parts.hpp>
+#include <lockstow/replay/detail/compare/parts.hpp>
+#include <lockstow/replay/detail/format/writer.hpp>
 #include <lockstow/replay/verify.hpp>
 
 #include <boost/test/unit_test.hpp>

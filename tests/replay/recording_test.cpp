@@ -1,6 +1,6 @@
 #include <lockstow/replay/bisect.hpp>
-#include <lockstow/replay/compress.hpp>
-#include <lockstow/replay/format/chunk.hpp>
+#include <lockstow/replay/detail/format/chunk.hpp>
+#include <lockstow/replay/detail/format/compress.hpp>
 #include <lockstow/replay/verify.hpp>
 
 #include <boost/test/unit_test.hpp>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <lockstow/cli/main.hpp>
-#include <lockstow/sim/rules/rules_game.hpp>
+#include <lockstow/scenario/rules_game.hpp>
 
 #include <boost/test/unit_test.hpp>
 

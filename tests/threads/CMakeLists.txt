@@ -1,3 +1,3 @@
 if(TARGET Threads::Threads AND NOT EMSCRIPTEN)
-    lockstow_tests(threads . lockstow::sim Threads::Threads)
+    lockstow_tests(threads . lockstow::scenario Threads::Threads)
 endif()

@@ -1,9 +1,9 @@
 #include <lockstow/bench/made_content.hpp>
 #include <lockstow/bench/workload.hpp>
-#include <lockstow/sim/rules/content/catalogue.hpp>
-#include <lockstow/sim/rules/random_play.hpp>
-#include <lockstow/sim/rules/rules_game.hpp>
-#include <lockstow/sim/rules/text/command_fields.hpp>
+#include <lockstow/scenario/detail/random_player.hpp>
+#include <lockstow/scenario/rules_game.hpp>
+#include <lockstow/sim/rules/detail/state/catalogue.hpp>
+#include <lockstow/sim/rules/detail/text/command_fields.hpp>
 #include <lockstow/sim/rules/text/command_text.hpp>
 
 // Each call of the rules, in a world of a usual size and in one with ten times the actors, stacks an actor and items.

@@ -1,7 +1,7 @@
 #include <lockstow/bench/copier.hpp>
 #include <lockstow/bench/play.hpp>
 #include <lockstow/bench/workload.hpp>
-#include <lockstow/sim/core/snapshot.hpp>
+#include <lockstow/sim/core/detail/snapshot/snapshot.hpp>
 
 namespace lockstow::bench {
 

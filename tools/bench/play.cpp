@@ -1,5 +1,5 @@
 #include <lockstow/bench/play.hpp>
-#include <lockstow/sim/rules/random_play.hpp>
+#include <lockstow/scenario/detail/random_player.hpp>
 
 namespace lockstow::bench {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstow/sim/rules/rules_game.hpp>
+#include <lockstow/scenario/rules_game.hpp>
 
 namespace lockstow::bench {
 

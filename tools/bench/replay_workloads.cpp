@@ -1,6 +1,6 @@
 #include <lockstow/bench/play.hpp>
 #include <lockstow/bench/workload.hpp>
-#include <lockstow/cli/other_build.hpp>
+#include <lockstow/cli/detail/other_build.hpp>
 #include <lockstow/replay/bisect.hpp>
 #include <lockstow/replay/recorder.hpp>
 #include <lockstow/replay/verify.hpp>

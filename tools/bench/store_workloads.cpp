@@ -2,7 +2,7 @@
 #include <lockstow/bench/play.hpp>
 #include <lockstow/bench/workload.hpp>
 #include <lockstow/sim/core/bulk_table.hpp>
-#include <lockstow/sim/rules/state.hpp>
+#include <lockstow/sim/rules/detail/state/state.hpp>
 
 #include <cereal/archives/portable_binary.hpp>
 #include <cereal/types/utility.hpp>

@@ -1,7 +1,7 @@
 #include "handles.hpp"
 
 #include <lockstow/sim/core/wire.hpp>
-#include <lockstow/sim/rules/naming.hpp>
+#include <lockstow/sim/rules/detail/state/naming.hpp>
 #include <lockstow/sim/rules/world_game.hpp>
 
 struct LockstowWriter {

@@ -1,6 +1,6 @@
 #include "handles.hpp"
 
-#include <lockstow/sim/core/snapshot.hpp>
+#include <lockstow/sim/core/detail/snapshot/snapshot.hpp>
 
 namespace lockstow::c_api {
 

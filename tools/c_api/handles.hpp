@@ -4,7 +4,7 @@
 
 #include <lockstow/net/transport.hpp>
 #include <lockstow/replay/recorder.hpp>
-#include <lockstow/sim/rules/rules_game.hpp>
+#include <lockstow/scenario/rules_game.hpp>
 
 namespace lockstow::c_api {
 

@@ -27,6 +27,8 @@ int lockstow_main(const LockstowGameType* type, int argc, char** argv) {
         for (int index = 0; index < argc; ++index) not_null(not_null(argv, "argv")[index], "an argument");
         cli::Program program =
             type != nullptr ? cli::standard_program(factory_for(type)) : cli::program_for<RulesGame>();
+        if (type != nullptr && type->uses_rules) cli::add_rules_verbs(program);
+        if (type == nullptr) cli::add_terminal_game(program);
         cli::add_net_verbs(program);
         exit_status = cli::run(std::move(program), argc, argv);
     });

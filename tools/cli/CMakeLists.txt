@@ -1,13 +1,19 @@
-lockstow_library(cli DIRS . EXCLUDE main net PUBLIC lockstow::replay lockstow::sim
-                 PRIVATE lockstow_dep::cli11 lockstow_dep::json lockstow_dep::fmt)
+# cli_base knows no items. cli adds the verbs of the rules, which the linker takes only for a game that has them.
+lockstow_library(cli_base DIRS . EXCLUDE main net detail/rules PUBLIC lockstow::replay
+                 PRIVATE lockstow_dep::cli11 lockstow_dep::json lockstow_dep::fmt HEADERS main.hpp verb.hpp)
+lockstow_optimise_lightly(lockstow_cli_base)
+target_compile_definitions(lockstow_cli_base PRIVATE "LOCKSTOW_VERSION=\"${PROJECT_VERSION}\"")
+lockstow_embed(lockstow_cli_base report_page.hpp lockstow::cli::report detail/report/page.html detail/report/page.css
+               detail/report/timeline.js detail/report/drawing.js detail/report/page.js)
 
+lockstow_library(cli DIRS detail/rules PUBLIC lockstow::cli_base lockstow::scenario PRIVATE lockstow_dep::fmt
+                 HEADERS main.hpp verb.hpp)
 lockstow_optimise_lightly(lockstow_cli)
-target_compile_definitions(lockstow_cli PRIVATE "LOCKSTOW_VERSION=\"${PROJECT_VERSION}\"")
-lockstow_embed(lockstow_cli report_page.hpp lockstow::cli::report
-               report/page.html report/page.css report/timeline.js report/drawing.js report/page.js)
 
 add_subdirectory(net)
 
 if(LOCKSTOW_TOOLS)
-    lockstow_program(lockstow DIRS main LIBS lockstow::cli lockstow::cli_net lockstow::bench)
+    lockstow_program(lockstow DIRS main LIBS lockstow::cli_net lockstow::bench)
+    target_link_libraries(lockstow PRIVATE lockstow_dep::fmt)
+    lockstow_optimise_lightly(lockstow)
 endif()

@@ -1,4 +1,4 @@
-#include <lockstow/cli/main.hpp>
+#include <lockstow/cli/detail/verbs/verbs.hpp>
 
 #include <CLI/CLI.hpp>
 
@@ -102,9 +102,8 @@ bool errors_go_to_a_terminal() {
 
 Program standard_program(GameFactory factory) {
     Program program{.engine = {std::move(factory)}};
-    add_rules_verbs(program);
-    add_report_verb(program);
-    add_replay_verbs(program);
+    program.verbs = {verbs::generate(), verbs::info(),    verbs::verify(),   verbs::dump(), verbs::diff(),
+                     verbs::bisect(),   verbs::excerpt(), verbs::selftest(), verbs::test(), verbs::report()};
     return program;
 }
 

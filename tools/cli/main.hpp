@@ -2,13 +2,49 @@
 
 #include <lockstow/cli/verb.hpp>
 
+namespace lockstow {
+class World;
+}
+
 namespace lockstow::cli {
+
+/// Whether the rules' `World` is defined where `G` is handed to `main`, as it is for every `G` that has one as a
+/// member.
+template <class G>
+concept UsesRules = requires {
+    sizeof(std::conditional_t<sizeof(G) != 0, World, G>);
+};
 
 /// How one case of a scenario file, or one golden replay, ended.
 struct CaseResult {
     std::string name;
     bool passed = true;
     std::string message;  ///< why not, in whole lines
+};
+
+namespace report {
+class Painter;
+struct PainterSetup;
+}  // namespace report
+namespace net {
+class MatchView;
+struct MatchViewSetup;
+}  // namespace net
+
+/// What the verbs of any game ask of the inventory rules. `add_rules_verbs` fills it in; otherwise it is empty.
+struct RulesSupport {
+    /// Whether a byte of `FrameLogs::outcomes` is a refusal.
+    std::function<bool(std::uint8_t)> is_refusal;
+    /// Whether a recording of another game has a command track that the rules can run without that game.
+    std::function<bool(const ReplayHeader&)> can_run_commands;
+    /// Runs every case of a `.scn` file, for `test`. It is called from several threads at once.
+    std::function<Result<std::vector<CaseResult>>(const std::string& path)> run_scenario;
+    /// Changes a setup for random play so that players cannot cheat. False if it is left as it was.
+    std::function<bool(const Game&, MatchSetup&)> forbid_cheats;
+    /// Makes what draws the actors on a report page, or null if the recording has none.
+    std::function<Result<std::unique_ptr<report::Painter>>(const report::PainterSetup&)> open_painter;
+    /// Makes what shows a live match to a person, or null if it cannot show this game.
+    std::function<Result<std::unique_ptr<net::MatchView>>(const net::MatchViewSetup&)> open_match_view;
 };
 
 /// A command line: a game and its verbs.
@@ -19,30 +55,26 @@ struct Program {
 
     /// `MatchSetup::settings` for random play with this many actors, if the game has such a thing.
     std::function<Bytes(std::uint32_t actors, std::string_view content)> random_play_settings;
-    /// Whether a byte of `FrameLogs::outcomes` is a refusal.
-    std::function<bool(std::uint8_t)> is_refusal;
-    /// Runs every case of a `.scn` file, for `test`. It is called from several threads at once.
-    std::function<Result<std::vector<CaseResult>>(const std::string& path)> run_scenario;
     /// Whether `verify` and `test` share one recording among threads. Each part begins with a load, which would hide
     /// a cache that has gone stale, so set it only for a game that keeps none.
     bool splits_recordings = false;
+    RulesSupport rules;
 };
 
-/// Adds the verbs that work on the recordings of any game.
-void add_replay_verbs(Program& program);
-/// Adds the verbs of the inventory rules, and lets the others run scenarios and command tracks.
-void add_rules_verbs(Program& program);
-/// Adds `report`.
-void add_report_verb(Program& program);
-
-/// A program with every verb that needs no network.
+/// A program with the verbs that work on the recordings of any game.
 Program standard_program(GameFactory factory);
 
-/// `standard_program` for a `G`. Its static `random_play_settings(actors)`, if it has one, serves `generate --actors`.
-/// It may take the content's text as well.
+/// Adds the verbs of the inventory rules, and lets the others run scenarios and command tracks. `main` and
+/// `program_for` call it if `<lockstow/sim/rules/world.hpp>` has been included; a second call changes nothing. It is
+/// in `lockstow::cli`.
+void add_rules_verbs(Program& program);
+
+/// `standard_program` for a `G`, with the verbs of the rules if it uses them. Its static
+/// `random_play_settings(actors)`, if it has one, serves `generate --actors`. That may take the content's text as well.
 template <class G>
 Program program_for() {
     Program program = standard_program(factory_of<G>());
+    if constexpr (UsesRules<G>) add_rules_verbs(program);
     if constexpr (requires { G::random_play_settings(std::uint32_t{}, std::string_view{}); }) {
         program.random_play_settings = G::random_play_settings;
     } else if constexpr (requires { G::random_play_settings(std::uint32_t{}); }) {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <lockstow/cli/json.hpp>
+#include <lockstow/cli/detail/json.hpp>
+#include <lockstow/replay/detail/jobs.hpp>
 #include <lockstow/replay/files.hpp>
-#include <lockstow/replay/jobs.hpp>
 #include <lockstow/replay/playback.hpp>
 
 #include <iosfwd>

@@ -48,8 +48,9 @@ endfunction()
 
 # Headers stand beside their sources. A target's include folder holds one forwarding header for each of its own, so
 # <lockstow/...> finds the headers of the linked libraries and no others.
-function(lockstow_forward_headers include_dir headers)
+function(lockstow_forward_headers include_dir headers umbrella)
     file(GLOB_RECURSE stale "${include_dir}/*")
+    list(REMOVE_ITEM stale "${umbrella}")
     foreach(header IN LISTS headers)
         lockstow_header_name(name "${header}")
         set(forwarder "${include_dir}/${name}")
@@ -89,15 +90,47 @@ function(lockstow_link target scope)
     endforeach()
 endfunction()
 
-# lockstow_library(NAME DIRS dirs... [EXCLUDE paths...] [PUBLIC libraries...] [PRIVATE libraries...])
-# Makes lockstow_NAME, also called lockstow::NAME, from everything under DIRS.
+# Writes <lockstow/NAME.hpp>, which includes `headers`, and sets `result` to its path. Those in `with_exceptions` are
+# left out for a game that is compiled without exceptions.
+function(lockstow_umbrella_header result name headers with_exceptions)
+    set(code "#pragma once\n\n// The public headers of lockstow::${name}.\n\n")
+    foreach(header IN LISTS headers with_exceptions)
+        lockstow_header_name(included "${CMAKE_CURRENT_SOURCE_DIR}/${header}")
+        if(header IN_LIST with_exceptions)
+            string(APPEND code "#if defined(__cpp_exceptions) && defined(__cpp_rtti)\n#include <${included}>\n#endif\n")
+        else()
+            string(APPEND code "#include <${included}>\n")
+        endif()
+    endforeach()
+    set(path "${PROJECT_BINARY_DIR}/include/${name}/lockstow/${name}.hpp")
+    file(CONFIGURE OUTPUT "${path}" CONTENT "@code@" @ONLY)
+    set(${result} "${path}" PARENT_SCOPE)
+endfunction()
+
+# lockstow_library(NAME DIRS dirs... [EXCLUDE paths...] [PUBLIC libraries...] [PRIVATE libraries...]
+#                  [HEADERS files...] [HEADERS_WITH_EXCEPTIONS files...] [HEADERS_APART files...])
+# Makes lockstow_NAME, also called lockstow::NAME, from everything under DIRS. The three lists are its public headers.
+# The umbrella header leaves out HEADERS_APART, which need a library that the user may not have.
 function(lockstow_library name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "DIRS;EXCLUDE;PUBLIC;PRIVATE")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "DIRS;EXCLUDE;PUBLIC;PRIVATE;HEADERS;HEADERS_WITH_EXCEPTIONS;HEADERS_APART")
     lockstow_glob(sources *.cpp "${arg_DIRS}" "${arg_EXCLUDE}")
     lockstow_glob(headers *.hpp "${arg_DIRS}" "${arg_EXCLUDE}")
     set(target lockstow_${name})
     set(include_dir "${PROJECT_BINARY_DIR}/include/${name}")
-    lockstow_forward_headers("${include_dir}" "${headers}")
+    set(umbrella "")
+    if(arg_HEADERS)
+        lockstow_umbrella_header(umbrella ${name} "${arg_HEADERS}" "${arg_HEADERS_WITH_EXCEPTIONS}")
+    endif()
+    lockstow_forward_headers("${include_dir}" "${headers}" "${umbrella}")
+
+    set(public_headers ${arg_HEADERS} ${arg_HEADERS_WITH_EXCEPTIONS} ${arg_HEADERS_APART})
+    list(TRANSFORM public_headers PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
+    foreach(header IN LISTS headers)
+        file(RELATIVE_PATH path "${PROJECT_SOURCE_DIR}" "${header}")
+        if(public_headers AND NOT path MATCHES "/detail/" AND NOT header IN_LIST public_headers)
+            message(FATAL_ERROR "${path} is not among the public headers of ${name}: list it, or move it under detail/")
+        endif()
+    endforeach()
 
     add_library(${target} STATIC ${sources})
     add_library(lockstow::${name} ALIAS ${target})
@@ -105,7 +138,7 @@ function(lockstow_library name)
     lockstow_link(${target} PUBLIC ${arg_PUBLIC})
     lockstow_link(${target} PRIVATE ${arg_PRIVATE})
     lockstow_compile_options(${target})
-    set_target_properties(${target} PROPERTIES LOCKSTOW_HEADERS "${headers}")
+    set_target_properties(${target} PROPERTIES LOCKSTOW_HEADERS "${public_headers}" LOCKSTOW_UMBRELLA "${umbrella}")
 
     # Games link these into shared libraries, as the C API does. GCC would then stop inlining, unless told that nobody
     # replaces our functions.

@@ -1,5 +1,5 @@
-#include <lockstow/sim/rules/content/catalogue.hpp>
 #include <lockstow/sim/rules/content/content.hpp>
+#include <lockstow/sim/rules/detail/state/catalogue.hpp>
 
 namespace lockstow {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <lockstow/sim/input/input_map.hpp>
+#include <lockstow/sim/rules/detail/state/limits.hpp>
 #include <lockstow/sim/rules/ids.hpp>
-#include <lockstow/sim/rules/limits.hpp>
 
 #include <map>
 #include <optional>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstow/sim/rules/text/vocabulary.hpp>
+#include <lockstow/sim/rules/detail/text/vocabulary.hpp>
 
 namespace lockstow {
 

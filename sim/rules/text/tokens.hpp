@@ -1,7 +1,7 @@
 #pragma once
 
+#include <lockstow/sim/rules/detail/text/words.hpp>
 #include <lockstow/sim/rules/ids.hpp>
-#include <lockstow/sim/rules/text/words.hpp>
 
 #include <span>
 

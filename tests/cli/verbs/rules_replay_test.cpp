@@ -1,6 +1,6 @@
 #include <lockstow/replay/boost_test.hpp>
+#include <lockstow/scenario/detail/random_player.hpp>
 #include <lockstow/sim/core/table.hpp>
-#include <lockstow/sim/rules/random_play.hpp>
 
 #include "shell.hpp"
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <lockstow/cli/detail/other_build.hpp>
 #include <lockstow/cli/main.hpp>
-#include <lockstow/cli/other_build.hpp>
-#include <lockstow/sim/rules/rules_game.hpp>
+#include <lockstow/scenario/rules_game.hpp>
 
 #include <boost/test/unit_test.hpp>
 

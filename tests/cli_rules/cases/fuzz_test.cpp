@@ -1,6 +1,6 @@
-#include <lockstow/cli/rules/mutator.hpp>
-#include <lockstow/cli/rules/verbs.hpp>
-#include <lockstow/sim/rules/random_play.hpp>
+#include <lockstow/cli/detail/rules/mutator.hpp>
+#include <lockstow/cli/detail/rules/verbs.hpp>
+#include <lockstow/scenario/detail/random_player.hpp>
 #include <lockstow/sim/rules/text/command_text.hpp>
 
 #include "workbench.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <lockstow/cli/main.hpp>
-#include <lockstow/sim/rules/rules_game.hpp>
+#include <lockstow/scenario/rules_game.hpp>
 
 #include <boost/test/unit_test.hpp>
 
@@ -73,7 +73,7 @@ public:
         while (const RecordedFrame* frame = reader.next()) {
             const bool rules_alone = replay.header().game.id == RulesGame::id;
             hashes.push_back(rules_alone ? frame->hash
-                                         : frame->rules_hash.value_or(hashes.empty() ? 0 : hashes.back()));
+                                         : frame->track_hash.value_or(hashes.empty() ? 0 : hashes.back()));
         }
         return hashes;
     }

@@ -1,7 +1,7 @@
 #include "worlds.hpp"
 
+#include <lockstow/scenario/detail/random_player.hpp>
 #include <lockstow/sim/core/wire.hpp>
-#include <lockstow/sim/rules/random_play.hpp>
 #include <lockstow/sim/rules/text/command_text.hpp>
 
 // An input is one byte that gives the form of its commands, and then a part for each frame.

@@ -1,7 +1,7 @@
 #include "forgery.hpp"
 
 #include <lockstow/net/detail/messages.hpp>
-#include <lockstow/replay/compress.hpp>
+#include <lockstow/replay/detail/format/compress.hpp>
 
 #include "target.hpp"
 

@@ -1,6 +1,6 @@
 #include "loose_replay.hpp"
 
-#include <lockstow/replay/format/outline.hpp>
+#include <lockstow/replay/detail/format/outline.hpp>
 #include <lockstow/sim/core/wire.hpp>
 
 #include "target.hpp"

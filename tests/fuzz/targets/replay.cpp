@@ -1,7 +1,7 @@
 #include <lockstow/replay/bisect.hpp>
 #include <lockstow/replay/recorder.hpp>
 #include <lockstow/replay/verify.hpp>
-#include <lockstow/sim/rules/rules_game.hpp>
+#include <lockstow/scenario/rules_game.hpp>
 
 #include "loose_replay.hpp"
 #include "target.hpp"

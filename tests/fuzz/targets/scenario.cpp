@@ -1,6 +1,6 @@
 #include "worlds.hpp"
 
-#include <lockstow/sim/rules/scenario/scenario.hpp>
+#include <lockstow/scenario/detail/scenario.hpp>
 
 #include <algorithm>
 

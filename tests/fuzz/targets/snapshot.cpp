@@ -1,7 +1,7 @@
 #include "mixed_state.hpp"
 #include "worlds.hpp"
 
-#include <lockstow/sim/core/snapshot.hpp>
+#include <lockstow/sim/core/detail/snapshot/snapshot.hpp>
 #include <lockstow/sim/core/wire.hpp>
 
 // An input is one byte that picks the state and the packing, and then a snapshot in that packing.

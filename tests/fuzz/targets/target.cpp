@@ -1,6 +1,6 @@
 #include "target.hpp"
 
-#include <lockstow/sim/core/snapshot.hpp>
+#include <lockstow/sim/core/detail/snapshot/snapshot.hpp>
 
 #include <algorithm>
 #include <fstream>

@@ -1,6 +1,6 @@
 #include "worlds.hpp"
 
-#include <lockstow/sim/rules/random_play.hpp>
+#include <lockstow/scenario/detail/random_player.hpp>
 
 namespace lockstow::fuzz {
 

@@ -1,4 +1,4 @@
-#include <lockstow/net/enet/connection.hpp>
+#include <lockstow/net/enet/detail/connection.hpp>
 
 #include <fuzz/targets/target.hpp>
 

@@ -1,4 +1,4 @@
-#include <lockstow/net/enet/cipher.hpp>
+#include <lockstow/net/enet/detail/cipher.hpp>
 
 #include <boost/test/unit_test.hpp>
 

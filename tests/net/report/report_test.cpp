@@ -1,7 +1,7 @@
 #include <lockstow/cli/main.hpp>
 #include <lockstow/net/session.hpp>
 #include <lockstow/net/sim_network.hpp>
-#include <lockstow/sim/rules/rules_game.hpp>
+#include <lockstow/scenario/rules_game.hpp>
 #include <lockstow/sim/rules/text/bound_command.hpp>
 
 #include <boost/test/unit_test.hpp>

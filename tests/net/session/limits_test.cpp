@@ -1,6 +1,6 @@
 #include <lockstow/net/detail/messages.hpp>
-#include <lockstow/net/detail/packer.hpp>
-#include <lockstow/replay/compress.hpp>
+#include <lockstow/net/detail/transfer/packer.hpp>
+#include <lockstow/replay/detail/format/compress.hpp>
 #include <lockstow/sim/core/bulk_table.hpp>
 
 #include <boost/test/unit_test.hpp>

@@ -1,4 +1,4 @@
-#include <lockstow/sim/core/gradual_save.hpp>
+#include <lockstow/sim/core/detail/snapshot/gradual_save.hpp>
 
 #include <boost/test/unit_test.hpp>
 

@@ -1,5 +1,5 @@
+#include <lockstow/sim/core/detail/snapshot/snapshot.hpp>
 #include <lockstow/sim/core/diff.hpp>
-#include <lockstow/sim/core/snapshot.hpp>
 #include <lockstow/sim/core/wire.hpp>
 
 #include <boost/test/unit_test.hpp>

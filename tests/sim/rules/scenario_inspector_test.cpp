@@ -1,4 +1,4 @@
-#include <lockstow/sim/rules/scenario/inspector.hpp>
+#include <lockstow/scenario/detail/inspector.hpp>
 #include <lockstow/sim/rules/text/command_text.hpp>
 
 #include <boost/test/unit_test.hpp>

@@ -1,5 +1,5 @@
-#include <lockstow/sim/rules/scenario/scenario.hpp>
-#include <lockstow/sim/rules/scenario/tracer.hpp>
+#include <lockstow/scenario/detail/scenario.hpp>
+#include <lockstow/scenario/detail/tracer.hpp>
 
 #include <boost/test/unit_test.hpp>
 

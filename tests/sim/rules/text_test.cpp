@@ -1,4 +1,4 @@
-#include <lockstow/sim/rules/text/command_fields.hpp>
+#include <lockstow/sim/rules/detail/text/command_fields.hpp>
 #include <lockstow/sim/rules/text/command_text.hpp>
 
 #include <boost/test/unit_test.hpp>

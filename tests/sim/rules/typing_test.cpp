@@ -1,4 +1,4 @@
-#include <lockstow/sim/rules/scenario/scenario.hpp>
+#include <lockstow/scenario/detail/scenario.hpp>
 
 #include <boost/test/unit_test.hpp>
 

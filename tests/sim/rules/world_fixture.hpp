@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstow/sim/rules/random_play.hpp>
+#include <lockstow/scenario/detail/random_player.hpp>
 #include <lockstow/sim/rules/text/command_text.hpp>
 
 #include <boost/test/unit_test.hpp>

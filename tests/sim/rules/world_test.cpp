@@ -1,5 +1,5 @@
-#include <lockstow/sim/rules/naming.hpp>
-#include <lockstow/sim/rules/rules_game.hpp>
+#include <lockstow/scenario/rules_game.hpp>
+#include <lockstow/sim/rules/detail/state/naming.hpp>
 
 #include <set>
 

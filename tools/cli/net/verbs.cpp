@@ -1,4 +1,4 @@
-#include <lockstow/cli/net/shared.hpp>
+#include <lockstow/cli/net/detail/shared.hpp>
 #include <lockstow/cli/net/verbs.hpp>
 
 namespace lockstow::cli {
@@ -6,7 +6,7 @@ namespace lockstow::cli {
 void add_net_verbs(Program& program) {
     program.verbs.push_back(net::netsim_verb());
 #ifdef LOCKSTOW_HAS_ENET
-    program.verbs.push_back(net::host_verb());
+    program.verbs.push_back(net::host_verb(program));
     program.verbs.push_back(net::join_verb());
 #endif
 }

@@ -9,4 +9,7 @@ namespace lockstow::cli {
 ///     int main(int argc, char** argv) { return lockstow::cli::main<Duel>(argc, argv, lockstow::cli::add_net_verbs); }
 void add_net_verbs(Program& program);
 
+/// Lets `host` and `join` play the rules alone as a small game in the terminal. It is in `lockstow::cli_net`.
+void add_terminal_game(Program& program);
+
 }  // namespace lockstow::cli

@@ -1,1 +1,1 @@
-lockstow_program(first_program SOURCES main.cpp LIBS lockstow::cli_net)
+lockstow_program(first_program SOURCES main.cpp LIBS lockstow::cli_net_base)

@@ -1,0 +1,111 @@
+#include <lockstow/net/detail/desync/desync.hpp>
+#include <lockstow/replay/recorder.hpp>
+
+#include <filesystem>
+
+namespace lockstow {
+
+namespace {
+
+std::string cause_of(const DesyncEvidence& evidence, const std::vector<FieldDifference>& fields) {
+    for (const FieldDifference& field : fields) {
+        const auto a = last_writer(evidence.a.changes, evidence.before.schema, field.place);
+        const auto b = last_writer(evidence.b.changes, evidence.before.schema, field.place);
+        if (a && b && *a != *b) return *a + " (a), " + *b + " (b)";
+        if (a || b) return a ? *a : *b;
+    }
+    return {};
+}
+
+/// One side's state after the frame, with only the rows that either side wrote: no others can differ.
+Result<StateImage> written_part(const DesyncEvidence& evidence, const StoredFrame& side) {
+    const StateImage& before = evidence.before;
+    StateImage part{
+        .schema = before.schema, .tables = std::vector<RowImages>(before.schema.size()), .fields = before.fields};
+    for (const StoredFrame* const frame : {&evidence.a, &evidence.b}) {
+        for (const RowWrite& write : frame->changes.rows) {
+            if (write.table >= before.tables.size()) continue;
+            const RowImages& rows = before.tables[write.table];
+            if (const auto row = rows.find(write.key); row != rows.end()) part.tables[write.table].insert(*row);
+        }
+    }
+    if (const Status applied = part.apply(side.changes); !applied) return applied.error();
+    return part;
+}
+
+/// Names the rows of a part of a state as they are named in the whole.
+class NamingInWhole final : public Naming {
+public:
+    NamingInWhole(const Game& game, const StateImage& whole) : naming_(game.naming()), whole_(whole) {}
+
+    [[nodiscard]] std::string row(const StateImage& /*part*/, const TableSchema& table,
+                                  std::uint64_t key) const override {
+        return naming_->row(whole_, table, key);
+    }
+    [[nodiscard]] std::string id(const StateImage& /*part*/, std::string_view domain,
+                                 std::uint64_t value) const override {
+        return naming_->id(whole_, domain, value);
+    }
+
+private:
+    std::unique_ptr<Naming> naming_;
+    const StateImage& whole_;
+};
+
+/// `whole` gains the rows of both sides, so that it can name any of them.
+std::vector<FieldDifference> diff_parts(const Game& game, StateImage& whole, const StateImage& a, const StateImage& b) {
+    for (const StateImage* const part : {&b, &a}) {
+        for (std::size_t table = 0; table < whole.tables.size(); ++table) {
+            for (const auto& [key, row] : part->tables[table]) whole.tables[table][key] = row;
+        }
+    }
+    whole.fields = a.fields;
+    const NamingInWhole naming(game, whole);
+    return diff_states(a, b, naming, naming);
+}
+
+Status write_side(const std::string& path, const ReplayHeader& header, const StateImage& before,
+                  const StoredFrame& frame) {
+    const Result<Bytes> replay = write_excerpt(header, before, {&frame, 1});
+    if (!replay) return replay.error();
+    return replace_file(path, *replay);
+}
+
+void write_report(const ReplayHeader& header, const DesyncEvidence& evidence, const std::string& folder, PeerId self,
+                  Desync& desync) {
+    const std::string stem = "desync-" + std::to_string(desync.frame.value) + "-" + hash_to_string(self.value);
+    for (const auto& [suffix, frame] : {std::pair{"-a.lsr", &evidence.a}, std::pair{"-b.lsr", &evidence.b}}) {
+        const std::string path = (std::filesystem::path(folder) / (stem + suffix)).string();
+        if (const Status written = write_side(path, header, evidence.before, *frame); !written) {
+            desync.problem = written.error().message;
+            return;
+        }
+        desync.report_files.push_back(path);
+    }
+}
+
+}  // namespace
+
+Desync explain_desync(const Game& game, const MatchSetup& setup, DesyncEvidence evidence,
+                      const std::string& report_folder, PeerId self) {
+    Desync desync;
+    desync.frame = evidence.before.frames_run;
+    const Result<StateImage> a = written_part(evidence, evidence.a);
+    const Result<StateImage> b = written_part(evidence, evidence.b);
+    if (!a || !b || evidence.a.inputs.size() != setup.players || evidence.b.inputs.size() != setup.players) {
+        desync.problem = "a peer's account of the frame does not fit this game";
+        return desync;
+    }
+    if (!report_folder.empty()) write_report(ReplayHeader::of(game, setup), evidence, report_folder, self, desync);
+
+    desync.fields = diff_parts(game, evidence.before, *a, *b);
+    desync.cause = cause_of(evidence, desync.fields);
+    for (std::size_t seat = setup.players; seat-- > 0;) {
+        if (evidence.a.inputs[seat] == evidence.b.inputs[seat]) continue;
+        desync.kind = DesyncKind::inputs;
+        desync.cause = "the input of player " + std::to_string(seat);
+    }
+    return desync;
+}
+
+}  // namespace lockstow

@@ -1,0 +1,143 @@
+#include <lockstow/net/detail/inputs/chain.hpp>
+#include <lockstow/net/detail/inputs/timeline.hpp>
+#include <lockstow/net/detail/messages.hpp>
+#include <lockstow/replay/detail/format/compress.hpp>
+#include <lockstow/sim/core/detail/snapshot/snapshot.hpp>
+
+namespace lockstow::net {
+
+// The rings hold eight times the history: up to three ahead of the confirmed frame, and four behind it for guests.
+Timeline::Timeline(Game& game, const MatchSetup& setup, const SessionSettings& settings, SessionStats& stats)
+    : game_(game),
+      store_(game.store()),
+      setup_(setup),
+      settings_(settings),
+      stats_(stats),
+      chains_(std::bit_ceil(8 * settings.history_frames)),
+      inputs_(setup.players, static_cast<std::uint32_t>(chains_.size()), game.info().input_style),
+      confirmed_(store_.frame()),
+      confirmed_hash_(store_.hash()) {
+    store_.keep_history(settings.history_frames);
+    inputs_.reset(confirmed_);
+    restart_chain(confirmed_hash_);
+}
+
+Frame Timeline::oldest() const { return confirmed_ - std::min(confirmed_ - first_, 4 * settings_.history_frames); }
+
+Inputs Timeline::gather(Frame frame) {
+    for (Player seat; seat.value < setup_.players; ++seat.value) seats_[seat.value] = inputs_.at(seat, frame);
+    return std::span<const Input>(seats_.data(), setup_.players);
+}
+
+void Timeline::run_frame() {
+    const Frame now = frame();
+    for (Player seat; seat.value < setup_.players; ++seat.value) {
+        const Frame end = inputs_.end(seat);
+        if (now >= end && inputs_.is_open(seat)) {
+            scratch_.clear();
+            const ByteSpan last = end.value == 0 ? ByteSpan{} : inputs_.at(seat, end - 1).bytes;
+            const bool own_guess = game_.predict(seat, last, scratch_) && scratch_.size() <= max_input_size;
+            inputs_.guess(seat, now, own_guess ? scratch_.span() : inputs_.expected(seat, end));
+        }
+        seats_[seat.value] = inputs_.at(seat, now);
+    }
+    game_.advance(std::span<const Input>(seats_.data(), setup_.players));
+    events_.record(store_);
+}
+
+void Timeline::run_until(Frame last) {
+    while (frame() < last) run_frame();
+}
+
+void Timeline::advance() {
+    run_frame();
+    inputs_.set_used(frame());
+    confirm();
+}
+
+void Timeline::settle() {
+    if (const Frame wrong = std::max(inputs_.take_wrong(), confirmed_); wrong < frame()) {
+        const Frame reached = frame();
+        LOCKSTOW_ASSERT(store_.rewind(wrong));
+        ++stats_.rollbacks;
+        stats_.rolled_back_frames += reached - wrong;
+        run_until(reached);
+    }
+    confirm();
+}
+
+void Timeline::confirm() {
+    for (const Frame last = std::min(inputs_.known(), frame()); confirmed_ < last;) {
+        const ConfirmedFrame done{confirmed_, gather(confirmed_), store_.hash_of(confirmed_)};
+        const Hash extended = extend_chain(scratch_, chain(confirmed_), done);
+        ++confirmed_;
+        chains_[confirmed_.value & (chains_.size() - 1)] = extended;
+        confirmed_hash_ = done.hash;
+        events_.confirm(done.frame);
+        if (recorder_) recorder_->record(done.frame, done.inputs);
+        if (settings_.on_confirmed) settings_.on_confirmed(done);
+    }
+}
+
+void Timeline::drop_predictions() {
+    events_.restart(confirmed_);
+    LOCKSTOW_ASSERT(store_.rewind(confirmed_));
+    inputs_.reset(confirmed_);
+}
+
+Bytes Timeline::snapshot() {
+    settle();
+    const Frame reached = frame();
+    LOCKSTOW_ASSERT(store_.rewind(confirmed_));
+    Bytes state = store_.save();
+    run_until(reached);
+    return state;
+}
+
+Status Timeline::load(ByteSpan packed, Frame of) {
+    const std::optional<Bytes> state = decompress(packed, max_snapshot_size);
+    if (!state) return Error{"it is damaged or too large"};
+    const auto parts = detail::open_snapshot(*state);
+    if (parts && parts->header.frames_run != of) return Error{"it is of another frame"};
+    if (Status loaded = store_.load(*state); !loaded) return loaded;
+    confirmed_ = of;
+    confirmed_hash_ = store_.hash();
+    from_snapshot_ = true;
+    inputs_.set_used(of);
+    events_.restart(of);
+    if (recorder_) recorder_->resync();
+    return {};
+}
+
+void Timeline::restart_chain(Hash chain) {
+    first_ = confirmed_;
+    chains_[confirmed_.value & (chains_.size() - 1)] = chain;
+}
+
+std::optional<StoredFrame> Timeline::evidence(Frame of) {
+    if (of < std::max(store_.oldest_frame(), oldest()) || of >= confirmed_) return std::nullopt;
+    return StoredFrame::of(store_, of, gather(of));
+}
+
+void Timeline::open_recorder() {
+    settle();
+    const Frame reached = frame();
+    LOCKSTOW_ASSERT(store_.rewind(confirmed_));
+    ReplayHeader header = ReplayHeader::of(game_, setup_);
+    header.from_snapshot = from_snapshot_;
+    recorder_.emplace(std::move(sink_), std::move(header), store_);
+    run_until(reached);
+}
+
+void Timeline::flush_recording() {
+    if (recorder_) recorder_->flush();
+}
+
+Status Timeline::finish_recording() {
+    if (!recorder_) return {};
+    Status finished = recorder_->finish();
+    recorder_.reset();
+    return finished;
+}
+
+}  // namespace lockstow::net

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <lockstow/net/detail/inputs/input_log.hpp>
+#include <lockstow/net/session.hpp>
+#include <lockstow/replay/recorder.hpp>
+
+namespace lockstow::net {
+
+/// Runs a game on a log of inputs: guesses what is missing, rolls back when a guess was wrong, and confirms frames
+/// once their inputs are known. It knows nothing of peers or time.
+class Timeline {
+public:
+    /// All four must outlive it.
+    Timeline(Game& game, const MatchSetup& setup, const SessionSettings& settings, SessionStats& stats);
+
+    InputLog& inputs() { return inputs_; }
+    [[nodiscard]] const InputLog& inputs() const { return inputs_; }
+    EventFeed& events() { return events_; }
+
+    /// The next frame to run.
+    [[nodiscard]] Frame frame() const { return store_.frame(); }
+    [[nodiscard]] Frame confirmed() const { return confirmed_; }
+    [[nodiscard]] Hash confirmed_hash() const { return confirmed_hash_; }
+    /// Inputs from this frame on would overwrite ones that are still needed.
+    [[nodiscard]] Frame input_limit() const { return confirmed_ + 3 * settings_.history_frames; }
+    /// Inputs and chains are held from here to `confirmed`, and lead to the present state.
+    [[nodiscard]] Frame oldest() const;
+    /// The chained hash of the confirmed frames before `frame`.
+    [[nodiscard]] Hash chain(Frame frame) const { return chains_[frame.value & (chains_.size() - 1)]; }
+
+    /// Runs one more frame. Call `settle` first if the log has changed.
+    void advance();
+    /// Runs again from the first wrong guess, if any, and confirms what it can.
+    void settle();
+    /// Goes back to the confirmed state.
+    void drop_predictions();
+
+    /// The confirmed state.
+    Bytes snapshot();
+    /// Replaces the state with a packed snapshot from another machine, which must be of that frame.
+    Status load(ByteSpan packed, Frame of);
+    /// Goes on from the present state with this chain.
+    void restart_chain(Hash chain);
+    /// A confirmed frame with all that it changed, if the store still has it.
+    std::optional<StoredFrame> evidence(Frame of);
+
+    /// Recording begins at the next call of `start_recording`.
+    void record(std::unique_ptr<Sink> sink) { sink_ = std::move(sink); }
+    void start_recording() {
+        if (sink_) open_recorder();
+    }
+    void flush_recording();
+    Status finish_recording();
+
+private:
+    void run_frame();
+    void run_until(Frame last);
+    void confirm();
+    void open_recorder();
+    Inputs gather(Frame frame);
+
+    Game& game_;
+    Store& store_;
+    const MatchSetup& setup_;
+    const SessionSettings& settings_;
+    SessionStats& stats_;
+    std::vector<Hash> chains_;
+    InputLog inputs_;
+    EventFeed events_;
+    Frame first_;
+    Frame confirmed_;
+    Hash confirmed_hash_;
+    bool from_snapshot_ = false;
+    std::array<Input, max_players> seats_{};
+    ByteWriter scratch_;
+    std::unique_ptr<Sink> sink_;
+    std::optional<Recorder> recorder_;
+};
+
+}  // namespace lockstow::net

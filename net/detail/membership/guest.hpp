@@ -1,0 +1,64 @@
+#pragma once
+
+#include <lockstow/net/detail/membership/membership.hpp>
+#include <lockstow/net/detail/pacing/pacer.hpp>
+
+namespace lockstow::net {
+
+/// A peer outside the roster: it finds the host, plays the frames that it is fed and checks their chains. A spectator
+/// stays one; a player is one until a commit seats it.
+class Guest {
+public:
+    Guest(Node& node, Membership& council);
+
+    /// Starts asking for a place, of every peer that may be the host.
+    void call();
+    /// The same, for a peer that was a member. Its next update cancels its predictions.
+    void come_back();
+    void update(Time elapsed);
+    void leave();
+
+    void heard(PeerId from) {
+        if (from == host_) heard_ = node_.now;
+    }
+    void lost(PeerId from, std::string_view why);
+    void receive_feed(PeerId from, ByteSpan packet);
+    void receive(PeerId from, const Beat& beat);
+    void receive(PeerId from, const Welcome& welcome);
+    void receive(PeerId from, const Refused& refusal);
+    void receive(PeerId from, const Evidence& evidence);
+    void receive(PeerId from, const Leave& leave);
+    void receive(PeerId from, Commit& commit);
+
+    [[nodiscard]] bool may_be_host(PeerId peer) const {
+        return peer == host_ || peer == node_.transport.host() || node_.roster.member(peer) != nullptr;
+    }
+    [[nodiscard]] std::optional<LinkStats> link() const;
+
+private:
+    [[nodiscard]] std::vector<PeerId> candidates() const;
+    [[nodiscard]] bool is_fed_by(PeerId from) const { return from == host_ && welcomes_ != 0; }
+    [[nodiscard]] std::uint32_t backlog() const;
+    bool accept_host(PeerId from, std::uint64_t visit);
+    void lose_host();
+    void greet();
+    void play(std::uint32_t frames);
+    void conclude_desync(ByteSpan hosts_evidence);
+    void report_lost_commands();
+
+    Node& node_;
+    Membership& council_;
+    MatchClock clock_;
+    LatencyEstimator gauge_;
+    PeerId host_;
+    bool asking_ = false;  ///< this visit's greeting has gone out
+    bool ever_welcomed_ = false;
+    bool returning_ = false;
+    std::uint32_t welcomes_ = 0;
+    Time heard_{};
+    Time send_at_{};
+    std::vector<std::uint32_t> chains_;  ///< as the host has them, by frame
+    std::optional<Time> diverged_;       ///< when the last frame run gave another chain than the host's
+};
+
+}  // namespace lockstow::net

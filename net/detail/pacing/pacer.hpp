@@ -1,0 +1,56 @@
+#pragma once
+
+#include <lockstow/net/detail/inputs/local_seats.hpp>
+#include <lockstow/net/detail/mesh.hpp>
+#include <lockstow/sim/core/step_clock.hpp>
+
+namespace lockstow::net {
+
+/// A step clock at the match's speed, which can be nudged.
+class MatchClock {
+public:
+    explicit MatchClock(const Node& node);
+
+    /// The frames due, with time running at `pace_permille` of the match's speed.
+    std::uint32_t advance(Time elapsed, std::int32_t pace_permille) {
+        return clock_.advance(std::chrono::nanoseconds(elapsed.count() * pace_permille * node_.speed_percent() / 100));
+    }
+
+private:
+    const Node& node_;
+    StepClock clock_;
+};
+
+/// Decides when a member runs a frame and sends its packets, and with how much input delay.
+class Pacer {
+public:
+    Pacer(Node& node, Mesh& mesh, LocalSeats& seats) : node_(node), mesh_(mesh), seats_(seats), clock_(node) {}
+
+    void run_frames(Time elapsed);
+    void send_if_due();
+
+private:
+    void run_as_player(std::uint32_t due);
+    void tune();
+    void follow_latency();
+    [[nodiscard]] std::uint32_t frames_behind_all() const;
+    [[nodiscard]] std::uint32_t runahead() const {
+        return std::min(node_.settings.runahead_frames, node_.stats.delay_frames);
+    }
+    [[nodiscard]] Frame position() const {
+        return node_.timeline.frame() - std::min(runahead(), node_.timeline.frame().value);
+    }
+
+    Node& node_;
+    Mesh& mesh_;
+    LocalSeats& seats_;
+    MatchClock clock_;
+    std::uint32_t owed_ = 0;
+    std::int32_t pace_permille_ = 1000;
+    bool sealed_ = false;
+    Time tune_at_{};
+    Time lower_delay_at_{};
+    Time send_at_{};
+};
+
+}  // namespace lockstow::net

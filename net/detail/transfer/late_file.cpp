@@ -1,0 +1,56 @@
+#include <lockstow/net/detail/transfer/late_file.hpp>
+#include <lockstow/replay/reader.hpp>
+
+#include <filesystem>
+
+namespace lockstow::net {
+
+namespace {
+
+/// Gives the recording of a crash a name of its own, since the program that made it is likely to be run again as it
+/// was.
+Status set_aside_if_incomplete(const std::string& path) {
+    if (const Result<Replay> old = Replay::open(path); !old || old->complete() || old->frames() == 0) return {};
+    const std::filesystem::path from(path);
+    std::error_code error;
+    std::filesystem::path to = from;
+    for (std::uint32_t number = 1; std::filesystem::exists(to, error); ++number) {
+        to = std::filesystem::path(from).replace_extension(std::to_string(number) + ".lsr");
+    }
+    std::filesystem::rename(from, to, error);
+    if (error) return Error{"cannot set the earlier recording aside: " + error.message()}.in(path);
+    return {};
+}
+
+class LateFile final : public Sink {
+public:
+    LateFile(std::string path, const Timeline& timeline) : path_(std::move(path)), timeline_(timeline) {}
+
+    Status write(ByteSpan bytes) override {
+        if (file_) return file_->write(bytes);
+        if (!first_) first_ = timeline_.confirmed();
+        early_.insert(early_.end(), bytes.begin(), bytes.end());
+        if (timeline_.confirmed() == *first_) return {};
+        if (Status kept = set_aside_if_incomplete(path_); !kept) return kept;
+        Result<std::unique_ptr<Sink>> opened = file_sink(path_);
+        if (!opened) return opened.error();
+        file_ = std::move(*opened);
+        return file_->write(std::exchange(early_, {}));
+    }
+    Status close() override { return file_ ? file_->close() : Status(); }
+
+private:
+    std::string path_;
+    const Timeline& timeline_;
+    std::optional<Frame> first_;
+    Bytes early_;
+    std::unique_ptr<Sink> file_;
+};
+
+}  // namespace
+
+std::unique_ptr<Sink> late_file_sink(std::string path, const Timeline& timeline) {
+    return std::make_unique<LateFile>(std::move(path), timeline);
+}
+
+}  // namespace lockstow::net

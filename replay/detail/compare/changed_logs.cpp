@@ -1,0 +1,111 @@
+#include <lockstow/replay/detail/compare/changed_logs.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace lockstow::detail {
+
+namespace {
+
+std::string hex_text(ByteSpan bytes) {
+    constexpr std::size_t most_shown = 64;
+    std::string text;
+    for (const std::uint8_t byte : bytes.first(std::min(bytes.size(), most_shown))) text += fmt::format("{:02x}", byte);
+    return bytes.size() > most_shown ? text + "..." : text;
+}
+
+/// The first place where the two differ, or the shorter one's end.
+std::size_t first_mismatch(ByteSpan a, ByteSpan b) {
+    return static_cast<std::size_t>(std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first - a.begin());
+}
+
+}  // namespace
+
+std::string input_text(const Game* game, const Input& input) {
+    if (input.bytes.empty()) return input.present ? "nothing" : "absent";
+    std::optional<std::string> text = game != nullptr ? game->print_input(input.bytes) : std::nullopt;
+    std::string line = text ? std::move(*text) : hex_text(input.bytes);
+    for (std::size_t at = line.find('\n'); at != std::string::npos; at = line.find('\n', at)) {
+        line.replace(at, 1, at + 1 == line.size() ? "" : "; ");
+    }
+    return input.present ? line : "absent, with " + line;
+}
+
+std::optional<std::string> LogComparison::first_change(const RecordedFrame& recorded) {
+    const ReplayHeader& header = playback_.replay().header();
+    if (!header.has_outcomes) return std::nullopt;
+    const FrameLogs& logs = playback_.game().store().latest_logs();
+    if (!same_bytes(recorded.outcomes, logs.outcomes.span())) return outcome_change(recorded, logs.outcomes.span());
+
+    const ByteSpan events = logs.events.span();
+    if (header.has_changes) {
+        if (!playback_.plays_commands()) return event_change(recorded.events, events);
+        recorded_.assign(recorded.events);
+        return event_change(recorded_.rules.span(), events);
+    }
+    if (header.game.inputs_are_commands) return digest_change(recorded.event_digest, events);
+    now_.assign(events);
+    ByteReader digests(recorded.event_digest);
+    std::optional<std::string> change = digest_change(digests.sized(), now_.rules.span());
+    return change || playback_.plays_commands() ? change : digest_change(digests.rest(), now_.game.span());
+}
+
+std::string LogComparison::outcome_change(const RecordedFrame& recorded, ByteSpan now) {
+    const std::size_t index = first_mismatch(recorded.outcomes, now);
+    const auto outcome = [&](ByteSpan outcomes) -> std::string {
+        if (index >= outcomes.size()) return "not issued";
+        return engine_.outcome_text ? engine_.outcome_text(outcomes[index]) : std::to_string(outcomes[index]);
+    };
+    const Game& game = playback_.game();
+    std::string command = fmt::format("command {} of the frame", index + 1);
+    std::vector<ByteSpan> lists;
+    for (const Input& input : playback_.inputs_of(recorded).seats()) {
+        if (input.present && !input.bytes.empty() && game.info().inputs_are_commands) lists.push_back(input.bytes);
+    }
+    // The order in which several players' commands run is the game's own business.
+    const auto split = lists.size() == 1 ? game.split_input(lists[0]) : std::nullopt;
+    if (split && split->size() == now.size() && index < now.size()) {
+        command = fmt::format("`{}`", input_text(&game, {true, (*split)[index]}));
+    } else {
+        for (const ByteSpan list : lists) command += fmt::format(" [{}]", input_text(&game, {true, list}));
+    }
+    return fmt::format("{} was {}, and is now {}", command, outcome(recorded.outcomes), outcome(now));
+}
+
+std::optional<std::string> LogComparison::event_change(ByteSpan recorded, ByteSpan now) const {
+    if (same_bytes(recorded, now)) return std::nullopt;
+    ByteReader same(recorded.first(first_mismatch(recorded, now)));
+    std::size_t index = 0;
+    for (EventBytes::read(same); same.ok(); EventBytes::read(same)) ++index;
+    return fmt::format("event {} of the frame was {}, and is now {}", index + 1, event_text(recorded, index),
+                       event_text(now, index));
+}
+
+std::optional<std::string> LogComparison::digest_change(ByteSpan digest, ByteSpan now) {
+    digest_.clear();
+    digest_events(now, digest_);
+    if (same_bytes(digest, digest_.span())) return std::nullopt;
+    const std::size_t before = digest.empty() ? 0 : digest.size() - 1;
+    const std::size_t after = now.empty() ? 0 : digest_.size() - 1;
+    std::size_t index = first_mismatch(digest.first(before), digest_.span().first(after));
+    if (index == before && index == after && index > 0) --index;
+    if (index == before) return fmt::format("the event {} is new", event_text(now, index));
+    if (index + 1 >= digested_events) {
+        return fmt::format("an event changed, from event {} of the frame on, which is now {}", index + 1,
+                           event_text(now, index));
+    }
+    return fmt::format("event {} of the frame changed, and is now {}", index + 1, event_text(now, index));
+}
+
+std::string LogComparison::event_text(ByteSpan log, std::size_t index) const {
+    ByteReader events(log);
+    EventBytes event;
+    for (std::size_t count = 0; count <= index; ++count) event = EventBytes::read(events);
+    if (!events.ok()) return "missing";
+    const std::optional<std::string> text = playback_.game().print_event(event);
+    return text ? fmt::format("`{}`", *text)
+                : fmt::format("of type {} with bytes {}", event.type, hex_text(event.bytes));
+}
+
+}  // namespace lockstow::detail

@@ -1,0 +1,102 @@
+#include <lockstow/replay/detail/format/chunk.hpp>
+#include <lockstow/replay/detail/format/compress.hpp>
+
+#include <zstd.h>
+
+#include <algorithm>
+
+namespace lockstow::detail {
+
+namespace {
+
+constexpr std::size_t read_ahead = 16384;
+constexpr int max_window_log = 23;
+
+}  // namespace
+
+ChunkReader::ChunkReader(const Source& source, std::uint64_t offset)
+    : source_(&source),
+      offset_(offset),
+      end_offset_(offset),
+      frames_context_(nullptr, ZSTD_freeDCtx),
+      other_context_(nullptr, ZSTD_freeDCtx) {}
+
+ByteSpan ChunkReader::fetch(std::uint64_t offset, std::size_t size) {
+    if (offset < window_offset_ || offset + size > window_offset_ + window_.size()) {
+        const auto wanted =
+            static_cast<std::size_t>(std::min<std::uint64_t>(std::max(size, read_ahead), source_->size() - offset));
+        window_.clear();
+        window_offset_ = offset;
+        status_ = source_->read(offset, {window_.extend(wanted), wanted});
+    }
+    return window_.span().subspan(static_cast<std::size_t>(offset - window_offset_), size);
+}
+
+bool ChunkReader::next() {
+    if (!status_ || end_offset_ > source_->size() || source_->size() - end_offset_ < sizeof head_) return false;
+    offset_ = end_offset_;
+    const ByteSpan bytes = fetch(offset_, sizeof head_);
+    // After a power cut, a file may end in zeros that were never written.
+    if (!status_ || std::all_of(bytes.begin(), bytes.end(), [](std::uint8_t byte) { return byte == 0; })) return false;
+    head_ = ByteReader(bytes).raw<ChunkHead>();
+    if (head_.head_checksum != checksum_of(head_)) return fail("a chunk's head does not match its checksum");
+    if (std::max(head_.size, head_.stored_size) > max_chunk_size ||
+        head_.plain_size > std::min(head_.size, head_.stored_size)) {
+        return fail("a chunk's sizes are impossible");
+    }
+    if (std::uint64_t{head_.frame.value} + (holds_frames(head_.kind) ? head_.count : 0U) > max_frames_run.value) {
+        return fail("a chunk lies past the end of the longest match");
+    }
+    if (source_->size() - offset_ - sizeof head_ < head_.stored_size) return false;
+    end_offset_ = offset_ + sizeof head_ + head_.stored_size;
+    return true;
+}
+
+bool ChunkReader::unpack(ByteSpan packed, std::size_t size, ByteWriter& out) {
+    if (size == 0 || !may_unpack_to(packed, size)) return size == 0 && packed.empty();
+    Context& context = holds_frames(head_.kind) ? frames_context_ : other_context_;
+    if (!context) {
+        context.reset(ZSTD_createDCtx());
+        LOCKSTOW_ASSERT(context != nullptr);
+        ZSTD_DCtx_setParameter(context.get(), ZSTD_d_windowLogMax, max_window_log);
+    }
+    if (head_.kind != ChunkKind::more_frames) ZSTD_DCtx_reset(context.get(), ZSTD_reset_session_only);
+    ZSTD_inBuffer from{packed.data(), packed.size(), 0};
+    ZSTD_outBuffer to{out.extend(size), size, 0};
+    return ZSTD_isError(ZSTD_decompressStream(context.get(), &to, &from)) == 0 && from.pos == from.size &&
+           to.pos == size;
+}
+
+bool ChunkReader::read_payload(ByteWriter& out) {
+    const ByteSpan body = stored().subspan(sizeof head_);
+    if (!status_) return false;
+    out.clear();
+    out.bytes(body.first(head_.plain_size));
+    if (!unpack(body.subspan(head_.plain_size), head_.size - head_.plain_size, out))
+        return fail("a chunk cannot be unpacked");
+    return hash_bytes(out.span()) == head_.checksum || fail("a chunk does not match its checksum");
+}
+
+bool ChunkReader::read_snapshot(Bytes& out) {
+    if ((head_.kind != ChunkKind::keyframe && head_.kind != ChunkKind::resync)) return fail("no snapshot begins here");
+    out.clear();
+    ByteWriter piece;
+    for (ChunkHead last = head_;; last = head_) {
+        if (head_.size > max_snapshot_size - out.size()) return fail("a snapshot is larger than 1 GiB");
+        if (!read_payload(piece)) return false;
+        out.insert(out.end(), piece.span().begin(), piece.span().end());
+        if (last.count == 0) return true;
+        bool found = next();
+        while (found && head_.kind != ChunkKind::more) found = next();
+        if (!found || head_.frame != last.frame || head_.count != last.count - 1) {
+            return fail("a piece of a snapshot is missing");
+        }
+    }
+}
+
+bool ChunkReader::fail(std::string_view cause) {
+    if (status_) status_ = source_->damaged(offset_, cause);
+    return false;
+}
+
+}  // namespace lockstow::detail

@@ -1,0 +1,173 @@
+#include <lockstow/replay/detail/format/columns.hpp>
+#include <lockstow/replay/detail/format/outline.hpp>
+#include <lockstow/sim/core/wire.hpp>
+
+#include <algorithm>
+
+namespace lockstow::detail {
+
+namespace {
+
+constexpr std::size_t max_index_entries = 1024;
+constexpr std::uint64_t end_chunk_size = sizeof(ChunkHead) + sizeof(std::uint64_t);
+
+struct HeaderFields {
+    ReplayHeader header;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+        GameInfo& game = header.game;
+        bool inputs_are_held = game.input_style == InputStyle::held;
+        archive(game.id, game.rules_version, game.build, game.frames_per_second, inputs_are_held,
+                game.inputs_are_commands, game.content_hash, header.setup, header.metadata, header.names,
+                header.has_commands, header.has_changes, header.has_outcomes, header.from_snapshot, header.schema,
+                header.first_frame, header.start_hash);
+        game.input_style = inputs_are_held ? InputStyle::held : InputStyle::commands;
+    }
+};
+
+/// Decodes a payload. What follows the known fields is left for later versions to use.
+template <class T>
+bool read_fields(ChunkReader& chunks, T& value) {
+    ByteWriter payload;
+    if (!chunks.read_payload(payload)) return false;
+    ByteReader in(payload.span());
+    decode(in, value);
+    return in.ok() || chunks.fail("a chunk's fields cannot be read");
+}
+
+Status read_header(OpenReplay& replay) {
+    ChunkReader chunks(*replay.source, preamble_size);
+    if (!chunks.next()) {
+        return chunks.status() ? Error{"cut short inside its header"}.in(replay.source->name()) : chunks.status();
+    }
+    HeaderFields fields;
+    if (chunks.head().kind != ChunkKind::header) chunks.fail("the header is missing");
+    if (!chunks.status() || !read_fields(chunks, fields)) return chunks.status();
+    replay.header = std::move(fields.header);
+    replay.body_offset = chunks.end_offset();
+
+    const ReplayHeader& header = replay.header;
+    if (header.setup.players == 0 || header.setup.players > max_players) chunks.fail("a match has 1 to 16 players");
+    if (header.first_frame > max_frames_run) chunks.fail("it begins past the end of the longest match");
+    if (header.game.frames_per_second == 0) chunks.fail("the frame rate is 0");
+    if (const Status schema = check_schema(header.schema); !schema) chunks.fail(schema.error().message);
+    return chunks.status();
+}
+
+/// Takes the outline from the index, if there is one that can be trusted.
+bool read_index(OpenReplay& replay) {
+    const Source& source = *replay.source;
+    if (source.size() < replay.body_offset + end_chunk_size) return false;
+    ChunkReader end(source, source.size() - end_chunk_size);
+    ByteWriter payload;
+    if (!end.next() || end.head().kind != ChunkKind::end || !end.read_payload(payload)) return false;
+    ChunkReader index(source, ByteReader(payload.span()).raw<std::uint64_t>());
+    // An index that does not lead up to the end chunk belongs to other bytes than these.
+    if (!index.next() || index.head().kind != ChunkKind::index || index.end_offset() != end.offset() ||
+        !index.read_payload(payload)) {
+        return false;
+    }
+    ByteReader in(payload.span());
+    decode(in, replay.outline);
+    if (in.rest().size() >= sizeof(Hash)) replay.stored_hash = in.raw<Hash>();
+    return replay.complete = in.ok() && replay.outline.end_frame <= max_frames_run;
+}
+
+/// `offset` is where the last stream of frames begins. Damage in it is left for those who read those frames.
+void read_last_hash(OpenReplay& replay, std::uint64_t offset) {
+    ChunkReader chunks(*replay.source, offset);
+    ByteWriter payload;
+    ColumnReader columns(replay.header, replay.version);
+    while (chunks.next()) {
+        if (!holds_frames(chunks.head().kind) || !chunks.read_payload(payload)) continue;
+        columns.start(chunks.head(), payload.span());
+        while (const RecordedFrame* frame = columns.next()) replay.outline.last_hash = frame->hash;
+    }
+}
+
+Status scan(OpenReplay& replay) {
+    ChunkReader chunks(*replay.source, replay.body_offset);
+    Outliner outliner(replay.header.first_frame);
+    std::optional<std::uint64_t> last_frames;
+    while (!replay.complete && chunks.next()) {
+        const ChunkHead& head = chunks.head();
+        outliner.note(head, chunks.offset());
+        if (head.kind == ChunkKind::frames) last_frames = chunks.offset();
+        if (head.kind == ChunkKind::mark) read_fields(chunks, outliner.outline().marks.emplace_back());
+        replay.complete = head.kind == ChunkKind::end;
+    }
+    if (!chunks.status()) return chunks.status();
+    if (replay.complete && chunks.end_offset() != replay.source->size()) {
+        return replay.source->damaged(chunks.end_offset(), "more bytes follow the replay's end");
+    }
+    replay.outline = std::move(outliner.outline());
+    replay.outline.last_hash = replay.header.start_hash;
+    if (last_frames) read_last_hash(replay, *last_frames);
+    return {};
+}
+
+}  // namespace
+
+Outliner::Outliner(Frame first_frame) {
+    outline_.end_frame = first_frame;
+    outline_.keyframes.reserve(max_index_entries);
+    outline_.waypoints.reserve(max_index_entries);
+}
+
+template <class Entry>
+void Outliner::add(std::vector<Entry>& entries, Spacing& spacing, const Entry& entry) {
+    if (spacing.seen++ % spacing.stride != 0) return;
+    if (entries.size() == max_index_entries) {
+        for (std::size_t i = 1; i < max_index_entries / 2; ++i) entries[i] = entries[2 * i];
+        entries.resize(max_index_entries / 2);
+        spacing.stride *= 2;
+    }
+    entries.push_back(entry);
+}
+
+void Outliner::note(const ChunkHead& head, std::uint64_t offset) {
+    if (holds_frames(head.kind)) {
+        const Frame end = head.frame + head.count;
+        if (end <= outline_.end_frame) return;
+        outline_.frames += end - std::max(head.frame, outline_.end_frame);
+        outline_.end_frame = end;
+        if (head.kind == ChunkKind::frames && after_frames_.offset != 0) {
+            add(outline_.waypoints, waypoint_spacing_, after_frames_);
+        }
+        after_frames_ = {end, offset + sizeof head + head.stored_size,
+                         hash_part(after_frames_.chain, end.value, head.checksum)};
+    } else if (head.kind == ChunkKind::keyframe || head.kind == ChunkKind::resync || head.kind == ChunkKind::more) {
+        if (head.kind != ChunkKind::more) unfinished_ = {head.frame, offset, head.kind == ChunkKind::resync};
+        if (head.count == 0) add(outline_.keyframes, keyframe_spacing_, unfinished_);
+    }
+}
+
+Result<std::shared_ptr<const OpenReplay>> OpenReplay::open(std::unique_ptr<Source> source) {
+    const Result<std::uint32_t> version = source->read_preamble();
+    if (!version) return version.error();
+    auto replay = std::make_shared<OpenReplay>();
+    replay->source = std::move(source);
+    replay->version = *version;
+    if (Status status = read_header(*replay); !status) return status.error();
+    if (!read_index(*replay)) {
+        if (Status status = scan(*replay); !status) return status.error();
+    } else if (replay->stored_hash.has_value() != (*version >= 2)) {
+        return replay->source->damaged(preamble_size - sizeof *version,
+                                       "its index is of another version of the format");
+    }
+
+    Outline& outline = replay->outline;
+    const Frame first = replay->header.first_frame;
+    // A keyframe or a mark is written ahead of the chunk with its frame, which a crash may have lost.
+    std::erase_if(outline.keyframes, [&](const Keyframe& keyframe) { return keyframe.frames_run > outline.end_frame; });
+    std::erase_if(outline.marks, [&](const Mark& mark) { return mark.frame < first; });
+    if (outline.keyframes.empty() || outline.keyframes.front().frames_run != first) {
+        return Error{"cut short inside its starting state"}.in(replay->source->name());
+    }
+    return replay;
+}
+
+Bytes encode_header(const ReplayHeader& header) { return encoded(HeaderFields{header}); }
+
+}  // namespace lockstow::detail

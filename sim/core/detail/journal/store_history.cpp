@@ -1,0 +1,113 @@
+#include <lockstow/sim/core/detail/rows/table_base.hpp>
+
+#include <algorithm>
+
+namespace lockstow {
+
+ByteSpan detail::bytes_before(const FrameRecord& frame, const JournalEntry& entry, const TableSchema& table) {
+    if (entry.write == Write::insert) return {};
+    const bool bulk = table.shape == TableShape::bulk;
+    return frame.data.span().subspan(entry.old_row, bulk ? static_cast<std::size_t>(entry.key) : table.row_size);
+}
+
+namespace {
+
+using detail::FrameRecord;
+using detail::JournalEntry;
+
+/// Adds the rows that differ between two runs of rows, last first.
+void add_row_writes(const RowWrite& write, std::size_t row_size, ByteSpan before, ByteSpan after,
+                    std::vector<RowWrite>& out) {
+    const std::uint64_t first_key = write.key;
+    const auto row = [&](ByteSpan rows, std::size_t index) {
+        return index * row_size < rows.size() ? rows.subspan(index * row_size, row_size) : ByteSpan();
+    };
+    for (std::size_t index = std::max(before.size(), after.size()) / row_size; index-- > 0;) {
+        const ByteSpan was = row(before, index);
+        const ByteSpan is = row(after, index);
+        if (same_bytes(was, is)) continue;
+        out.push_back({write.table, first_key + index, to_bytes(was), to_bytes(is), write.cause});
+    }
+}
+
+std::vector<std::string> cause_texts(const FrameRecord& frame, FrameChanges& changes) {
+    std::vector<std::string> texts;
+    std::map<std::uint32_t, std::uint32_t> renumbered;
+    const auto resolve = [&](std::uint32_t& cause) {
+        const auto [known, is_new] = renumbered.emplace(cause, static_cast<std::uint32_t>(texts.size()));
+        if (is_new && cause == 0) {
+            texts.emplace_back("step");
+        } else if (is_new) {
+            const detail::Cause& source = frame.causes[cause - 1];
+            texts.push_back(source.printer != nullptr
+                                ? source.printer->cause_text(frame.logs.commands.span().subspan(source.offset))
+                                : std::string(as_text(frame.data.span().subspan(source.offset, source.size))));
+        }
+        cause = known->second;
+    };
+    for (RowWrite& write : changes.rows) resolve(write.cause);
+    for (FieldWrite& write : changes.fields) resolve(write.cause);
+    return texts;
+}
+
+}  // namespace
+
+std::vector<RowWrite> Store::row_writes_backwards(Frame first, Frame last) const {
+    std::vector<RowWrite> writes;
+    // What a row held after an entry is what the next entry for it found, or else what it holds now.
+    std::map<std::pair<std::uint16_t, std::uint64_t>, ByteSpan> later;
+    for (std::uint32_t age = 0; age <= frame_ - first; ++age) {
+        const FrameRecord& frame = record(frame_ - age);
+        for (std::size_t index = frame.entries.size(); index-- > 0;) {
+            const JournalEntry& entry = frame.entries[index];
+            const detail::TableBase& table = *tables_[entry.table];
+            if (!table.schema_index_) continue;
+            const std::uint64_t key = table.schema_.shape == TableShape::bulk ? 0 : entry.key;
+            const ByteSpan before = bytes_before(frame, entry, table.schema_);
+            const ByteSpan after =
+                std::exchange(later.try_emplace({entry.table, key}, table.current(key)).first->second, before);
+            if (frame_ - age > last) continue;
+            add_row_writes({*table.schema_index_, key, {}, {}, entry.cause}, table.row_size(), before, after, writes);
+        }
+    }
+    return writes;
+}
+
+FrameChanges Store::changes_of(Frame frame) {
+    const FrameRecord& source = ended(frame);
+    FrameChanges changes{.frame = frame, .rows = row_writes_backwards(frame, frame)};
+    std::reverse(changes.rows.begin(), changes.rows.end());
+    if (source.fields_traced) {
+        changes.fields = source.field_writes;
+    } else if (!objects_.empty()) {
+        LOCKSTOW_ASSERT(frame >= oldest_ && "reading the changes of objects needs history or trace_objects");
+        const FieldValues before = object_fields_after(frame);
+        append_field_writes(before, object_fields_after(frame + 1), 0, changes.fields);
+    }
+    changes.causes = cause_texts(source, changes);
+    return changes;
+}
+
+StateImage Store::image() const { return *StateImage::from_snapshot(save()); }
+
+StateImage Store::image(Frame frames_run) {
+    LOCKSTOW_ASSERT(frames_run >= oldest_ && frames_run <= frame_ && "this frame is not in the history");
+    StateImage state = image();
+    if (frames_run == frame_) return state;
+    for (RowWrite& write : row_writes_backwards(frames_run, frame_)) {
+        RowImages& rows = state.tables[write.table];
+        write.before.empty() ? static_cast<void>(rows.erase(write.key))
+                             : static_cast<void>(rows[write.key] = std::move(write.before));
+    }
+    const FrameRecord& last = record(frames_run - 1);
+    ByteReader objects(last.objects.span());
+    for (const Attached& attached : objects_) {
+        state.objects[attached.name] = to_bytes(objects.bytes(objects.raw<std::uint32_t>()));
+    }
+    state.fields = object_fields_after(frames_run);
+    state.frames_run = frames_run;
+    state.hash = last.hash;
+    return state;
+}
+
+}  // namespace lockstow

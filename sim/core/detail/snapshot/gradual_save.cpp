@@ -1,0 +1,77 @@
+#include <lockstow/sim/core/detail/snapshot/gradual_save.hpp>
+#include <lockstow/sim/core/detail/snapshot/snapshot.hpp>
+
+#include <algorithm>
+#include <tuple>
+
+namespace lockstow::detail {
+
+GradualSave::GradualSave(const Store& store) : store_(store) { old_rows_.reserve(1024); }
+
+bool GradualSave::in_history() const { return frames_run_ >= store_.oldest_frame() && frames_run_ <= store_.frame(); }
+
+bool GradualSave::begin(Frame frames_run, Hash hash, Bytes& buffer) {
+    frames_run_ = frames_run;
+    hash_ = hash;
+    running_ = store_.objects_.empty() && in_history();
+    if (!running_) return false;
+
+    // Every row that has gone since then is in the journal, and takes a key, or a parent and a child, beside its bytes.
+    most_size_ = store_.save_size();
+    for (std::uint32_t age = 0; age <= store_.frame() - frames_run; ++age) {
+        const FrameRecord& frame = store_.record(store_.frame() - age);
+        most_size_ += frame.data.size() + frame.entries.size() * 3 * sizeof(std::uint32_t);
+    }
+    if (buffer.size() < most_size_) buffer.resize(most_size_ + most_size_ / 2);
+    std::copy(store_.schema_bytes_.begin(), store_.schema_bytes_.end(), buffer.data() + sizeof(SnapshotHeader));
+    table_ = 0;
+    table_offset_ = sizeof(SnapshotHeader) + store_.schema_bytes_.size();
+    position_ = {};
+    return true;
+}
+
+void GradualSave::find_old_rows(const TableBase& table) {
+    old_rows_.clear();
+    const bool bulk = table.schema().shape == TableShape::bulk;
+    for (std::uint32_t step = 0; step <= store_.frame() - frames_run_; ++step) {
+        const FrameRecord& frame = store_.record(frames_run_ + step);
+        for (std::size_t index = 0; index < frame.entries.size(); ++index) {
+            const JournalEntry& entry = frame.entries[index];
+            if (entry.table != table.number_) continue;
+            old_rows_.push_back({bulk ? 0 : entry.key, old_rows_.size(), bytes_before(frame, entry, table.schema())});
+        }
+    }
+    std::sort(old_rows_.begin(), old_rows_.end(),
+              [](const OldRow& a, const OldRow& b) { return std::tie(a.key, a.order) < std::tie(b.key, b.order); });
+    const auto same_key = [](const OldRow& a, const OldRow& b) { return a.key == b.key; };
+    old_rows_.erase(std::unique(old_rows_.begin(), old_rows_.end(), same_key), old_rows_.end());
+}
+
+std::size_t GradualSave::advance(Bytes& buffer, std::size_t part_size) {
+    running_ = running_ && in_history();
+    if (!running_) return 0;
+    // A store may run several frames between two calls, so only half of those that are left are counted on.
+    const std::size_t parts =
+        1 + (store_.history_frames_ - std::min(store_.history_frames_, store_.frame() - frames_run_)) / 2;
+    const std::size_t done = table_offset_ + position_.size;
+    const std::size_t stop = done + std::max(part_size, (most_size_ - done) / parts + 1);
+
+    for (; table_ < store_.tables_.size(); ++table_) {
+        const TableBase& table = *store_.tables_[table_];
+        if (!table.schema_index_) continue;
+        if (table_offset_ >= stop) return 0;
+        find_old_rows(table);
+        if (!table.save(buffer.data() + table_offset_, position_, old_rows_, stop - table_offset_)) return 0;
+        table_offset_ += std::exchange(position_, {}).size;
+    }
+    const std::size_t schema_size = store_.schema_bytes_.size();
+    close_snapshot({.hash = hash_,
+                    .tables_size = table_offset_ - sizeof(SnapshotHeader) - schema_size,
+                    .schema_size = static_cast<std::uint32_t>(schema_size),
+                    .frames_run = frames_run_},
+                   std::span(buffer).first(table_offset_));
+    running_ = false;
+    return table_offset_;
+}
+
+}  // namespace lockstow::detail

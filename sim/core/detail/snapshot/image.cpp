@@ -1,0 +1,130 @@
+#include <lockstow/sim/core/detail/merge_maps.hpp>
+#include <lockstow/sim/core/detail/snapshot/snapshot.hpp>
+#include <lockstow/sim/core/wire.hpp>
+
+#include <algorithm>
+
+namespace lockstow {
+
+namespace {
+
+void write_row_images(ByteWriter& out, const TableSchema& table, const RowImages& rows) {
+    const bool nested = table.shape == TableShape::children;
+    const auto count_one = [&](std::size_t counter) {
+        const std::uint32_t count = ByteReader(out.span().subspan(counter)).raw<std::uint32_t>() + 1;
+        std::memcpy(out.data() + counter, &count, sizeof count);
+    };
+    const std::size_t places = out.size();
+    out.raw(std::uint32_t{0});
+    std::optional<std::uint64_t> parent;
+    std::size_t children = 0;
+    for (const auto& [key, row] : rows) {
+        if (nested && parent != key >> 32U) {
+            parent = key >> 32U;
+            count_one(places);
+            out.raw(static_cast<std::uint32_t>(*parent));
+            children = out.size();
+            out.raw(std::uint32_t{0});
+        }
+        count_one(nested ? children : places);
+        if (nested) out.raw(static_cast<std::uint32_t>(key));
+        if (!nested && table.shape != TableShape::bulk) out.raw(key);
+        out.bytes(row);
+    }
+}
+
+template <class Map, class Value>
+void set_or_erase(Map& map, const typename Map::key_type& key, const Value* value) {
+    if (value != nullptr) {
+        map[key] = *value;
+    } else {
+        map.erase(key);
+    }
+}
+
+Status play_changes(StateImage& state, const FrameChanges& changes, bool forward) {
+    for (const RowWrite& write : changes.rows) {
+        const Bytes& row = forward ? write.after : write.before;
+        if (write.table >= state.schema.size() || (!row.empty() && row.size() != state.schema[write.table].row_size)) {
+            return Error{"a change in frame " + std::to_string(changes.frame.value) + " does not fit the schema"};
+        }
+    }
+    for (std::size_t i = 0; i < changes.rows.size(); ++i) {
+        const RowWrite& write = changes.rows[forward ? i : changes.rows.size() - 1 - i];
+        const Bytes& row = forward ? write.after : write.before;
+        set_or_erase(state.tables[write.table], write.key, row.empty() ? nullptr : &row);
+    }
+    for (std::size_t i = 0; i < changes.fields.size(); ++i) {
+        const FieldWrite& write = changes.fields[forward ? i : changes.fields.size() - 1 - i];
+        const std::optional<std::string>& value = forward ? write.after : write.before;
+        set_or_erase(state.fields, write.path, value ? &*value : nullptr);
+    }
+    state.frames_run = forward ? changes.frame + 1 : changes.frame;
+    return {};
+}
+
+}  // namespace
+
+void append_field_writes(const FieldValues& before, const FieldValues& after, std::uint32_t cause,
+                         std::vector<FieldWrite>& writes) {
+    merge_maps(before, after, [&](const std::string& path, const std::string* was, const std::string* is) {
+        if (was != nullptr && is != nullptr && *was == *is) return;
+        FieldWrite& write = writes.emplace_back(FieldWrite{.path = path, .cause = cause});
+        if (was != nullptr) write.before = *was;
+        if (is != nullptr) write.after = *is;
+    });
+}
+
+Result<StateImage> StateImage::from_snapshot(ByteSpan snapshot) {
+    const auto parts = detail::open_snapshot(snapshot);
+    if (!parts) return parts.error();
+    auto stored_schema = decoded<Schema>(parts->schema);
+    if (!stored_schema) return Error{"the snapshot's schema is malformed"};
+    if (const Status status = check_schema(*stored_schema); !status) return status.error().in("the snapshot's schema");
+
+    StateImage state{parts->header.frames_run, parts->header.hash, std::move(*stored_schema)};
+    ByteReader in(parts->tables);
+    for (const TableSchema& table : state.schema) {
+        RowImages& rows = state.tables.emplace_back();
+        detail::read_rows(in, table,
+                          [&](std::uint64_t key, ByteSpan row) { rows.emplace_hint(rows.end(), key, to_bytes(row)); });
+    }
+    if (!in.done()) return Error{"the snapshot's tables are malformed"};
+    if (const Status status = detail::read_objects_section(parts->objects, state); !status) return status.error();
+    return state;
+}
+
+Bytes StateImage::to_snapshot() const {
+    detail::SnapshotHeader header{.hash = hash, .frames_run = frames_run};
+    ByteWriter out;
+    out.raw(header);
+    encode(out, schema);
+    header.schema_size = static_cast<std::uint32_t>(out.size() - sizeof header);
+    for (std::size_t index = 0; index < schema.size(); ++index) write_row_images(out, schema[index], tables[index]);
+    header.tables_size = out.size() - sizeof header - header.schema_size;
+    out.bytes(detail::write_objects_section(*this));
+    detail::close_snapshot(header, {out.data(), out.size()});
+    return to_bytes(out.span());
+}
+
+Status StateImage::apply(const FrameChanges& changes) { return play_changes(*this, changes, true); }
+
+Status StateImage::undo(const FrameChanges& changes) { return play_changes(*this, changes, false); }
+
+std::optional<std::size_t> StateImage::table_index(std::string_view name) const {
+    const auto found =
+        std::find_if(schema.begin(), schema.end(), [&](const auto& table) { return table.name == name; });
+    if (found == schema.end()) return {};
+    return static_cast<std::size_t>(found - schema.begin());
+}
+
+std::optional<std::uint64_t> StateImage::read(std::string_view table, std::uint64_t key, std::string_view field) const {
+    const auto index = table_index(table);
+    if (!index) return {};
+    const auto row = tables[*index].find(key);
+    const FieldSchema* const found = schema[*index].field(field);
+    if (row == tables[*index].end() || found == nullptr) return {};
+    return found->read(row->second);
+}
+
+}  // namespace lockstow

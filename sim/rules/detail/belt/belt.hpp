@@ -1,0 +1,61 @@
+#pragma once
+
+#include <lockstow/sim/rules/detail/gate/change.hpp>
+
+namespace lockstow::rules {
+
+Outcome run(Holder& holder, const Assign& command);
+Outcome run(Holder& holder, const Unassign& command);
+Outcome run(Holder& holder, const Press& command);
+Outcome run(Holder& holder, const Draw& command);
+Outcome run(Holder& holder, const Stow& command);
+Outcome run(Holder& holder, const Cycle& command);
+Outcome run(Holder& holder, const SetConfig& command);
+Outcome run(Change& change, const Possess& command);
+
+/// What follows each timer and command: refill, populate, replacement and restore. It refuses only when a stack that
+/// left a belt which takes no space finds no room.
+Refusal upkeep(Holder& holder);
+void refill(Holder& holder);
+
+bool at_copy_limit(const Holdings& holdings, const Item& item);
+/// Rule B4: finds slots for new stacks. It reads the belt when it first needs to, and again after each slot that it
+/// gives out; in between, the belt must not change and the actor must not gain or lose a stack.
+class SlotFinder {
+public:
+    explicit SlotFinder(Holder& holder) : holder_(holder) {}  // NOLINT(*-member-init): `read` fills the table.
+
+    /// Makes room if need be.
+    std::int16_t slot_for(StackId stack, const Item& item, Arrival arrival);
+
+private:
+    void read();
+    [[nodiscard]] const Stack& on(int slot) const { return *stacks_[static_cast<std::size_t>(slot) + 1]; }
+    [[nodiscard]] std::uint32_t copies(ItemId item) const;
+    std::int16_t make_room(std::uint64_t free, const Item& item);
+
+    Holder& holder_;
+    std::optional<std::uint64_t> used_;
+    std::array<const Stack*, limits::belt_slots + 1> stacks_;  ///< by slot, after a place for those that have none
+};
+
+/// The slot is empty and admits the stack.
+void put_on_slot(Holder& holder, const Stack& stack, std::int16_t slot);
+/// The same for a stack that follows one which has gone, and so is the spare if that was the driver.
+void refill_slot(Holder& holder, std::int16_t slot, const Stack& stack);
+/// Takes a stack off the belt and ends its wait, and no more.
+void clear_slot(Holder& holder, const Stack& stack);
+
+void set_wait(Holder& holder, const Stack& stack, Wait wait);
+/// Makes a replacement due, if the stack that is about to leave its slot is the driver.
+void replace_if_driver(Holder& holder, const Stack& stack);
+void cancel_replacement(Holder& holder);
+/// Lets vetoed returns and a vetoed replacement try again.
+void forget_vetoes(Holder& holder);
+
+/// The weapons on the belt: a bit for each slot.
+std::uint64_t weapon_slots(const Holdings& holdings);
+/// Makes a weapon the driver: at once if it is in hand, else after its reach.
+Outcome take_over(Holder& holder, const Stack& weapon);
+
+}  // namespace lockstow::rules

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <lockstow/sim/rules/detail/gate/change.hpp>
+
+namespace lockstow::rules {
+
+/// The one way into the rules: it checks who is asking, runs the command under a savepoint, and logs it.
+class Gate final : public StoreClient, public CausePrinter {
+public:
+    Gate(const World& world, Store& store, ContentPtr content, const WorldSettings& settings);
+
+    /// Fires the timers that are due, once a frame. `recorded` stands in for the game's predicates.
+    void advance(const Answers* recorded = nullptr);
+    Outcome apply(std::optional<Player> issuer, const Command& command, const Answers* recorded = nullptr);
+    void apply_inputs(const Inputs& inputs);
+    Preview preview(std::optional<Player> issuer, const Command& command);
+    void rehearse(const std::function<void()>& plan);
+    /// The sum of the rules' tables, as last hashed.
+    [[nodiscard]] Hash sum() const;
+
+    State state;
+    Change change{state};
+    std::size_t latest_events = 0;  ///< offset into the frame's events
+
+private:
+    /// When it dies, nothing has happened.
+    class Rehearsal {
+    public:
+        explicit Rehearsal(Gate& gate);
+        ~Rehearsal();
+        Rehearsal(const Rehearsal&) = delete;
+        Rehearsal& operator=(const Rehearsal&) = delete;
+
+    private:
+        Gate& gate_;
+        Savepoint savepoint_;
+        std::size_t latest_events_;
+        bool explaining_;
+        bool timers_fired_;
+    };
+
+    Status validate() override { return check_invariants(state); }
+    void rebuild_indexes() override;
+    void frame_ending() override { fire_due_timers(nullptr); }
+    void frame_hashed(Hash hash) override;
+    [[nodiscard]] std::string cause_text(ByteSpan commands) const override;
+
+    void fire_due_timers(const Answers* recorded) {
+        if (state.due.size() != 0 && !state.due.of(state.store.frame()).empty()) fire_timers(recorded);
+    }
+    void fire_timers(const Answers* recorded);
+    /// Fires those of the actor's timers that are due.
+    void fire_timers_of(ActorId actor);
+    void apply_lists(const Inputs& inputs);
+    void begin_questions(const Answers* recorded);
+    Outcome execute(std::optional<Player> issuer, const Command& command);
+    /// Runs a command in a frame that has begun, and logs all but the command itself, which must follow.
+    Outcome pass(std::optional<Player> issuer, const Command& command, const Answers* recorded);
+    /// Has an actor's rows fetched, while the command or timer before its own runs.
+    void prefetch(ActorId actor) const;
+
+    const World& world_;
+    std::vector<ActorId> due_actors_;
+    CommandReader reader_;
+    bool timers_fired_ = false;
+};
+
+}  // namespace lockstow::rules

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <lockstow/sim/rules/detail/parsing/field.hpp>
+
+namespace lockstow::content {
+
+/// The top-level tables `context`, `layer` and `widget`.
+void input_tables(Keys& keys, input::InputMap& map);
+
+/// The checks across those tables, for a map that was read from `root` without an error.
+void check_input_tables(const Field& root, const input::InputMap& map);
+
+/// Warns of each bound command that the rules would not understand.
+void check_bound_commands(const Field& root, const ContentPtr& content);
+
+}  // namespace lockstow::content

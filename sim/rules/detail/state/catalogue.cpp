@@ -1,0 +1,230 @@
+#include <lockstow/sim/rules/detail/state/catalogue.hpp>
+
+#include <numeric>
+
+namespace lockstow::rules {
+
+namespace {
+
+/// Turns each definition's names into ids, pointers and bits.
+class Compiler {
+public:
+    Compiler(Catalogue& catalogue, Names& names) : catalogue_(catalogue), names_(names) {}
+
+    template <class NameId>
+    NameId named(const std::string& name) {
+        if (name.empty()) return {};
+        const auto id = id_of<NameId>(name);
+        names_[std::string(NameId::domain)].emplace(id.value, name);
+        return id;
+    }
+
+    template <class Definition, class Spec>
+    std::vector<Definition> compile_all(const std::map<std::string, Spec>& specs) {
+        std::vector<Definition> all;
+        all.reserve(specs.size());
+        for (const auto& [name, spec] : specs) {
+            Definition& definition = all.emplace_back();
+            definition.id = named<decltype(Definition::id)>(name);
+            compile(spec, definition);
+        }
+        return all;
+    }
+
+    /// What things with these tags match. Every query must have been compiled first.
+    [[nodiscard]] TagSet matched_by(const Words& tags) const {
+        TagSet set;
+        for (const std::string& tag : tags) {
+            for_each_tag_part(tag, [&](std::string_view part) {
+                if (const auto number = numbers_.find(part); number != numbers_.end()) add(set, number->second);
+            });
+        }
+        return set;
+    }
+
+private:
+    static void add(TagSet& set, std::uint32_t number) {
+        if (number < 64) set.first |= std::uint64_t{1} << number;
+        const auto at = std::lower_bound(set.rest.begin(), set.rest.end(), number);
+        if (number >= 64 && (at == set.rest.end() || *at != number)) set.rest.insert(at, number);
+    }
+
+    TagSet wanted(const Words& tags) {
+        TagSet set;
+        for (const std::string& tag : tags) {
+            const auto next = static_cast<std::uint32_t>(numbers_.size());
+            if (!tag.empty()) add(set, numbers_.try_emplace(tag, next).first->second);
+        }
+        return set;
+    }
+
+    TagQuery query(const Query& spec) {
+        return {is_empty(spec), wanted(spec.any), wanted(spec.all), wanted(spec.none)};
+    }
+
+    std::vector<BeltFilter> filters(const Words& slots) {
+        std::vector<BeltFilter> all;
+        for (const std::string& filter : slots) all.push_back({wanted({filter}), filter});
+        return all;
+    }
+
+    Grip grip(const Words& places) {
+        Grip result;
+        for (const std::string& place : places) {
+            const std::uint64_t next = std::uint64_t{1} << (catalogue_.places.size() % limits::places);
+            result.in_order.push_back(catalogue_.places.try_emplace(place, next).first->second);
+            result.places |= result.in_order.back();
+        }
+        return result;
+    }
+
+    [[nodiscard]] const Item* item(const std::string& name) const { return catalogue_.items.find(id_of<ItemId>(name)); }
+
+    void compile(const ItemSpec& spec, Item& out) {
+        out.spec = &spec;
+        out.max_stack = spec.max_stack;
+        out.max_total = spec.max_total;
+        out.weight = spec.weight.thousandths;
+        out.width = static_cast<std::uint8_t>(spec.size[0]);
+        out.height = static_cast<std::uint8_t>(spec.size[1]);
+        out.rotatable = spec.rotatable;
+        for (const std::string& preferred : spec.prefer) out.prefer.push_back(wanted({preferred}));
+        out.tolerate = query(spec.tolerate);
+        for (const auto& [name, trait] : spec.traits) {
+            out.traits.push_back({named<TraitId>(name), trait.value, trait.high.value_or(trait.value), trait.saved});
+        }
+        std::stable_sort(out.traits.begin(), out.traits.end(),
+                         [](const auto& a, const auto& b) { return a.id < b.id; });
+        if (!spec.equip) return;
+        out.equip = &*spec.equip;
+        out.role = spec.equip->role;
+        out.grips = {grip(spec.equip->places), grip(spec.equip->alt_places)};
+        out.equip_slots = query(spec.equip->slots);
+    }
+
+    void compile(const ContainerSpec& spec, Container& out) {
+        out.spec = &spec;
+        out.layout = spec.layout;
+        out.equips = spec.equips || spec.hotbar;
+        out.carried = spec.accessible && !out.equips;
+        out.accepts = query(spec.accepts);
+        out.width = spec.layout == Layout::list ? spec.capacity : spec.size[0];
+        if (spec.layout == Layout::grid) out.height = spec.size[1];
+        if (spec.layout != Layout::slots) return;
+        out.width = static_cast<std::uint32_t>(spec.slots.size());
+        for (const SlotSpec& slot : spec.slots) out.slots.push_back({named<TagId>(slot.name), {}, query(slot.accepts)});
+    }
+
+    void compile(const BeltSpec& spec, Belt& out) {
+        out.spec = &spec;
+        out.filters = filters(spec.slots);
+        out.refill = wanted(spec.refill);
+        for (const std::string& tag : spec.blocked_tags) out.blocked_tags.push_back(tag_and_parents(tag).back());
+    }
+
+    void compile(const ConfigSpec& spec, Config& out) {
+        out.spec = &spec;
+        out.filters = filters(spec.belt_slots);
+    }
+
+    void compile(const StyleSpec& spec, Style& out) {
+        for (const std::string& tag : spec.tags) {
+            for (const TagId part : tag_and_parents(tag)) out.tags.push_back(part);
+        }
+    }
+
+    void compile(const RecipeSpec& spec, Recipe& out) const {
+        for (const auto& [name, count] : spec.takes) out.takes.push_back({item(name), count});
+        for (const auto& [name, count] : spec.makes) out.makes.push_back({item(name), count});
+    }
+
+    void compile(const SpawnerSpec& spec, SpawnerKind& out) const {
+        out.spec = &spec;
+        out.item = item(spec.item);
+    }
+
+    void compile(const ActorSpec& spec, Kind& out) {
+        out.spec = &spec;
+        for (const std::string& name : spec.containers) {
+            out.by_priority.push_back(static_cast<std::uint8_t>(out.containers.size()));
+            out.containers.push_back(catalogue_.containers.find(id_of<ContainerId>(name)));
+            out.has_hotbar = out.has_hotbar || out.containers.back()->spec->hotbar;
+        }
+        std::stable_sort(out.by_priority.begin(), out.by_priority.end(), [&](std::uint8_t a, std::uint8_t b) {
+            return out.containers[a]->spec->priority > out.containers[b]->spec->priority;
+        });
+        out.belt = named<BeltId>(spec.belt);
+        out.config = named<ConfigId>(spec.config);
+        for (const StartingItem& start : spec.starting_items)
+            out.starting_items.push_back({item(start.item), start.count});
+        if (!spec.default_item.empty()) out.default_item = item(spec.default_item);
+    }
+
+    std::vector<TagId> tag_and_parents(const std::string& tag) {
+        std::vector<TagId> parts;
+        for_each_tag_part(tag, [&](std::string_view part) { parts.push_back(named<TagId>(std::string(part))); });
+        return parts;
+    }
+
+    Catalogue& catalogue_;
+    Names& names_;
+    std::map<std::string, std::uint32_t, std::less<>> numbers_;
+};
+
+/// `items` are in order of name already.
+void rank_for_sorting(std::vector<Item>& items) {
+    const auto first_tag = [&](std::size_t index) {
+        return items[index].spec->tags.empty() ? std::string_view() : items[index].spec->tags.front();
+    };
+    std::vector<std::size_t> order(items.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::stable_sort(order.begin(), order.end(),
+                     [&](std::size_t a, std::size_t b) { return first_tag(a) < first_tag(b); });
+    for (std::uint32_t rank = 0; rank < order.size(); ++rank) items[order[rank]].sort_rank = rank;
+}
+
+}  // namespace
+
+bool TagSet::meets_rest(const TagSet& other) const {
+    return std::any_of(rest.begin(), rest.end(), [&](std::uint32_t number) {
+        return std::binary_search(other.rest.begin(), other.rest.end(), number);
+    });
+}
+
+Catalogue::Catalogue(const ContentSpec& spec, Names& names) {
+    Compiler compiler(*this, names);
+    belts = Definitions(compiler.compile_all<Belt>(spec.belts));
+    configs = Definitions(compiler.compile_all<Config>(spec.configs));
+    styles = Definitions(compiler.compile_all<Style>(spec.styles));
+    auto all_containers = compiler.compile_all<Container>(spec.containers);
+    auto all_items = compiler.compile_all<Item>(spec.items);
+
+    for (Item& item : all_items) item.tags = compiler.matched_by(item.spec->tags);
+    rank_for_sorting(all_items);
+    auto container = all_containers.begin();
+    for (const auto& [name, definition] : spec.containers) {
+        Words tags = definition.tags;
+        tags.push_back(name);
+        container->tags = compiler.matched_by(tags);
+        for (std::size_t slot = 0; slot < container->slots.size(); ++slot) {
+            container->slots[slot].name = compiler.matched_by({definition.slots[slot].name});
+        }
+        ++container;
+    }
+    items = Definitions(std::move(all_items));
+    containers = Definitions(std::move(all_containers));
+
+    recipes = Definitions(compiler.compile_all<Recipe>(spec.recipes));
+    spawners = Definitions(compiler.compile_all<SpawnerKind>(spec.spawners));
+    kinds = Definitions(compiler.compile_all<Kind>(spec.actors));
+    for (const Item& item : items.all()) {
+        for (const std::string& alias : item.spec->aliases) aliases.emplace(id_of<ItemId>(alias), &item);
+    }
+    equipment_blocked = compiler.named<TagId>(std::string(equipment_blocked_tag));
+    Fixed widest = Fixed::from_ratio(1, 16);
+    for (const Kind& kind : kinds.all()) widest = std::max(widest, kind.spec->pickup_range);
+    cell_shift =
+        std::min(62U, 65U - static_cast<unsigned>(std::countl_zero(static_cast<std::uint64_t>(widest.raw() - 1))));
+}
+
+}  // namespace lockstow::rules

@@ -1,0 +1,319 @@
+#include <lockstow/sim/rules/detail/equipment/equipment.hpp>
+#include <lockstow/sim/rules/detail/gate/gate.hpp>
+#include <lockstow/sim/rules/detail/inventory/inventory.hpp>
+#include <lockstow/sim/rules/detail/state/actor_names.hpp>
+
+#include <set>
+
+namespace lockstow {
+
+namespace {
+
+using rules::Holdings;
+using rules::Stack;
+
+/// What `ask` says of the actor, or an empty answer if there is none.
+template <class Ask>
+auto about(const rules::State& state, ActorId actor, Ask ask) -> decltype(ask(std::declval<const Holdings&>())) {
+    const auto holdings = rules::holdings_of(state, actor);
+    if (!holdings) return {};
+    return ask(*holdings);
+}
+
+std::optional<Slot> as_slot(std::int16_t slot) {
+    if (slot == rules::no_slot) return {};
+    return Slot{static_cast<std::uint32_t>(slot)};
+}
+
+std::optional<StackView> view_of(const Holdings& holdings, const Stack* found) {
+    if (found == nullptr) return {};
+    const Stack& stack = *found;
+    const ContainerId container = holdings.container(stack->container).id;
+    StackView view{stack.key(),
+                   stack->item,
+                   stack->count,
+                   container,
+                   {},
+                   as_slot(stack->slot),
+                   holdings.carried(stack),
+                   holdings.equipped(stack.row),
+                   stack->drawn != 0,
+                   stack->wait != rules::Wait::none};
+    if (stack->x >= 0)
+        view.address = Address{container, static_cast<std::uint32_t>(stack->x), stack->y, stack->rotated};
+    return view;
+}
+
+/// Calls `visit(stack, its equip table)` for what is equipped or drawn, in order of id.
+template <class Visit>
+void for_each_in_effect(const Holdings& holdings, Visit visit) {
+    for (const Stack& stack : holdings.stacks()) {
+        if (stack->drawn == 0 && !holdings.equipped(stack.row)) continue;
+        if (const EquipSpec* const equip = holdings.item_of(stack).equip) visit(stack, *equip);
+    }
+}
+
+constexpr std::int64_t decimal_scale = 100'000;
+
+/// The shortest decimal that stands for a value, in hundred-thousandths. Adding these makes three stats of 0.1 give
+/// 0.3, where adding fixed point would give 0.30002.
+std::int64_t decimal_fraction(Fixed value) {
+    const Fixed fraction = value - Fixed::from_int(value.floor());
+    for (std::int64_t scale = 10;; scale *= 10) {
+        const std::int64_t digits = (fraction * scale).round();
+        if (scale == decimal_scale || Fixed::from_ratio(digits, scale) == fraction)
+            return digits * (decimal_scale / scale);
+    }
+}
+
+GroundView ground_view(StackId id, const rules::GroundRow& row) { return {id, row.item, row.count, row.position}; }
+
+}  // namespace
+
+std::vector<ActorId> World::actors() const {
+    std::vector<ActorId> all;
+    all.reserve(actor_count());
+    gate_->state.actors.for_each([&](ActorId id, const rules::ActorRow& /*row*/) { all.push_back(id); });
+    return all;
+}
+
+std::uint32_t World::actor_count() const { return static_cast<std::uint32_t>(gate_->state.actors.size()); }
+
+ActorId World::next_actor() const { return {gate_->state.counters->actors + 1}; }
+
+std::optional<ActorView> World::actor(ActorId actor) const {
+    const rules::ActorRow* const row = gate_->state.actors.find(actor);
+    if (row == nullptr) return {};
+    ActorView view{actor,
+                   row->kind,
+                   row->player,
+                   row->entity,
+                   row->position,
+                   row->belt,
+                   row->config,
+                   row->style,
+                   row->driver,
+                   {},
+                   {},
+                   row->step_ends,
+                   row->replacement != rules::Wait::none,
+                   row->equipment_blocked,
+                   row->belt_blocked};
+    if (row->busy_until != Frame{}) view.busy_until = row->busy_until;
+    if (row->reach != rules::Reach::none) {
+        const Holdings holdings(gate_->state, actor, *row);
+        view.step = rules::step_for(holdings, holdings[row->step_stack]);
+    }
+    return view;
+}
+
+std::string World::name(ActorId actor) const {
+    const rules::NameRow* const row = gate_->state.names.find(actor);
+    return row != nullptr ? rules::name_in(bytes_of(*row)) : std::string();
+}
+
+ActorId World::actor_named(std::string_view name) const { return rules::actor_named(gate_->state, name); }
+
+bool World::has_tag(ActorId actor, std::string_view tag) const {
+    return about(gate_->state, actor, [&](const Holdings& holdings) { return holdings.has_tag(id_of<TagId>(tag)); });
+}
+
+bool World::settled() const {
+    const rules::State& state = gate_->state;
+    bool running = false;
+    state.due.for_each([&](Frame /*frame*/, auto entries) {
+        for (auto entry = entries.begin(); !running && entry != entries.end(); ++entry) {
+            const rules::ActorRow* const row = state.actors.find((*entry)->actor);
+            running = row != nullptr && (row->step_ends != Frame{} || row->busy_until != Frame{});
+        }
+    });
+    return !running;
+}
+
+std::vector<ContainerId> World::containers(ActorId actor) const {
+    return about(gate_->state, actor, [](const Holdings& holdings) {
+        std::vector<ContainerId> all;
+        for (const rules::Container* container : holdings.kind().containers) all.push_back(container->id);
+        return all;
+    });
+}
+
+std::uint32_t World::stack_count(ActorId actor) const {
+    return static_cast<std::uint32_t>(gate_->state.stacks.of(actor).size());
+}
+
+std::vector<StackView> World::stacks(ActorId actor) const {
+    return about(gate_->state, actor, [](const Holdings& holdings) {
+        std::vector<std::pair<std::uint32_t, StackId>> ordered;
+        holdings.list_in_stack_order(ordered);
+        std::vector<StackView> all;
+        all.reserve(ordered.size());
+        for (const auto& [order, id] : ordered) all.push_back(*view_of(holdings, holdings.find(id)));
+        return all;
+    });
+}
+
+std::optional<StackView> World::stack(ActorId actor, const StackRef& stack) const {
+    return about(gate_->state, actor,
+                 [&](const Holdings& holdings) { return view_of(holdings, holdings.resolve(stack)); });
+}
+
+std::vector<Trait> World::traits(StackId stack) const {
+    std::vector<Trait> all;
+    for (const auto& trait : gate_->state.traits.of(stack)) all.push_back({trait.key(), trait->value});
+    return all;
+}
+
+std::optional<Fixed> World::trait(StackId stack, TraitId trait) const {
+    const rules::TraitRow* const row = gate_->state.traits.find(stack, trait);
+    return row != nullptr ? std::optional(row->value) : std::nullopt;
+}
+
+std::uint64_t World::count(ActorId actor, ItemId item) const {
+    return about(gate_->state, actor, [&](const Holdings& holdings) { return holdings.total(item); });
+}
+
+Weight World::weight(ActorId actor, ContainerId container) const {
+    return about(gate_->state, actor, [&](const Holdings& holdings) {
+        const auto index = holdings.container_index(container);
+        return Weight{index ? holdings.weight(*index) : 0};
+    });
+}
+
+ContainerId World::route(ActorId actor, ItemId item, std::uint32_t count) {
+    return preview(Give{actor, item, count}).outcome.container;
+}
+
+std::optional<std::uint32_t> World::active_slot(ActorId actor, ContainerId hotbar) const {
+    return about(gate_->state, actor, [&](const Holdings& holdings) {
+        const auto index = holdings.container_index(hotbar);
+        const auto slot = as_slot(index ? holdings.active_slot(*index) : rules::no_slot);
+        return slot ? std::optional(slot->value) : std::nullopt;
+    });
+}
+
+std::optional<StackView> World::in_place(ActorId actor, std::string_view place) const {
+    return about(gate_->state, actor, [&](const Holdings& holdings) {
+        const auto& places = gate_->state.catalogue.places;
+        const auto bit = places.find(fold_case(place));
+        return view_of(holdings, bit != places.end() ? holdings.in_places(bit->second) : nullptr);
+    });
+}
+
+std::vector<Grant> World::abilities(ActorId actor) const {
+    return about(gate_->state, actor, [](const Holdings& holdings) {
+        std::vector<Grant> all;
+        const auto grant = [&](const EquipSpec& equip, StackId source, ItemId item) {
+            for (const std::string& ability : equip.abilities) all.push_back({ability, source, item});
+        };
+        for_each_in_effect(holdings,
+                           [&](const Stack& stack, const EquipSpec& equip) { grant(equip, stack.key(), stack->item); });
+        const rules::Item* const fallback = holdings.kind().default_item;
+        if (!holdings.row().driver && fallback != nullptr && fallback->equip != nullptr)
+            grant(*fallback->equip, {}, fallback->id);
+        return all;
+    });
+}
+
+Fixed World::stat(ActorId actor, std::string_view stat) const {
+    return about(gate_->state, actor, [&](const Holdings& holdings) {
+        const std::string name = fold_case(stat);
+        std::int64_t whole = 0;
+        std::int64_t fraction = 0;
+        for_each_in_effect(holdings, [&](const Stack& /*stack*/, const EquipSpec& equip) {
+            const auto value = equip.stats.find(name);
+            if (value == equip.stats.end()) return;
+            whole += value->second.floor();
+            fraction += decimal_fraction(value->second);
+        });
+        return Fixed::from_int(whole) + Fixed::from_ratio(fraction, decimal_scale);
+    });
+}
+
+std::vector<Shown> World::shown(ActorId actor) const {
+    return about(gate_->state, actor, [](const Holdings& holdings) {
+        std::vector<Shown> all;
+        for_each_in_effect(holdings, [&](const Stack& stack, const EquipSpec& equip) {
+            const bool inactive =
+                holdings.container(stack->container).spec->hotbar && holdings.active_slot(stack->container) != stack->x;
+            if (equip.show_only_when_active && inactive) return;
+            for (const Attachment& attachment : equip.attach) all.push_back({&attachment, stack.key()});
+        });
+        return all;
+    });
+}
+
+Bytes World::save_actor(ActorId actor) const {
+    return about(gate_->state, actor, [](const Holdings& holdings) { return rules::save_of(holdings).to_bytes(); });
+}
+
+std::vector<SlotView> World::belt(ActorId actor) const {
+    return about(gate_->state, actor, [](const Holdings& holdings) {
+        std::vector<SlotView> slots;
+        slots.reserve(holdings.filters().size());
+        for (const rules::BeltFilter& filter : holdings.filters()) slots.push_back({filter.text});
+        for (const Stack& stack : holdings.stacks()) {
+            if (!stack->on_belt()) continue;
+            SlotView& slot = slots[static_cast<std::size_t>(stack->slot)];
+            slot.stack = view_of(holdings, &stack);
+            slot.lit = holdings.lit(stack.row);
+        }
+        return slots;
+    });
+}
+
+std::optional<Slot> World::driver_slot(ActorId actor) const {
+    return about(gate_->state, actor, [](const Holdings& holdings) { return as_slot(holdings.driver_slot()); });
+}
+
+std::uint32_t World::belt_copies(ActorId actor, ItemId item) const {
+    return about(gate_->state, actor, [&](const Holdings& holdings) { return holdings.belt_copies(item); });
+}
+
+std::uint32_t World::belt_limit(ActorId actor, ItemId item) const {
+    const rules::Item* const known = gate_->state.catalogue.items.find(item);
+    return about(gate_->state, actor,
+                 [&](const Holdings& holdings) { return known != nullptr ? holdings.belt_limit(*known) : 0; });
+}
+
+std::vector<std::string_view> World::belt_assets(ActorId actor) const {
+    return about(gate_->state, actor, [](const Holdings& holdings) {
+        std::set<std::string_view> assets;
+        for (const Stack& stack : holdings.stacks()) {
+            const EquipSpec* const equip = stack->on_belt() ? holdings.item_of(stack).equip : nullptr;
+            if (equip == nullptr) continue;
+            for (const Attachment& attachment : equip->attach) assets.insert(attachment.asset);
+        }
+        return std::vector(assets.begin(), assets.end());
+    });
+}
+
+std::vector<GroundView> World::ground() const {
+    std::vector<GroundView> all;
+    gate_->state.ground.for_each([&](StackId id, const rules::GroundRow& row) { all.push_back(ground_view(id, row)); });
+    return all;
+}
+
+std::vector<GroundView> World::ground_near(Vec2 position, Fixed radius) const {
+    std::vector<GroundView> all;
+    for (const StackId id : rules::ground_within(gate_->state, position, radius))
+        all.push_back(ground_view(id, gate_->state.ground[id]));
+    return all;
+}
+
+std::uint64_t World::ground_count(ItemId item) const {
+    const rules::SupplyRow* const supply = gate_->state.supply.find(item);
+    return supply != nullptr ? supply->on_ground : 0;
+}
+
+std::vector<SpawnerView> World::spawners() const {
+    std::vector<SpawnerView> all;
+    gate_->state.spawners.for_each([&](SpawnerId id, const rules::SpawnerRow& row) {
+        const rules::SpawnerKind& kind = gate_->state.catalogue.spawners[row.kind];
+        all.push_back(
+            {id, kind.id, kind.item->id, row.position, {static_cast<std::uint32_t>(row.ready_at)}, &kind.spec->assets});
+    });
+    return all;
+}
+
+}  // namespace lockstow

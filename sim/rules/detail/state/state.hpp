@@ -1,0 +1,244 @@
+#pragma once
+
+#include <lockstow/sim/core/table.hpp>
+#include <lockstow/sim/rules/detail/state/catalogue.hpp>
+#include <lockstow/sim/rules/world.hpp>
+
+// The rules' tables. An actor's stacks lie side by side, each with its own belt slot and place in hand, so a command
+// reads two blocks of memory however large the world is, and nothing can point at a stack that is gone.
+
+namespace lockstow::rules {
+
+inline constexpr std::int16_t no_slot = -1;
+
+/// The position of a container in its actor's kind.
+using ContainerIndex = std::uint8_t;
+
+struct Location {
+    static constexpr std::int16_t no_address = -1;
+
+    /// None on a belt that takes no space, and within a command for a stack that has been lifted.
+    std::int16_t x = no_address;
+    std::uint8_t y = 0;
+    ContainerIndex container = 0;
+    bool rotated = false;
+
+    [[nodiscard]] bool has_address() const { return x >= 0; }
+    bool operator==(const Location&) const = default;
+};
+
+/// Of a stack that is to return to hand, or a weapon that is to be replaced.
+enum class Wait : std::uint8_t { none, due, vetoed };
+constexpr auto enum_names(Wait /*wait*/) { return std::to_array<std::string_view>({"none", "due", "vetoed"}); }
+
+struct StackRow {
+    ItemId item;
+    std::uint32_t count = 0;
+    std::int16_t x = Location::no_address;
+    std::uint8_t y = 0;
+    ContainerIndex container = 0;
+    std::int16_t slot = no_slot;
+    std::uint16_t traits = 0;
+    bool rotated = false;
+    std::uint8_t drawn = 0;  ///< 0, or from 1 the order in which the stacks in hand were drawn
+    bool alt_places = false;
+    Wait wait = Wait::none;
+
+    LOCKSTOW_SERIALIZE(item, count, container, x, y, rotated, slot, drawn, alt_places, wait, traits)
+
+    [[nodiscard]] Location location() const { return {x, y, container, rotated}; }
+    void locate(Location at) {
+        x = at.x;
+        y = at.y;
+        container = at.container;
+        rotated = at.rotated;
+    }
+    [[nodiscard]] bool on_belt() const { return slot != no_slot; }
+    /// Sorts in stack order.
+    [[nodiscard]] std::uint32_t order() const {
+        const auto within = static_cast<std::uint32_t>(x >= 0 ? 256 + y * 256 + x : slot & 0xFF);
+        return std::uint32_t{container} << 24U | within;
+    }
+};
+
+enum class Reach : std::uint8_t { none, stow, draw, draw_to_drive };
+constexpr auto enum_names(Reach /*reach*/) {
+    return std::to_array<std::string_view>({"none", "stow", "draw", "draw_to_drive"});
+}
+
+/// A deadline of frame 0 is none.
+struct ActorRow {
+    KindId kind;
+    BeltId belt;
+    ConfigId config;
+    Frame busy_until;
+    Frame step_ends;
+    StackId reach_target;
+    StackId step_stack;
+    StackId driver;
+    StackId spare;
+    Player player;
+    Reach reach = Reach::none;
+    bool reach_alt_places = false;
+    Wait replacement = Wait::none;
+    std::uint8_t replacement_slot = 0;
+    std::uint8_t waiting_stacks = 0;
+    bool equipment_blocked = false;
+    bool belt_blocked = false;
+    StyleId style;
+    std::uint64_t entity = 0;
+    Vec2 position;
+
+    LOCKSTOW_SERIALIZE(kind, player, entity, position, belt, config, style, equipment_blocked, belt_blocked, driver,
+                       busy_until, reach, reach_target, reach_alt_places, step_stack, step_ends, waiting_stacks,
+                       replacement, replacement_slot, spare)
+};
+
+struct TraitRow {
+    Fixed value;
+
+    LOCKSTOW_SERIALIZE(value)
+};
+
+/// An actor has one for each part of each of its tags, so matching a tag's parent needs no text.
+struct TagRow {
+    TagId tag;
+    TagId matches;
+
+    LOCKSTOW_SERIALIZE(tag, matches)
+};
+
+struct ActiveRow {
+    std::int16_t slot = 0;
+
+    LOCKSTOW_SERIALIZE(slot)
+};
+
+/// A controller whose actor was removed, by that actor's id.
+struct ControllerRow {
+    BeltId belt;
+
+    LOCKSTOW_SERIALIZE(belt)
+};
+
+struct GroundRow {
+    ItemId item;
+    Vec2 position;
+    std::uint32_t count = 0;
+    std::uint32_t drop_number = 0;
+
+    LOCKSTOW_SERIALIZE(item, count, position, drop_number)
+};
+
+struct SpawnerRow {
+    SpawnerKindId kind;
+    Vec2 position;
+    std::uint64_t ready_at = 0;
+
+    LOCKSTOW_SERIALIZE(kind, position, ready_at)
+};
+
+struct CountersRow {
+    /// Leaves room for all that one command can make, so a counter is checked once, afterwards.
+    static constexpr std::uint32_t highest = 0xFFF0'0000;
+
+    Random random;
+    std::uint32_t actors = 0;
+    std::uint32_t stacks = 0;
+    std::uint32_t spawners = 0;
+    std::uint32_t drops = 0;
+
+    LOCKSTOW_SERIALIZE(random, actors, stacks, spawners, drops)
+};
+
+struct SettingsRow {
+    std::uint64_t seed = 0;
+    WorldLimits limits;
+    std::uint16_t players = 1;
+    std::uint16_t cheats = 0;
+
+    LOCKSTOW_SERIALIZE(seed, limits, players, cheats)
+};
+
+struct NameRow {
+    std::array<std::uint64_t, limits::actor_name_bytes / 8> text{};
+
+    LOCKSTOW_SERIALIZE(text)
+};
+
+/// The text in a `NameRow`'s bytes.
+inline std::string name_in(ByteSpan row) { return std::string(as_text(row).substr(0, as_text(row).find('\0'))); }
+
+/// An index's row that only points at an actor.
+struct ActorLink {
+    ActorId actor;
+
+    LOCKSTOW_SERIALIZE(actor)
+};
+
+/// Links the actors whose names share a key, in order of id.
+struct NameLinks {
+    ActorId earlier;
+    ActorId later;
+
+    LOCKSTOW_SERIALIZE(earlier, later)
+};
+
+struct NearbyRow {
+    ItemId item;
+
+    LOCKSTOW_SERIALIZE(item)
+};
+
+struct SupplyRow {
+    std::uint64_t on_ground = 0;
+    std::uint64_t spawners = 0;
+
+    LOCKSTOW_SERIALIZE(on_ground, spawners)
+};
+
+using StackTable = ChildTable<ActorId, StackId, StackRow>;
+/// A stack's row with its id. Adding or removing any stack of the same actor moves it.
+using Stack = StackTable::Entry;
+
+struct State {
+    State(Store& owner, ContentPtr shared)
+        : store(owner), content(std::move(shared)), catalogue(content->catalogue()) {}
+
+    /// Whether the world holds no more than its limits allow.
+    [[nodiscard]] bool within_limits() const;
+    /// Has the actor's deadlines looked at in that frame.
+    void schedule(ActorId actor, Frame deadline) {
+        due.insert(deadline, static_cast<std::uint32_t>(due.of(deadline).size()), {actor});
+    }
+
+    Store& store;
+    ContentPtr content;
+    const Catalogue& catalogue;
+
+    Single<SettingsRow> settings{store, "world.settings"};
+    Single<CountersRow> counters{store, "world.counters"};
+    Table<ActorId, ActorRow> actors{store, "world.actors"};
+    StackTable stacks{store, "world.stacks"};
+    ChildTable<StackId, TraitId, TraitRow> traits{store, "world.traits"};
+    ChildTable<ActorId, std::uint32_t, TagRow> tags{store, "world.tags"};
+    ChildTable<ActorId, ContainerIndex, ActiveRow> active_slots{store, "world.active_slots"};
+    Table<ActorId, ControllerRow> controllers{store, "world.controllers"};
+    Table<StackId, GroundRow> ground{store, "world.ground"};
+    Table<SpawnerId, SpawnerRow> spawners{store, "world.spawners"};
+    Table<ActorId, NameRow> names{store, "world.names", TableRole::labels};
+
+    /// An entry whose deadline has since moved stays here until its frame, and then does nothing.
+    ChildTable<Frame, std::uint32_t, ActorLink> due{store, "world.due", TableRole::index};
+    ChildTable<std::uint32_t, StackId, NearbyRow> ground_cells{store, "world.ground_cells", TableRole::index};
+    ChildTable<std::uint32_t, SpawnerId, NearbyRow> spawner_cells{store, "world.spawner_cells", TableRole::index};
+    Table<std::uint32_t, ActorLink> latest_named{store, "world.latest_named", TableRole::index};
+    Table<ActorId, NameLinks> name_links{store, "world.name_links", TableRole::index};
+    Table<ItemId, SupplyRow> supply{store, "world.supply", TableRole::index};
+};
+
+/// The first broken invariant, if any. These trust nothing in the tables.
+Status check_invariants(const State& state);
+Status check_invariants(const State& state, ActorId id);
+
+}  // namespace lockstow::rules

@@ -1,0 +1,117 @@
+#include <lockstow/sim/rules/detail/text/words.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <numeric>
+#include <system_error>
+
+namespace lockstow::text {
+namespace {
+
+bool is_control(char letter) { return static_cast<unsigned char>(letter) < ' ' || letter == '\x7F'; }
+
+/// The fewest letters to add, remove, change or swap to turn the start of one word into the start of the other.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+    constexpr std::size_t compared = 64;
+    a = a.substr(0, compared);
+    b = b.substr(0, compared);
+    std::array<std::size_t, compared + 1> older{};
+    std::array<std::size_t, compared + 1> above{};
+    std::array<std::size_t, compared + 1> row{};
+    std::iota(row.begin(), row.end(), std::size_t{0});
+    for (std::size_t i = 1; i <= a.size(); ++i) {
+        older = above;
+        above = row;
+        row[0] = i;
+        for (std::size_t j = 1; j <= b.size(); ++j) {
+            row[j] = std::min({above[j] + 1, row[j - 1] + 1, above[j - 1] + (a[i - 1] == b[j - 1] ? 0U : 1U)});
+            const bool swapped = i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1];
+            if (swapped) row[j] = std::min(row[j], older[j - 2] + 1);
+        }
+    }
+    return row[b.size()];
+}
+
+}  // namespace
+
+bool is_plain_word(std::string_view name) {
+    return !name.empty() && name != "-" && name.find(no_break_space) == std::string_view::npos &&
+           name.find_first_of(signs) == std::string_view::npos &&
+           name.find_first_of(" \"#$") == std::string_view::npos && std::none_of(name.begin(), name.end(), is_control);
+}
+
+bool is_digits(std::string_view word) {
+    return !word.empty() && word.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+std::string quote(std::string_view text) {
+    std::string result = "\"";
+    for (const char letter : text) {
+        if (letter == '"' || letter == '\\') result += '\\';
+        if (is_control(letter)) {
+            result += fmt::format("\\u{:04x}", static_cast<unsigned>(letter));
+        } else {
+            result += letter;
+        }
+    }
+    return result + '"';
+}
+
+std::string mention(std::string_view text) {
+    constexpr std::size_t shown = 80;
+    return text.size() <= shown ? quote(text) : quote(text.substr(0, shown)) + "...";
+}
+
+std::string join(const std::vector<std::string>& words, std::string_view separator) {
+    std::string result;
+    for (const std::string& word : words) {
+        if (&word != words.data()) result += separator;
+        result += word;
+    }
+    return result;
+}
+
+std::string unknown_name(std::string_view what, std::string_view name, const std::vector<std::string_view>& known) {
+    const std::string start = fmt::format("unknown {} {}; ", what, mention(name));
+    if (known.empty()) return start + "there is none yet";
+    std::pair<std::size_t, std::string_view> nearest{SIZE_MAX, {}};
+    for (const std::string_view other : known) nearest = std::min(nearest, {edit_distance(name, other), other});
+    std::string message = start + "the nearest is " + mention(nearest.second);
+    for (const auto& [which, spelling] : {std::pair{"first", name}, std::pair{"second", nearest.second}}) {
+        const std::string_view unseen = unseen_character(spelling);
+        if (!unseen.empty()) return fmt::format("{}; the {} has {}", message, which, unseen);
+    }
+    return message;
+}
+
+Result<std::string_view> utf8_text(std::string_view file) {
+    if (file.find('\0') != std::string_view::npos) return Error{"this is not UTF-8 text; save the file as UTF-8"};
+    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+    return file.substr(file.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+}
+
+Result<std::string> read_text_file(const std::string& path, std::size_t max_bytes) {
+    const auto failure = [&] { return Error{std::generic_category().message(errno)}.in(path); };
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), &std::fclose);
+    if (!file) return failure();
+    Error too_large{fmt::format("{}: larger than {} MiB", path, max_bytes >> 20U)};
+    std::error_code no_size;
+    if (std::filesystem::file_size(path, no_size) > max_bytes && !no_size) return too_large;
+    std::string whole;
+    std::array<char, 16384> block{};
+    while (const std::size_t size = std::fread(block.data(), 1, block.size(), file.get())) {
+        if (const auto text = utf8_text({block.data(), size}); !text) return text.error().in(path);
+        if (size > max_bytes - whole.size()) return too_large;
+        whole.append(block.data(), size);
+    }
+    if (std::ferror(file.get()) != 0) return failure();
+    return whole;
+}
+
+}  // namespace lockstow::text

@@ -1,0 +1,141 @@
+#include <lockstow/cli/detail/rules/actor_walk.hpp>
+#include <lockstow/cli/main.hpp>
+#include <lockstow/scenario/detail/cue.hpp>
+#include <lockstow/sim/rules/text/command_text.hpp>
+
+#include <fmt/core.h>
+
+namespace lockstow::cli::report {
+namespace {
+
+std::string actor_row_name(ActorId actor) { return actor ? fmt::format("actor {}", actor.value) : ""; }
+
+/// `LAYOUT WIDTH HEIGHT ACTIVE_SLOT SLOT_NAME...`
+std::string container_cell(const ContainerSpec& container, std::optional<std::uint32_t> active) {
+    std::array<std::size_t, 2> size{container.size[0], container.size[1]};
+    if (container.layout != Layout::grid)
+        size = {container.layout == Layout::list ? container.capacity : container.slots.size(), 1};
+    std::string text =
+        fmt::format("{} {} {} {}", name_of(container.layout), size[0], size[1], active ? std::to_string(*active) : "-");
+    for (const SlotSpec& slot : container.slots) text += ' ' + slot.name;
+    return text;
+}
+
+/// `ITEM COUNT CONTAINER X Y WIDTH HEIGHT STATE`
+std::string stack_cell(const text::Vocabulary& words, const StackView& stack) {
+    const ItemSpec* const item = words.world().content().item(stack.item);
+    const Address address = stack.address.value_or(Address{});
+    std::array<std::uint32_t, 2> size = item != nullptr ? item->size : ItemSpec{}.size;
+    if (address.rotated) std::swap(size[0], size[1]);
+    const char* const state = stack.drawn ? "drawn" : stack.waiting ? "waiting" : stack.equipped ? "equipped" : "-";
+    return fmt::format("{} {} {} {} {} {} {} {}", words.print_name(stack.item), stack.count,
+                       words.print_name(address.container), address.x, address.y, size[0], size[1], state);
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Painter>> ActorWalk::open(const PainterSetup& setup) {
+    const Call& call = setup.call;
+    const auto content = call.has("--content") ? std::optional(call.text("--content")) : std::nullopt;
+    auto track = rules::CommandTrack::open(setup.replay, call.program().engine, setup.from, content);
+    if (track) return std::make_unique<ActorWalk>(std::move(*track), setup.recorded, setup.out);
+    if (content) return track.error();
+    if (setup.replay.header().game.id == RulesGame::id) setup.remark = "No actors are drawn: " + track.error().message;
+    return nullptr;
+}
+
+ActorWalk::ActorWalk(rules::CommandTrack track, const StateImage* recorded, Timeline& out)
+    : track_(std::move(track)), out_(out) {
+    for (const auto& [name, item] : track_.stage().world().content().spec().items) {
+        if (!item.equip) continue;
+        places_.insert(item.equip->places.begin(), item.equip->places.end());
+        places_.insert(item.equip->alt_places.begin(), item.equip->alt_places.end());
+    }
+    track_.stage().watch(*this);
+    write_actors(recorded);
+}
+
+Status ActorWalk::play(Frame end, const StateImage* recorded) {
+    Status played = track_.play(end, rules::CommandTrack::Resync::follow);
+    if (played) write_actors(recorded);
+    return played;
+}
+
+void ActorWalk::began(scenario::Stage& stage) {
+    stage.world().explain(true);
+    touched_ = drawn_;
+    for (const ActorId actor : stage.world().actors()) touched_.insert(actor);
+}
+
+void ActorWalk::before(scenario::Stage& stage, const LoggedCommand& step) {
+    if (step.command) command_ = scenario::print_step(stage.words(), step);
+}
+
+void ActorWalk::after(scenario::Stage& stage, const LoggedCommand& step, const Outcome& outcome) {
+    if (step.command) {
+        const ActorId actor = outcome.actor ? outcome.actor : actor_of(*step.command);
+        touched_.insert(actor);
+        out_.add_line(outcome ? LineKind::command : LineKind::refusal, actor_row_name(actor),
+                      command_ + " -> " + print_outcome(outcome));
+    }
+    for (const Event event : stage.world().latest_events()) {
+        touched_.insert(event.actor);
+        text::Record record = text::record_of(stage.words(), event);
+        std::erase_if(record.fields, [](const auto& field) { return field.first == "player"; });
+        out_.add_line(LineKind::event, actor_row_name(event.actor), record.print());
+    }
+    for (const Explanation& reason : stage.world().explanations()) {
+        out_.add_line(LineKind::reason, actor_row_name(reason.actor), text::print_explanation(stage.words(), reason));
+    }
+}
+
+void ActorWalk::write_actors(const StateImage* recorded) {
+    scenario::Stage& stage = track_.stage();
+    const auto hashes = [&] { return std::pair(track_.recorded_hash(), stage.world().hash()); };
+    if (hashes().first == hashes().second) {
+        faithful_ = true;
+    } else if (hashes() != loaded_hashes_) {
+        faithful_ = recorded != nullptr && stage.load(recorded->to_snapshot());
+        if (recorded != nullptr) loaded_hashes_ = hashes();
+    }
+    out_.set_cause("");
+    for (const ActorId actor : std::exchange(touched_, {})) {
+        if (!actor) continue;
+        drawn_.insert(actor);
+        out_.set_row(actor_row_name(actor), draw(actor));
+    }
+}
+
+Cells ActorWalk::draw(ActorId actor) const {
+    const World& world = track_.stage().world();
+    const text::Vocabulary& words = track_.stage().words();
+    const std::optional<ActorView> view = world.actor(actor);
+    if (!view) return {};
+
+    Cells cells{
+        {"", words.print(actor)},
+        {"about", fmt::format("{}, player {}", words.print_name(view->kind), text::Vocabulary::print(view->player))}};
+    for (const ContainerId id : world.containers(actor)) {
+        if (const ContainerSpec* container = world.content().container(id)) {
+            cells["container " + words.print_name(id)] = container_cell(*container, world.active_slot(actor, id));
+        }
+    }
+    for (const StackView& stack : world.stacks(actor))
+        cells[fmt::format("stack {}", stack.id.value)] = stack_cell(words, stack);
+    for (const std::string_view place : places_) {
+        const std::optional<StackView> stack = world.in_place(actor, place);
+        cells[fmt::format("place {}", place)] = stack ? std::to_string(stack->id.value) : "-";
+    }
+    const std::optional<Slot> driver = world.driver_slot(actor);
+    std::uint32_t index = 0;
+    for (const SlotView& slot : world.belt(actor)) {
+        // STACK LIT DRIVER FILTER
+        cells[fmt::format("slot {}", index)] =
+            fmt::format("{} {} {} {}", slot.stack ? std::to_string(slot.stack->id.value) : "-", slot.lit ? "lit" : "-",
+                        driver == Slot{index} ? "driver" : "-", slot.filter);
+        ++index;
+    }
+    return cells;
+}
+
+}  // namespace lockstow::cli::report

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <lockstow/cli/detail/report/painter.hpp>
+#include <lockstow/cli/detail/rules/command_track.hpp>
+
+#include <set>
+
+namespace lockstow::cli::report {
+
+/// Plays a recording's command track, and writes its commands, their events and what each actor holds to a timeline.
+/// Where the rules do not give the recorded state, it loads that state, so that a desync is drawn as it happened.
+class ActorWalk final : public Painter, public scenario::Watcher {
+public:
+    /// Null if the recording has no command track that the rules can run.
+    static Result<std::unique_ptr<Painter>> open(const PainterSetup& setup);
+    /// `recorded`, here and in `play`, is the recording's own state at that point, if that is known.
+    ActorWalk(rules::CommandTrack track, const StateImage* recorded, Timeline& out);
+
+    Status play(Frame end, const StateImage* recorded) override;
+    [[nodiscard]] bool faithful() const override { return faithful_; }
+
+    void began(scenario::Stage& stage) override;
+    void before(scenario::Stage& stage, const LoggedCommand& step) override;
+    void after(scenario::Stage& stage, const LoggedCommand& step, const Outcome& outcome) override;
+
+private:
+    void write_actors(const StateImage* recorded);
+    [[nodiscard]] Cells draw(ActorId actor) const;
+
+    rules::CommandTrack track_;
+    Timeline& out_;
+    std::set<std::string_view> places_;
+    std::set<ActorId> drawn_;
+    std::set<ActorId> touched_;
+    std::string command_;
+    /// The recorded hash and this build's, when the recorded state was last loaded. They differ if the layout does.
+    std::pair<Hash, Hash> loaded_hashes_;
+    bool faithful_ = true;
+};
+
+}  // namespace lockstow::cli::report

@@ -1,0 +1,99 @@
+#include <lockstow/cli/detail/rules/scenario_writer.hpp>
+#include <lockstow/cli/detail/rules/stage_recorder.hpp>
+#include <lockstow/cli/verb.hpp>
+#include <lockstow/scenario/detail/case_setup.hpp>
+#include <lockstow/scenario/detail/cue.hpp>
+#include <lockstow/sim/rules/text/command_text.hpp>
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+namespace lockstow::cli::rules {
+namespace {
+
+/// Gives a spawn without a name the one that later lines will call its actor by.
+LoggedCommand with_actor_named(scenario::Stage& stage, LoggedCommand step) {
+    auto* spawn = step.command ? std::get_if<Spawn>(&*step.command) : nullptr;
+    if (spawn == nullptr || !spawn->name.empty()) return step;
+    const std::string name = stage.words().print(stage.world().next_actor());
+    if (text::is_plain_word(name)) spawn->name = name;
+    return step;
+}
+
+std::string settings_lines(WorldSettings settings) {
+    std::string lines =
+        fmt::format("seed {}\nplayers {}\n{}", settings.seed, settings.players, settings.cheats ? "cheats on\n" : "");
+    WorldLimits usual;
+    const auto usual_limits = scenario::named_limits(usual);
+    const auto limits = scenario::named_limits(settings.limits);
+    for (std::size_t i = 0; i < limits.size(); ++i) {
+        if (*limits[i].second != *usual_limits[i].second)
+            lines += fmt::format("limit {} {}\n", limits[i].first, *limits[i].second);
+    }
+    return lines;
+}
+
+Status write_start(const scenario::StageSetup& setup, const std::string& path) {
+    const Result<std::unique_ptr<scenario::Stage>> stage = scenario::Stage::open(setup);
+    if (!stage) return stage.error().in(path);
+    StageRecorder recorder;
+    (*stage)->watch(recorder);
+    (*stage)->finish();
+    return recorder.write(path);
+}
+
+}  // namespace
+
+void ScenarioWriter::write_waits() {
+    while (idle_frames_ > 0) {
+        const std::uint32_t frames = std::min(idle_frames_, limits::frames);
+        lines_ += fmt::format("wait {}\n", frames);
+        idle_frames_ -= frames;
+    }
+}
+
+void ScenarioWriter::add(const std::string& line) {
+    write_waits();
+    lines_ += line + '\n';
+}
+
+void ScenarioWriter::before(scenario::Stage& stage, const LoggedCommand& step) {
+    if (!step.command && step.answers.empty()) return;
+    write_waits();
+    if (std::exchange(frame_has_line_, true)) lines_ += "&& ";
+    lines_ += scenario::print_step(stage.words(), with_actor_named(stage, step));
+}
+
+void ScenarioWriter::after(scenario::Stage& /*stage*/, const LoggedCommand& step, const Outcome& outcome) {
+    if (!step.command && step.answers.empty()) return;
+    if (step.command) ++commands_;
+    if (!outcome || outcome.waiting || outcome.remainder != 0) lines_ += " -> " + print_outcome(outcome);
+    lines_ += '\n';
+}
+
+void ScenarioWriter::frame_ended(scenario::Stage& /*stage*/) {
+    if (!std::exchange(frame_has_line_, false)) ++idle_frames_;
+}
+
+Status ScenarioFiles::write(const std::string& path, const std::vector<std::string>& inputs) const {
+    const auto beside = [&](const char* ending) { return std::filesystem::path(path).replace_extension(ending); };
+    const std::filesystem::path content = beside(".content.toml");
+    const std::filesystem::path start = beside(".start.lsr");
+    for (const std::string& output : {path, content.string(), setup.snapshot ? start.string() : path}) {
+        if (Status safe = check_not_an_input(output, inputs); !safe) return safe;
+    }
+    const std::string head = fmt::format(
+        "format {}\ncontent {}\n{}\ncase {}\n", scenario::scenario_format, text::quote(content.filename().string()),
+        setup.snapshot ? "start " + text::quote(start.filename().string()) + '\n' : settings_lines(setup.settings),
+        case_name);
+    if (head.size() + lines.size() > scenario::max_scenario_bytes) {
+        return Error{fmt::format("{}: it would be larger than {} MiB; choose fewer frames", path,
+                                 scenario::max_scenario_bytes >> 20U)};
+    }
+    if (Status written = setup.snapshot ? write_start(setup, start.string()) : Status{}; !written) return written;
+    if (Status written = replace_file(content.string(), as_bytes(setup.content->to_toml())); !written) return written;
+    return replace_file(path, as_bytes(head + lines));
+}
+
+}  // namespace lockstow::cli::rules

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <lockstow/scenario/detail/stage.hpp>
+
+namespace lockstow::cli::rules {
+
+/// Writes what runs on a stage as the lines of a scenario, each command with its outcome.
+class ScenarioWriter final : public scenario::Watcher {
+public:
+    /// Adds a line after the frames so far.
+    void add(const std::string& line);
+    /// Once the stage has finished.
+    [[nodiscard]] const std::string& lines() const { return lines_; }
+    [[nodiscard]] std::size_t commands() const { return commands_; }
+
+    void before(scenario::Stage& stage, const LoggedCommand& step) override;
+    void after(scenario::Stage& stage, const LoggedCommand& step, const Outcome& outcome) override;
+    void frame_ended(scenario::Stage& stage) override;
+    void ended(scenario::Stage& /*stage*/) override { write_waits(); }
+
+private:
+    void write_waits();
+
+    std::string lines_;
+    std::size_t commands_ = 0;
+    std::uint32_t idle_frames_ = 0;
+    bool frame_has_line_ = false;
+};
+
+/// A scenario of one case, with all that it needs to run.
+struct ScenarioFiles {
+    scenario::StageSetup setup;
+    std::string case_name;
+    std::string lines;
+
+    /// Writes `NAME.scn`, with `NAME.content.toml` and any starting state as `NAME.start.lsr` beside it. It is an error
+    /// if one of those is among `inputs`.
+    Status write(const std::string& path, const std::vector<std::string>& inputs) const;
+};
+
+}  // namespace lockstow::cli::rules

@@ -1,0 +1,61 @@
+#include <lockstow/cli/detail/rules/track_options.hpp>
+#include <lockstow/cli/detail/rules/verbs.hpp>
+
+namespace lockstow::cli::rules {
+namespace {
+
+Result<Report> trace_recording(const Call& call) {
+    scenario::TraceFilter filter;
+    if (call.has("--actor")) filter.actor = call.text("--actor");
+    if (call.has("--stack")) {
+        text::Tokens in(call.text("--stack"));
+        in.take("@");
+        filter.stack.value = static_cast<std::uint32_t>(in.number("a stack's id", 1, UINT32_MAX));
+        if (const Status read = in.finish(); !read) return read.error().in("--stack");
+    }
+    Result<Stretch> stretch = open_stretch(call, "--to", "--content");
+    if (!stretch) return stretch.error();
+    CommandTrack& track = stretch->track;
+
+    Json steps = Json::list();
+    bool any = false;
+    scenario::Tracer tracer(
+        [&](const scenario::TracedStep& step) {
+            any = true;
+            call.wants_json() ? static_cast<void>(steps.add(to_json(step))) : call.print(step.print());
+        },
+        filter);
+    track.stage().watch(tracer);
+    if (const Status played = track.play(stretch->end, CommandTrack::Resync::follow); !played) return played.error();
+    if (const Status known = tracer.check_actor(track.stage()); !known) return known.error().in("--actor");
+
+    const std::optional<Frame> divergence = track.divergence();
+    Report report{Exit::ok, (any ? "" : "Nothing happened that matches.\n") + track.divergence_note()};
+    report.json.set("steps", std::move(steps)).set("first_bad_frame", divergence ? Json(divergence->value) : Json());
+    return verbs::noting_incomplete(std::move(report), {track.replay()});
+}
+
+}  // namespace
+
+Json to_json(const scenario::TracedStep& step) {
+    return Json::object()
+        .set("frame", step.frame.value)
+        .set("command", step.command)
+        .set("outcome", step.outcome.empty() ? Json() : Json(step.outcome))
+        .set("events", Json::list(step.events))
+        .set("reasons", Json::list(step.reasons));
+}
+
+Verb trace_verb() {
+    return {"trace",
+            "Print a recording's commands, outcomes, events and reasons",
+            "trace match.lsr --actor hero --from 1200 --to 1260",
+            {verbs::replay_argument("REPLAY").required(),
+             Option::text("--actor", "A", "Only what concerns this actor, by name or id"),
+             Option::text("--stack", "ID", "Only what concerns this stack"),
+             verbs::frame_option("--from", "The first frame"), verbs::frame_option("--to", "The last frame"),
+             verbs::content_option()},
+            trace_recording};
+}
+
+}  // namespace lockstow::cli::rules

@@ -1,0 +1,105 @@
+#include <lockstow/cli/detail/verbs/verbs.hpp>
+#include <lockstow/replay/detail/compare/differences.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace lockstow::cli::verbs {
+
+namespace {
+
+Option state_frame_option() {
+    return frame_option("--frame", "The state after this frame has run; by default, the last");
+}
+
+Frame frames_run_of(const Call& call, Frame end) {
+    return call.has("--frame") ? Frame{call.number<std::uint32_t>("--frame") + 1} : end;
+}
+
+Json frame_json(Frame frames_run) { return frames_run == Frame{} ? Json() : Json(frames_run.value - 1); }
+
+std::string frame_text(Frame frames_run) {
+    return frames_run == Frame{} ? "the start" : fmt::format("frame {}", frames_run.value - 1);
+}
+
+Result<Report> run_dump(const Call& call) {
+    const Engine& engine = call.program().engine;
+    const Result<Replay> replay = Replay::open(call.text("REPLAY"));
+    if (!replay) return replay.error();
+    const Frame frames_run = frames_run_of(call, replay->end_frame());
+    const Result<StateImage> state = recorded_state(*replay, engine, frames_run);
+    if (!state) return state.error();
+
+    Report report{.text = fmt::format("{}, hash {}\n", frame_text(frames_run), hash_to_string(state->hash))};
+    Json values = Json::object();
+    std::map<std::string, std::uint32_t> uses;
+    for (NamedField& field : list_fields(*state, *engine.naming(*replay))) {
+        if (call.has("--only") && field.path.find(call.text("--only")) == std::string::npos) continue;
+        if (!call.wants_json()) {
+            report.text += fmt::format("{} = {}\n", field.path, field.value);
+            continue;
+        }
+        // Two rows may have the same name in words, and a reader of JSON would keep only one of them.
+        const std::uint32_t use = ++uses[field.path];
+        values.set(use == 1 ? field.path : fmt::format("{} #{}", field.path, use), std::move(field.value));
+    }
+    report.json.set("frame", frame_json(frames_run))
+        .set("hash", hash_to_string(state->hash))
+        .set("state", std::move(values));
+    return noting_incomplete(std::move(report), {*replay});
+}
+
+Result<Report> run_diff(const Call& call) {
+    const Engine& engine = call.program().engine;
+    const Result<std::vector<Replay>> replays = open_a_and_b(call);
+    if (!replays) return replays.error();
+    const Replay& a = replays->front();
+    const Replay& b = replays->back();
+    const Frame frames_run = frames_run_of(call, std::min(a.end_frame(), b.end_frame()));
+    const Result<StateImage> state_a = recorded_state(a, engine, frames_run);
+    if (!state_a) return state_a.error();
+    const Result<StateImage> state_b = recorded_state(b, engine, frames_run);
+    if (!state_b) return state_b.error();
+
+    const std::vector<DifferingField> fields =
+        differing_fields({*state_a, *engine.naming(a)}, {*state_b, *engine.naming(b)});
+    Report report{fields.empty() ? Exit::ok : Exit::finding,
+                  fmt::format("{}: {} {}\n", frame_text(frames_run), counted(fields.size(), "field"),
+                              fields.size() == 1 ? "differs" : "differ") +
+                      print_fields(fields, "", "", fields.size()),
+                  Json::object().set("frame", frame_json(frames_run)).set("fields", fields_json(fields))};
+    return noting_incomplete(std::move(report), *replays);
+}
+
+}  // namespace
+
+Json fields_json(const std::vector<DifferingField>& fields) {
+    Json list = Json::list();
+    for (const DifferingField& field : fields) {
+        Json entry = Json::object().set("path", field.path).set("a", field.a).set("b", field.b);
+        if (field.layout) entry.set("layout", true);
+        if (field.cause_a || field.cause_b) entry.set("cause_a", field.cause_a).set("cause_b", field.cause_b);
+        list.add(std::move(entry));
+    }
+    return list;
+}
+
+Verb dump() {
+    return {"dump",
+            "Show the state at a frame, by field name",
+            "dump match.lsr --frame 1200 --only hero.pack",
+            {replay_argument("REPLAY").required(), state_frame_option(),
+             Option::text("--only", "TEXT", "Only the fields whose names contain this")},
+            run_dump};
+}
+
+Verb diff() {
+    return {"diff",
+            "Show the fields that differ between two recordings at a frame",
+            "diff host.lsr guest.lsr --frame 1200",
+            {replay_argument("A").required(), replay_argument("B", "Another").required(), state_frame_option()},
+            run_diff};
+}
+
+}  // namespace lockstow::cli::verbs

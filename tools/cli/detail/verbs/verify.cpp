@@ -1,0 +1,99 @@
+#include <lockstow/cli/detail/verbs/verbs.hpp>
+#include <lockstow/replay/verify.hpp>
+
+#include <fmt/core.h>
+
+#include <atomic>
+
+namespace lockstow::cli::verbs {
+
+namespace {
+
+struct Verified {
+    Result<Verdict> verdict = Error{};
+    bool complete = true;
+};
+
+Verified verify_file(const Call& call, const std::string& path, std::size_t jobs, const ProgressCallback& progress) {
+    const Engine& engine = call.program().engine;
+    const Result<Replay> replay = Replay::open(path);
+    if (!replay) return {replay.error()};
+    Result<PlayOptions> options = play_options(call, *replay);
+    if (!options) return {options.error()};
+    const auto& can_run_commands = call.program().rules.can_run_commands;
+    const bool again = call.has("--resimulate");
+    options->jobs = jobs;
+    if (call.has("--commands")) {
+        options->track = Track::commands;
+    } else if (const Status playable = engine.plays(*replay);
+               !playable && can_run_commands && can_run_commands(replay->header())) {
+        if (!again)
+            return {Error{playable.error().message + "; `verify --commands` checks its commands in the rules alone"}};
+        options->track = Track::commands;
+    }
+    return {(again ? resimulate : lockstow::verify)(*replay, engine, *options, progress), replay->complete()};
+}
+
+std::string verified_text(const Call& call, const std::string& path, const Verified& file) {
+    const Verdict& verdict = *file.verdict;
+    if (verdict.first_bad_frame) {
+        return fmt::format("{}: frame {} differs: {}{}\n", path, verdict.first_bad_frame->value, verdict.finding,
+                           call.has("--resimulate") ? "" : "; `bisect` gives the fields and the cause");
+    }
+    return fmt::format("{}: ok, {}{}{}\n", path, counted(verdict.frames, "frame"),
+                       file.complete ? "" : " (the recording is incomplete)",
+                       verdict.finding.empty() ? "" : "; " + verdict.finding);
+}
+
+Json verdict_json(const Verdict& verdict) {
+    return Json::object()
+        .set("ok", verdict.ok())
+        .set("frames", verdict.frames)
+        .set("first_bad_frame", verdict.first_bad_frame ? Json(verdict.first_bad_frame->value) : Json())
+        .set("finding", verdict.finding);
+}
+
+Result<Report> run_verify(const Call& call) {
+    const std::vector<std::string>& paths = call.texts("REPLAY");
+    std::vector<Verified> files(paths.size());
+    {
+        const ProgressCallback progress = call.progress("verifying");
+        std::atomic<std::uint64_t> done = 0;
+        work_on_files(call, paths, [&](std::size_t index, std::size_t jobs) {
+            files[index] = verify_file(call, paths[index], jobs, paths.size() == 1 ? progress : ProgressCallback{});
+            progress(++done, paths.size());
+        });
+    }
+
+    Report report;
+    Verdict all;
+    Json each = Json::list();
+    std::string errors;
+    for (std::size_t index = 0; index < paths.size(); ++index) {
+        const Result<Verdict>& verdict = files[index].verdict;
+        if (!verdict) {
+            errors += (errors.empty() ? "" : "\n") + verdict.error().message;
+            continue;
+        }
+        call.print(verified_text(call, paths[index], files[index]));
+        each.add(verdict_json(*verdict).set("file", paths[index]).set("complete", files[index].complete));
+        if (all.ok()) all = {all.frames, verdict->first_bad_frame, verdict->finding};
+        all.frames += verdict->frames;
+    }
+    if (!errors.empty()) return Error{errors};
+    return Report{all.ok() ? Exit::ok : Exit::finding, "", verdict_json(all).set("files", std::move(each))};
+}
+
+}  // namespace
+
+Verb verify() {
+    return {"verify",
+            "Simulate recordings again, and compare every frame's hash",
+            "verify match.lsr",
+            {replay_argument("REPLAY", "Recordings").required().repeated(), content_option(),
+             Option::flag("--resimulate", "Compare outcomes and events instead, as for a recording from older rules"),
+             jobs_option()},
+            run_verify};
+}
+
+}  // namespace lockstow::cli::verbs

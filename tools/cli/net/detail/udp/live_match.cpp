@@ -1,0 +1,170 @@
+#include <lockstow/cli/net/detail/match_view.hpp>
+#include <lockstow/cli/net/detail/udp/live_match.hpp>
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <iostream>
+
+namespace lockstow::cli::net {
+
+namespace {
+
+volatile std::sig_atomic_t interrupted = 0;
+
+/// While it lives, Ctrl-C and the like end the match properly.
+class Interruptions {
+public:
+    Interruptions() {
+        interrupted = 0;
+        for (std::size_t i = 0; i < signals.size(); ++i) {
+            before_[i] = std::signal(signals[i], [](int /*signal*/) { interrupted = 1; });
+        }
+    }
+    ~Interruptions() {
+        for (std::size_t i = 0; i < signals.size(); ++i) std::signal(signals[i], before_[i]);
+    }
+    Interruptions(const Interruptions&) = delete;
+    Interruptions& operator=(const Interruptions&) = delete;
+
+private:
+    static constexpr std::array signals{SIGINT, SIGTERM, SIGHUP};
+
+    std::array<void (*)(int), signals.size()> before_{};
+};
+
+std::string notice_text(const Game& game, const Notice& notice) {
+    std::string text = to_string(notice);
+    if (const auto* const lost = std::get_if<CommandsLost>(&notice)) {
+        for (const SentCommand& command : lost->commands) {
+            text += fmt::format("\n  frame {}: {}", command.frame.value,
+                                printable(game.print_input(command.bytes).value_or("(no text)")));
+        }
+    }
+    return text;
+}
+
+/// One peer's loop.
+class Loop {
+public:
+    Loop(const Call& call, LiveMatch& match, Session& session) : call_(call), match_(match), session_(session) {
+        if (call.has("--bot")) bot_.emplace(match.transport->self().value, call.decimal("--rate"));
+    }
+
+    Status run() {
+        const Interruptions interruptions;
+        const auto& open_view = call_.program().rules.open_match_view;
+        if (open_view && !call_.wants_json() && isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0) {
+            Result<std::unique_ptr<MatchView>> opened = open_view({*match_.game, session_, match_.invitation});
+            if (!opened) return opened.error();
+            terminal_ = std::move(*opened);
+        }
+        Status status;
+        while (status && interrupted == 0 && goes_on()) status = turn();
+        terminal_.reset();
+        for (const std::string& line : held_back_) announce(call_, line);
+        return status;
+    }
+
+    [[nodiscard]] std::uint32_t desyncs() const { return desyncs_; }
+    [[nodiscard]] std::size_t lost_commands() const { return lost_commands_; }
+
+private:
+    // A person who is cut off chooses what to do. A program tries to come back, for as long as that gets it anywhere.
+    bool goes_on() {
+        if (terminal_) return !terminal_->quits() && (session_.active() || session_.state() == SessionState::cut_off);
+        if (session_.state() == SessionState::cut_off && std::exchange(took_part_, false)) session_.rejoin();
+        took_part_ |= session_.state() == SessionState::playing;
+        return session_.active();
+    }
+
+    Status turn() {
+        const Result<bool> by_bot = bot_ ? bot_->play(*match_.game, session_) : false;
+        if (!by_bot) return by_bot.error();
+        const bool by_keys = terminal_ && terminal_->take_keys();
+        if (*by_bot || by_keys) {
+            if (Status saved = save_seat(); !saved) return saved;
+        }
+        session_.update(steady_now());
+        for (const Notice& notice : session_.notices()) {
+            tell(notice);
+            const auto* const lost = std::get_if<CommandsLost>(&notice);
+            if (lost == nullptr) continue;
+            lost_commands_ += lost->commands.size();
+            if (Status saved = save_seat(); !saved) return saved;
+        }
+        if (terminal_) terminal_->show();
+        match_.transport->wait(std::chrono::milliseconds(2));
+        return {};
+    }
+
+    void tell(const Notice& notice) {
+        const std::string text = notice_text(*match_.game, notice);
+        const bool is_desync = std::holds_alternative<Desync>(notice);
+        desyncs_ += is_desync ? 1 : 0;
+        if (!terminal_) return announce(call_, text);
+        terminal_->log(text);
+        if (is_desync || std::holds_alternative<AuditFault>(notice)) held_back_.push_back(text);
+    }
+
+    Status save_seat() {
+        if (!match_.seat) return {};
+        match_.seat->sent_commands = session_.sent_commands();
+        return match_.seat->write(call_.text("--seat-file"));
+    }
+
+    const Call& call_;
+    LiveMatch& match_;
+    Session& session_;
+    std::optional<Bot> bot_;
+    std::unique_ptr<MatchView> terminal_;
+    std::vector<std::string> held_back_;
+    bool took_part_ = false;
+    std::uint32_t desyncs_ = 0;
+    std::size_t lost_commands_ = 0;
+};
+
+}  // namespace
+
+std::chrono::microseconds steady_now() {
+    return std::chrono::duration_cast<std::chrono::microseconds>(std::chrono::steady_clock::now().time_since_epoch());
+}
+
+void announce(const Call& call, const std::string& line) {
+    if (call.wants_json()) std::cerr << line << '\n';
+    call.print(line + '\n');
+    std::cout.flush();
+}
+
+Result<Report> LiveMatch::play(const Call& call) {
+    if (seat) settings.sent_commands = seat->sent_commands;
+    settings.report_folder = call.text("--report-dir");
+    Session session(*game, setup, *transport, settings);
+    if (call.has("--record")) {
+        if (const Status recording = session.record(call.text("--record")); !recording) return recording.error();
+    }
+    if (!invitation.empty() && session.active()) announce(call, invitation);
+    Loop loop(call, *this, session);
+    const Status played = loop.run();
+
+    const SessionState state = session.active() ? SessionState::left : session.state();
+    const std::string reason = state == SessionState::cut_off || state == SessionState::refused ? session.reason() : "";
+    const Status left = session.leave();
+    transport->close();
+    if (!played) return played.error();
+    if (state == SessionState::refused) return Error{reason}.in("refused");
+    if (!left) return left.error();
+
+    const bool ok = (state == SessionState::finished || state == SessionState::left) && loop.desyncs() == 0;
+    const std::string hash = hash_to_string(session.confirmed_hash());
+    Report report{ok ? Exit::ok : Exit::finding};
+    report.text = fmt::format("{} after {} frames, hash {}{}\n", name_of(state), session.confirmed_frame().value, hash,
+                              reason.empty() ? "" : ": " + reason);
+    report.json.set("ok", ok).set("frames", session.confirmed_frame().value).set("hash", hash);
+    report.json.set("state", name_of(state)).set("reason", reason).set("desyncs", loop.desyncs());
+    report.json.set("lost_commands", loop.lost_commands()).set("stalled_frames", session.stats().stalled_frames);
+    return report;
+}
+
+}  // namespace lockstow::cli::net

@@ -1,0 +1,224 @@
+#include <lockstow/scenario/detail/case_setup.hpp>
+#include <lockstow/scenario/detail/cue.hpp>
+#include <lockstow/scenario/detail/expectations.hpp>
+#include <lockstow/scenario/detail/game_rulings.hpp>
+#include <lockstow/scenario/detail/inspector.hpp>
+
+#include <algorithm>
+
+namespace lockstow::scenario {
+namespace {
+
+constexpr const char* no_frames_left = "a match has at most 4,000,000,000 frames";
+
+/// A line that takes part in a frame.
+struct FrameLine {
+    const Line* line = nullptr;
+    LoggedCommand step;
+    ExpectedOutcome expected;
+    ActorId saved_actor;
+    std::string save_name;  ///< makes this `A save NAME` rather than a step
+};
+
+/// After a failure the case runs on, so that a bad line further down is still an error.
+class CaseRunner {
+public:
+    CaseRunner(const Scenario& scenario, const CaseSetup& setup, Stage& stage)
+        : scenario_(scenario), body_(setup.body), stage_(stage), keyboard_(stage) {
+        stage.watch(expectations_);
+        if (setup.audit_every != 0) stage.watch(inspector_.emplace(setup.stage, setup.audit_every));
+    }
+
+    Result<std::optional<Failure>> run() {
+        for (const Line* line : body_) {
+            const Status ran = run_line(*line);
+            // Lines that name an actor whose spawn failed are not at fault.
+            if (!ran && !spawn_failed_ && !error_) error_ = ran.error().in(scenario_.place_of(*line));
+            if (!ran || error_) break;
+        }
+        end_open_frame();
+        stage_.finish();
+        if (!body_.empty()) note_audit(*body_.back());
+        stage_.world().set_predicates(nullptr);
+        if (error_) return *error_;
+        return failure_;
+    }
+
+private:
+    Status run_line(const Line& line) {
+        text::Tokens in(line.text);
+        const bool exactly_here = in.take("&&");
+        if (exactly_here || in.take("&")) {
+            if (last_in_frame_ == nullptr) return Error{"& needs a command on the line above"};
+            return add_to_frame(line, in, exactly_here);
+        }
+        end_open_frame();
+        if (in.take("expect")) {
+            const Verdict verdict = expectations_.judge(stage_, keyboard_, in);
+            if (!verdict.holds) fail(line, verdict.expected, verdict.actual);
+        } else if (in.take("remember")) {
+            expectations_.remember(in.word("a name"), stage_.world().hash());
+        } else if (in.take("game")) {
+            rulings_.read(stage_.words(), in);
+            stage_.world().set_predicates(&rulings_);
+        } else if (in.peek() == "wait" || in.peek() == "settle") {
+            pass_time(line, in);
+        } else if (in.take("keys")) {
+            work_keys(line, in);
+        } else {
+            if (out_of_frames()) return Error{no_frames_left};
+            forget_events();
+            return add_to_frame(line, in, false);
+        }
+        return in.finish();
+    }
+
+    bool out_of_frames() { return stage_.world().frame() >= max_frames_run; }
+
+    void pass_time(const Line& line, text::Tokens& in) {
+        const bool settles = in.word("wait or settle") == "settle";
+        const std::uint64_t frames = settles ? 0 : in.number("a number of frames", 0, limits::frames);
+        run_frames(line, in, settles, frames, {});
+    }
+
+    void work_keys(const Line& line, text::Tokens& in) {
+        std::optional<text::Tokens> after = in.cut_at_last("->");
+        const ExpectedOutcome expected = after ? ExpectedOutcome::read(*after) : ExpectedOutcome{};
+        if (const Status read = after ? after->finish() : Status{}; !read) return in.fail(read.error().message);
+        const std::uint64_t frames = keyboard_.read(in);
+        const std::uint64_t commands_before = routed_commands_;
+        if (frames > 0) run_frames(line, in, false, frames, expected);
+        if (after && routed_commands_ == commands_before) fail(line, expected.print(), "no command");
+    }
+
+    void run_frames(const Line& line, text::Tokens& in, bool settles, std::uint64_t frames,
+                    const ExpectedOutcome& of_keys) {
+        if (!in.finish()) return;
+        forget_events();
+        for (; settles ? !stage_.world().settled() : frames > 0; --frames) {
+            if (out_of_frames()) return in.fail(no_frames_left);
+            end_frame(line, of_keys);
+        }
+        note_audit(line);
+    }
+
+    /// What the keys fire runs last in its frame.
+    void end_frame(const Line& line, const ExpectedOutcome& of_keys) {
+        if (const Result<std::vector<LoggedCommand>> steps = keyboard_.end_frame()) {
+            for (const LoggedCommand& step : *steps) play({&line, step, of_keys});
+            routed_commands_ += steps->size();
+        } else if (!error_ && !spawn_failed_) {
+            error_ = steps.error().in(scenario_.place_of(line));
+        }
+        stage_.end_frame();
+    }
+
+    void forget_events() {
+        expectations_.forget_events();
+        keyboard_.forget_fired();
+    }
+
+    Result<FrameLine> read_frame_line(const Line& line, text::Tokens in) {
+        FrameLine read{&line};
+        if (std::optional<text::Tokens> after = in.cut_at_last("->")) {
+            read.expected = ExpectedOutcome::read(*after);
+            if (const Status status = after->finish(); !status) return status.error();
+        }
+        if (in.peek(1) == "save" && !text::is_keyword(in.peek())) {
+            read.saved_actor = stage_.words().read_actor(in);
+            in.expect("save");
+            read.save_name = in.word("a name for the save");
+        } else {
+            read.step = read_step(stage_.words(), in);
+            if (!read.step.command && last_in_frame_ != nullptr) in.fail("timers come first in a frame");
+        }
+        if (const Status status = in.finish(); !status) return status.error();
+        return read;
+    }
+
+    Status add_to_frame(const Line& line, const text::Tokens& in, bool exactly_here) {
+        if (exactly_here) run_players_commands();
+        Result<FrameLine> read = read_frame_line(line, in);
+        if (!read && !players_commands_.empty()) {
+            // It may name an actor that one of those spawns.
+            run_players_commands();
+            read = read_frame_line(line, in);
+        }
+        if (!read) return read.error();
+        last_in_frame_ = &line;
+        if (read->step.player && !exactly_here) {
+            players_commands_.push_back(std::move(*read));
+        } else {
+            run_players_commands();
+            play(*read);
+        }
+        return {};
+    }
+
+    /// Player by player, starting with player `frame mod players`.
+    void run_players_commands() {
+        const std::uint32_t players = stage_.world().settings().players;
+        const std::uint32_t first = stage_.world().frame().value % players;
+        const auto turn = [&](const FrameLine& each) { return (each.step.player->value + players - first) % players; };
+        std::stable_sort(players_commands_.begin(), players_commands_.end(),
+                         [&](const FrameLine& a, const FrameLine& b) { return turn(a) < turn(b); });
+        for (const FrameLine& each : players_commands_) play(each);
+        players_commands_.clear();
+    }
+
+    void play(const FrameLine& each) {
+        const Outcome outcome = each.save_name.empty() ? stage_.run(each.step) : save(each);
+        note_audit(*each.line);
+        if (each.expected.met_by(outcome)) return;
+        fail(*each.line, each.expected.print(), describe_outcome(outcome));
+        if (each.step.command && std::holds_alternative<Spawn>(*each.step.command)) spawn_failed_ = true;
+    }
+
+    Outcome save(const FrameLine& each) {
+        stage_.begin_frame();
+        stage_.words().keep_save(each.save_name, stage_.world().save_actor(each.saved_actor));
+        return stage_.world().actor(each.saved_actor) ? Refusal::none : Refusal::no_such_actor;
+    }
+
+    void end_open_frame() {
+        if (last_in_frame_ == nullptr) return;
+        run_players_commands();
+        end_frame(*last_in_frame_, {});
+        note_audit(*std::exchange(last_in_frame_, nullptr));
+    }
+
+    void note_audit(const Line& line) {
+        if (inspector_ && inspector_->violation()) fail(line, "no broken invariant", inspector_->violation()->text);
+    }
+
+    void fail(const Line& line, const std::string& expected, const std::string& actual) {
+        if (!failure_) failure_ = Failure{scenario_.place_of(line), line.number, line.text, expected, actual};
+    }
+
+    const Scenario& scenario_;
+    const std::vector<const Line*>& body_;
+    Stage& stage_;
+    Expectations expectations_;
+    GameRulings rulings_;
+    Keyboard keyboard_;
+    std::optional<Inspector> inspector_;
+    const Line* last_in_frame_ = nullptr;      ///< null between frames
+    std::vector<FrameLine> players_commands_;  ///< those joined by `&` that have yet to run
+    std::optional<Failure> failure_;
+    std::optional<Error> error_;
+    std::uint64_t routed_commands_ = 0;
+    bool spawn_failed_ = false;
+};
+
+}  // namespace
+
+Result<std::optional<Failure>> run_case(const Scenario& scenario, const Case& which, const RunOptions& options) {
+    const Result<CaseSetup> setup = set_up_case(scenario, which, options);
+    if (!setup) return setup.error();
+    const Result<std::unique_ptr<Stage>> stage = Stage::open(setup->stage);
+    if (!stage) return stage.error().in(setup->start_place);
+    for (Watcher* watcher : options.watchers) (*stage)->watch(*watcher);
+    return CaseRunner(scenario, *setup, **stage).run();
+}
+
+}  // namespace lockstow::scenario

@@ -1,0 +1,43 @@
+#include <lockstow/scenario/detail/game_rulings.hpp>
+
+namespace lockstow::scenario {
+
+void GameRulings::read(const text::Vocabulary& words, text::Tokens& in) {
+    constexpr auto verbs = std::to_array<std::string_view>({"relents", "rejects", "vetoes", "range"});
+    const std::string_view verb = verbs[in.one_of("ruling", verbs)];
+    if (verb == "relents") {
+        *this = GameRulings{};
+        return;
+    }
+    const ActorId actor = words.read_actor(in);
+    if (verb == "rejects") {
+        const auto container = words.read_name<ContainerId>(in);
+        rejected_.emplace(actor, container, words.read_name<ItemId>(in));
+    } else if (verb == "vetoes") {
+        const auto action = in.one_of<HandAction>("action");
+        vetoed_.emplace(actor, action, words.read_name<ItemId>(in));
+    } else {
+        ranges_[actor] = in.decimal("a distance");
+    }
+}
+
+bool GameRulings::accepts(ActorId actor, ContainerId container, ItemId item) const {
+    return !rejected_.contains({actor, container, item});
+}
+
+bool GameRulings::allows(ActorId actor, HandAction action, StackId /*stack*/, ItemId item) const {
+    return !vetoed_.contains({actor, action, item});
+}
+
+bool GameRulings::in_range(const Range& range) const {
+    const std::optional<Fixed> radius = search_radius(range.actor);
+    return radius ? distance(range.from, range.to) <= *radius : range.within_pickup_range;
+}
+
+std::optional<Fixed> GameRulings::search_radius(ActorId actor) const {
+    const auto found = ranges_.find(actor);
+    if (found == ranges_.end()) return std::nullopt;
+    return found->second;
+}
+
+}  // namespace lockstow::scenario

@@ -1,0 +1,152 @@
+#include <lockstow/scenario/detail/inspector.hpp>
+#include <lockstow/sim/rules/text/command_text.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace lockstow::scenario {
+namespace {
+
+/// Long enough for the reaches and moves in a snapshot to end.
+constexpr std::uint32_t twin_frames = 32;
+
+}  // namespace
+
+Picture& Inspector::picture(ActorId actor) {
+    if (actor.value >= pictures_.size()) pictures_.resize(std::size_t{actor.value} + 1);
+    return pictures_[actor.value];
+}
+
+void Inspector::report(Violation::Kind kind, const std::string& text) {
+    if (!violation_) violation_ = Violation{kind, frame_, text};
+}
+
+void Inspector::began(Stage& stage) {
+    const World& world = stage.world();
+    frame_ = world.frame();
+    twin_frames_left_ = 0;
+    ledger_.begin(world);
+    pictures_.clear();
+    for (const ActorId actor : world.actors()) picture(actor).take(world, actor);
+}
+
+void Inspector::before(Stage& stage, const LoggedCommand& step) {
+    if (violation_) return;
+    World& world = stage.world();
+    frame_ = world.frame();
+    previewed_.reset();
+    if (!step.command) return;
+    hash_before_ = world.hash();
+    ledger_.open(world, *step.command);
+    // A preview cannot be given recorded answers.
+    if (!step.answers.empty()) return;
+    previewed_ = (step.player ? world.preview(*step.player, *step.command) : world.preview(*step.command)).outcome;
+    if (world.hash() != hash_before_) report(Violation::Kind::preview, "a preview changed the hash");
+}
+
+void Inspector::after(Stage& stage, const LoggedCommand& step, const Outcome& outcome) {
+    if (violation_) return;
+    const World& world = stage.world();
+    if (previewed_ && *previewed_ != outcome) {
+        report(Violation::Kind::preview, fmt::format("the preview ({}) and the outcome ({}) differ",
+                                                     print_outcome(*previewed_), print_outcome(outcome)));
+    }
+    events_.clear();
+    for (const Event event : world.latest_events()) events_.push_back(event);
+    frame_is_busy_ = frame_is_busy_ || step.command || !events_.empty();
+    if (!outcome) return check_refusal(stage);
+
+    touched_.clear();
+    const auto touch = [&](ActorId actor) {
+        if (actor && std::find(touched_.begin(), touched_.end(), actor) == touched_.end()) touched_.push_back(actor);
+    };
+    if (step.command) {
+        touch(actor_of(*step.command));
+        ledger_.declare(world, *step.command, outcome, picture(actor_of(*step.command)));
+    }
+    // What changes without its events is left for the check of the whole world to find.
+    Depth depth = events_.empty() ? Depth::state : Depth::events;
+    for (const Event& event : events_) {
+        if (event.kind >= EventKind::unequipped && !event.is_belt_event()) depth = Depth::grants;
+        touch(event.actor);
+        if (!ledger_.observe(event)) report(Violation::Kind::events, "impossible event: " + print_event(world, event));
+    }
+    for (const ActorId actor : touched_) check_actor(stage, actor, depth);
+    if (const auto wrong = ledger_.close()) {
+        report(Violation::Kind::totals, fmt::format("the total of {} is off by {:+} from what was declared",
+                                                    stage.words().print_name(wrong->first), wrong->second));
+    }
+}
+
+void Inspector::check_refusal(Stage& stage) {
+    if (stage.world().hash() != hash_before_) report(Violation::Kind::refusal, "a refused command changed the hash");
+    if (!events_.empty()) report(Violation::Kind::refusal, "a refused command has events");
+}
+
+void Inspector::check_actor(Stage& stage, ActorId actor, Depth depth) {
+    const World& world = stage.world();
+    const auto of_actor = [&](Violation::Kind kind, const std::string& text) {
+        report(kind, stage.words().print(actor) + ": " + text);
+    };
+    if (const Status sound = world.check_invariants(actor); !sound) {
+        return report(Violation::Kind::state, sound.error().message);
+    }
+    if (depth == Depth::state) return;
+
+    Picture& followed = picture(actor);
+    fresh_.take(world, actor);
+    ledger_.observe(followed, fresh_);
+    // An actor's belt comes and goes with it, under `spawned` and `removed`.
+    if (!followed.kind) followed.belt.resize(fresh_.belt.size());
+    for (const Event& event : events_) {
+        if (event.actor != actor || followed.follow(event)) continue;
+        return of_actor(Violation::Kind::events, "impossible event: " + print_event(world, event));
+    }
+    if (!fresh_.kind) std::erase(followed.belt, Picture::BeltSlot{});
+    if (const std::string_view part = followed.difference(fresh_); !part.empty()) {
+        return of_actor(Violation::Kind::events, fmt::format("the events and the state disagree about {}", part));
+    }
+    followed.kind = fresh_.kind;
+    if (depth == Depth::events) return;
+    if (const std::string wrong = followed.wrong_grant(world, actor); !wrong.empty()) {
+        of_actor(Violation::Kind::grants, wrong + ": not what its equipment grants");
+    }
+}
+
+void Inspector::frame_ended(Stage& stage) {
+    if (violation_) return;
+    if (twin_frames_left_ > 0) check_twin(stage);
+    if (std::exchange(frame_is_busy_, false) && ++busy_frames_ % every_ == 0) check_world(stage);
+}
+
+void Inspector::check_twin(Stage& stage) {
+    --twin_frames_left_;
+    const FrameLogs& logs = stage.world().store().latest_logs();
+    const bool same = twin_.run_frame(logs.commands.span()) && twin_.world().hash() == stage.world().hash() &&
+                      as_text(twin_.world().store().latest_logs().events.span()) == as_text(logs.events.span());
+    if (!same) report(Violation::Kind::snapshot, "a world loaded from a snapshot goes on differently");
+}
+
+void Inspector::check_world(Stage& stage) {
+    if (violation_) return;
+    const World& world = stage.world();
+    if (const Status sound = world.check_invariants(); !sound)
+        return report(Violation::Kind::state, sound.error().message);
+    events_.clear();
+    for (const ActorId actor : world.actors()) check_actor(stage, actor, Depth::grants);
+    if (!ledger_.ground_matches(world))
+        report(Violation::Kind::events, "the events and the state disagree about the ground");
+    if (world.hash() != world.store().hash_from_scratch()) {
+        report(Violation::Kind::hash, "the running hash is not the hash from scratch");
+    }
+    if (twin_frames_left_ > 0) return;
+    if (const Status loaded = twin_.load(world.store().save()); !loaded) {
+        report(Violation::Kind::snapshot, "the world's own snapshot does not load: " + loaded.error().message);
+    } else if (twin_.world().hash() != world.hash()) {
+        report(Violation::Kind::snapshot, "the world's own snapshot loads with another hash");
+    }
+    twin_frames_left_ = twin_frames;
+}
+
+}  // namespace lockstow::scenario

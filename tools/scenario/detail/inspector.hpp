@@ -1,0 +1,59 @@
+#pragma once
+
+#include <lockstow/scenario/detail/ledger.hpp>
+#include <lockstow/scenario/detail/stage.hpp>
+
+namespace lockstow::scenario {
+
+struct Violation {
+    enum class Kind : std::uint8_t { totals, state, events, grants, hash, snapshot, refusal, preview };
+
+    Kind kind = Kind::state;
+    Frame frame;
+    std::string text;
+};
+
+/// Holds a stage to the rules' invariants, and to two promises: a refusal changes nothing, and a preview gives the
+/// outcome. Each step is checked on the actors that it touched, so its cost does not grow with the world.
+class Inspector final : public Watcher {
+public:
+    /// The whole world is checked at the end, and after every `every` frames in which something happened.
+    Inspector(const StageSetup& setup, std::uint32_t every) : twin_(setup), every_(every) {}
+
+    /// The first one found. Checking stops there.
+    [[nodiscard]] const std::optional<Violation>& violation() const { return violation_; }
+
+    void began(Stage& stage) override;
+    void before(Stage& stage, const LoggedCommand& step) override;
+    void after(Stage& stage, const LoggedCommand& step, const Outcome& outcome) override;
+    void frame_ended(Stage& stage) override;
+    void ended(Stage& stage) override { check_world(stage); }
+
+private:
+    /// How much of an actor is checked. Each includes the one before.
+    enum class Depth : std::uint8_t { state, events, grants };
+
+    Picture& picture(ActorId actor);
+    void check_refusal(Stage& stage);
+    void check_actor(Stage& stage, ActorId actor, Depth depth);
+    void check_world(Stage& stage);
+    void check_twin(Stage& stage);
+    void report(Violation::Kind kind, const std::string& text);
+
+    Stage twin_;  ///< loads a snapshot now and then, and runs the same frames for a while
+    std::uint32_t every_;
+    std::uint32_t busy_frames_ = 0;
+    std::uint32_t twin_frames_left_ = 0;
+    bool frame_is_busy_ = false;
+    Frame frame_;
+    Hash hash_before_ = 0;
+    std::optional<Outcome> previewed_;
+    Ledger ledger_;
+    std::vector<Picture> pictures_;  ///< by actor
+    Picture fresh_;
+    std::vector<Event> events_;
+    std::vector<ActorId> touched_;
+    std::optional<Violation> violation_;
+};
+
+}  // namespace lockstow::scenario

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <lockstow/scenario/detail/picture.hpp>
+
+namespace lockstow::scenario {
+
+/// Sets what each step declares to create and destroy against what appears and disappears, and follows the ground by
+/// its events.
+class Ledger {
+public:
+    void begin(const World& world);
+
+    /// Before a command runs, notes which stack it would use up.
+    void open(const World& world, const Command& command);
+    /// After it has succeeded. `before` is its actor as it was.
+    void declare(const World& world, const Command& command, const Outcome& outcome, const Picture& before);
+    void observe(const Picture& before, const Picture& after);
+    /// False if the event cannot follow from what lies on the ground.
+    bool observe(const Event& event);
+    /// Ends the step, and gives an item of which more appeared than was declared, or with a negative count fewer.
+    std::optional<std::pair<ItemId, std::int64_t>> close();
+
+    [[nodiscard]] bool ground_matches(const World& world) const;
+
+private:
+    struct GroundStack {
+        ItemId item;
+        std::int64_t count = 0;
+
+        bool operator==(const GroundStack&) const = default;
+    };
+
+    static std::map<StackId, GroundStack> ground_of(const World& world);
+    void appeared(ItemId item, std::int64_t count);
+    void created(ItemId item, std::int64_t count) { appeared(item, -count); }
+    void destroyed(const Picture& actor);
+    void declare_load(const World& world, const Load& load);
+    void declare_pickup(const World& world, const Pickup& pickup, const Outcome& outcome);
+
+    std::vector<GroundStack> surplus_;
+    GroundStack at_stake_;
+    std::map<StackId, GroundStack> ground_;
+    std::map<SpawnerId, SpawnerKindId> spawners_;
+};
+
+}  // namespace lockstow::scenario

@@ -1,0 +1,256 @@
+#include <lockstow/scenario/detail/queries.hpp>
+
+#include <algorithm>
+#include <set>
+
+namespace lockstow::scenario {
+namespace {
+
+/// One query about one actor. Each public function reads its own arguments.
+class ActorQuery {
+public:
+    ActorQuery(Stage& stage, ActorId actor, text::Tokens& in)
+        : world_(stage.world()), words_(stage.words()), actor_(actor), view_(world_.actor(actor)), in_(in) {}
+
+    Value belt() {
+        Value value;
+        for (const SlotView& slot : world_.belt(actor_)) value.words.push_back(stack_word(slot.stack));
+        return value;
+    }
+    Value filters() {
+        Value value;
+        for (const SlotView& slot : world_.belt(actor_))
+            value.words.emplace_back(slot.filter.empty() ? "-" : slot.filter);
+        return value;
+    }
+    Value lit() {
+        return slots_where([](const SlotView& slot) { return slot.lit; });
+    }
+    Value waiting() {
+        return slots_where([](const SlotView& slot) { return slot.stack && slot.stack->waiting; });
+    }
+    Value driver_slot() {
+        const std::optional<Slot> slot = world_.driver_slot(actor_);
+        return slot ? whole(slot->value) : Value{};
+    }
+    Value driver() {
+        return items_where([&](const StackView& stack) { return stack.id == view_->driver; });
+    }
+    Value place() {
+        const std::optional<StackView> stack = world_.in_place(actor_, in_.word("a place"));
+        return stack ? name(stack->item) : Value{};
+    }
+    Value drawn() {
+        return items_where([](const StackView& stack) { return stack.drawn; });
+    }
+    Value equipped() {
+        return items_where([](const StackView& stack) { return stack.equipped; });
+    }
+    Value abilities() {
+        Words names;
+        for (const Grant& grant : world_.abilities(actor_)) names.emplace_back(grant.ability);
+        return alphabetical(std::move(names));
+    }
+    Value shown() {
+        Words names;
+        for (const Shown& shown : world_.shown(actor_)) names.push_back(shown.attachment->asset);
+        return alphabetical(std::move(names));
+    }
+    Value assets() {
+        const std::vector<std::string_view> names = world_.belt_assets(actor_);
+        return alphabetical({names.begin(), names.end()});
+    }
+    Value container() {
+        const auto id = words_.read_name<ContainerId>(in_);
+        const ContainerSpec* spec = world_.content().container(id);
+        Value value;
+        for (const StackView& stack : world_.stacks(actor_)) {
+            if (stack.container != id || !stack.address) continue;
+            if (spec->layout != Layout::grid) value.words.resize(stack.address->x, "-");
+            value.words.push_back(stack_word(stack));
+        }
+        return value;
+    }
+    Value where() {
+        const auto item = words_.read_name<ItemId>(in_);
+        Value value;
+        for (const StackView& stack : world_.stacks(actor_)) {
+            if (stack.item != item) continue;
+            value.words.push_back(words_.print(stack.address ? StackRef(*stack.address) : stack.slot.value_or(Slot{})));
+        }
+        return value;
+    }
+    Value count() { return whole(world_.count(actor_, words_.read_name<ItemId>(in_))); }
+    Value weight() {
+        return Value::number(text::print_weight(world_.weight(actor_, words_.read_name<ContainerId>(in_))));
+    }
+    Value stat() { return Value::number(to_string(world_.stat(actor_, in_.word("a stat")))); }
+    Value trait() {
+        const std::optional<StackView> stack = read_stack();
+        const auto id = words_.read_name<TraitId>(in_);
+        const std::optional<Fixed> value = stack ? world_.trait(stack->id, id) : std::nullopt;
+        return value ? Value::number(to_string(*value)) : Value{};
+    }
+    Value active() {
+        const std::optional<std::uint32_t> slot = world_.active_slot(actor_, words_.read_name<ContainerId>(in_));
+        return slot ? whole(*slot) : Value{};
+    }
+    Value route() {
+        const auto item = words_.read_name<ItemId>(in_);
+        const std::uint32_t count = in_.take("*") ? in_.number("a count") : 1;
+        return name(world_.route(actor_, item, count));
+    }
+    Value stack() { return {{stack_word(read_stack())}}; }
+    Value id() {
+        const std::optional<StackView> stack = read_stack();
+        return stack ? Value{{'@' + std::to_string(stack->id.value)}} : Value{};
+    }
+    Value copies() { return whole(world_.belt_copies(actor_, words_.read_name<ItemId>(in_))); }
+    Value copy_limit() { return whole(world_.belt_limit(actor_, words_.read_name<ItemId>(in_))); }
+    Value tagged() { return {{world_.has_tag(actor_, in_.word_or_quoted("a tag")) ? "yes" : "no"}}; }
+    Value kind() { return view_ ? name(view_->kind) : Value{}; }
+    Value config() { return view_ ? name(view_->config) : Value{}; }
+    Value style() { return view_ ? name(view_->style) : Value{}; }
+    Value owner() { return view_ ? Value{{text::Vocabulary::print(view_->player)}} : Value{}; }
+    Value entity() { return view_ ? whole(view_->entity) : Value{}; }
+    Value position() { return view_ ? Value{{to_string(view_->position.x), to_string(view_->position.y)}} : Value{}; }
+    Value busy() { return {{view_ && view_->busy_until ? "yes" : "no"}}; }
+    Value reach() {
+        if (!view_ || !view_->step) return {};
+        return {{std::string(name_of(view_->step->action)), words_.print_name(view_->step->item)}};
+    }
+
+private:
+    static Value whole(std::uint64_t number) { return Value::number(std::to_string(number)); }
+    static Value alphabetical(Words names) {
+        std::stable_sort(names.begin(), names.end(),
+                         [](const std::string& a, const std::string& b) { return fold_case(a) < fold_case(b); });
+        for (std::string& name : names) {
+            if (!text::is_plain_word(name)) name = text::quote(name);
+        }
+        return {std::move(names)};
+    }
+    template <Identifier NameId>
+    [[nodiscard]] Value name(NameId id) const {
+        return {{words_.print_name(id)}};
+    }
+    [[nodiscard]] std::string stack_word(const std::optional<StackView>& stack) const {
+        if (!stack) return "-";
+        return words_.print_name(stack->item) + (stack->count == 1 ? "" : '*' + std::to_string(stack->count));
+    }
+    std::optional<StackView> read_stack() { return world_.stack(actor_, words_.read_stack(in_)); }
+    [[nodiscard]] Value slots_where(bool (*test)(const SlotView&)) const {
+        const std::vector<SlotView> slots = world_.belt(actor_);
+        Value value;
+        for (std::size_t slot = 0; slot < slots.size(); ++slot) {
+            if (test(slots[slot])) value.words.push_back(std::to_string(slot));
+        }
+        return value;
+    }
+    [[nodiscard]] Value items_where(const std::function<bool(const StackView&)>& test) const {
+        Words names;
+        for (const StackView& stack : world_.stacks(actor_)) {
+            if (test(stack)) names.push_back(words_.print_name(stack.item));
+        }
+        return alphabetical(std::move(names));
+    }
+
+    World& world_;
+    const text::Vocabulary& words_;
+    ActorId actor_;
+    std::optional<ActorView> view_;
+    text::Tokens& in_;
+};
+
+struct NamedQuery {
+    std::string_view name;
+    Value (ActorQuery::*answer)();
+};
+
+constexpr auto actor_queries = std::to_array<NamedQuery>({
+    {"belt", &ActorQuery::belt},
+    {"filters", &ActorQuery::filters},
+    {"lit", &ActorQuery::lit},
+    {"waiting", &ActorQuery::waiting},
+    {"driver-slot", &ActorQuery::driver_slot},
+    {"driver", &ActorQuery::driver},
+    {"place", &ActorQuery::place},
+    {"drawn", &ActorQuery::drawn},
+    {"equipped", &ActorQuery::equipped},
+    {"abilities", &ActorQuery::abilities},
+    {"shown", &ActorQuery::shown},
+    {"assets", &ActorQuery::assets},
+    {"container", &ActorQuery::container},
+    {"where", &ActorQuery::where},
+    {"count", &ActorQuery::count},
+    {"weight", &ActorQuery::weight},
+    {"stat", &ActorQuery::stat},
+    {"trait", &ActorQuery::trait},
+    {"active", &ActorQuery::active},
+    {"route", &ActorQuery::route},
+    {"stack", &ActorQuery::stack},
+    {"id", &ActorQuery::id},
+    {"copies", &ActorQuery::copies},
+    {"copy-limit", &ActorQuery::copy_limit},
+    {"tagged", &ActorQuery::tagged},
+    {"kind", &ActorQuery::kind},
+    {"config", &ActorQuery::config},
+    {"style", &ActorQuery::style},
+    {"owner", &ActorQuery::owner},
+    {"entity", &ActorQuery::entity},
+    {"position", &ActorQuery::position},
+    {"busy", &ActorQuery::busy},
+    {"reach", &ActorQuery::reach},
+});
+
+const NamedQuery* find_query(std::string_view name) {
+    for (const NamedQuery& query : actor_queries) {
+        if (query.name == name) return &query;
+    }
+    return nullptr;
+}
+
+}  // namespace
+
+std::string Value::print() const { return words.empty() ? "-" : text::join(words); }
+
+Value query_actor(Stage& stage, ActorId actor, text::Tokens& in) {
+    ActorQuery query(stage, actor, in);
+    if (const NamedQuery* named = find_query(in.peek())) {
+        in.take(named->name);
+        return (query.*named->answer)();
+    }
+    const auto& containers = stage.world().content().spec().containers;
+    if (containers.contains(std::string(in.peek()))) return query.container();
+
+    std::vector<std::string_view> known{"events", "reasons"};
+    for (const NamedQuery& named : actor_queries) known.push_back(named.name);
+    for (const auto& container : containers) known.push_back(container.first);
+    const std::string word = in.word("a query");
+    in.fail(text::unknown_name("query", word, known));
+    return {};
+}
+
+std::vector<std::string> telling_queries(Stage& stage, ActorId actor) {
+    const World& world = stage.world();
+    std::vector<std::string> queries{"belt",  "drawn",    "driver",    "driver-slot", "waiting",
+                                     "reach", "equipped", "abilities", "shown"};
+    for (const ContainerId container : world.containers(actor)) {
+        const std::string name = stage.words().print_name(container);
+        queries.push_back(find_query(name) != nullptr || name == "events" || name == "reasons" ? "container " + name
+                                                                                               : name);
+        if (world.content().container(container)->hotbar) queries.push_back("active " + name);
+    }
+    std::set<std::string> of_stacks;
+    for (const StackView& stack : world.stacks(actor)) {
+        of_stacks.insert("where " + stage.words().print_name(stack.item));
+        const StackRef place = stack.address ? StackRef(*stack.address) : stack.slot.value_or(Slot{});
+        for (const Trait& trait : world.traits(stack.id)) {
+            of_stacks.insert("trait " + stage.words().print(place) + ' ' + stage.words().print_name(trait.id));
+        }
+    }
+    queries.insert(queries.end(), of_stacks.begin(), of_stacks.end());
+    return queries;
+}
+
+}  // namespace lockstow::scenario

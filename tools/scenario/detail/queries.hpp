@@ -1,0 +1,22 @@
+#pragma once
+
+#include <lockstow/scenario/detail/stage.hpp>
+
+namespace lockstow::scenario {
+
+/// What a query gives: a list of words, which is `-` when empty.
+struct Value {
+    Words words;
+    bool is_number = false;
+
+    static Value number(std::string digits) { return {{std::move(digits)}, true}; }
+    [[nodiscard]] std::string print() const;
+};
+
+/// Reads what follows `expect A`, up to the comparison, and answers it.
+Value query_actor(Stage& stage, ActorId actor, text::Tokens& in);
+
+/// Queries that between them show what a player can see of an actor, as `belt` and `container pack`.
+std::vector<std::string> telling_queries(Stage& stage, ActorId actor);
+
+}  // namespace lockstow::scenario

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <lockstow/scenario/rules_game.hpp>
+#include <lockstow/sim/rules/detail/text/vocabulary.hpp>
+
+/// Runs the rules one command at a time: for scenarios, and for the tools that trace, export and shrink recordings.
+namespace lockstow::scenario {
+
+struct StageSetup {
+    ContentPtr content;
+    WorldSettings settings;
+    std::shared_ptr<const Bytes> snapshot;  ///< the starting state, unless that is an empty world
+};
+
+class Stage;
+
+/// Hears of all that happens on a stage. A step is a command, or without one a frame's timers.
+class Watcher {
+public:
+    virtual ~Watcher() = default;
+
+    /// The stage has begun to be watched, or has loaded another state.
+    virtual void began(Stage& /*stage*/) {}
+    virtual void before(Stage& /*stage*/, const LoggedCommand& /*step*/) {}
+    virtual void after(Stage& /*stage*/, const LoggedCommand& /*step*/, const Outcome& /*outcome*/) {}
+    virtual void frame_ended(Stage& /*stage*/) {}
+    /// Nothing more will run.
+    virtual void ended(Stage& /*stage*/) {}
+};
+
+/// A scripted `RulesGame`. After each frame, the store's `latest_logs().commands` is the input that replays it.
+class Stage {
+public:
+    static Result<std::unique_ptr<Stage>> open(const StageSetup& setup);
+
+    /// An empty world, whatever snapshot the setup has.
+    explicit Stage(const StageSetup& setup);
+
+    World& world() { return game_.world(); }
+    Game& game() { return game_; }
+    text::Vocabulary& words() { return *words_; }
+    /// What a recording of this stage is made from.
+    [[nodiscard]] MatchSetup match_setup() const;
+    [[nodiscard]] bool has_loaded() const { return has_loaded_; }
+
+    /// `watcher` must live for as long as anything runs.
+    void watch(Watcher& watcher);
+    /// Fires the timers, unless the frame has begun.
+    void begin_frame();
+    /// Timers, if a frame has them as a step, come first in it.
+    Outcome run(const LoggedCommand& step);
+    Hash end_frame();
+    /// Runs and ends a frame from its `FrameLogs::commands`.
+    Status run_frame(ByteSpan commands);
+    /// Replaces the state, between frames.
+    Status load(ByteSpan snapshot);
+    /// Tells the watchers that this is the end.
+    void finish();
+
+private:
+    Outcome apply(const LoggedCommand& step);
+
+    ContentPtr content_;
+    RulesGame game_;
+    std::optional<text::Vocabulary> words_;
+    std::vector<Watcher*> watchers_;
+    bool in_frame_ = false;
+    bool has_loaded_ = false;
+};
+
+/// Who issues a command when a scenario does not say: the actor's owner for a player's command, else the game.
+std::optional<Player> usual_issuer(const World& world, const Command& command);
+
+}  // namespace lockstow::scenario

@@ -1,0 +1,111 @@
+#include <lockstow/scenario/detail/cue.hpp>
+#include <lockstow/scenario/detail/tracer.hpp>
+#include <lockstow/sim/rules/detail/text/command_fields.hpp>
+#include <lockstow/sim/rules/text/command_text.hpp>
+
+#include <fmt/core.h>
+
+namespace lockstow::scenario {
+namespace {
+
+/// The stack that a field of one of `actor`'s commands names, if it names one.
+StackId stack_named(const World& world, ActorId actor, const text::FieldPointer& field) {
+    if (const auto* id = std::get_if<StackId*>(&field)) return **id;
+    std::optional<StackView> stack;
+    if (const auto* slot = std::get_if<Slot*>(&field)) stack = world.stack(actor, **slot);
+    if (const auto* reference = std::get_if<StackRef*>(&field)) {
+        if (const auto* by_id = std::get_if<StackById>(*reference)) return by_id->id;
+        stack = world.stack(actor, **reference);
+    }
+    return stack ? stack->id : StackId{};
+}
+
+}  // namespace
+
+std::string TracedStep::print() const {
+    std::string out = fmt::format("frame {}: {}{}{}\n", frame.value, command, outcome.empty() ? "" : " -> ", outcome);
+    for (const std::string& event : events) out += "    " + event + '\n';
+    for (const std::string& reason : reasons) out += "    why: " + reason + '\n';
+    return out;
+}
+
+Result<ActorId> Tracer::named_actor(Stage& stage) const {
+    text::Tokens in(text::is_digits(filter_.actor) ? "actor" + filter_.actor : filter_.actor);
+    const ActorId actor = stage.words().read_actor(in);
+    if (const Status read = in.finish(); !read) return read.error();
+    return actor;
+}
+
+Status Tracer::check_actor(Stage& stage) const {
+    if (filter_.actor.empty()) return {};
+    const Result<ActorId> actor = named_actor(stage);
+    if (!actor) return actor.error();
+    if (*actor >= stage.world().next_actor()) return Error{"there is no actor " + text::mention(filter_.actor)};
+    return {};
+}
+
+void Tracer::find_actor(Stage& stage) {
+    if (filter_.actor.empty()) return;
+    if (const Result<ActorId> actor = named_actor(stage)) actor_ = *actor;
+}
+
+void Tracer::began(Stage& stage) {
+    stage.world().explain(true);
+    find_actor(stage);
+    if (!filter_.stack) return;
+    for (const ActorId actor : stage.world().actors()) {
+        if (const std::optional<StackView> stack = stage.world().stack(actor, StackById{filter_.stack})) {
+            stack_holder_ = actor;
+            stack_item_ = stack->item;
+        }
+    }
+}
+
+void Tracer::before(Stage& stage, const LoggedCommand& step) {
+    names_actor_ = names_stack_ = false;
+    command_ = print_step(stage.words(), step);
+    if (!step.command) return;
+    Command command = *step.command;
+    const text::CommandFields fields(command);
+    names_actor_ = filter_.actor.empty();
+    for (const text::CommandFields::Field& field : fields.all()) {
+        if (const auto* actor = std::get_if<ActorId*>(&field.pointer)) names_actor_ |= is_followed(**actor);
+        if (filter_.stack)
+            names_stack_ |= stack_named(stage.world(), actor_of(command), field.pointer) == filter_.stack;
+    }
+}
+
+bool Tracer::concerns(const Explanation& reason) const {
+    // A slot that is not refilled is named by the stack that ran out, and it is the spare that people ask about.
+    const bool passed_over =
+        reason.omission == Omission::not_refilled && reason.actor == stack_holder_ && reason.item == stack_item_;
+    return reason.stack == filter_.stack || passed_over;
+}
+
+void Tracer::after(Stage& stage, const LoggedCommand& step, const Outcome& outcome) {
+    const World& world = stage.world();
+    if (outcome.actor) find_actor(stage);
+    bool has_stack = !filter_.stack || names_stack_;
+    TracedStep traced{world.frame()};
+    for (const Event event : world.latest_events()) {
+        if (filter_.stack && event.stack == filter_.stack) {
+            has_stack = true;
+            stack_item_ = event.item;
+            if (event.kind == EventKind::stack_added) stack_holder_ = event.actor;
+        }
+        if (names_actor_ || is_followed(event.actor)) {
+            traced.events.push_back(text::record_of(stage.words(), event).print());
+        }
+    }
+    for (const Explanation& reason : world.explanations()) {
+        has_stack = has_stack || concerns(reason);
+        if (names_actor_ || is_followed(reason.actor))
+            traced.reasons.push_back(print_explanation(stage.words(), reason));
+    }
+    if (!has_stack || (!names_actor_ && traced.events.empty() && traced.reasons.empty())) return;
+    traced.command = command_;
+    if (step.command) traced.outcome = describe_outcome(outcome);
+    report_(traced);
+}
+
+}  // namespace lockstow::scenario

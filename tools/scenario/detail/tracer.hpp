@@ -1,0 +1,53 @@
+#pragma once
+
+#include <lockstow/scenario/detail/stage.hpp>
+
+namespace lockstow::scenario {
+
+/// One command, or one frame's timers, in words.
+struct TracedStep {
+    Frame frame;
+    std::string command;
+    std::string outcome;  ///< empty for timers
+    Words events;
+    Words reasons;
+
+    /// As whole lines.
+    [[nodiscard]] std::string print() const;
+};
+
+struct TraceFilter {
+    std::string actor;  ///< as commands name it; empty for all
+    StackId stack;
+};
+
+/// Reports the steps of a stage that have to do with what its filter names.
+class Tracer final : public Watcher {
+public:
+    explicit Tracer(std::function<void(const TracedStep&)> report, TraceFilter filter = {})
+        : report_(std::move(report)), filter_(std::move(filter)) {}
+
+    /// An error if no actor so far has had the filter's name.
+    Status check_actor(Stage& stage) const;
+
+    void began(Stage& stage) override;
+    void before(Stage& stage, const LoggedCommand& step) override;
+    void after(Stage& stage, const LoggedCommand& step, const Outcome& outcome) override;
+
+private:
+    Result<ActorId> named_actor(Stage& stage) const;
+    void find_actor(Stage& stage);
+    [[nodiscard]] bool concerns(const Explanation& reason) const;
+    [[nodiscard]] bool is_followed(ActorId actor) const { return filter_.actor.empty() || (actor && actor == actor_); }
+
+    std::function<void(const TracedStep&)> report_;
+    TraceFilter filter_;
+    ActorId actor_;
+    ActorId stack_holder_;
+    ItemId stack_item_;
+    bool names_actor_ = false;  ///< of the step that is running, as is the next
+    bool names_stack_ = false;
+    std::string command_;
+};
+
+}  // namespace lockstow::scenario

@@ -1,0 +1,135 @@
+#include <lockstow/scenario/detail/random_player.hpp>
+#include <lockstow/scenario/rules_game.hpp>
+#include <lockstow/sim/core/wire.hpp>
+#include <lockstow/sim/rules/text/command_text.hpp>
+#include <lockstow/sim/rules/world_game.hpp>
+
+namespace lockstow {
+
+namespace {
+
+constexpr std::uint8_t settings_version = 1;
+constexpr std::uint32_t most_random_actors = 1'000'000;
+
+}  // namespace
+
+Bytes RulesSettings::to_bytes() const {
+    ByteWriter out;
+    out.raw(settings_version);
+    encode(out, *this);
+    if (cast) encode(out, *cast);
+    return lockstow::to_bytes(out.span());
+}
+
+Result<RulesSettings> RulesSettings::from_bytes(ByteSpan bytes) {
+    RulesSettings settings;
+    if (bytes.empty()) return settings;
+    ByteReader in(bytes);
+    if (in.raw<std::uint8_t>() != settings_version) in.fail();
+    decode(in, settings);
+    if (!in.rest().empty()) decode(in, settings.cast.emplace());
+    if (!in.done()) return Error{"the match's settings are malformed, or from a newer version"};
+    if (settings.actors > most_random_actors) return Error{"random play has at most 1,000,000 actors"};
+    return settings;
+}
+
+Result<std::unique_ptr<RulesGame>> RulesGame::create(const MatchSetup& setup) {
+    const auto settings = RulesSettings::from_bytes(setup.settings);
+    if (!settings) return settings.error();
+    auto content = Content::parse(setup.content);
+    if (!content) return content.error();
+    if (settings->actors != 0 && (*content)->spec().actors.empty())
+        return Error{"the content has no actor to play with"};
+    return std::make_unique<RulesGame>(std::move(*content), setup, *settings);
+}
+
+Bytes RulesGame::random_play_settings(std::uint32_t actors, std::string_view content) {
+    RulesSettings settings{.cheats = true, .actors = actors};
+    // Bad content is for `create` to report.
+    if (const auto parsed = Content::parse(content); parsed && !content.empty()) settings.cast = Cast::of(**parsed);
+    return settings.to_bytes();
+}
+
+RulesGame::RulesGame(ContentPtr content, const MatchSetup& setup, const RulesSettings& settings)
+    : WorldGame(std::move(content), {setup.players, setup.seed, settings.cheats, settings.limits}),
+      settings_(settings) {
+    store().start();
+}
+
+GameInfo RulesGame::info() const {
+    return {.id = std::string(id),
+            .rules_version = World::rules_version,
+            .frames_per_second = world().content().spec().frames_per_second,
+            .input_style = InputStyle::commands,
+            .inputs_are_commands = true,
+            .content_hash = content_hash()};
+}
+
+void RulesGame::step(const Inputs& inputs) {
+    if (settings_.scripted) {
+        ByteReader log(inputs.players() != 0 ? inputs[Player{0}].bytes : ByteSpan());
+        for (LoggedCommand logged; !log.rest().empty() && read_logged(log, logged);) world().apply_logged(logged);
+        return;
+    }
+    if (world().frame() == Frame{0} && settings_.actors != 0) {
+        Random random = Random::stream(world().settings().seed, "random play");
+        spawn_for_random_play(world(), settings_.actors, random,
+                              settings_.cast ? *settings_.cast : Cast::of(world().content()));
+    }
+    world().apply_inputs(inputs);
+}
+
+bool RulesGame::random_input(Player player, Random& random, Fixed rate, ByteWriter& out) {
+    if (settings_.scripted) return false;
+    const std::int64_t commands = rate.floor() + (random.chance(rate - Fixed::from_int(rate.floor())) ? 1 : 0);
+    if (commands <= 0 || (world().frame() == Frame{0} && settings_.actors != 0)) return true;
+    // Each command is chosen in the light of those before it, and all are then taken back.
+    world().rehearse([&] {
+        for (std::int64_t i = 0; i < commands; ++i) {
+            const std::optional<Command> command = random_command(world(), player, random);
+            if (!command) break;
+            write_command(out, *command);
+            if (i + 1 < commands) world().apply(player, *command);
+        }
+    });
+    return true;
+}
+
+std::optional<std::vector<ByteSpan>> RulesGame::split_input(ByteSpan input) const {
+    std::vector<ByteSpan> parts;
+    LoggedCommand logged{.command = Command{}};
+    for (ByteReader in(input); !in.rest().empty();) {
+        const ByteSpan rest = in.rest();
+        if (!(settings_.scripted ? read_logged(in, logged) : read_command(in, *logged.command))) break;
+        parts.push_back(rest.first(rest.size() - in.rest().size()));
+    }
+    return parts;
+}
+
+std::optional<std::string> RulesGame::print_input(ByteSpan input) const {
+    std::string text;
+    LoggedCommand logged{.command = Command{}};
+    for (ByteReader in(input); !in.rest().empty();) {
+        const bool whole = settings_.scripted ? read_logged(in, logged) : read_command(in, *logged.command);
+        if (whole && !logged.command) continue;
+        text += (text.empty() ? "" : "\n") +
+                (whole ? print_command(world(), *logged.command) : "# bytes that are no command");
+    }
+    return text;
+}
+
+Result<Bytes> RulesGame::parse_input(std::string_view text) const {
+    ByteWriter out;
+    while (!text.empty()) {
+        const std::string_view line = text.substr(0, text.find('\n'));
+        text.remove_prefix(std::min(text.size(), line.size() + 1));
+        if (line.find_first_not_of(" \t\r") == std::string_view::npos) continue;
+        const auto command = parse_command(world(), line);
+        if (!command) return command.error();
+        if (settings_.scripted) write_logged_head(out, {}, {}, false);
+        write_command(out, *command);
+    }
+    return to_bytes(out.span());
+}
+
+}  // namespace lockstow
