@@ -54,7 +54,7 @@ void DesyncCheck::forget_old_frames() {
     while (first() < needed || confirmed_ - first() > max_frames) {
         const Frame next = first() + 1;
         LOCKSTOW_ASSERT(base_.apply(frames_.front().stored.changes));
-        base_.frames_run = next;
+        base_.frames_run = FrameCount::before(next);
         base_.hash = frames_.front().stored.hash;
         frames_.pop_front();
     }
@@ -106,7 +106,7 @@ std::optional<Desync> DesyncCheck::receive(PeerId from, ByteSpan bytes) {
         LOCKSTOW_ASSERT(evidence.before.apply(kept(frame).stored.changes));
         evidence.before.hash = kept(frame).stored.hash;
     }
-    evidence.before.frames_run = bad;
+    evidence.before.frames_run = FrameCount::before(bad);
     return explain_desync(game_, setup_, std::move(evidence), report_folder_, self_);
 }
 

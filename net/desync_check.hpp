@@ -46,7 +46,7 @@ private:
         bool reported = false;
     };
 
-    [[nodiscard]] Frame first() const { return base_.frames_run; }
+    [[nodiscard]] Frame first() const { return base_.frames_run.next(); }
     [[nodiscard]] const Kept& kept(Frame frame) const { return frames_[frame - first()]; }
     void forget_old_frames();
 

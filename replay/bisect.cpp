@@ -15,7 +15,7 @@ using detail::FramePairs;
 using detail::same_input;
 
 /// One recording in a comparison, with what could be learned of it at the divergent frame.
-struct Witness {
+struct Side {
     const Replay& replay;
     std::string name;
     std::optional<StateImage> state;
@@ -24,7 +24,7 @@ struct Witness {
 };
 
 /// Reads a side's state after `frame`, or else sees whether this build arrives at it.
-Status question(Witness& side, const Engine& engine, Frame frame) {
+Status read_side(Side& side, const Engine& engine, Frame frame) {
     FrameReader reader(side.replay, frame, ReadChanges::yes);
     const RecordedFrame* const recorded = reader.next();
     if (recorded == nullptr) return reader.status();
@@ -39,48 +39,49 @@ Status question(Witness& side, const Engine& engine, Frame frame) {
             return {};
         }
     }
-    if (!side.changes && detail::keyframe_after(side.replay, frame) != frame + 1) return {};
-    Result<StateImage> state = side.replay.image(frame + 1);
+    if (!side.changes && detail::keyframe_after(side.replay, frame) != FrameCount::after(frame)) return {};
+    Result<StateImage> state = side.replay.image(FrameCount::after(frame));
     if (!state) return state.error();
     side.state = std::move(*state);
     return {};
 }
 
 /// Gives both sides their states at a later frame, where a side that was unknown has its next keyframe.
-std::optional<Frame> take_later_states(Witness& a, Witness& b, const Engine& engine, Frame frame) {
-    for (const Witness* side : {&a, &b}) {
-        const std::optional<Frame> keyframe = side->state ? std::nullopt : detail::keyframe_after(side->replay, frame);
+std::optional<Frame> take_later_states(Side& a, Side& b, const Engine& engine, Frame frame) {
+    for (const Side* side : {&a, &b}) {
+        const std::optional<FrameCount> keyframe =
+            side->state ? std::nullopt : detail::keyframe_after(side->replay, frame);
         if (!keyframe) continue;
         Result<StateImage> state_a = recorded_state(a.replay, engine, *keyframe);
         Result<StateImage> state_b = recorded_state(b.replay, engine, *keyframe);
         if (!state_a || !state_b) continue;
         a.state = std::move(*state_a);
         b.state = std::move(*state_b);
-        return *keyframe - 1;
+        return keyframe->last();
     }
     return std::nullopt;
 }
 
-void add_fields(Divergence& result, const Witness& a, const Witness& b, const Engine& engine) {
+void add_fields(Divergence& result, const Side& a, const Side& b, const Engine& engine) {
     const std::vector<DifferingField> fields =
         differing_fields({*a.state, *engine.naming(a.replay), a.changes ? &*a.changes : nullptr},
                          {*b.state, *engine.naming(b.replay), b.changes ? &*b.changes : nullptr});
     result.fields.insert(result.fields.end(), fields.begin(), fields.end());
 }
 
-Status explain_frame(Divergence& result, Witness a, Witness b, const Engine& engine) {
-    for (Witness* side : {&a, &b}) {
-        if (Status read = question(*side, engine, result.frame); !read) return read;
+Status explain_frame(Divergence& result, Side a, Side b, const Engine& engine) {
+    for (Side* side : {&a, &b}) {
+        if (Status read = read_side(*side, engine, result.frame); !read) return read;
         if (side->build_agrees) {
             result.notes.push_back(
                 fmt::format("This build {} with {}.", *side->build_agrees ? "agrees" : "disagrees", side->name));
         }
     }
-    for (const Witness* side : {&a, &b}) {
+    for (const Side* side : {&a, &b}) {
         if (side->changes) continue;
+        result.sides_without_changes.push_back(side->name);
         result.notes.push_back(fmt::format(
-            "{0} has no change track. For its fields and causes at this frame, give the build that made it as "
-            "`bisect {0} --with BUILD`, or record with changes.",
+            "{} has no change track. Its fields and causes at this frame need one, or the build that made it.",
             side->name));
     }
     if (!a.state || !b.state) {
@@ -98,10 +99,10 @@ Status explain_frame(Divergence& result, Witness a, Witness b, const Engine& eng
     return {};
 }
 
-Status explain_start(Divergence& result, Witness a, Witness b, const Engine& engine) {
+Status explain_start(Divergence& result, Side a, Side b, const Engine& engine) {
     result.kind = DivergenceKind::start;
-    for (Witness* side : {&a, &b}) {
-        Result<StateImage> state = recorded_state(side->replay, engine, result.frame);
+    for (Side* side : {&a, &b}) {
+        Result<StateImage> state = recorded_state(side->replay, engine, FrameCount::before(result.frame));
         if (!state) {
             result.notes.push_back(state.error().message + ".");
             return {};
@@ -149,7 +150,7 @@ void add_inputs(Divergence& result, const RecordedFrame& a, const RecordedFrame&
     }
 }
 
-Status explain_pair(Divergence& result, FramePairs& pairs, const Witness& a, const Witness& b, const Engine& engine) {
+Status explain_pair(Divergence& result, FramePairs& pairs, const Side& a, const Side& b, const Engine& engine) {
     result.frame = pairs.a->frame;
     result.kind = DivergenceKind::state;
     if (!pairs.same_inputs()) add_inputs(result, *pairs.a, *pairs.b, a.replay, engine);
@@ -163,7 +164,7 @@ Status explain_pair(Divergence& result, FramePairs& pairs, const Witness& a, con
 }
 
 /// Where the first difference is one of layout, looks on for one of behaviour.
-Status look_past_layout(Divergence& result, const Witness& a, const Witness& b, const Engine& engine) {
+Status look_past_layout(Divergence& result, const Side& a, const Side& b, const Engine& engine) {
     if (!a.replay.header().has_changes || !b.replay.header().has_changes) {
         result.notes.emplace_back("Only the layouts differ here. To look further, both sides need a change track.");
         return {};
@@ -200,7 +201,7 @@ Result<std::optional<Hash>> hash_before(const Replay& replay, Frame frame) {
     return recorded != nullptr && !recorded->resync.empty() ? std::nullopt : hash;
 }
 
-Status find_divergence(Divergence& result, const Witness& a, const Witness& b, const Engine& engine,
+Status find_divergence(Divergence& result, const Side& a, const Side& b, const Engine& engine,
                        const ProgressCallback& progress) {
     const Result<std::optional<Hash>> start_a = hash_before(a.replay, result.frame);
     const Result<std::optional<Hash>> start_b = hash_before(b.replay, result.frame);
@@ -229,7 +230,7 @@ Status find_divergence(Divergence& result, const Witness& a, const Witness& b, c
         if (progress && pairs.a->frame.value % 64 == 0) progress(pairs.a->frame.value, end.value);
     }
     if (!pairs.status()) return pairs.status();
-    for (const Witness* side : {&a, &b}) {
+    for (const Side* side : {&a, &b}) {
         // Frames that the indexes vouched for were never read, and "no divergence" must not hide their damage.
         if (Status whole = side->replay.check(); !whole) return whole;
         if (side->replay.end_frame() > end) {
@@ -244,15 +245,16 @@ Status find_divergence(Divergence& result, const Witness& a, const Witness& b, c
 Result<Divergence> bisect(const Replay& a, const Replay& b, const Engine& engine, const ProgressCallback& progress) {
     if (a.header().game.id != b.header().game.id) {
         return Error{fmt::format("{} was made by the game \"{}\", and {} by \"{}\"", a.name(), a.header().game.id,
-                                 b.name(), b.header().game.id)};
+                                 b.name(), b.header().game.id),
+                     ErrorCode::wrong_game};
     }
     Divergence result{.frame = std::max(a.first_frame(), b.first_frame()), .a = a.name(), .b = b.name()};
     if (a.first_frame() != b.first_frame() && result.frame > std::min(a.end_frame(), b.end_frame())) {
-        return Error{fmt::format("{} and {} have no frame in common", a.name(), b.name())};
+        return Error{fmt::format("{} and {} have no frame in common", a.name(), b.name()), ErrorCode::bad_argument};
     }
     compare_setups(result, a.header(), b.header());
-    const Witness side_a{a, a.name()};
-    const Witness side_b{b, b.name()};
+    const Side side_a{a, a.name()};
+    const Side side_b{b, b.name()};
     Status status = find_divergence(result, side_a, side_b, engine, progress);
     if (status && !result.fields.empty() &&
         std::all_of(result.fields.begin(), result.fields.end(), [](const auto& field) { return field.layout; })) {

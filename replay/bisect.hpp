@@ -20,6 +20,8 @@ struct Divergence {
     /// Hashes differ, but outcomes, events and the fields that both sides have do not.
     bool layout_only = false;
     std::vector<std::string> notes;  ///< whole sentences
+    /// The sides whose fields and causes at that frame only the build that made them can give.
+    std::vector<std::string> sides_without_changes;
 
     [[nodiscard]] bool found() const { return kind != DivergenceKind::none; }
     /// What wrote the first field that has a known writer, on either side or on both.

@@ -16,7 +16,7 @@ struct CloseFile {
 using File = std::unique_ptr<std::FILE, CloseFile>;
 
 Error last_file_error(const std::string& path, const char* action) {
-    return Error{std::string(action) + ": " + std::generic_category().message(errno)}.in(path);
+    return Error{std::string(action) + ": " + std::generic_category().message(errno), ErrorCode::io}.in(path);
 }
 
 class FileSink : public Sink {
@@ -53,7 +53,7 @@ public:
         if (Status closed = FileSink::close(); !closed) return closed;
         std::error_code error;
         std::filesystem::rename(temporary_, target_, error);
-        if (error) return Error{"cannot replace: " + error.message()}.in(name_);
+        if (error) return Error{"cannot replace: " + error.message(), ErrorCode::io}.in(name_);
         return {};
     }
 
@@ -116,7 +116,8 @@ Result<std::string> read_whole_file(const std::string& path, std::size_t max_siz
     while (std::feof(file.get()) == 0) {
         text.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
         if (std::ferror(file.get()) != 0) return last_file_error(path, "cannot read");
-        if (text.size() > max_size) return Error{"longer than " + std::to_string(max_size) + " bytes"}.in(path);
+        if (text.size() > max_size)
+            return Error{"longer than " + std::to_string(max_size) + " bytes", ErrorCode::over_limit}.in(path);
     }
     return text;
 }

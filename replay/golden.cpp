@@ -31,7 +31,8 @@ Status record_again(const std::string& path, const Engine& engine, Bytes& bytes)
 Result<Divergence> check_golden(const std::string& path, const Engine& engine, std::size_t jobs) {
     const Result<Replay> replay = Replay::open(path);
     if (!replay) return replay.error();
-    if (!replay->complete()) return Error{"it is incomplete, so it cannot serve as a golden"}.in(path);
+    if (!replay->complete())
+        return Error{"it is incomplete, so it cannot serve as a golden", ErrorCode::damaged}.in(path);
     return bisect(*replay, engine, {.jobs = jobs});
 }
 

@@ -17,12 +17,12 @@ Result<Playback> Playback::open(const Replay& replay, const Engine& engine, cons
     if (!commands) {
         if (const Status playable = engine.plays(replay); !playable) {
             if (options.track == Track::inputs) return playable.error();
-            return Error{playable.error().message + "; its inputs are its commands, and only that game can read them"};
+            return playable.error().followed_by("; its inputs are its commands, and only that game can read them");
         }
     } else if (!header.has_commands) {
-        return Error{"it has no command track"}.in(replay.name());
+        return Error{"it has no command track", ErrorCode::unsupported}.in(replay.name());
     } else if (!engine.command_factory) {
-        return Error{"this build cannot run a command track"}.in(replay.name());
+        return Error{"this build cannot run a command track", ErrorCode::unsupported}.in(replay.name());
     }
     MatchSetup setup = header.setup;
     if (options.content) setup.content = *options.content;
@@ -44,7 +44,7 @@ Status Playback::load(const Keyframe& keyframe) {
         return loaded.error().in(
             fmt::format("{}: the state before frame {}", replay_.name(), keyframe.frames_run.value));
     }
-    reader_ = FrameReader(replay_, keyframe.frames_run, changes_);
+    reader_ = FrameReader(replay_, keyframe.frames_run.next(), changes_);
     peeked_ = nullptr;
     return {};
 }
@@ -58,7 +58,7 @@ const RecordedFrame* Playback::peek() {
     }
     Status ready = frame->resync.empty() ? Status{} : game_->store().load(frame->resync);
     if (ready && game_->store().frame() != frame->frame) {
-        ready = Error{fmt::format("the game is at frame {}", game_->store().frame().value)};
+        ready = Error{fmt::format("the game is at frame {}", game_->store().frame().value), ErrorCode::damaged};
     }
     if (ready) return peeked_ = frame;
     status_ = ready.error().in(fmt::format("{}: the state before frame {}", replay_.name(), frame->frame.value));
@@ -84,29 +84,31 @@ const RecordedFrame* Playback::step() {
 
 bool Playback::agrees_with(const RecordedFrame& frame) const {
     if (!plays_commands_) return hash_ == frame.hash;
-    // A gate that ran commands leaves its hash out only where that is the frame's.
+    // A track that ran commands leaves its hash out only where that is the frame's.
     if (!frame.track_hash && frame.outcomes.empty()) return true;
     return frame.track_hash.value_or(frame.hash) == game_->store().latest_logs().track_hash.value_or(hash_);
 }
 
-Status Playback::seek(Frame frames_run) {
-    if (frames_run < replay_.first_frame() || frames_run > replay_.end_frame())
-        return replay_.image(frames_run).error();
+Status Playback::seek(FrameCount frames_run) {
+    if (frames_run < replay_.start() || frames_run > replay_.end()) return replay_.image(frames_run).error();
     const Keyframe& keyframe = replay_.keyframe_before(frames_run);
     Store& store = game_->store();
-    if (store.frame() > frames_run || store.frame() < keyframe.frames_run || !status_) {
+    if (store.frame() > frames_run.next() || store.frame() < keyframe.frames_run.next() || !status_) {
         status_ = load(keyframe);
     }
-    while (store.frame() < frames_run) {
+    while (store.frame() < frames_run.next()) {
         const RecordedFrame* const frame = peek();
         if (frame == nullptr && !status_) return status_;
-        if (frame == nullptr || frame->frame >= frames_run) {
-            return Error{fmt::format("{}: a resynchronisation skipped frame {}", replay_.name(), frames_run.value - 1)};
+        if (frame == nullptr || frame->frame >= frames_run.next()) {
+            return Error{
+                fmt::format("{}: a resynchronisation skipped frame {}", replay_.name(), frames_run.last().value),
+                ErrorCode::not_found};
         }
         run();
         if (!agrees_with(*frame)) {
             return Error{fmt::format("{}: this build does not give the recorded state at frame {}; `bisect` says why",
-                                     replay_.name(), frame->frame.value)};
+                                     replay_.name(), frame->frame.value),
+                         ErrorCode::mismatch};
         }
     }
     return status_;
@@ -118,10 +120,10 @@ void Playback::read_changes() {
     peeked_ = nullptr;
 }
 
-Result<StateImage> recorded_state(const Replay& replay, const Engine& engine, Frame frames_run) {
+Result<StateImage> recorded_state(const Replay& replay, const Engine& engine, FrameCount frames_run) {
     const Keyframe& keyframe = replay.keyframe_before(frames_run);
-    if (replay.header().has_changes || keyframe.frames_run == frames_run || frames_run < replay.first_frame() ||
-        frames_run > replay.end_frame()) {
+    if (replay.header().has_changes || keyframe.frames_run == frames_run || frames_run < replay.start() ||
+        frames_run > replay.end()) {
         return replay.image(frames_run);
     }
     Result<Playback> playback = Playback::open(replay, engine);
@@ -129,12 +131,13 @@ Result<StateImage> recorded_state(const Replay& replay, const Engine& engine, Fr
         if (Status reached = playback->seek(frames_run); !reached) return reached.error();
         return playback->game().store().image();
     }
-    return Error{fmt::format(
-        "{}. Without its game or a change track, only its keyframes can be read; the last one "
-        "before is {}",
-        playback.error().message,
-        keyframe.frames_run == replay.first_frame() ? "its start"
-                                                    : fmt::format("at frame {}", keyframe.frames_run.value - 1))};
+    return Error{fmt::format("{}. Without its game or a change track, only its keyframes can be read; the last one "
+                             "before is {}",
+                             playback.error().message,
+                             keyframe.frames_run == replay.start()
+                                 ? "its start"
+                                 : fmt::format("at frame {}", keyframe.frames_run.last().value)),
+                 ErrorCode::unsupported};
 }
 
 }  // namespace lockstow

@@ -1,12 +1,29 @@
 #pragma once
 
-#include <lockstow/replay/detail/engine.hpp>
+#include <lockstow/replay/reader.hpp>
 
 namespace lockstow {
 
+/// What this build can play. Only `factory` is needed: `Engine{factory_of<MyGame>()}`.
+struct Engine {
+    GameFactory factory;
+    /// For the command track of any game: given the recording's setup, makes a game that takes one frame's
+    /// `FrameLogs::commands` as player 0's input, and that can load the recording's snapshots.
+    GameFactory command_factory;
+    /// Names for a recording that `factory` cannot play. Without it, or if it gives null, the header's names are used.
+    std::function<std::unique_ptr<Naming>(const ReplayHeader&)> foreign_naming;
+    /// One byte of `FrameLogs::outcomes` in words.
+    std::function<std::string(std::uint8_t)> outcome_text;
+
+    /// Whether `replay` is of this game; if not, the error says which game made it.
+    [[nodiscard]] Status plays(const Replay& replay) const;
+    /// The best names that this build has for the state in `replay`.
+    [[nodiscard]] std::shared_ptr<const Naming> naming(const Replay& replay) const;
+};
+
 enum class Track : std::uint8_t {
     inputs,    ///< the whole game, from the players' inputs
-    commands,  ///< the rules alone, from what passed their gate, in the engine's `command_factory`
+    commands,  ///< only the game's `CommandTrack`, from its log, in the engine's `command_factory`
 };
 
 struct PlayOptions {
@@ -26,19 +43,23 @@ public:
     /// Makes the game, in the replay's starting state.
     static Result<Playback> open(const Replay& replay, const Engine& engine, const PlayOptions& options = {});
 
-    /// Runs the next frame, and gives it as it was recorded. Null at the end and after an error.
+    /// Runs the next frame, and gives it as it was recorded, valid until the next `step`, `peek` or `seek`. Null at
+    /// the end and after an error.
     const RecordedFrame* step();
     /// `step` in two halves: `peek` reads the next frame and loads any resynchronisation; `run` runs that frame.
     const RecordedFrame* peek();
     Hash run();
-    /// Whether the frame just run gave the recorded hash, or on the command track the recorded hash of the rules.
+    /// Whether the frame just run gave the recorded hash, or on the command track the recorded hash of its own tables.
     [[nodiscard]] bool agrees_with(const RecordedFrame& frame) const;
     /// Goes forward or back to the state after `frames_run` frames, by way of a keyframe if that is shorter. It is an
     /// error if a frame on the way does not give its recorded hash.
-    Status seek(Frame frames_run);
+    Status seek(FrameCount frames_run);
+    /// Goes to the state just before `next` runs.
+    Status seek(Frame next) { return seek(FrameCount::before(next)); }
     /// From the next frame on, `RecordedFrame::changes` is given, if the replay has them.
     void read_changes();
 
+    /// It lives as long as the playback.
     [[nodiscard]] Game& game() const { return *game_; }
     [[nodiscard]] const Replay& replay() const { return replay_; }
     /// The setup that the game was made from.
@@ -47,6 +68,7 @@ public:
     [[nodiscard]] bool plays_commands() const { return plays_commands_; }
     /// The inputs that the game gets for `frame`, valid as long as the frame is.
     Inputs inputs_of(const RecordedFrame& frame);
+    /// Check it when `step` gives null: the end and an error look alike.
     [[nodiscard]] const Status& status() const { return status_; }
 
 private:
@@ -67,7 +89,7 @@ private:
 };
 
 /// The recorded state after `frames_run` frames: from the change track, or else by playing from a keyframe.
-Result<StateImage> recorded_state(const Replay& replay, const Engine& engine, Frame frames_run);
+Result<StateImage> recorded_state(const Replay& replay, const Engine& engine, FrameCount frames_run);
 
 /// Hears how far long work has come, as frames done out of a total.
 using ProgressCallback = std::function<void(std::uint64_t done, std::uint64_t total)>;

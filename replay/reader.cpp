@@ -1,5 +1,5 @@
 #include <lockstow/replay/detail/format/columns.hpp>
-#include <lockstow/replay/detail/format/outline.hpp>
+#include <lockstow/replay/detail/format/index.hpp>
 #include <lockstow/replay/reader.hpp>
 #include <lockstow/sim/core/wire.hpp>
 
@@ -43,13 +43,13 @@ const std::string& Replay::name() const { return file_->source->name(); }
 const ReplayHeader& Replay::header() const { return file_->header; }
 std::uint64_t Replay::size_bytes() const { return file_->source->size(); }
 bool Replay::complete() const { return file_->complete; }
-Frame Replay::end_frame() const { return file_->outline.end_frame; }
-std::uint32_t Replay::frames() const { return file_->outline.frames; }
-Hash Replay::last_hash() const { return file_->outline.last_hash; }
-const std::vector<Mark>& Replay::marks() const { return file_->outline.marks; }
-const std::vector<Keyframe>& Replay::keyframes() const { return file_->outline.keyframes; }
+Frame Replay::end_frame() const { return file_->index.end_frame; }
+std::uint32_t Replay::frames() const { return file_->index.frames; }
+Hash Replay::last_hash() const { return file_->index.last_hash; }
+const std::vector<Mark>& Replay::marks() const { return file_->index.marks; }
+const std::vector<Keyframe>& Replay::keyframes() const { return file_->index.keyframes; }
 
-const Keyframe& Replay::keyframe_before(Frame frames_run) const {
+const Keyframe& Replay::keyframe_before(FrameCount frames_run) const {
     const auto found = std::find_if(keyframes().rbegin(), keyframes().rend(), [&](const Keyframe& keyframe) {
         return keyframe.frames_run < frames_run || (keyframe.frames_run == frames_run && !keyframe.resync);
     });
@@ -58,16 +58,17 @@ const Keyframe& Replay::keyframe_before(Frame frames_run) const {
 
 Result<Bytes> Replay::snapshot(const Keyframe& keyframe) const {
     detail::ChunkReader chunks(*file_->source, keyframe.offset);
-    if (!chunks.next() || chunks.head().frame != keyframe.frames_run) chunks.fail("a keyframe is missing");
+    if (!chunks.next() || chunks.head().frame != keyframe.frames_run.next()) chunks.fail("a keyframe is missing");
     Bytes bytes;
     if (!chunks.status() || !chunks.read_snapshot(bytes)) return chunks.status().error();
     return bytes;
 }
 
-Result<StateImage> Replay::image(Frame frames_run) const {
-    if (frames_run < first_frame() || frames_run > end_frame()) {
-        if (frames() == 0) return Error{"it has no frames"}.in(name());
-        return Error{fmt::format("{}: it has frames {} to {}", name(), first_frame().value, end_frame().value - 1)};
+Result<StateImage> Replay::image(FrameCount frames_run) const {
+    if (frames_run < start() || frames_run > end()) {
+        if (frames() == 0) return Error{"it has no frames", ErrorCode::not_found}.in(name());
+        return Error{fmt::format("{}: it has frames {} to {}", name(), first_frame().value, end_frame().value - 1),
+                     ErrorCode::not_found};
     }
     const Keyframe& keyframe = keyframe_before(frames_run);
     const Result<Bytes> bytes = snapshot(keyframe);
@@ -75,20 +76,21 @@ Result<StateImage> Replay::image(Frame frames_run) const {
     Result<StateImage> state = StateImage::from_snapshot(*bytes);
     if (!state) return state.error().in(name());
     if (keyframe.frames_run == frames_run) return state;
-    if (!header().has_changes) return Error{"it has no change track"}.in(name());
+    if (!header().has_changes) return Error{"it has no change track", ErrorCode::unsupported}.in(name());
 
-    FrameReader reader(*this, keyframe.frames_run, ReadChanges::yes);
+    FrameReader reader(*this, keyframe.frames_run.next(), ReadChanges::yes);
     while (const RecordedFrame* frame = reader.next()) {
-        if (frame->frame >= frames_run) break;
+        if (frame->frame >= frames_run.next()) break;
         if (!frame->resync.empty()) state = StateImage::from_snapshot(frame->resync);
         if (!state) return state.error().in(name());
         if (Status applied = state->apply(*frame->changes); !applied) return applied.error().in(name());
         state->hash = frame->hash;
-        state->frames_run = frame->frame + 1;
+        state->frames_run = FrameCount::after(frame->frame);
         if (state->frames_run == frames_run) return state;
     }
     if (!reader.status()) return reader.status().error();
-    return Error{fmt::format("{}: a resynchronisation skipped frame {}", name(), frames_run.value - 1)};
+    return Error{fmt::format("{}: a resynchronisation skipped frame {}", name(), frames_run.last().value),
+                 ErrorCode::not_found};
 }
 
 Status Replay::check() const {
@@ -102,20 +104,20 @@ Status Replay::check() const {
 }
 
 Frame Replay::same_until(const Replay& other) const {
-    const auto& ours = file_->outline.waypoints;
-    const auto& theirs = other.file_->outline.waypoints;
+    const auto& ours = file_->index.seek_points;
+    const auto& theirs = other.file_->index.seek_points;
     Frame same;
     auto candidate = theirs.begin();
-    for (const detail::Waypoint& waypoint : ours) {
-        while (candidate != theirs.end() && candidate->frame < waypoint.frame) ++candidate;
+    for (const detail::SeekPoint& seek_point : ours) {
+        while (candidate != theirs.end() && candidate->frame < seek_point.frame) ++candidate;
         if (candidate == theirs.end()) break;
-        if (candidate->frame == waypoint.frame && candidate->chain == waypoint.chain) same = waypoint.frame;
+        if (candidate->frame == seek_point.frame && candidate->chain == seek_point.chain) same = seek_point.frame;
     }
     return same;
 }
 
 struct FrameReader::State {
-    State(std::shared_ptr<const detail::OpenReplay> replay, const detail::Waypoint& start, Frame first, bool changes)
+    State(std::shared_ptr<const detail::OpenReplay> replay, const detail::SeekPoint& start, Frame first, bool changes)
         : file(std::move(replay)),
           chunks(*file->source, start.offset),
           columns(file->header, file->version),
@@ -125,7 +127,7 @@ struct FrameReader::State {
 
     /// Moves to the next chunk of frames that are wanted.
     bool next_chunk() {
-        while (expected < file->outline.end_frame && chunks.next()) {
+        while (expected < file->index.end_frame && chunks.next()) {
             const detail::ChunkHead head = chunks.head();
             const bool wanted = head.frame + head.count > from;
             if (head.kind == ChunkKind::resync) {
@@ -147,7 +149,7 @@ struct FrameReader::State {
                 return true;
             }
         }
-        return expected < file->outline.end_frame && chunks.fail("frames are missing");
+        return expected < file->index.end_frame && chunks.fail("frames are missing");
     }
 
     /// Reads this chunk's payload, after any earlier ones of its stream that were passed over.
@@ -190,9 +192,9 @@ struct FrameReader::State {
 };
 
 FrameReader::FrameReader(const Replay& replay, Frame from, ReadChanges changes) {
-    detail::Waypoint start{replay.first_frame(), replay.file_->body_offset};
-    const auto& waypoints = replay.file_->outline.waypoints;
-    for (auto next = waypoints.begin(); next != waypoints.end() && next->frame <= from; ++next) start = *next;
+    detail::SeekPoint start{replay.first_frame(), replay.file_->body_offset};
+    const auto& seek_points = replay.file_->index.seek_points;
+    for (auto next = seek_points.begin(); next != seek_points.end() && next->frame <= from; ++next) start = *next;
     state_ = std::make_unique<State>(replay.file_, start, std::max(from, replay.first_frame()),
                                      changes == ReadChanges::yes && replay.header().has_changes);
 }

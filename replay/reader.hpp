@@ -10,7 +10,7 @@ struct OpenReplay;
 
 /// Where a replay holds the whole state.
 struct Keyframe {
-    Frame frames_run;
+    FrameCount frames_run;
     std::uint64_t offset = 0;
     bool resync = false;  ///< it came from elsewhere, and is not what the frames before it led to
 
@@ -18,11 +18,13 @@ struct Keyframe {
 };
 
 /// An open replay. It reads the file only as it is asked to, so its memory does not grow with the replay's length.
-/// Copies share the file, and may be used on different threads. Every error names the file.
+/// Copies share the file, and may be used on different threads. Every error names the file. References that it
+/// gives are valid while any copy lives.
 class Replay {
 public:
     /// A replay that was cut short opens up to its last whole chunk.
     static Result<Replay> open(const std::string& path);
+    /// The same for a replay in memory. `name` stands for it in messages.
     static Result<Replay> from_bytes(Bytes bytes, std::string name = "replay");
 
     [[nodiscard]] const std::string& name() const;
@@ -33,6 +35,9 @@ public:
     [[nodiscard]] Frame first_frame() const { return header().first_frame; }
     /// One past the last frame.
     [[nodiscard]] Frame end_frame() const;
+    /// The moments of its first and last states.
+    [[nodiscard]] FrameCount start() const { return FrameCount::before(first_frame()); }
+    [[nodiscard]] FrameCount end() const { return FrameCount::before(end_frame()); }
     /// How many frames it holds. A resynchronisation may have left some out between the first and the last.
     [[nodiscard]] std::uint32_t frames() const;
     /// The last frame's hash, or without frames the starting state's.
@@ -41,11 +46,14 @@ public:
     /// In order. The first is the starting state.
     [[nodiscard]] const std::vector<Keyframe>& keyframes() const;
     /// The last keyframe from which the state after `frames_run` frames can be reached.
-    [[nodiscard]] const Keyframe& keyframe_before(Frame frames_run) const;
+    [[nodiscard]] const Keyframe& keyframe_before(FrameCount frames_run) const;
 
+    /// Reads one of `keyframes()`, as bytes for `Store::load`.
     [[nodiscard]] Result<Bytes> snapshot(const Keyframe& keyframe) const;
     /// The state after `frames_run` frames, without the game. Away from a keyframe, that needs the change track.
-    [[nodiscard]] Result<StateImage> image(Frame frames_run) const;
+    [[nodiscard]] Result<StateImage> image(FrameCount frames_run) const;
+    /// The state just before `next` runs.
+    [[nodiscard]] Result<StateImage> image(Frame next) const { return image(FrameCount::before(next)); }
     /// Reads every chunk, and reports the first that is damaged.
     [[nodiscard]] Status check() const;
     /// A frame before which this replay and `other` are known, from their indexes alone, to hold the same frames.

@@ -31,7 +31,7 @@ ReplayHeader starting_from(ReplayHeader header, Store& store) {
 struct Recorder::State {
     /// A snapshot of the store's head, waiting for the recording to catch up with it.
     struct Candidate {
-        Frame frames_run;
+        FrameCount frames_run;
         Hash hash = 0;
     };
 
@@ -58,7 +58,7 @@ struct Recorder::State {
         snapshot_size = store.save(snapshot);
     }
 
-    void save_from_history(Frame frames_run) {
+    void save_from_history(FrameCount frames_run) {
         snapshot = store.image(frames_run).to_snapshot();
         snapshot_size = snapshot.size();
     }
@@ -67,15 +67,15 @@ struct Recorder::State {
 
     void begin_keyframe(Hash hash) {
         if (recent != nullptr) {
-            recent->begin_segment(writer.next_frame(), hash);
+            recent->begin_segment(writer.frames_run(), hash);
             writer.end_stream();
         }
-        write_keyframe(writer.next_frame());
+        write_keyframe(writer.frames_run());
     }
 
-    void write_keyframe(Frame frames_run) {
+    void write_keyframe(FrameCount frames_run) {
         writer.begin_keyframe(frames_run, saved());
-        last_keyframe = frames_run;
+        last_keyframe = frames_run.next();
         work = 0;
         mispredictions = 0;
     }
@@ -99,7 +99,7 @@ struct Recorder::State {
     /// it cannot be made like this: a segment of the last minutes needs its keyframe at once.
     bool save_gradually(Hash hash) {
         if (!gradual.running() && (recent != nullptr || candidate || !keyframe_is_due() ||
-                                   !gradual.begin(writer.next_frame(), hash, snapshot))) {
+                                   !gradual.begin(writer.frames_run(), hash, snapshot))) {
             return false;
         }
         if (const std::size_t size = gradual.advance(snapshot, bytes_saved_in_a_frame); size != 0) {
@@ -111,17 +111,17 @@ struct Recorder::State {
 
     /// Takes a candidate if one is due, or again if a rollback has brought the store to its frame in another state.
     void look_at_head() {
-        if (candidate ? candidate->frames_run != store.frame() || candidate->hash == store.hash()
+        if (candidate ? candidate->frames_run.next() != store.frame() || candidate->hash == store.hash()
                       : !keyframe_is_due()) {
             return;
         }
-        candidate = {store.frame(), store.hash()};
+        candidate = {FrameCount::before(store.frame()), store.hash()};
         save();
     }
 
     /// Call after each frame is written, with its hash.
     void settle_candidate(Hash hash) {
-        if (!candidate || candidate->frames_run != writer.next_frame()) return;
+        if (!candidate || candidate->frames_run != writer.frames_run()) return;
         if (candidate->hash == hash) {
             begin_keyframe(hash);
         } else {
@@ -130,7 +130,7 @@ struct Recorder::State {
         candidate.reset();
     }
 
-    void write_resync(Frame frames_run) {
+    void write_resync(FrameCount frames_run) {
         writer.write_resync(frames_run, saved());
         resync_pending = false;
     }
@@ -166,8 +166,8 @@ void Recorder::record(Frame frame, const Inputs& inputs) {
     State& state = *state_;
     if (state.resync_pending) {
         if (frame < next_frame()) return;
-        state.save_from_history(frame);
-        state.write_resync(frame);
+        state.save_from_history(FrameCount::before(frame));
+        state.write_resync(FrameCount::before(frame));
     }
     RecordedFrame recorded = RecordedFrame::of(state.store, frame, inputs);
     std::optional<FrameChanges> changes;
@@ -179,7 +179,7 @@ void Recorder::record(Frame frame, const Inputs& inputs) {
 
     if (state.mispredictions == max_mispredicted_keyframes) {
         // This is slow and allocates, but a store that mispredicts all the time gives no other chance.
-        state.save_from_history(next_frame());
+        state.save_from_history(state.writer.frames_run());
         state.begin_keyframe(recorded.hash);
     }
     if (state.save_gradually(recorded.hash)) return;
@@ -198,7 +198,7 @@ void Recorder::resync() {
     state.resync_pending = true;
     if (state.store.frame() < next_frame()) return;
     state.save();
-    state.write_resync(state.store.frame());
+    state.write_resync(FrameCount::before(state.store.frame()));
 }
 
 void Recorder::mark(std::string_view text) {
@@ -222,7 +222,7 @@ Status Recorder::finish() {
 }
 
 Status Recorder::dump(Sink& sink) {
-    if (state_->recent == nullptr) return Error{"only a recorder with RecentLimits can dump"};
+    if (state_->recent == nullptr) return Error{"only a recorder with RecentLimits can dump", ErrorCode::unsupported};
     flush();
     return status() ? state_->recent->dump(state_->writer.header(), sink) : status();
 }

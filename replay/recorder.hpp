@@ -44,7 +44,9 @@ public:
     /// Writes what a recorder with `RecentLimits` holds as a complete replay. Recording goes on.
     Status dump(Sink& sink);
 
+    /// The frame that `record` expects next.
     [[nodiscard]] Frame next_frame() const;
+    /// The first error, after which nothing more is recorded. It is cheap enough to check on every frame.
     [[nodiscard]] const Status& status() const;
 
 private:

@@ -169,8 +169,9 @@ private:
         if (!ran) divergence.kind = DivergenceKind::start;
         const FrameChanges expected = ran ? plain().changes_of(frame) : FrameChanges{};
         const FrameChanges changes = ran ? game.store().changes_of(frame) : FrameChanges{};
-        divergence.fields = differing_fields({plain().image(ran ? frame + 1 : frame), *plain_->naming(), &expected},
-                                             {game.store().image(), *game.naming(), &changes});
+        divergence.fields = differing_fields(
+            {plain().image(ran ? FrameCount::after(frame) : FrameCount::before(frame)), *plain_->naming(), &expected},
+            {game.store().image(), *game.naming(), &changes});
     }
 
     /// Compares what the journal says of the frame with what is in memory.

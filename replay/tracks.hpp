@@ -8,6 +8,7 @@ namespace lockstow {
 
 inline constexpr std::uint32_t replay_format_version = 2;
 
+/// What a recording says of itself. Make one with `of`, set what you want, and hand it to a `Recorder`.
 struct ReplayHeader {
     GameInfo game;
     MatchSetup setup;
@@ -38,20 +39,20 @@ struct Mark {
     LOCKSTOW_SERIALIZE(frame, text)
 };
 
-/// One frame, as a view of someone else's memory.
+/// One frame, as a view of the memory of the reader or the store that it came from.
 struct RecordedFrame {
     Frame frame;
     Hash hash = 0;
     std::span<const Input> inputs;
     ByteSpan commands;               ///< empty if the inputs are the commands
     ByteSpan outcomes;               ///< one byte for each command
-    std::optional<Hash> track_hash;  ///< of the state behind the command gate, where the gate gave one
+    std::optional<Hash> track_hash;  ///< of the command track's own tables, where it gave one
     ByteSpan events;                 ///< read back only from a replay with changes
     ByteSpan event_digest;           ///< read back from any other
     const FrameChanges* changes = nullptr;
     ByteSpan resync;  ///< a snapshot that replaced the state just before this frame, if any did
 
-    /// A frame that `store` still has in its history, without its changes.
+    /// A frame that `store` still has in its history, without its changes. Valid until the store next changes.
     static RecordedFrame of(const Store& store, Frame frame, const Inputs& inputs);
 };
 

@@ -42,16 +42,15 @@ Result<Verdict> verify(const Replay& replay, const Engine& engine, const PlayOpt
         detail::LogComparison logs(*playback, engine);
         return play_until(*playback, progress, [&](const RecordedFrame& frame) -> std::optional<std::string> {
             std::optional<std::string> change = logs.first_change(frame);
-            return change || playback->agrees_with(frame) ? change : "the rules' hash changed";
+            return change || playback->agrees_with(frame) ? change : "the hash of the commands' own tables changed";
         });
     }
 
     const ReplayHeader& header = replay.header();
     if (const std::uint32_t version = playback->game().info().rules_version; version != header.game.rules_version) {
-        return Error{
-            fmt::format("{}: made with rules version {}, and this build has version {}; `verify --resimulate` "
-                        "compares outcomes and events instead of hashes",
-                        replay.name(), header.game.rules_version, version)};
+        return Error{fmt::format("{}: made with rules version {}, and this build has version {}", replay.name(),
+                                 header.game.rules_version, version),
+                     ErrorCode::other_rules_version};
     }
     if (detail::agrees_in_parts(replay, engine, options, detail::CompareLogs::no, progress))
         return Verdict{replay.frames()};
@@ -70,7 +69,8 @@ Result<Verdict> verify(const Replay& replay, const Engine& engine, const PlayOpt
 
 Result<Verdict> resimulate(const Replay& replay, const Engine& engine, const PlayOptions& options,
                            const ProgressCallback& progress) {
-    if (!replay.header().has_outcomes) return Error{"it holds no outcomes or events"}.in(replay.name());
+    if (!replay.header().has_outcomes)
+        return Error{"it holds no outcomes or events", ErrorCode::unsupported}.in(replay.name());
     Result<Playback> playback = open_whole(replay, engine, options);
     if (!playback) return playback.error();
     if (detail::agrees_in_parts(replay, engine, options, detail::CompareLogs::yes, progress))

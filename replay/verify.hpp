@@ -4,6 +4,7 @@
 
 namespace lockstow {
 
+/// What playing a replay again found.
 struct Verdict {
     std::uint64_t frames = 0;  ///< that agreed
     std::optional<Frame> first_bad_frame;

@@ -1,4 +1,4 @@
-#include <lockstow/replay/detail/engine.hpp>
+#include <lockstow/replay/playback.hpp>
 
 #include <fmt/core.h>
 
@@ -15,7 +15,7 @@ struct GameNaming {
 }  // namespace
 
 Status Engine::plays(const Replay& replay) const {
-    if (!factory) return Error{"this build has no game"}.in(replay.name());
+    if (!factory) return Error{"this build has no game", ErrorCode::unsupported}.in(replay.name());
     // The default setup comes first, so that a game is not handed another game's content and settings.
     auto game = factory({});
     if (!game) game = factory(replay.header().setup);
@@ -26,7 +26,8 @@ Status Engine::plays(const Replay& replay) const {
     }
     const std::string ours = (*game)->info().id;
     if (ours == theirs) return {};
-    return Error{fmt::format("{}: made by the game \"{}\", and this build is of \"{}\"", replay.name(), theirs, ours)};
+    return Error{fmt::format("{}: made by the game \"{}\", and this build is of \"{}\"", replay.name(), theirs, ours),
+                 ErrorCode::wrong_game};
 }
 
 std::shared_ptr<const Naming> Engine::naming(const Replay& replay) const {

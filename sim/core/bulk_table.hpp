@@ -16,14 +16,14 @@ protected:
     Bytes& touch();
 
 private:
-    void seal() override;
+    void hash_written_rows() override;
     void undo(const JournalEntry& entry, const std::uint8_t* old) override;
     [[nodiscard]] Hash hash_from_scratch() const override;
     bool audit_next() override { return false; }
     void audit_all() override;
     [[nodiscard]] ByteSpan current(std::uint64_t /*key*/) const override { return bytes_; }
     [[nodiscard]] std::size_t memory_size() const override { return bytes_.capacity(); }
-    [[nodiscard]] std::size_t save_size() const override { return sizeof(std::uint32_t) + bytes_.size(); }
+    [[nodiscard]] std::size_t save_size() const override;
     bool save(std::uint8_t* start, SavePosition& position, std::span<const OldRow> old,
               std::size_t stop) const override;
     Hash fill(ByteReader& in) override;
@@ -47,6 +47,7 @@ public:
     }
 
     [[nodiscard]] std::size_t size() const { return bytes().size() / sizeof(Row); }
+    /// Valid until the next resize, undo, rewind or load.
     [[nodiscard]] std::span<const Row> rows() const { return {reinterpret_cast<const Row*>(bytes().data()), size()}; }
     const Row& operator[](std::size_t index) const {
         LOCKSTOW_ASSERT(index < size());

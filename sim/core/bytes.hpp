@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <cstring>
 #include <span>
+#include <string>
 #include <string_view>
 #include <type_traits>
 #include <vector>
@@ -19,6 +20,7 @@ static_assert(std::endian::native == std::endian::little, "Lockstow's state and 
 using Bytes = std::vector<std::uint8_t>;
 using ByteSpan = std::span<const std::uint8_t>;
 
+/// These two view the same memory, and copy nothing.
 inline ByteSpan as_bytes(std::string_view text) {
     return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
 }
@@ -32,10 +34,18 @@ requires std::has_unique_object_representations_v<T> ByteSpan bytes_of(const T& 
     return {reinterpret_cast<const std::uint8_t*>(&value), sizeof value};
 }
 
+/// XXH3 of some bytes, or a sum of such hashes. It is the same on every platform, and no defence against cheating.
+using Hash = std::uint64_t;
+
+Hash hash_bytes(ByteSpan bytes);
+inline Hash hash_text(std::string_view text) { return hash_bytes(as_bytes(text)); }
+/// Sixteen hex digits.
+std::string hash_to_string(Hash hash);
+
 /// A growing buffer. It keeps its memory when cleared, so steady use does not allocate.
 class ByteWriter {
 public:
-    /// Adds `size` bytes for the caller to fill.
+    /// Adds `size` bytes for the caller to fill. The pointer is valid until the next write.
     LOCKSTOW_INLINE std::uint8_t* extend(std::size_t size) {
         const std::size_t start = size_;
         reserve(start + size);
@@ -82,6 +92,7 @@ public:
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] std::size_t capacity() const { return memory_.size(); }
     [[nodiscard]] std::uint8_t* data() { return memory_.data(); }
+    /// All that was written. Valid until the next write.
     [[nodiscard]] ByteSpan span() const { return {memory_.data(), size_}; }
 
 private:
@@ -92,6 +103,7 @@ private:
 };
 
 /// Reads untrusted bytes. After any failure every read gives zero or nothing, so check `ok()` once at the end.
+/// Its spans are views of the bytes that it was given.
 class ByteReader {
 public:
     explicit ByteReader(ByteSpan bytes) : next_(bytes.data()), end_(bytes.data() + bytes.size()) {}

@@ -45,10 +45,10 @@ void enter_node(Medium& medium, const T& value) {
     if constexpr (is_named_field<T>) {
         medium.name(value.name);
     } else if constexpr (std::is_same_v<T, Fixed>) {
-        medium.enter(Node::fixed);
+        medium.enter(PathStep::fixed);
     } else if constexpr (is_node<T>) {
-        medium.enter(cereal::traits::has_minimal_output_serialization<T, Saver<FieldsSink>>::value ? Node::wrapper
-                                                                                                   : Node::plain);
+        medium.enter(cereal::traits::has_minimal_output_serialization<T, Saver<FieldsSink>>::value ? PathStep::wrapper
+                                                                                                   : PathStep::plain);
     }
 }
 
@@ -138,7 +138,7 @@ public:
     Status load(ByteSpan bytes) override {
         BytesSource source{{}, ByteReader(bytes)};
         if (Status status = read(source); !status) return status;
-        if (!source.in.done()) return Error{"the bytes are not those of this object"};
+        if (!source.in.done()) return Error{"the bytes are not those of this object", ErrorCode::damaged};
         return {};
     }
     Status load_stored(ByteSpan /*bytes*/, const FieldValues& fields) override {
@@ -168,7 +168,7 @@ private:
             Loader<Source> archive(source);
             archive(object_);
         } catch (const std::exception& error) {
-            return Error{error.what()};
+            return Error{error.what(), ErrorCode::damaged};
         }
         return {};
     }

@@ -14,7 +14,9 @@ public:
     explicit Naming(Names known = {}) : names_(std::move(known)) {}
     virtual ~Naming() = default;
 
+    /// What the paths of a row's fields begin with.
     [[nodiscard]] virtual std::string row(const StateImage& state, const TableSchema& table, std::uint64_t key) const;
+    /// An id in words. `domain` is the kind of thing that it names.
     [[nodiscard]] virtual std::string id(const StateImage& state, std::string_view domain, std::uint64_t value) const;
     [[nodiscard]] const Names& names() const { return names_; }
 
@@ -43,6 +45,7 @@ std::string field_text(const StateImage& state, const Naming& naming, const Fiel
 /// Every hashed field of `state`: tables in schema order, rows in key order, then objects.
 std::vector<NamedField> list_fields(const StateImage& state, const Naming& naming);
 
+/// One field that two states disagree on.
 struct FieldDifference {
     FieldPlace place;
     std::string path;

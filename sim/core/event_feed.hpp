@@ -44,6 +44,7 @@ public:
 
     /// All since `clear`, in order. Valid until the next call of anything else.
     std::span<const FrameEvent> events();
+    /// Call it once you have handled `events`.
     void clear() {
         events_.clear();
         bytes_.clear();

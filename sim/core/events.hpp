@@ -4,11 +4,12 @@
 
 #include <array>
 #include <iterator>
+#include <optional>
 
 namespace lockstow {
 
 /// An event is plain data without padding, with a number that tells it from the other kinds of event in its game.
-/// Numbers from 0xFF00 up belong to Lockstow.
+/// A game's own numbers are below 0xFF00.
 template <class T>
 concept EventType = std::has_unique_object_representations_v<T> && sizeof(T) <= 0xFFFF && requires {
     { T::event_type } -> std::convertible_to<std::uint16_t>;
@@ -87,6 +88,31 @@ public:
 private:
     const ByteWriter* log_;
     std::size_t offset_;
+};
+
+/// What a frame leaves behind besides its state. Rewinding a frame takes these back with it.
+struct FrameLogs {
+    ByteWriter events;  ///< see `EventBytes`
+
+    // The rest is empty unless the store has a `CommandTrack`.
+
+    ByteWriter commands;  ///< in the track's own format
+    ByteWriter outcomes;  ///< one byte for each command: how it ended
+    /// The hash of the track's own tables, if the frame may have changed them and they are not all of the state.
+    std::optional<Hash> track_hash;
+};
+
+/// A part of a game that changes its own tables only through commands, and logs each in `FrameLogs`. Register it with
+/// `Store::add_track`. Recordings then keep its commands, so it can be replayed and checked without the rest of the
+/// game, and a desync names the command that wrote a field. The store and the replay format never read a command.
+class CommandTrack {
+public:
+    virtual ~CommandTrack() = default;
+
+    /// The command at the start of `commands`, in words.
+    [[nodiscard]] virtual std::string command_text(ByteSpan commands) const = 0;
+    /// Called once as each frame ends: the sum of its tables' hashes, or nothing if the frame left them alone.
+    virtual std::optional<Hash> frame_hash() = 0;
 };
 
 }  // namespace lockstow

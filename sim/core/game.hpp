@@ -24,8 +24,9 @@ enum class InputStyle : std::uint8_t {
     commands,  ///< a list that may be joined end to end: a missing input is predicted to be empty
 };
 
+/// What peers and recordings compare, to know that they are of the same game.
 struct GameInfo {
-    std::string id;
+    std::string id;                   ///< any name that no other game has
     std::uint32_t rules_version = 1;  ///< raise it when the same inputs may give other hashes
     std::string build;                ///< for people; never compared
     std::uint32_t frames_per_second = 60;
@@ -40,7 +41,8 @@ struct Input {
     ByteSpan bytes;
 };
 
-/// One frame's input from every seat. The bytes come from other machines, so a step must survive any.
+/// One frame's input from every seat. The bytes come from other machines, so a step must survive any. It is a
+/// view, valid only during the call that it is passed to.
 class Inputs {
 public:
     template <class T>
@@ -83,16 +85,18 @@ class Game {
 public:
     virtual ~Game() = default;
 
+    /// What the game is. The answer must not change during a match.
     [[nodiscard]] virtual GameInfo info() const = 0;
     /// Runs the rules for one frame. Call `advance`, not this.
     virtual void step(const Inputs& inputs) = 0;
 
-    /// Runs and ends one frame.
+    /// Runs and ends one frame, and gives its hash. A `Session` or a `Playback` calls this for you.
     Hash advance(const Inputs& inputs) {
         store_.begin_frame();
         step(inputs);
         return store_.end_frame();
     }
+    /// It lives as long as the game.
     Store& store() { return store_; }
     [[nodiscard]] const Store& store() const { return store_; }
 
@@ -106,13 +110,16 @@ public:
     virtual bool random_input(Player /*player*/, Random& /*random*/, Fixed /*rate*/, ByteWriter& /*out*/) {
         return false;
     }
-    /// The separate commands in an input.
+    /// The separate commands in an input, as views of it.
     [[nodiscard]] virtual std::optional<std::vector<ByteSpan>> split_input(ByteSpan /*input*/) const { return {}; }
+    /// An input in words, for reports; `parse_input` reads those words back.
     [[nodiscard]] virtual std::optional<std::string> print_input(ByteSpan /*input*/) const { return {}; }
     [[nodiscard]] virtual Result<Bytes> parse_input(std::string_view /*text*/) const {
-        return Error{"this game has no parse_input"};
+        return Error{"this game has no parse_input", ErrorCode::unsupported};
     }
+    /// An event in words, for reports.
     [[nodiscard]] virtual std::optional<std::string> print_event(EventBytes /*event*/) const { return {}; }
+    /// Names for rows and ids in dumps and diffs. The result may refer to the game, so it must not outlive it.
     [[nodiscard]] virtual std::unique_ptr<Naming> naming() const { return std::make_unique<Naming>(); }
 
 protected:
@@ -137,7 +144,8 @@ using GameFactory = std::function<Result<std::unique_ptr<Game>>(const MatchSetup
 /// Whatever that writes is the starting state.
 template <class G>
 Result<std::unique_ptr<G>> make_game(const MatchSetup& setup) {
-    if (setup.players == 0 || setup.players > max_players) return Error{"a match has 1 to 16 players"};
+    if (setup.players == 0 || setup.players > max_players)
+        return Error{"a match has 1 to 16 players", ErrorCode::bad_argument};
     Result<std::unique_ptr<G>> game = [&]() -> Result<std::unique_ptr<G>> {
         if constexpr (requires { G::create(setup); }) {
             return G::create(setup);
@@ -149,6 +157,7 @@ Result<std::unique_ptr<G>> make_game(const MatchSetup& setup) {
     return game;
 }
 
+/// `make_game<G>` as a function that tools can call whenever they need another game.
 template <class G>
 GameFactory factory_of() {
     return [](const MatchSetup& setup) -> Result<std::unique_ptr<Game>> {

@@ -35,6 +35,23 @@ struct Frame {
     }
 };
 
+/// A moment between two frames, counted as how many frames have run. It names a state without doubt: the state after
+/// frame 7 is `FrameCount::after(Frame{7})`, which is 8, and the starting state is 0.
+struct FrameCount {
+    static constexpr std::string_view domain = "frame";
+
+    std::uint32_t value = 0;
+
+    static constexpr FrameCount before(Frame frame) { return {frame.value}; }
+    static constexpr FrameCount after(Frame frame) { return {frame.value + 1}; }
+    /// The frame that runs next.
+    [[nodiscard]] constexpr Frame next() const { return {value}; }
+    /// The frame that ran last. The starting state has none.
+    [[nodiscard]] constexpr Frame last() const { return {value - 1}; }
+
+    friend constexpr auto operator<=>(const FrameCount&, const FrameCount&) = default;
+};
+
 /// A seat in a match, from 0.
 struct Player {
     static constexpr std::string_view domain = "player";

@@ -52,9 +52,10 @@ void append_field_writes(const FieldValues& before, const FieldValues& after, st
 
 using RowImages = std::map<std::uint64_t, Bytes>;
 
+/// A copy of a whole state, which owns all its data.
 struct StateImage {
-    Frame frames_run;  ///< the next frame to run
-    Hash hash = 0;     ///< as the snapshot gave it; `apply` and `undo` leave it alone
+    FrameCount frames_run;
+    Hash hash = 0;  ///< as the snapshot gave it; `apply` and `undo` leave it alone
     Schema schema;
     std::vector<RowImages> tables;  ///< parallel to `schema`
     FieldValues fields;

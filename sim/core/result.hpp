@@ -29,22 +29,23 @@ AssertionHandler set_assertion_handler(AssertionHandler handler);
 
 /// The kind of an `Error`, for a program to act on. Messages may be reworded in any release; codes keep their meaning.
 enum class ErrorCode : std::uint8_t {
-    other,           ///< the game's own code gave no code, or threw
-    bad_argument,    ///< a setting or an argument is out of range, or contradicts another
-    bad_text,        ///< content, a scenario or a command does not parse or does not make sense
-    damaged,         ///< bytes are cut short, corrupt, or not of the expected format
-    newer_format,    ///< a later release wrote it
-    over_limit,      ///< it passes a limit in the manual's list
-    not_found,       ///< there is no such file, folder or frame
-    already_exists,  ///< a file is in the way
-    io,              ///< the system could not read or write
-    wrong_game,      ///< another game, or another version of its rules, made it
-    unsupported,     ///< the game, the recording or this build lacks an optional part that is needed
-    invalid_state,   ///< well-formed state that the game could not have reached, or cannot hold
-    mismatch,        ///< running it again gave another result
-    wrong_time,      ///< the call is not allowed in the present state
-    network,         ///< a socket failed, or nobody answered
-    refused,         ///< the host turned this peer away
+    other,                ///< the game's own code gave no code, or threw
+    bad_argument,         ///< a setting or an argument is out of range, or contradicts another
+    bad_text,             ///< content, a scenario or a command does not parse or does not make sense
+    damaged,              ///< bytes are cut short, corrupt, or not of the expected format
+    newer_format,         ///< a later release wrote it
+    over_limit,           ///< it passes a limit in the manual's list
+    not_found,            ///< there is no such file, folder or frame
+    already_exists,       ///< a file is in the way
+    io,                   ///< the system could not read or write
+    wrong_game,           ///< another game made it
+    other_rules_version,  ///< this game made it, under rules that may give other hashes
+    unsupported,          ///< the game, the recording or this build lacks an optional part that is needed
+    invalid_state,        ///< well-formed state that the game could not have reached, or cannot hold
+    mismatch,             ///< running it again gave another result
+    wrong_time,           ///< the call is not allowed in the present state
+    network,              ///< a socket failed, or nobody answered
+    refused,              ///< the host turned this peer away
 };
 
 /// What went wrong, and where.

@@ -10,6 +10,7 @@ namespace lockstow {
 
 namespace detail {
 class GradualSave;
+class StoreAccess;
 class TableBase;
 struct SnapshotParts;
 }  // namespace detail
@@ -28,10 +29,10 @@ public:
 
     /// Checks state that came from a file or a peer. Indexes are empty at this point.
     virtual Status validate() { return {}; }
+    /// Called after each load, to fill index tables from the loaded state.
     virtual void rebuild_indexes() {}
+    /// Called after `step` and before the hash, so it may still write.
     virtual void frame_ending() {}
-    /// The frame's writes are over and hashed, and its logs are still open.
-    virtual void frame_hashed(Hash /*hash*/) {}
 };
 
 /// All the state of one simulation: tables and attached objects, with their hash, their recent history and the cause
@@ -45,18 +46,26 @@ public:
     Store(const Store&) = delete;
     Store& operator=(const Store&) = delete;
 
+    // Setting up: call these from the game's constructor.
+
+    /// Adds state that lives outside tables. The name starts the paths of its fields, and must be new to the store.
     void attach(std::string name, Object& object);
+    /// The same, and the store owns the object.
     void attach(std::string name, std::unique_ptr<Object> object);
+    /// The client hears of each load and frame end from now on.
     void add_client(StoreClient& client);
+    /// A store has at most one track.
+    void add_track(CommandTrack& track);
+    /// The layout of the saved tables. Valid until another table is made.
     [[nodiscard]] const Schema& schema() const { return schema_; }
 
-    // Frames
+    // Frames. `Game::advance` makes these calls; make them yourself only for a store without a `Game`.
 
     /// The frame being run, or between frames the next one. It is saved but not hashed.
     [[nodiscard]] Frame frame() const { return frame_; }
     /// Makes what has been written so far the starting state, and forgets history.
     void start(Frame first = {});
-    /// From here `events` speaks of the new frame.
+    /// Call it before a frame's first write. `events` then gives those of the new frame, not the last one.
     void begin_frame() { begun_ = true; }
     /// Hashes what changed, audits a few rows that did not, and moves on to the next frame.
     Hash end_frame();
@@ -74,8 +83,9 @@ public:
     /// Undoes `frame` and all after it, so that it is the next to run. False, with nothing changed, unless it is
     /// between `oldest_frame()` and `frame()`.
     bool rewind(Frame frame);
-    /// For frames from `oldest_frame()` to the last one ended.
+    /// The hash after a frame, from `oldest_frame()` to the last one ended.
     [[nodiscard]] Hash hash_of(Frame frame) const { return ended(frame).hash; }
+    /// The events and commands of such a frame. Valid until it is rewound or leaves the history.
     [[nodiscard]] const FrameLogs& logs_of(Frame frame) const { return ended(frame).logs; }
     /// How many bytes such a frame copied into its history: a measure of its cost.
     [[nodiscard]] std::size_t written_bytes(Frame frame) const {
@@ -85,30 +95,37 @@ public:
     /// are loaded from history to be read, and then put back.
     FrameChanges changes_of(Frame frame);
     /// The state after `frames_run` frames, for any frame that could be rewound to. Call it between frames.
-    StateImage image(Frame frames_run);
+    StateImage image(FrameCount frames_run);
+    /// The state just before `next` runs.
+    StateImage image(Frame next) { return image(FrameCount::before(next)); }
+    /// The state as it is now. An image is a copy, and as slow to make as the state is large.
     [[nodiscard]] StateImage image() const;
     /// Reads attached objects whenever the cause changes, which is slow, so that their fields get causes too.
     void trace_objects(bool on);
 
     // Events and commands
 
+    /// Logs an event of the frame being run. Call it from `step`.
     template <EventType T>
     void emit(const T& event) {
         EventBytes::write(logs().events.extend(EventBytes::logged_size<T>), event);
     }
     void emit(EventBytes event);
-    /// The events of the frame being run, or between frames of the last one.
+    /// The events of the frame being run, or between frames of the last one. Valid until the next frame begins, or a
+    /// rewind or a load.
     template <EventType T>
     [[nodiscard]] Events<T> events() const {
         return Events<T>(latest_logs().events);
     }
+    /// The logs of that same frame, valid for as long.
     [[nodiscard]] const FrameLogs& latest_logs() const;
-    /// The logs of the frame being run.
+    /// The logs of the frame being run, for its `CommandTrack` to write. Valid until the frame ends.
     FrameLogs& logs() { return open_.record->logs; }
 
     // Snapshots: they carry their schema and a checksum, and load by field name. Tables, fields and objects that
     // the store lacks are passed over; a table that the snapshot lacks is empty, and a field has its default.
 
+    /// The size of a snapshot of the state as it is now. Save and load between frames.
     [[nodiscard]] std::size_t save_size() const;
     /// The bytes written, or 0 if they do not fit. Tables are saved without allocating.
     std::size_t save(std::span<std::uint8_t> buffer) const;
@@ -128,12 +145,11 @@ public:
 
     /// The bytes that tables and history have allocated.
     [[nodiscard]] std::size_t memory_size() const;
-    /// Turns the hashing of rows off for good, to measure what it costs. The hash means nothing afterwards.
-    void stop_hashing();
 
 private:
     friend class Savepoint;
     friend class detail::GradualSave;
+    friend class detail::StoreAccess;
     friend class detail::TableBase;
 
     struct Attached {
@@ -146,8 +162,8 @@ private:
     [[nodiscard]] detail::FrameRecord& record(Frame frame) const { return *ring_[frame.value & (ring_.size() - 1)]; }
     [[nodiscard]] const detail::FrameRecord& ended(Frame frame) const;
     void open_record();
-    void seal();
-    /// Seals a frame that will not be written again.
+    void hash_written_rows();
+    /// Hashes the written rows of a frame that will not be written again.
     void close_journal();
     void undo(detail::FrameRecord& frame, std::size_t entries);
     void audit_some();
@@ -155,7 +171,7 @@ private:
     void restore_objects(ByteSpan captured);
     [[nodiscard]] FieldValues object_fields() const;
     void trace_fields();
-    FieldValues object_fields_after(Frame frames_run);
+    FieldValues object_fields_after(FrameCount frames_run);
     [[nodiscard]] std::vector<RowWrite> row_writes_backwards(Frame first, Frame last) const;
     [[nodiscard]] Bytes objects_section() const;
     [[nodiscard]] std::size_t tables_save_size() const;
@@ -175,6 +191,7 @@ private:
     std::vector<detail::TableBase*> tables_;
     std::vector<Attached> objects_;
     std::vector<StoreClient*> clients_;
+    CommandTrack* track_ = nullptr;
     std::size_t audit_table_ = 0;
     Schema schema_;
     Bytes schema_bytes_;
@@ -201,12 +218,12 @@ public:
         ++store.savepoints_;
     }
     Savepoint(Store& store, std::string_view label) : Savepoint(store) {
-        set_cause({nullptr, data_, label.size()});
+        set_cause({data_, label.size()});
         store_.open_.record->data.bytes(as_bytes(label));
         data_ += label.size();
     }
-    /// The cause is the next command that is added to the frame's logs.
-    Savepoint(Store& store, const CausePrinter& printer) : Savepoint(store) { set_cause({&printer, commands_, 0}); }
+    /// The cause is the next command that the store's track logs.
+    Savepoint(Store& store, const CommandTrack& /*track*/) : Savepoint(store) { set_cause({commands_}); }
     ~Savepoint() {
         if (store_.tracing_) store_.trace_fields();
         store_.open_.cause = outer_cause_;

@@ -4,7 +4,8 @@
 
 // Tables hold state as small rows of plain data that list their fields in `serialize`. Reading is free; writing goes
 // through `edit`, `insert` and `erase`, which journal the old value and its cause. A reference from `edit` is for
-// writing now: do not keep it past a savepoint, a hash or the frame's end.
+// writing now: do not keep it past a savepoint, a hash or the frame's end. Make a table in the game's constructor,
+// under a name that is new to the store.
 
 namespace lockstow {
 
@@ -64,6 +65,7 @@ public:
     Table(Store& store, std::string_view name, TableRole role = TableRole::state)
         : Base(store, describe_table<Row, Key>(name, TableShape::keyed, role), detail::default_bytes(Row{})) {}
 
+    /// Null if there is no such row. The pointer is valid until the row is erased, or a rewind or a load.
     [[nodiscard]] const Row* find(Key key) const {
         detail::Cell* const found = cell(key);
         return found != nullptr ? &detail::row_of<Row>(*found) : nullptr;
@@ -74,6 +76,7 @@ public:
         LOCKSTOW_ASSERT(row != nullptr);
         return *row;
     }
+    /// The row, for writing until the next savepoint, hash or frame end.
     Row& edit(Key key) { return edit(key, (*this)[key]); }
     /// Saves the lookup, given the key's row as `find` returned it.
     Row& edit(Key key, const Row& row) {
@@ -83,7 +86,7 @@ public:
     }
     /// Asks the processor to fetch the row, for use a little later.
     LOCKSTOW_INLINE void prefetch(Key key) const { detail::prefetch<detail::cell_size(sizeof(Row))>(cell(key)); }
-    /// The key must be new.
+    /// The key must be new. The reference is for writing, as that of `edit` is.
     Row& insert(Key key, const Row& row = {}) {
         return detail::row_of<Row>(this->insert_row(detail::key_number(key), row));
     }
@@ -114,6 +117,7 @@ public:
 
     const Row& operator*() const { return cell() != nullptr ? detail::row_of<Row>(*cell()) : unwritten_; }
     const Row* operator->() const { return &**this; }
+    /// The row, for writing until the next savepoint, hash or frame end.
     Row& edit() {
         detail::Cell* const found = cell();
         if (found == nullptr) return detail::row_of<Row>(this->insert_row(0, unwritten_));
@@ -149,7 +153,9 @@ public:
         : Base(store, describe_table<Row, Parent, Key>(name, TableShape::children, role),
                detail::default_bytes(Row{})) {}
 
+    /// A parent's rows. Valid until one of them is inserted or erased, or a rewind or a load.
     [[nodiscard]] std::span<const Entry> of(Parent parent) const { return entries(this->siblings(number(parent))); }
+    /// Null if there is no such row. Valid for as long as `of(parent)`.
     [[nodiscard]] const Row* find(Parent parent, Key key) const {
         detail::Cell* const found = this->find_cell(join(parent, key));
         return found != nullptr ? &detail::row_of<Row>(*found) : nullptr;
@@ -174,7 +180,7 @@ public:
     LOCKSTOW_INLINE void prefetch_children(Parent parent) const {
         detail::prefetch<sizeof(detail::Siblings) + Rows * sizeof(Entry)>(this->siblings(number(parent)));
     }
-    /// The key must be new.
+    /// The key must be new. The reference is for writing, as that of `edit` is.
     Row& insert(Parent parent, Key key, const Row& row = {}) {
         return detail::row_of<Row>(this->insert_row(join(parent, key), row));
     }

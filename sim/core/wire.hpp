@@ -16,6 +16,7 @@
 
 namespace lockstow {
 
+/// Appends `value` to `out`.
 template <class T>
 void encode(ByteWriter& out, const T& value);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstow/sim/core/detail/rows/hash.hpp>
+#include <lockstow/sim/core/bytes.hpp>
 #include <lockstow/sim/core/fields.hpp>
 
 namespace lockstow {

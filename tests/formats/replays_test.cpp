@@ -13,7 +13,7 @@ using namespace lockstow::test;
 struct Frozen {
     std::string name;
     Hash file_hash = 0;  ///< so that a file recorded again fails, even if it holds the same
-    std::string outline;
+    std::string index;
     Hash contents = 0;
 };
 
@@ -137,7 +137,7 @@ BOOST_AUTO_TEST_CASE(each_gives_all_that_was_put_in_it) {
         const Replay replay = opened(Replay::open(frozen_path(frozen.name)));
         BOOST_TEST(hash_to_string(hash_bytes(frozen_bytes(frozen.name))) == hash_to_string(frozen.file_hash));
         BOOST_TEST(!!replay.check());
-        BOOST_TEST(outline_of(replay) == frozen.outline);
+        BOOST_TEST(outline_of(replay) == frozen.index);
         BOOST_TEST(hash_to_string(Contents(replay).hash()) == hash_to_string(frozen.contents));
     }
 }

@@ -124,9 +124,9 @@ BOOST_AUTO_TEST_CASE(a_new_field_is_a_change_of_layout_and_hides_no_change_of_be
 
 BOOST_AUTO_TEST_CASE(a_replay_from_before_a_field_was_added_dumps_diffs_and_resimulates) {
     const Engine today = orchard({.new_fields = true, .rules_version = 2});
-    const StateImage old_state = must(recorded_state(with_changes(), today, Frame{151}));
+    const StateImage old_state = must(recorded_state(with_changes(), today, FrameCount{151}));
     BOOST_TEST(old_state.read("trees", 1, "fruit").value_or(0) == 6U);
-    const StateImage new_state = must(recorded_state(with_changes({.new_fields = true}), today, Frame{151}));
+    const StateImage new_state = must(recorded_state(with_changes({.new_fields = true}), today, FrameCount{151}));
     const std::vector<DifferingField> fields = differing_fields({old_state, Naming()}, {new_state, Naming()});
     BOOST_TEST(fields.size() == 7U);
     for (const DifferingField& field : fields) BOOST_TEST(field.layout, field.path);

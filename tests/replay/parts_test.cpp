@@ -36,7 +36,7 @@ Replay written(const std::function<void(Store&)>& meddle, const std::function<vo
             StateImage state = store.image();
             forge(state);
             const Bytes snapshot = state.to_snapshot();
-            writer.begin_keyframe(frame, snapshot);
+            writer.begin_keyframe(FrameCount::before(frame), snapshot);
             writer.flush();
         }
         const OrchardInputs inputs(frame);

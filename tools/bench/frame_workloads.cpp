@@ -1,6 +1,7 @@
 #include <lockstow/bench/copier.hpp>
 #include <lockstow/bench/play.hpp>
 #include <lockstow/bench/workload.hpp>
+#include <lockstow/sim/core/detail/journal/store_access.hpp>
 #include <lockstow/sim/core/detail/snapshot/snapshot.hpp>
 
 namespace lockstow::bench {
@@ -35,7 +36,7 @@ double time_frames(const Play& play, RulesGame& game, Rollback rollback, Copier*
 Result<Measurement> measure_play(const Play& play, Rollback rollback) {
     const auto game = play.new_game();
     Measurement result{time_frames(play, *game, rollback, nullptr)};
-    if (game->store().hash() != play.last_hash()) return Error{"the play ended in another state"};
+    if (game->store().hash() != play.last_hash()) return Error{"the play ended in another state", ErrorCode::mismatch};
     result.figures = {
         {"percent_succeeded", play.percent_succeeded()},
         {"stacks_per_actor", play.stacks_per_actor()},
@@ -48,9 +49,10 @@ Result<Measurement> measure_copying(const Play& play, Rollback rollback, std::ui
     const auto game = play.new_game();
     // Just the rows and their keys: no schema, no spare capacity and no indexes.
     Copier copier(detail::open_snapshot(game->store().save())->tables, window);
-    game->store().stop_hashing();
+    detail::StoreAccess::stop_hashing(game->store());
     const double ns = time_frames(play, *game, rollback, &copier);
-    if (game->store().hash_from_scratch() != play.last_hash()) return Error{"the baseline ended in another state"};
+    if (game->store().hash_from_scratch() != play.last_hash())
+        return Error{"the baseline ended in another state", ErrorCode::mismatch};
     return Measurement{ns, {}, {{"baseline_bytes_copied", static_cast<double>(copier.live.size())}}};
 }
 

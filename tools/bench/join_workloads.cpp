@@ -74,7 +74,7 @@ private:
         std::optional<std::uint32_t> ticks;
         const double ns = time_ns([&] { ticks = run_until(done); });
         if (!ticks || peers_[0].game->store().hash() != peers_[1].game->store().hash()) {
-            return Error{"the peers did not end in the same state"};
+            return Error{"the peers did not end in the same state", ErrorCode::mismatch};
         }
         return Measurement{ns,
                            {},

@@ -57,9 +57,10 @@ Result<Measurement> measure_record(const Options& options) {
     Result<Playback> playback = Playback::open(*replay, {factory_of<RulesGame>()});
     if (!playback) return playback.error();
     // This plays a frame from the last keyframe, and so checks it.
-    const Frame after_keyframe = std::min(replay->keyframes().back().frames_run + 1, replay->end_frame());
+    const Frame after_keyframe = std::min(replay->keyframes().back().frames_run.next() + 1, replay->end_frame());
     if (const Status sought = playback->seek(after_keyframe); !sought) return sought.error();
-    if (replay->last_hash() != plain->store().hash()) return Error{"the recording ended in another state"};
+    if (replay->last_hash() != plain->store().hash())
+        return Error{"the recording ended in another state", ErrorCode::mismatch};
     return Measurement{recording_ns / play.frames(),
                        plain_ns / play.frames(),
                        {{"times_army", recording_ns / plain_ns},
@@ -97,7 +98,8 @@ Result<Measurement> measure_seek(const Options& options) {
     const double whole_ns = time_ns([&] {
         while (playback->peek() != nullptr) playback->run();
     });
-    if (playback->game().store().hash() != play.last_hash()) return Error{"the replay ended in another state"};
+    if (playback->game().store().hash() != play.last_hash())
+        return Error{"the replay ended in another state", ErrorCode::mismatch};
 
     constexpr std::uint32_t seeks = 200;
     Random random = Random::stream(options.seed, "seek");
@@ -146,12 +148,12 @@ Result<Measurement> measure_bisect(const Options& options) {
         [&] { found = bisect(*Replay::open(folder->file("a.lsr")), *Replay::open(folder->file("b.lsr")), engine); });
     if (!found || !verdict || !whole || !whole->ok() || found->found() == verdict->ok() ||
         (found->found() && found->frame != verdict->first_bad_frame)) {
-        return Error{"bisect and verify found different frames"};
+        return Error{"bisect and verify found different frames", ErrorCode::mismatch};
     }
     Result<Divergence> same = Error{};
     const double same_ns = time_ns(
         [&] { same = bisect(*Replay::open(folder->file("a.lsr")), *Replay::open(folder->file("a.lsr")), engine); });
-    if (!same || same->found()) return Error{"bisect found a recording to differ from itself"};
+    if (!same || same->found()) return Error{"bisect found a recording to differ from itself", ErrorCode::mismatch};
     return Measurement{bisect_ns,
                        std::min(verify_ns, whole_ns),
                        {{"speedup_without_divergence", whole_ns / std::max(same_ns, 1.0)},

@@ -111,7 +111,7 @@ Result<Measurement> measure_session(const SessionShape& shape, const Options& op
     const std::uint32_t frames = ring.first().frame() - start;
     for (std::uint32_t left = ticks + warm_up; left > 0 && ring.first().active(); --left) ring.run(1);
     ring.run(60);
-    if (!ring.ended_alike()) return Error{"the peers did not end in the same state"};
+    if (!ring.ended_alike()) return Error{"the peers did not end in the same state", ErrorCode::mismatch};
 
     const auto per_second = [&](std::uint64_t count) { return static_cast<double>(count) * 60 / ticks; };
     return Measurement{ns / ticks / shape.peers,

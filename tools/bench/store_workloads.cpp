@@ -60,7 +60,7 @@ Result<Measurement> measure_dense(const Options& options) {
     };
     run(4 * rollback_frames);
     run(frames);
-    if (!same_bytes(copier.live, all_bytes())) return Error{"the baseline ended in another state"};
+    if (!same_bytes(copier.live, all_bytes())) return Error{"the baseline ended in another state", ErrorCode::mismatch};
     return result;
 }
 
@@ -125,7 +125,7 @@ Result<Measurement> measure_snapshot(const Options& options) {
     });
     if (!sound || world.hash() != play.last_hash() || !same_rows(army.actors, loaded.actors) ||
         !same_rows(army.stacks, loaded.stacks) || !same_rows(army.traits, loaded.traits)) {
-        return Error{"what was loaded is not what was saved"};
+        return Error{"what was loaded is not what was saved", ErrorCode::mismatch};
     }
     return Measurement{save_ns + load_ns,
                        baseline_ns,

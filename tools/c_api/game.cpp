@@ -213,7 +213,7 @@ LockstowStatus lockstow_restore(LockstowGame* game, const void* data, size_t siz
     return guarded([&] {
         const ByteSpan snapshot = span_of(data, size);
         at_rest(game);
-        const Frame frame = require(detail::open_snapshot(snapshot), LOCKSTOW_BAD_DATA).header.frames_run;
+        const Frame frame = require(detail::open_snapshot(snapshot), LOCKSTOW_BAD_DATA).header.frames_run.next();
         go_back(*game, frame, [&](Store& store) { require(store.restore(snapshot), LOCKSTOW_BAD_DATA); });
         game->loaded = true;
     });

@@ -65,9 +65,9 @@ Result<Report> parse_and_run(const Program& program, std::vector<std::string> ar
         for (const Option& option : options_of(verb)) declare(*command, option, values[verb.name][last_name(option)]);
     }
     const std::string help = "; see `" + program.name + (chosen != nullptr ? " " + chosen->name : "") + " --help`";
-    if (arguments.empty()) return Error{"give a verb\n" + parser.help()};
+    if (arguments.empty()) return Error{"give a verb\n" + parser.help(), ErrorCode::bad_argument};
     if (chosen == nullptr && !arguments.front().starts_with('-')) {
-        return Error{"there is no verb \"" + arguments.front() + "\"" + help};
+        return Error{"there is no verb \"" + arguments.front() + "\"" + help, ErrorCode::bad_argument};
     }
     try {
         std::reverse(arguments.begin(), arguments.end());
@@ -77,9 +77,9 @@ Result<Report> parse_and_run(const Program& program, std::vector<std::string> ar
         parser.exit(request, text, text);
         return Report{Exit::ok, text.str(), Json::object().set("help", text.str())};
     } catch (const CLI::ParseError& error) {
-        return Error{error.what() + help};
+        return Error{error.what() + help, ErrorCode::bad_argument};
     }
-    if (chosen == nullptr) return Error{"the verb comes first" + help};
+    if (chosen == nullptr) return Error{"the verb comes first" + help, ErrorCode::bad_argument};
 
     Call::Values& given = values[chosen->name];
     for (const Option& option : chosen->options) {
@@ -114,7 +114,7 @@ int run(const Program& program, const std::vector<std::string>& arguments, std::
         try {
             return parse_and_run(program, arguments, out, terminal);
         } catch (const std::exception& error) {
-            return Error{std::string("stopped by an exception: ") + error.what()};
+            return Error{std::string("stopped by an exception: ") + error.what(), ErrorCode::other};
         }
     }();
     if (!report) {

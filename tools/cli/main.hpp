@@ -71,10 +71,10 @@ void add_rules_verbs(Program& program);
 
 /// `standard_program` for a `G`, with the verbs of the rules if it uses them. Its static
 /// `random_play_settings(actors)`, if it has one, serves `generate --actors`. That may take the content's text as well.
-template <class G>
+template <class G, bool WithRules = UsesRules<G>>
 Program program_for() {
     Program program = standard_program(factory_of<G>());
-    if constexpr (UsesRules<G>) add_rules_verbs(program);
+    if constexpr (WithRules) add_rules_verbs(program);
     if constexpr (requires { G::random_play_settings(std::uint32_t{}, std::string_view{}); }) {
         program.random_play_settings = G::random_play_settings;
     } else if constexpr (requires { G::random_play_settings(std::uint32_t{}); }) {
@@ -94,9 +94,9 @@ int run(Program program, int argc, const char* const* argv);
 /// Every verb, for the game `G`. Each of `extensions` is a function that takes the `Program&` and adds more.
 ///
 ///     int main(int argc, char** argv) { return lockstow::cli::main<Duel>(argc, argv); }
-template <class G, class... Extensions>
+template <class G, bool WithRules = UsesRules<G>, class... Extensions>
 int main(int argc, const char* const* argv, Extensions... extensions) {
-    Program program = program_for<G>();
+    Program program = program_for<G, WithRules>();
     (extensions(program), ...);
     return run(std::move(program), argc, argv);
 }

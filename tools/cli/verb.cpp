@@ -95,15 +95,16 @@ Option Option::by_default(std::string value) && {
 Status Option::check(const std::string& value) const {
     if (kind == Kind::number) {
         if (const auto number = parse_digits(value); number && *number >= min && *number <= max) return {};
-        return Error{fmt::format("\"{}\" is not a whole number from {} to {}", value, min, max)};
+        return Error{fmt::format("\"{}\" is not a whole number from {} to {}", value, min, max),
+                     ErrorCode::bad_argument};
     }
     if (kind == Kind::decimal) {
         const auto limit = [](std::uint64_t number) { return Fixed::from_int(static_cast<std::int64_t>(number)); };
         if (const auto number = parse_fixed(value); number && *number >= limit(min) && *number <= limit(max)) return {};
-        return Error{fmt::format("\"{}\" is not a number from {} to {}", value, min, max)};
+        return Error{fmt::format("\"{}\" is not a number from {} to {}", value, min, max), ErrorCode::bad_argument};
     }
     if (kind == Kind::choice && std::find(choices.begin(), choices.end(), value) == choices.end()) {
-        return Error{fmt::format("\"{}\" is not one of {}", value, placeholder)};
+        return Error{fmt::format("\"{}\" is not one of {}", value, placeholder), ErrorCode::bad_argument};
     }
     return {};
 }
@@ -180,7 +181,8 @@ Status check_not_an_input(const std::string& output, const std::vector<std::stri
     for (const std::string& input : inputs) {
         std::error_code ignored;
         if (std::filesystem::equivalent(output, input, ignored)) {
-            return Error{"it is an input too, and would be lost; give the output another name"}.in(output);
+            return Error{"it is an input too, and would be lost; give the output another name", ErrorCode::bad_argument}
+                .in(output);
         }
     }
     return {};

@@ -59,7 +59,8 @@ struct Option {
     [[nodiscard]] Status check(const std::string& value) const;
 };
 
-/// One use of a verb. Options go by their last name, such as `--output`, and their values are already checked.
+/// One use of a verb. Options go by their last name, such as `--output`, and their values are already checked. It
+/// and the references that it gives are valid while the verb runs.
 class Call {
 public:
     using Values = std::map<std::string, std::vector<std::string>, std::less<>>;

@@ -89,7 +89,7 @@ void write_report(const ReplayHeader& header, const DesyncEvidence& evidence, co
 Desync explain_desync(const Game& game, const MatchSetup& setup, DesyncEvidence evidence,
                       const std::string& report_folder, PeerId self) {
     Desync desync;
-    desync.frame = evidence.before.frames_run;
+    desync.frame = evidence.before.frames_run.next();
     const Result<StateImage> a = written_part(evidence, evidence.a);
     const Result<StateImage> b = written_part(evidence, evidence.b);
     if (!a || !b || evidence.a.inputs.size() != setup.players || evidence.b.inputs.size() != setup.players) {

@@ -98,7 +98,7 @@ Status Timeline::load(ByteSpan packed, Frame of) {
     const std::optional<Bytes> state = decompress(packed, max_snapshot_size);
     if (!state) return Error{"it is damaged or too large"};
     const auto parts = detail::open_snapshot(*state);
-    if (parts && parts->header.frames_run != of) return Error{"it is of another frame"};
+    if (parts && parts->header.frames_run.next() != of) return Error{"it is of another frame"};
     if (Status loaded = store_.load(*state); !loaded) return loaded;
     confirmed_ = of;
     confirmed_hash_ = store_.hash();

@@ -42,12 +42,12 @@ std::optional<std::string> LogComparison::first_change(const RecordedFrame& reco
     if (header.has_changes) {
         if (!playback_.plays_commands()) return event_change(recorded.events, events);
         recorded_.assign(recorded.events);
-        return event_change(recorded_.rules.span(), events);
+        return event_change(recorded_.track.span(), events);
     }
     if (header.game.inputs_are_commands) return digest_change(recorded.event_digest, events);
     now_.assign(events);
     ByteReader digests(recorded.event_digest);
-    std::optional<std::string> change = digest_change(digests.sized(), now_.rules.span());
+    std::optional<std::string> change = digest_change(digests.sized(), now_.track.span());
     return change || playback_.plays_commands() ? change : digest_change(digests.rest(), now_.game.span());
 }
 

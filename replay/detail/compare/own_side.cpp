@@ -18,12 +18,14 @@ Result<Playback> detail::play_through(const Replay& replay, const Engine& engine
         playback->run();
         if (last) return playback;
     }
-    return playback->status() ? Error{"it ends too soon"}.in(replay.name()) : playback->status().error();
+    return playback->status() ? Error{"it ends too soon", ErrorCode::not_found}.in(replay.name())
+                              : playback->status().error();
 }
 
-std::optional<Frame> detail::keyframe_after(const Replay& replay, Frame frame) {
+std::optional<FrameCount> detail::keyframe_after(const Replay& replay, Frame frame) {
     for (const Keyframe& keyframe : replay.keyframes()) {
-        if (keyframe.frames_run > frame) return keyframe.resync ? std::nullopt : std::optional(keyframe.frames_run);
+        if (keyframe.frames_run.next() > frame)
+            return keyframe.resync ? std::nullopt : std::optional(keyframe.frames_run);
     }
     return std::nullopt;
 }
@@ -47,7 +49,7 @@ public:
     Result<std::optional<Bytes>> run(const ProgressCallback& progress) {
         if (store_.hash() != replay_.header().start_hash) {
             side_ = Side{store_.image()};
-            const Result<bool> same = start_comparing_fields(replay_.first_frame());
+            const Result<bool> same = start_comparing_fields(replay_.start());
             if (!same) return same.error();
             if (!*same) return write();
         }
@@ -61,7 +63,7 @@ public:
             }
             if (playback_.agrees_with(*frame) && !shared_) continue;
             if (!side_) side_ = side_at(*frame);
-            const Result<bool> same = shared_ ? follow(*frame) : start_comparing_fields(number + 1);
+            const Result<bool> same = shared_ ? follow(*frame) : start_comparing_fields(FrameCount::after(number));
             if (!same) return same.error();
             if (!*same) return write_divergence(*frame);
             if (shared_ && frame->changes == nullptr) playback_.read_changes();
@@ -80,11 +82,11 @@ private:
     };
 
     Side side_at(const RecordedFrame& frame) {
-        return {store_.image(frame.frame), StoredFrame::of(store_, frame.frame, frame.inputs)};
+        return {store_.image(FrameCount::before(frame.frame)), StoredFrame::of(store_, frame.frame, frame.inputs)};
     }
 
     /// Whether the fields in common are the same now, as far as the recording can tell.
-    Result<bool> start_comparing_fields(Frame frames_run) {
+    Result<bool> start_comparing_fields(FrameCount frames_run) {
         const bool known = replay_.header().has_changes || replay_.keyframe_before(frames_run).frames_run == frames_run;
         if (!known) return layout_differs();
         Result<StateImage> recorded = replay_.image(frames_run);
@@ -93,7 +95,7 @@ private:
         const bool same = fields.agree();
         if (same) known_layout_change_ = true;
         if (same && replay_.header().has_changes) shared_ = std::move(fields);
-        if (shared_ && frames_run == replay_.first_frame()) playback_.read_changes();
+        if (shared_ && frames_run == replay_.start()) playback_.read_changes();
         return same;
     }
 
@@ -134,9 +136,9 @@ private:
 
     /// Looks for the states agreeing again, and takes this build's state where the recording has its next one.
     void play_on(Frame from, bool may_heal) {
-        const std::optional<Frame> keyframe =
+        const std::optional<FrameCount> keyframe =
             replay_.header().has_changes ? std::nullopt : detail::keyframe_after(replay_, from);
-        const Frame end = std::max(keyframe.value_or(from), from + detail::healing_frames);
+        const Frame end = std::max(keyframe ? keyframe->next() : from, from + detail::healing_frames);
         for (const RecordedFrame* frame = playback_.peek();
              frame != nullptr && frame->resync.empty() && frame->frame < end; frame = playback_.peek()) {
             playback_.run();
@@ -144,7 +146,7 @@ private:
                 notes_.push_back(detail::healing_note(frame->frame));
                 may_heal = false;
             }
-            if (frame->frame + 1 == keyframe) later_ = side_at(*frame);
+            if (FrameCount::after(frame->frame) == keyframe) later_ = side_at(*frame);
         }
     }
 

@@ -19,6 +19,6 @@ inline std::string healing_note(Frame frame) {
 Result<Playback> play_through(const Replay& replay, const Engine& engine, const PlayOptions& options, Frame frame);
 
 /// The first keyframe after `frame` that the recording's own frames led to, with no resynchronisation between.
-std::optional<Frame> keyframe_after(const Replay& replay, Frame frame);
+std::optional<FrameCount> keyframe_after(const Replay& replay, Frame frame);
 
 }  // namespace lockstow::detail

@@ -25,8 +25,8 @@ std::vector<ReplayPart> split_at_keyframes(const Replay& replay, std::size_t cou
         const auto distance = [&](Frame frame) { return std::max(frame, wanted) - std::min(frame, wanted); };
         Frame nearest = replay.first_frame();
         for (const Keyframe& keyframe : replay.keyframes()) {
-            if (keyframe.resync || keyframe.frames_run >= replay.end_frame()) continue;
-            if (distance(keyframe.frames_run) < distance(nearest)) nearest = keyframe.frames_run;
+            if (keyframe.resync || keyframe.frames_run >= replay.end()) continue;
+            if (distance(keyframe.frames_run.next()) < distance(nearest)) nearest = keyframe.frames_run.next();
         }
         if (nearest <= parts.back().first) continue;
         parts.back().end = nearest;

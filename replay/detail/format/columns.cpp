@@ -86,7 +86,7 @@ unsigned ColumnWriter::add_events(ByteSpan log) {
     } else {
         split_.assign(log);
         digests_.extend(1);
-        digest_events(split_.rules.span(), digests_);
+        digest_events(split_.track.span(), digests_);
         digests_.data()[start] = static_cast<std::uint8_t>(digests_.size() - start - 1);
         digest_events(split_.game.span(), digests_);
     }

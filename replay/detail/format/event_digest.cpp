@@ -4,8 +4,6 @@ namespace lockstow::detail {
 
 namespace {
 
-constexpr std::uint16_t first_rules_event = 0xFF00;
-
 /// The first event of `log`, with its type and size.
 ByteSpan first_event(ByteSpan log) {
     ByteReader rest(log);
@@ -28,11 +26,11 @@ void digest_events(ByteSpan log, ByteWriter& out) {
 }
 
 void SplitEvents::assign(ByteSpan log) {
-    rules.clear();
+    track.clear();
     game.clear();
     while (!log.empty()) {
         const ByteSpan event = first_event(log);
-        (ByteReader(event).raw<std::uint16_t>() >= first_rules_event ? rules : game).bytes(event);
+        (ByteReader(event).raw<std::uint16_t>() >= EventBytes::first_track_type ? track : game).bytes(event);
         log = log.subspan(event.size());
     }
 }

@@ -7,7 +7,7 @@ namespace {
 
 ReplayHeader excerpt_header(ReplayHeader header, const StateImage& start) {
     header.schema = start.schema;
-    header.first_frame = start.frames_run;
+    header.first_frame = start.frames_run.next();
     header.start_hash = start.hash;
     header.has_changes = true;
     header.from_snapshot = true;

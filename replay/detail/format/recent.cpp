@@ -22,17 +22,17 @@ bool RecentChunks::segment_is_full(Frame next) const {
            (frames >= min_frames && last.chunks.size() >= max_bytes_ / segments_wanted);
 }
 
-void RecentChunks::begin_segment(Frame frames_run, Hash hash) {
+void RecentChunks::begin_segment(FrameCount frames_run, Hash hash) {
     std::size_t bytes = max_bytes_ / segments_wanted;
     for (std::size_t i = 0; i < used_; ++i) bytes += segments_[i].chunks.size();
-    while (used_ > 1 && (frames_run - segments_[1].first >= frames_ || bytes > max_bytes_)) {
+    while (used_ > 1 && (frames_run.next() - segments_[1].first >= frames_ || bytes > max_bytes_)) {
         bytes -= segments_[0].chunks.size();
         std::rotate(segments_.begin(), segments_.begin() + 1, segments_.end());
         --used_;
     }
     if (used_ == segments_.size()) segments_.emplace_back();
     Segment& segment = segments_[used_++];
-    segment.first = frames_run;
+    segment.first = frames_run.next();
     segment.hash = hash;
     segment.chunks.clear();
 }

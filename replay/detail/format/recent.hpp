@@ -12,7 +12,7 @@ public:
     Status write(ByteSpan bytes) override;
     [[nodiscard]] bool segment_is_full(Frame next) const;
     /// The next chunk is the keyframe of this state.
-    void begin_segment(Frame frames_run, Hash hash);
+    void begin_segment(FrameCount frames_run, Hash hash);
     Status dump(ReplayHeader header, Sink& sink) const;
 
 private:

@@ -29,7 +29,7 @@ Result<std::unique_ptr<Source>> Source::open(const std::string& path) {
         source->file_.open(path, std::ios::binary);
         if (!source->file_) error = {errno, std::generic_category()};
     }
-    if (error) return Error{"cannot read: " + error.message()}.in(path);
+    if (error) return Error{"cannot read: " + error.message(), ErrorCode::io}.in(path);
     return source;
 }
 
@@ -41,11 +41,11 @@ Status Source::read(std::uint64_t offset, std::span<std::uint8_t> out) const {
     const std::lock_guard lock(mutex_);
     file_.seekg(static_cast<std::streamoff>(offset));
     if (file_.read(reinterpret_cast<char*>(out.data()), static_cast<std::streamsize>(out.size()))) return {};
-    return Error{fmt::format("{}: cannot read at byte {}", name_, offset)};
+    return Error{fmt::format("{}: cannot read at byte {}", name_, offset), ErrorCode::io};
 }
 
 Result<std::uint32_t> Source::read_preamble() const {
-    if (size_ == 0) return Error{"the file is empty"}.in(name_);
+    if (size_ == 0) return Error{"the file is empty", ErrorCode::damaged}.in(name_);
     Bytes start(static_cast<std::size_t>(std::min(size_, preamble_size)));
     if (Status status = read(0, start); !status) return status.error();
     const std::string_view found = as_text(start).substr(0, magic.size());
@@ -53,20 +53,21 @@ Result<std::uint32_t> Source::read_preamble() const {
         if (found.starts_with(magic.substr(0, 4))) {
             return damaged(4, "its line endings were converted; copy it as binary, and give Git `*.lsr binary`");
         }
-        return Error{"not a Lockstow replay"}.in(name_);
+        return Error{"not a Lockstow replay", ErrorCode::damaged}.in(name_);
     }
-    if (size_ < preamble_size) return Error{"cut short before its header"}.in(name_);
+    if (size_ < preamble_size) return Error{"cut short before its header", ErrorCode::damaged}.in(name_);
     const auto version = ByteReader(ByteSpan(start).subspan(magic.size())).raw<std::uint32_t>();
     if (version == 0) return damaged(magic.size(), "there is no format 0");
     if (version > replay_format_version) {
         return Error{fmt::format("{}: in replay format {}, which is newer than this build's format {}", name_, version,
-                                 replay_format_version)};
+                                 replay_format_version),
+                     ErrorCode::newer_format};
     }
     return version;
 }
 
 Error Source::damaged(std::uint64_t offset, std::string_view cause) const {
-    return {fmt::format("{}: damaged at byte {}: {}", name_, offset, cause)};
+    return {fmt::format("{}: damaged at byte {}: {}", name_, offset, cause), ErrorCode::damaged};
 }
 
 }  // namespace lockstow::detail

@@ -18,9 +18,10 @@ ReplayWriter::ReplayWriter(Sink& sink, ReplayHeader header)
       chunk_frames_(std::min(header_.game.frames_per_second, max_chunk_frames)),
       next_(header_.first_frame) {
     if (header_.first_frame != Frame{}) header_.from_snapshot = true;
-    if (header_.setup.players == 0 || header_.setup.players > max_players) fail({"a match has 1 to 16 players"});
-    if (chunk_frames_ == 0) fail({"a recording needs a frame rate"});
-    outliner_.outline().last_hash = header_.start_hash;
+    if (header_.setup.players == 0 || header_.setup.players > max_players)
+        fail({"a match has 1 to 16 players", ErrorCode::bad_argument});
+    if (chunk_frames_ == 0) fail({"a recording needs a frame rate", ErrorCode::bad_argument});
+    index_builder_.index().last_hash = header_.start_hash;
     payload_.reserve(snapshot_piece_size);
     out_.reserve(2 * snapshot_piece_size);
 }
@@ -34,12 +35,13 @@ void ReplayWriter::write_header() {
 void ReplayWriter::write_frame(const RecordedFrame& frame) {
     LOCKSTOW_ASSERT(frame.frame == next_);
     ++next_;
-    if (frame.frame >= max_frames_run) fail({"the match is longer than a recording can be"});
-    if (frame.inputs.size() > header_.setup.players) fail({"a frame has more inputs than the match has players"});
+    if (frame.frame >= max_frames_run) fail({"the match is longer than a recording can be", ErrorCode::over_limit});
+    if (frame.inputs.size() > header_.setup.players)
+        fail({"a frame has more inputs than the match has players", ErrorCode::bad_argument});
     if (!writing()) return;
     columns_.add(frame);
     if (header_.has_changes) encode(changes_, *frame.changes);
-    outliner_.outline().last_hash = frame.hash;
+    index_builder_.index().last_hash = frame.hash;
     ++frames_held_;
 
     if (writing_snapshot()) pack_piece();
@@ -48,18 +50,19 @@ void ReplayWriter::write_frame(const RecordedFrame& frame) {
     send();
 }
 
-void ReplayWriter::begin_keyframe(Frame frames_run, ByteSpan snapshot) {
+void ReplayWriter::begin_keyframe(FrameCount frames_run, ByteSpan snapshot) {
     LOCKSTOW_ASSERT(!writing_snapshot());
-    if (snapshot.size() > max_snapshot_size) fail({"the state is larger than 1 GiB, and cannot be recorded"});
+    if (snapshot.size() > max_snapshot_size)
+        fail({"the state is larger than 1 GiB, and cannot be recorded", ErrorCode::over_limit});
     if (!writing()) return;
     snapshot_ = snapshot;
-    piece_ = {.kind = ChunkKind::keyframe, .frame = frames_run};
+    piece_ = {.kind = ChunkKind::keyframe, .frame = frames_run.next()};
 }
 
-void ReplayWriter::write_resync(Frame frames_run, ByteSpan snapshot) {
-    LOCKSTOW_ASSERT(frames_run >= next_);
+void ReplayWriter::write_resync(FrameCount frames_run, ByteSpan snapshot) {
+    LOCKSTOW_ASSERT(frames_run.next() >= next_);
     flush();
-    next_ = frames_run;
+    next_ = frames_run.next();
     begin_keyframe(frames_run, snapshot);
     piece_.kind = ChunkKind::resync;
     flush();
@@ -67,7 +70,7 @@ void ReplayWriter::write_resync(Frame frames_run, ByteSpan snapshot) {
 
 void ReplayWriter::write_mark(const Mark& mark) {
     pack({.kind = ChunkKind::mark, .frame = mark.frame}, encoded(mark));
-    outliner_.outline().marks.push_back(mark);
+    index_builder_.index().marks.push_back(mark);
     send();
 }
 
@@ -89,7 +92,7 @@ Status ReplayWriter::finish() {
     flush();
     const std::uint64_t index_offset = indexed_ ? sent_ : 0;
     payload_.clear();
-    encode(payload_, outliner_.outline());
+    encode(payload_, index_builder_.index());
     payload_.raw(stored_hash_);
     if (indexed_) pack({.kind = ChunkKind::index}, payload_.span());
     pack({.kind = ChunkKind::end, .plain_size = sizeof index_offset}, bytes_of(index_offset));
@@ -104,12 +107,13 @@ void ReplayWriter::fail(Error error) {
 }
 
 void ReplayWriter::pack(const ChunkHead& head, ByteSpan payload) {
-    if (payload.size() > max_chunk_size) fail({"a frame holds more than 256 MiB, and cannot be recorded"});
+    if (payload.size() > max_chunk_size)
+        fail({"a frame holds more than 256 MiB, and cannot be recorded", ErrorCode::over_limit});
     if (!writing()) return;
     const std::size_t start = out_.size();
     const ChunkHead packed = head.kind == ChunkKind::frames ? frame_packer_.pack_frames(head, payload, out_)
                                                             : other_packer_.pack(head, payload, out_);
-    outliner_.note(packed, sent_ + start);
+    index_builder_.note(packed, sent_ + start);
     stored_hash_ = chain_stored(stored_hash_, out_.span().subspan(start));
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <lockstow/replay/detail/format/columns.hpp>
-#include <lockstow/replay/detail/format/outline.hpp>
+#include <lockstow/replay/detail/format/index.hpp>
 #include <lockstow/replay/files.hpp>
 
 namespace lockstow::detail {
@@ -20,10 +20,10 @@ public:
     /// Adds a snapshot of the state after `frames_run` frames, all of which have been written. It goes out in pieces,
     /// one with each frame, so that no frame pays for all of it; its bytes must stay as they are while
     /// `writing_snapshot()`.
-    void begin_keyframe(Frame frames_run, ByteSpan snapshot);
+    void begin_keyframe(FrameCount frames_run, ByteSpan snapshot);
     [[nodiscard]] bool writing_snapshot() const { return !snapshot_.empty(); }
     /// Goes on from `frames_run`, which is not before `next_frame()`, in the state of `snapshot`.
-    void write_resync(Frame frames_run, ByteSpan snapshot);
+    void write_resync(FrameCount frames_run, ByteSpan snapshot);
     /// What is written from here on can be read without what came before.
     void end_stream() { frame_packer_.end_stream(); }
     void write_mark(const Mark& mark);
@@ -34,7 +34,8 @@ public:
 
     [[nodiscard]] const ReplayHeader& header() const { return header_; }
     [[nodiscard]] Frame next_frame() const { return next_; }
-    [[nodiscard]] Hash last_hash() { return outliner_.outline().last_hash; }
+    [[nodiscard]] FrameCount frames_run() const { return FrameCount::before(next_); }
+    [[nodiscard]] Hash last_hash() { return index_builder_.index().last_hash; }
     [[nodiscard]] bool writing() const { return status_ && !finished_; }
     [[nodiscard]] const Status& status() const { return status_; }
     void fail(Error error);
@@ -48,7 +49,7 @@ private:
     Sink& sink_;
     ReplayHeader header_;
     ColumnWriter columns_{header_};
-    Outliner outliner_{header_.first_frame};
+    IndexBuilder index_builder_{header_.first_frame};
     ChunkPacker frame_packer_;
     ChunkPacker other_packer_;
     ByteWriter changes_;

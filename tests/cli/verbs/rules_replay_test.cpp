@@ -80,6 +80,7 @@ BOOST_AUTO_TEST_CASE(where_the_inputs_are_the_commands_that_track_still_compares
     run({"verify", file, "--content", content, "--commands"}, 0);
     BOOST_TEST(contains(run({"verify", file, "--content", other, "--commands"}, 1).out, "and is now refused"));
     become({});
+    cli::add_rules_verbs(program);
     BOOST_TEST(contains(run({"verify", file, "--commands"}, 2).errors, "only that game can read them"));
 }
 

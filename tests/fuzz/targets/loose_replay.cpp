@@ -1,6 +1,6 @@
 #include "loose_replay.hpp"
 
-#include <lockstow/replay/detail/format/outline.hpp>
+#include <lockstow/replay/detail/format/index.hpp>
 #include <lockstow/sim/core/wire.hpp>
 
 #include "target.hpp"
@@ -52,7 +52,7 @@ Bytes seal_replay(ByteSpan loose) {
     out.raw(version);
 
     detail::ChunkPacker packer;
-    detail::Outliner outliner({});
+    detail::IndexBuilder builder({});
     std::uint64_t index_offset = 0;
     for (const ByteSpan part : parts_of(start.rest())) {
         ByteReader in(part);
@@ -62,16 +62,15 @@ Bytes seal_replay(ByteSpan loose) {
         const std::size_t offset = out.size();
         if (head.kind == ChunkKind::index) {
             index_offset = offset;
-            payload = overlaid(encoded(outliner.outline()), in.rest());
+            payload = overlaid(encoded(builder.index()), in.rest());
             // Without the right hash of the stored chunks, each of them is unpacked to be checked.
-            if (given.packed < 2)
-                payload.resize(encoded(outliner.outline()).size() + (version >= 2 ? sizeof(Hash) : 0));
+            if (given.packed < 2) payload.resize(encoded(builder.index()).size() + (version >= 2 ? sizeof(Hash) : 0));
         }
         if (head.kind == ChunkKind::end) payload = overlaid(to_bytes(bytes_of(index_offset)), in.rest());
         const bool packed = given.packed % 2 == 1;
         head.plain_size = packed ? 0 : static_cast<std::uint32_t>(payload.size());
         const bool streamed = packed && head.kind == ChunkKind::frames;
-        outliner.note(streamed ? packer.pack_frames(head, payload, out) : packer.pack(head, payload, out), offset);
+        builder.note(streamed ? packer.pack_frames(head, payload, out) : packer.pack(head, payload, out), offset);
     }
     return to_bytes(out.span());
 }

@@ -64,7 +64,7 @@ bool read_through(const Replay& replay) {
 void seek_around(const Replay& replay) {
     const Frame middle = replay.first_frame() + (replay.end_frame() - replay.first_frame()) / 2;
     const Result<StateImage> image = replay.image(middle);
-    require(!accepted(image) || image->frames_run == middle, "an image is of the frame asked for");
+    require(!accepted(image) || image->frames_run.next() == middle, "an image is of the frame asked for");
     Result<Playback> playback = Playback::open(replay, small_games());
     if (!accepted(playback)) return;
     for (const Frame frame : {replay.end_frame(), middle}) {

@@ -23,7 +23,7 @@ Bytes unpack_snapshot(Packing packing, ByteSpan input, const Schema& own) {
         out.raw(header);
         out.bytes(in.rest());
     } else {
-        header.frames_run = in.raw<Frame>();
+        header.frames_run = in.raw<FrameCount>();
         Schema schema = own;
         if (packing == Packing::given_schema) decode(in, schema);
         const ByteSpan rest = in.rest();

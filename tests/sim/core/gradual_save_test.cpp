@@ -21,7 +21,7 @@ BOOST_AUTO_TEST_CASE(parts_taken_while_the_store_runs_and_rewinds_make_that_fram
         const Bytes expected = state.store.save();
         for (std::uint64_t ahead = random.below(3); ahead > 0; --ahead) state.play_frame(round);
         Bytes buffer;
-        BOOST_REQUIRE(save.begin(frame, hash, buffer));
+        BOOST_REQUIRE(save.begin(FrameCount::before(frame), hash, buffer));
         std::size_t size = 0;
         for (; (size = save.advance(buffer, 1)) == 0; ++parts) {
             BOOST_REQUIRE(save.running());

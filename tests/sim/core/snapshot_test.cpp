@@ -124,10 +124,10 @@ BOOST_AUTO_TEST_CASE(the_wire_form_round_trips_and_refuses_what_is_out_of_range)
 BOOST_AUTO_TEST_CASE(a_snapshot_from_past_the_longest_match_is_refused) {
     SampleState state;
     StateImage late = state.store.image();
-    late.frames_run = max_frames_run + 1;
+    late.frames_run = FrameCount::after(max_frames_run);
     BOOST_TEST(state.store.load(late.to_snapshot()).error().message ==
                "the snapshot is of frame 4000000001, and a match has at most 4000000000");
-    late.frames_run = max_frames_run;
+    late.frames_run = FrameCount::before(max_frames_run);
     BOOST_TEST(static_cast<bool>(state.store.load(late.to_snapshot())));
 }
 

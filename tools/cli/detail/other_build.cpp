@@ -40,7 +40,8 @@ Result<TemporaryFolder> TemporaryFolder::create() {
     namespace fs = std::filesystem;
     std::error_code error;
     const fs::path path = fs::temp_directory_path(error) / ("lockstow-" + std::to_string(std::random_device()()));
-    if (error || !fs::create_directory(path, error)) return Error{"cannot make a temporary folder: " + error.message()};
+    if (error || !fs::create_directory(path, error))
+        return Error{"cannot make a temporary folder: " + error.message(), ErrorCode::io};
     fs::permissions(path, fs::perms::owner_all, error);
     return TemporaryFolder(path.string());
 }
@@ -63,7 +64,8 @@ Result<OtherBuildResult> run_other_build(const std::string& command, const std::
     const Result<std::string> errors = read_whole_file(folder->file("errors"));
     std::string said = errors ? *errors : "";
     said.erase(said.find_last_not_of("\r\n") + 1);
-    return Error{"`" + command + "` ended with status " + std::to_string(status) + (said.empty() ? "" : ": " + said)};
+    return Error{"`" + command + "` ended with status " + std::to_string(status) + (said.empty() ? "" : ": " + said),
+                 ErrorCode::io};
 }
 
 }  // namespace lockstow::cli

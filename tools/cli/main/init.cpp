@@ -69,17 +69,17 @@ Status write_files(const Program& program, const TemporaryFolder& folder) {
     std::ostringstream said;
     if (run(program, {"run", folder.file(scenario_file), "--record", folder.file(golden_file)}, said, said) == 0)
         return {};
-    return Error{"cannot record the golden replay: " + said.str()};
+    return Error{"cannot record the golden replay: " + said.str(), ErrorCode::io};
 }
 
 /// All of the files or none. `copy_file` refuses one that has appeared in the meantime.
 Status copy_files(const TemporaryFolder& from, const fs::path& to) {
     std::error_code error;
     fs::create_directories(to, error);
-    if (error) return Error{"cannot make the folder: " + error.message()}.in(to.string());
+    if (error) return Error{"cannot make the folder: " + error.message(), ErrorCode::io}.in(to.string());
     for (std::size_t done = 0; done < files.size(); ++done) {
         if (fs::copy_file(from.file(files[done]), to / files[done], error)) continue;
-        const Error failure = Error{"cannot write: " + error.message()}.in((to / files[done]).string());
+        const Error failure = Error{"cannot write: " + error.message(), ErrorCode::io}.in((to / files[done]).string());
         if (error != std::errc::file_exists) ++done;
         while (done != 0) fs::remove(to / files[--done], error);
         return failure;
@@ -89,14 +89,14 @@ Status copy_files(const TemporaryFolder& from, const fs::path& to) {
 
 Result<Report> run_init(const Call& call) {
     const fs::path folder = call.text("DIR");
-    if (folder.empty()) return Error{"DIR is empty; use . for this folder"};
+    if (folder.empty()) return Error{"DIR is empty; use . for this folder", ErrorCode::bad_argument};
     Report report;
     Json written = Json::list();
     for (const char* name : files) {
         const std::string path = (folder / name).generic_string();
         std::error_code ignored;
         if (fs::exists(fs::symlink_status(path, ignored)))
-            return Error{"exists already, so nothing was written"}.in(path);
+            return Error{"exists already, so nothing was written", ErrorCode::already_exists}.in(path);
         report.text += "wrote " + path + '\n';
         written.add(path);
     }

@@ -1,29 +1,24 @@
 #pragma once
 
 #include <lockstow/sim/core/detail/journal/buffer.hpp>
+#include <lockstow/sim/core/events.hpp>
 #include <lockstow/sim/core/image.hpp>
 
-namespace lockstow {
+// The journal is an undo log. Before a table changes a row, it adds an entry with the row's old bytes and the cause in
+// force. Playing entries backwards undoes a refused command or a mispredicted frame. Reading them gives what a frame
+// changed and why, and which rows need hashing. There is one `FrameRecord` for each frame of history, in a ring.
+//
+// Invariants:
+// 1. Every change to a row has an entry, made before the change. A row has at most one edit entry between two
+//    savepoint boundaries: its cell then holds `OpenFrame::stamp`, and every boundary makes a new stamp.
+// 2. A row is clean or dirty. A clean row's hash is in its table's sum, and its cell holds 31 bits of that hash. A
+//    dirty row adds nothing to the sum, its cell holds a stamp, and it has an entry past `OpenFrame::hashed_entries`.
+// 3. Between frames every row is clean.
+// 4. `JournalEntry::added` is all that the entry has done to its table's sum, so undoing it hashes nothing.
+// 5. `OpenFrame::tables_hash` is the total of the tables' sums.
+// 6. Entries are undone in reverse order only, and a savepoint never outlasts its frame.
 
-/// What a frame leaves behind besides its state. Rewinding a frame takes these back with it.
-struct FrameLogs {
-    ByteWriter events;    ///< see `EventBytes`
-    ByteWriter commands;  ///< what passed a command gate, in the gate's own format
-    ByteWriter outcomes;  ///< how each of those ended, likewise
-    /// The hash of the gate's own tables, if anything happened to them and they share the store.
-    std::optional<Hash> track_hash;
-};
-
-/// Owns a command gate, and can put its commands into words.
-class CausePrinter {
-public:
-    virtual ~CausePrinter() = default;
-
-    /// The text of the command at the start of `commands`.
-    [[nodiscard]] virtual std::string cause_text(ByteSpan commands) const = 0;
-};
-
-namespace detail {
+namespace lockstow::detail {
 
 enum class Write : std::uint8_t { edit, insert, erase };
 
@@ -35,16 +30,17 @@ struct JournalEntry {
     std::uint32_t old_check = 0;
     std::uint32_t cause = 0;
     std::uint32_t position = 0;  ///< where the row stood among its siblings: a hint
-    std::uint32_t earlier = 0;   ///< the table's entry to seal before this one, counting from 1
+    std::uint32_t earlier = 0;   ///< the table's entry to hash before this one, counting from 1
     std::uint16_t table = 0;
     Write write = Write::edit;
 };
 
-/// A label in `FrameRecord::data`, or with a printer a command in `FrameLogs::commands`.
+/// A label in `FrameRecord::data`, or a command in `FrameLogs::commands`.
 struct Cause {
-    const CausePrinter* printer = nullptr;
+    static constexpr std::size_t command = SIZE_MAX;
+
     std::size_t offset = 0;
-    std::size_t size = 0;
+    std::size_t label_size = command;
 };
 
 struct FrameRecord {
@@ -67,9 +63,8 @@ struct OpenFrame {
     /// Marks the rows that are journalled since the last savepoint opened or closed.
     std::uint32_t stamp = dirty;
     /// The entries up to this count have been hashed.
-    std::uint32_t sealed = 0;
+    std::uint32_t hashed_entries = 0;
     Hash tables_hash = 0;
 };
 
-}  // namespace detail
-}  // namespace lockstow
+}  // namespace lockstow::detail

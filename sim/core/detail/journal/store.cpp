@@ -1,3 +1,4 @@
+#include <lockstow/sim/core/detail/journal/store_access.hpp>
 #include <lockstow/sim/core/detail/rows/table_base.hpp>
 #include <lockstow/sim/core/store.hpp>
 
@@ -40,6 +41,11 @@ Store::Store() : schema_bytes_{0} {
 Store::~Store() = default;
 
 void Store::add_client(StoreClient& client) { clients_.push_back(&client); }
+
+void Store::add_track(CommandTrack& track) {
+    LOCKSTOW_ASSERT(track_ == nullptr && "a store has at most one command track");
+    track_ = &track;
+}
 
 void Store::keep_history(std::uint32_t frames) {
     LOCKSTOW_ASSERT(frames <= 1U << 20U);
@@ -86,24 +92,24 @@ LOCKSTOW_FLATTEN void Store::open_record() {
     next.fields_traced = tracing_;
     open_.record = &next;
     open_.cause = 0;
-    open_.sealed = 0;
+    open_.hashed_entries = 0;
     open_.stamp = detail::OpenFrame::dirty;
     begun_ = false;
 }
 
-void Store::seal() {
+void Store::hash_written_rows() {
     const auto entries = static_cast<std::uint32_t>(open_.record->entries.size());
-    if (entries == open_.sealed) return;
+    if (entries == open_.hashed_entries) return;
     for (detail::TableBase* table : tables_) {
-        if (table->latest_entry_ > open_.sealed && table->hashed_) table->seal();
+        if (table->latest_entry_ > open_.hashed_entries && table->hashed_) table->hash_written_rows();
     }
-    open_.sealed = entries;
+    open_.hashed_entries = entries;
 }
 
 void Store::close_journal() {
     for (detail::TableBase* table : tables_) {
         if (table->latest_entry_ == 0) continue;
-        if (table->hashed_) table->seal();
+        if (table->hashed_) table->hash_written_rows();
         table->latest_entry_ = 0;
     }
 }
@@ -118,7 +124,7 @@ void Store::undo(FrameRecord& frame, std::size_t entries) {
     }
     frame.entries.truncate(entries);
     // A row whose hash has been taken back is left to an earlier entry again.
-    if (entries < open_.sealed) open_.sealed = 0;
+    if (entries < open_.hashed_entries) open_.hashed_entries = 0;
 }
 
 void Store::start(Frame first) {
@@ -146,7 +152,10 @@ Hash Store::end_frame() {
         ending.objects.clear();
         ending.hash += capture_objects(ending.objects, history_frames_ != 0);
     }
-    for (StoreClient* client : clients_) client->frame_hashed(ending.hash);
+    if (track_ != nullptr) {
+        if (const std::optional<Hash> own = track_->frame_hash(); own && *own != ending.hash)
+            ending.logs.track_hash = own;
+    }
     // A frame that is run again after a rewind has had its audit, and its record is in place.
     const bool first_run = frame_ >= audited_;
     if (first_run) audit_some();
@@ -164,7 +173,7 @@ Hash Store::end_frame() {
 }
 
 Hash Store::hash() {
-    seal();
+    hash_written_rows();
     if (objects_.empty()) return open_.tables_hash;
     open_.record->objects.clear();
     return open_.tables_hash + capture_objects(open_.record->objects, false);
@@ -204,7 +213,7 @@ void Store::audit_some() {
 }
 
 const std::optional<AuditFault>& Store::audit_all() {
-    seal();
+    hash_written_rows();
     for (detail::TableBase* table : tables_) {
         if (table->hashed_) table->audit_all();
     }
@@ -222,9 +231,9 @@ std::size_t Store::memory_size() const {
     return size;
 }
 
-void Store::stop_hashing() {
-    seal();
-    for (detail::TableBase* table : tables_) table->hashed_ = false;
+void detail::StoreAccess::stop_hashing(Store& store) {
+    store.hash_written_rows();
+    for (TableBase* table : store.tables_) table->hashed_ = false;
 }
 
 void Savepoint::undo() {

@@ -30,7 +30,7 @@ void add_row_writes(const RowWrite& write, std::size_t row_size, ByteSpan before
     }
 }
 
-std::vector<std::string> cause_texts(const FrameRecord& frame, FrameChanges& changes) {
+std::vector<std::string> cause_texts(const FrameRecord& frame, const CommandTrack* track, FrameChanges& changes) {
     std::vector<std::string> texts;
     std::map<std::uint32_t, std::uint32_t> renumbered;
     const auto resolve = [&](std::uint32_t& cause) {
@@ -39,9 +39,9 @@ std::vector<std::string> cause_texts(const FrameRecord& frame, FrameChanges& cha
             texts.emplace_back("step");
         } else if (is_new) {
             const detail::Cause& source = frame.causes[cause - 1];
-            texts.push_back(source.printer != nullptr
-                                ? source.printer->cause_text(frame.logs.commands.span().subspan(source.offset))
-                                : std::string(as_text(frame.data.span().subspan(source.offset, source.size))));
+            texts.push_back(source.label_size == detail::Cause::command
+                                ? track->command_text(frame.logs.commands.span().subspan(source.offset))
+                                : std::string(as_text(frame.data.span().subspan(source.offset, source.label_size))));
         }
         cause = known->second;
     };
@@ -81,25 +81,25 @@ FrameChanges Store::changes_of(Frame frame) {
         changes.fields = source.field_writes;
     } else if (!objects_.empty()) {
         LOCKSTOW_ASSERT(frame >= oldest_ && "reading the changes of objects needs history or trace_objects");
-        const FieldValues before = object_fields_after(frame);
-        append_field_writes(before, object_fields_after(frame + 1), 0, changes.fields);
+        const FieldValues before = object_fields_after(FrameCount::before(frame));
+        append_field_writes(before, object_fields_after(FrameCount::after(frame)), 0, changes.fields);
     }
-    changes.causes = cause_texts(source, changes);
+    changes.causes = cause_texts(source, track_, changes);
     return changes;
 }
 
 StateImage Store::image() const { return *StateImage::from_snapshot(save()); }
 
-StateImage Store::image(Frame frames_run) {
-    LOCKSTOW_ASSERT(frames_run >= oldest_ && frames_run <= frame_ && "this frame is not in the history");
+StateImage Store::image(FrameCount frames_run) {
+    LOCKSTOW_ASSERT(frames_run.next() >= oldest_ && frames_run.next() <= frame_ && "this frame is not in the history");
     StateImage state = image();
-    if (frames_run == frame_) return state;
-    for (RowWrite& write : row_writes_backwards(frames_run, frame_)) {
+    if (frames_run.next() == frame_) return state;
+    for (RowWrite& write : row_writes_backwards(frames_run.next(), frame_)) {
         RowImages& rows = state.tables[write.table];
         write.before.empty() ? static_cast<void>(rows.erase(write.key))
                              : static_cast<void>(rows[write.key] = std::move(write.before));
     }
-    const FrameRecord& last = record(frames_run - 1);
+    const FrameRecord& last = record(frames_run.last());
     ByteReader objects(last.objects.span());
     for (const Attached& attached : objects_) {
         state.objects[attached.name] = to_bytes(objects.bytes(objects.raw<std::uint32_t>()));

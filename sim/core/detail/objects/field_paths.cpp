@@ -4,10 +4,10 @@
 
 namespace lockstow::detail {
 
-void Paths::enter(Node node) {
+void Paths::enter(PathStep node) {
     const std::size_t outer_length = path_.size();
     const char* const given = std::exchange(name_, nullptr);
-    if (!levels_.empty() && levels_.back().node == Node::plain) {
+    if (!levels_.empty() && levels_.back().node == PathStep::plain) {
         if (given != nullptr) {
             path_.append(path_.empty() ? "" : ".").append(given);
         } else {
@@ -28,7 +28,7 @@ const std::string* FieldsSource::find(const std::string& where) const {
 }
 
 void FieldsSource::fail(const std::string& where) {
-    if (status_) status_ = Error{"the stored " + where + " does not fit its field"};
+    if (status_) status_ = Error{"the stored " + where + " does not fit its field", ErrorCode::invalid_state};
 }
 
 void FieldsSource::text(std::string& value) {

@@ -12,11 +12,11 @@ namespace lockstow::detail {
 template <class T>
 using Portable = std::conditional_t<std::is_same_v<T, char>, unsigned char, T>;
 
-enum class Node : std::uint8_t { plain, wrapper, fixed };
+enum class PathStep : std::uint8_t { plain, wrapper, fixed };
 
 struct NoPaths {
     void name(const char* /*name*/) {}
-    void enter(Node /*node*/) {}
+    void enter(PathStep /*node*/) {}
     void leave() {}
 };
 
@@ -53,18 +53,20 @@ class Paths {
 public:
     void name(const char* name) { name_ = name; }
     /// A `wrapper`, such as an id or an enum, is stored as the one value inside it.
-    void enter(Node node);
+    void enter(PathStep node);
     void leave();
 
 protected:
     [[nodiscard]] const std::string& path() const { return path_; }
     [[nodiscard]] std::string size_path() const { return path_.empty() ? "size" : path_ + ".size"; }
     /// What the value being visited stands in.
-    [[nodiscard]] Node outer() const { return levels_.size() < 2 ? Node::plain : levels_[levels_.size() - 2].node; }
+    [[nodiscard]] PathStep outer() const {
+        return levels_.size() < 2 ? PathStep::plain : levels_[levels_.size() - 2].node;
+    }
 
 private:
     struct Level {
-        Node node;
+        PathStep node;
         std::size_t outer_length;
         std::uint32_t unnamed;
     };
@@ -80,7 +82,8 @@ public:
 
     template <class T>
     void number(T value) {
-        if (outer() == Node::fixed) return visitor_.field(path(), Fixed::from_raw(static_cast<std::int64_t>(value)));
+        if (outer() == PathStep::fixed)
+            return visitor_.field(path(), Fixed::from_raw(static_cast<std::int64_t>(value)));
         visitor_.field(path(), static_cast<Portable<T>>(value));
     }
     void text(const std::string& value) { visitor_.text(path(), value); }
@@ -98,12 +101,12 @@ public:
     template <class T>
     void number(T& value) {
         const std::string* const stored = find(path());
-        if (outer() != Node::plain) value = {};
+        if (outer() != PathStep::plain) value = {};
         if (stored == nullptr) return;
         if constexpr (std::is_same_v<T, bool>) {
             value = *stored == "true";
             if (!value && *stored != "false") fail(path());
-        } else if (outer() == Node::fixed) {
+        } else if (outer() == PathStep::fixed) {
             const auto parsed = parse_fixed(*stored);
             parsed ? static_cast<void>(value = static_cast<T>(parsed->raw())) : fail(path());
         } else {

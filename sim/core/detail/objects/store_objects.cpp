@@ -85,11 +85,11 @@ FieldValues Store::object_fields() const {
     return fields;
 }
 
-FieldValues Store::object_fields_after(Frame frames_run) {
+FieldValues Store::object_fields_after(FrameCount frames_run) {
     if (objects_.empty()) return {};
     ByteWriter now;
     capture_objects(now);
-    const ByteSpan then = record(frames_run - 1).objects.span();
+    const ByteSpan then = record(frames_run.last()).objects.span();
     if (std::equal(then.begin(), then.end(), now.span().begin(), now.span().end())) return object_fields();
     restore_objects(then);
     FieldValues fields = object_fields();

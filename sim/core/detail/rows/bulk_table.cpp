@@ -1,4 +1,5 @@
 #include <lockstow/sim/core/bulk_table.hpp>
+#include <lockstow/sim/core/detail/snapshot/row_layout.hpp>
 
 namespace lockstow::detail {
 
@@ -15,8 +16,8 @@ Bytes& BulkRows::touch() {
     return bytes_;
 }
 
-void BulkRows::seal() {
-    seal_entries(
+void BulkRows::hash_written_rows() {
+    hash_entries(
         [&](const JournalEntry& /*entry*/) { return std::exchange(stamp_, 0) != 0 ? hash_from_scratch() : 0; });
 }
 
@@ -33,18 +34,20 @@ void BulkRows::audit_all() {
     if (hash_from_scratch() != sum()) report_bypass(0);
 }
 
+std::size_t BulkRows::save_size() const {
+    return static_cast<std::size_t>(saved_table_size(TableShape::bulk, row_size(), bytes_.size() / row_size(), 0));
+}
+
 bool BulkRows::save(std::uint8_t* start, SavePosition& position, std::span<const OldRow> old,
                     std::size_t /*stop*/) const {
-    const ByteSpan bytes = old.empty() ? ByteSpan(bytes_) : old.front().bytes;
-    const auto rows = static_cast<std::uint32_t>(bytes.size() / row_size());
-    std::memcpy(start, &rows, sizeof rows);
-    std::copy(bytes.begin(), bytes.end(), start + sizeof rows);
-    position.size += bytes.size();
+    RowWriter out(schema(), start);
+    out.add_bulk(old.empty() ? ByteSpan(bytes_) : old.front().bytes);
+    position.size = out.finish();
     return true;
 }
 
 Hash BulkRows::fill(ByteReader& in) {
-    const ByteSpan rows = in.bytes(std::uint64_t{in.raw<std::uint32_t>()} * row_size());
+    const ByteSpan rows = read_bulk(in, schema());
     bytes_.assign(rows.begin(), rows.end());
     stamp_ = 0;
     return hash_from_scratch();

@@ -2,19 +2,7 @@
 
 #include <lockstow/sim/core/bytes.hpp>
 
-#include <string>
-
 namespace lockstow {
-
-using Hash = std::uint64_t;
-
-/// XXH3, 64 bits.
-Hash hash_bytes(ByteSpan bytes);
-
-inline Hash hash_text(std::string_view text) { return hash_bytes(as_bytes(text)); }
-
-/// Sixteen hex digits.
-std::string hash_to_string(Hash hash);
 
 inline constexpr std::size_t max_row_size = 256;
 

@@ -4,7 +4,7 @@
 
 namespace lockstow::detail {
 
-/// Finds, journals, seals and restores single rows. Every write runs through here, so it is compiled for each size of
+/// Finds, journals, hashes and restores single rows. Every write runs through here, so it is compiled for each size of
 /// row, and apart for child tables, whose key is the parent's above the child's.
 template <std::size_t RowSize, bool Nested>
 class RowAccess : public Rows {
@@ -118,8 +118,8 @@ private:
         }
     }
 
-    void seal() final {
-        seal_entries([&](const JournalEntry& entry) -> Hash {
+    void hash_written_rows() final {
+        hash_entries([&](const JournalEntry& entry) -> Hash {
             Cell* const cell = find_cell(entry.key, entry.position);
             if (cell == nullptr || !cell->is_dirty()) return 0;
             const Hash hash = hash_cell(*cell, entry.key, RowSize);

@@ -5,6 +5,8 @@
 
 namespace lockstow::detail {
 
+class RowWriter;
+
 /// Stands before each row's bytes.
 struct Cell {
     /// 31 bits of the row's hash, for the audit; while the row is unhashed, the stamp of its latest journal entry.
@@ -19,9 +21,6 @@ struct Cell {
 
 constexpr std::size_t cell_size(std::size_t row_size) { return sizeof(Cell) + (row_size + 7) / 8 * 8; }
 
-constexpr std::uint32_t parent_of(std::uint64_t key) { return static_cast<std::uint32_t>(key >> 32U); }
-constexpr std::uint32_t child_of(std::uint64_t key) { return static_cast<std::uint32_t>(key); }
-
 /// Stands before one parent's cells, which lie side by side in key order.
 struct Siblings {
     std::uint32_t size;
@@ -30,8 +29,9 @@ struct Siblings {
     std::uint8_t* cells() { return reinterpret_cast<std::uint8_t*>(this + 1); }
 };
 
-/// The memory behind `Table`, `ChildTable` and `Single`, and what is done to all their rows at once. A page holds
-/// cells, or in a child table pointers to `Siblings`.
+/// The memory behind `Table`, `ChildTable` and `Single`, and what is done to all their rows at once. Keys are grouped
+/// in pages of 32 neighbours, so that finding a row is two array lookups and a row never moves. A key's "place" in its
+/// page holds its cell, or in a child table a pointer to the parent's `Siblings`.
 class Rows : public TableBase {
 public:
     [[nodiscard]] std::size_t size() const { return memory_.rows; }
@@ -144,8 +144,8 @@ private:
     [[nodiscard]] Cell& cell_of(Siblings& group, std::uint32_t position) const {
         return *reinterpret_cast<Cell*>(group.cells() + position * cell_size_);
     }
-    std::uint8_t* save_places(std::span<const Place> places, std::uint8_t* out) const;
-    std::uint8_t* save_old_place(std::span<const OldRow> old, std::uint8_t* at, std::uint8_t* out) const;
+    void save_places(std::span<const Place> places, RowWriter& writer) const;
+    void save_old_place(std::span<const OldRow> old, std::uint8_t* at, RowWriter& out) const;
     [[nodiscard]] bool growing_in_bulk() const { return filling_ || open().record->entries.size() > 4096; }
     Siblings& new_siblings(std::uint32_t at_least);
     template <class Visit>

@@ -10,26 +10,29 @@ namespace {
 bool is_integer_size(std::size_t size) { return size <= 8 && std::has_single_bit(size); }
 
 Status check_table_schema(const TableSchema& table) {
-    if (table.row_size == 0 || table.row_size > max_row_size) return Error{"its rows have an impossible size"};
+    if (table.row_size == 0 || table.row_size > max_row_size)
+        return Error{"its rows have an impossible size", ErrorCode::damaged};
     const std::size_t widest_key = table.shape == TableShape::keyed ? 8 : 4;
     if (!is_integer_size(table.key_size) || table.key_size > widest_key || !is_integer_size(table.child_size) ||
         table.child_size > 4) {
-        return Error{"its keys have an impossible size"};
+        return Error{"its keys have an impossible size", ErrorCode::damaged};
     }
     std::vector<bool> covered(table.row_size);
     std::set<std::string_view> names;
     for (const FieldSchema& field : table.fields) {
-        if (!names.insert(field.name).second) return Error{"the field " + field.name + " is listed twice"};
+        if (!names.insert(field.name).second)
+            return Error{"the field " + field.name + " is listed twice", ErrorCode::damaged};
         if (!is_integer_size(field.size) || field.offset + field.size > table.row_size) {
-            return Error{"the field " + field.name + " is not a member of the row"};
+            return Error{"the field " + field.name + " is not a member of the row", ErrorCode::bad_argument};
         }
         for (std::size_t byte = 0; byte < field.size; ++byte) {
-            if (covered[field.offset + byte]) return Error{"the field " + field.name + " overlaps another"};
+            if (covered[field.offset + byte])
+                return Error{"the field " + field.name + " overlaps another", ErrorCode::damaged};
             covered[field.offset + byte] = true;
         }
     }
     if (std::find(covered.begin(), covered.end(), false) != covered.end()) {
-        return Error{"its fields do not cover the row: list every member"};
+        return Error{"its fields do not cover the row: list every member", ErrorCode::damaged};
     }
     return {};
 }
@@ -56,7 +59,7 @@ const FieldSchema* TableSchema::field(std::string_view field_name) const {
 Status check_schema(const Schema& schema) {
     std::set<std::string_view> names;
     for (const TableSchema& table : schema) {
-        if (!names.insert(table.name).second) return Error{"two tables are named " + table.name};
+        if (!names.insert(table.name).second) return Error{"two tables are named " + table.name, ErrorCode::damaged};
         if (const Status status = check_table_schema(table); !status) return status.error().in("table " + table.name);
     }
     return {};

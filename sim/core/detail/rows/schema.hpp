@@ -73,6 +73,9 @@ Status check_schema(const Schema& schema);
 
 namespace detail {
 
+constexpr std::uint32_t parent_of(std::uint64_t key) { return static_cast<std::uint32_t>(key >> 32U); }
+constexpr std::uint32_t child_of(std::uint64_t key) { return static_cast<std::uint32_t>(key); }
+
 /// The archive that turns the field list of `Struct`, a row or a part of one, into a schema.
 template <class Struct>
 struct SchemaArchive {

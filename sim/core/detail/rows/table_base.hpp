@@ -16,9 +16,8 @@ struct OldRow {
 
 /// How far the saving of a table has come.
 struct SavePosition {
-    std::size_t size = sizeof(std::uint32_t);  ///< the count of places comes first
-    std::uint32_t places = 0;
-    std::uint64_t next_place = 0;
+    std::size_t size = 0;
+    std::uint64_t next_place = 0;  ///< the first key, or parent, that is still to be saved
 };
 
 /// What a store needs of any table.
@@ -50,10 +49,11 @@ protected:
     /// Adds `hash(entry)` to the sum for each of this frame's edits and inserts. It goes backwards, so that a row's
     /// hash belongs to its last entry, and undoing that entry takes it out of the sum.
     template <class Hasher>
-    void seal_entries(Hasher hash) {
+    void hash_entries(Hasher hash) {
         Hash total = 0;
         JournalEntry* const entries = open_.record->entries.begin();
-        for (std::uint32_t number = latest_entry_; number > open_.sealed; number = entries[number - 1].earlier) {
+        for (std::uint32_t number = latest_entry_; number > open_.hashed_entries;
+             number = entries[number - 1].earlier) {
             const Hash added = hash(entries[number - 1]);
             entries[number - 1].added += added;
             total += added;
@@ -73,9 +73,10 @@ protected:
 private:
     friend class lockstow::Store;
     friend class GradualSave;
+    friend class StoreAccess;
 
     /// Hashes what this frame has written.
-    virtual void seal() = 0;
+    virtual void hash_written_rows() = 0;
     virtual void undo(const JournalEntry& entry, const std::uint8_t* old) = 0;
     [[nodiscard]] virtual Hash hash_from_scratch() const = 0;
     /// Checks the next clean row, or all of them; false when it has gone round.
@@ -100,7 +101,7 @@ private:
     OpenFrame& open_;
     Hash id_;
     Hash sum_ = 0;
-    std::uint32_t latest_entry_ = 0;  ///< to seal in the open frame, counting from 1
+    std::uint32_t latest_entry_ = 0;  ///< the latest to hash in the open frame, counting from 1
     std::uint16_t number_;
     std::optional<std::uint32_t> schema_index_;
     bool hashed_;

@@ -8,19 +8,21 @@ namespace lockstow::detail {
 
 GradualSave::GradualSave(const Store& store) : store_(store) { old_rows_.reserve(1024); }
 
-bool GradualSave::in_history() const { return frames_run_ >= store_.oldest_frame() && frames_run_ <= store_.frame(); }
+bool GradualSave::in_history() const {
+    return frames_run_.next() >= store_.oldest_frame() && frames_run_.next() <= store_.frame();
+}
 
-bool GradualSave::begin(Frame frames_run, Hash hash, Bytes& buffer) {
+bool GradualSave::begin(FrameCount frames_run, Hash hash, Bytes& buffer) {
     frames_run_ = frames_run;
     hash_ = hash;
     running_ = store_.objects_.empty() && in_history();
     if (!running_) return false;
 
-    // Every row that has gone since then is in the journal, and takes a key, or a parent and a child, beside its bytes.
+    // Every row that has gone since then is in the journal.
     most_size_ = store_.save_size();
-    for (std::uint32_t age = 0; age <= store_.frame() - frames_run; ++age) {
+    for (std::uint32_t age = 0; age <= store_.frame() - frames_run.next(); ++age) {
         const FrameRecord& frame = store_.record(store_.frame() - age);
-        most_size_ += frame.data.size() + frame.entries.size() * 3 * sizeof(std::uint32_t);
+        most_size_ += frame.data.size() + frame.entries.size() * static_cast<std::size_t>(most_row_overhead);
     }
     if (buffer.size() < most_size_) buffer.resize(most_size_ + most_size_ / 2);
     std::copy(store_.schema_bytes_.begin(), store_.schema_bytes_.end(), buffer.data() + sizeof(SnapshotHeader));
@@ -33,8 +35,8 @@ bool GradualSave::begin(Frame frames_run, Hash hash, Bytes& buffer) {
 void GradualSave::find_old_rows(const TableBase& table) {
     old_rows_.clear();
     const bool bulk = table.schema().shape == TableShape::bulk;
-    for (std::uint32_t step = 0; step <= store_.frame() - frames_run_; ++step) {
-        const FrameRecord& frame = store_.record(frames_run_ + step);
+    for (std::uint32_t step = 0; step <= store_.frame() - frames_run_.next(); ++step) {
+        const FrameRecord& frame = store_.record(frames_run_.next() + step);
         for (std::size_t index = 0; index < frame.entries.size(); ++index) {
             const JournalEntry& entry = frame.entries[index];
             if (entry.table != table.number_) continue;
@@ -52,7 +54,7 @@ std::size_t GradualSave::advance(Bytes& buffer, std::size_t part_size) {
     if (!running_) return 0;
     // A store may run several frames between two calls, so only half of those that are left are counted on.
     const std::size_t parts =
-        1 + (store_.history_frames_ - std::min(store_.history_frames_, store_.frame() - frames_run_)) / 2;
+        1 + (store_.history_frames_ - std::min(store_.history_frames_, store_.frame() - frames_run_.next())) / 2;
     const std::size_t done = table_offset_ + position_.size;
     const std::size_t stop = done + std::max(part_size, (most_size_ - done) / parts + 1);
 

@@ -12,9 +12,9 @@ public:
 
     /// Begins on the state after `frames_run` frames, which has this hash. False, with nothing begun, if the store has
     /// attached objects, which cannot be read in parts, or no longer has that frame.
-    bool begin(Frame frames_run, Hash hash, Bytes& buffer);
+    bool begin(FrameCount frames_run, Hash hash, Bytes& buffer);
     [[nodiscard]] bool running() const { return running_; }
-    [[nodiscard]] Frame frames_run() const { return frames_run_; }
+    [[nodiscard]] FrameCount frames_run() const { return frames_run_; }
     /// Call it after a load, or a rewind that changes the state being saved.
     void cancel() { running_ = false; }
 
@@ -27,7 +27,7 @@ private:
     void find_old_rows(const TableBase& table);
 
     const Store& store_;
-    Frame frames_run_;
+    FrameCount frames_run_;
     Hash hash_ = 0;
     std::size_t most_size_ = 0;
     std::size_t table_ = 0;

@@ -9,28 +9,14 @@ namespace lockstow {
 namespace {
 
 void write_row_images(ByteWriter& out, const TableSchema& table, const RowImages& rows) {
-    const bool nested = table.shape == TableShape::children;
-    const auto count_one = [&](std::size_t counter) {
-        const std::uint32_t count = ByteReader(out.span().subspan(counter)).raw<std::uint32_t>() + 1;
-        std::memcpy(out.data() + counter, &count, sizeof count);
-    };
-    const std::size_t places = out.size();
-    out.raw(std::uint32_t{0});
-    std::optional<std::uint64_t> parent;
-    std::size_t children = 0;
+    const std::size_t start = out.size();
+    const std::uint64_t most = detail::saved_table_size(table.shape, table.row_size, rows.size(), rows.size());
+    detail::RowWriter writer(table, out.extend(static_cast<std::size_t>(most)));
     for (const auto& [key, row] : rows) {
-        if (nested && parent != key >> 32U) {
-            parent = key >> 32U;
-            count_one(places);
-            out.raw(static_cast<std::uint32_t>(*parent));
-            children = out.size();
-            out.raw(std::uint32_t{0});
-        }
-        count_one(nested ? children : places);
-        if (nested) out.raw(static_cast<std::uint32_t>(key));
-        if (!nested && table.shape != TableShape::bulk) out.raw(key);
-        out.bytes(row);
+        LOCKSTOW_ASSERT(row.size() == table.row_size);
+        writer.add(key, row.data());
     }
+    out.truncate(start + writer.finish());
 }
 
 template <class Map, class Value>
@@ -46,7 +32,8 @@ Status play_changes(StateImage& state, const FrameChanges& changes, bool forward
     for (const RowWrite& write : changes.rows) {
         const Bytes& row = forward ? write.after : write.before;
         if (write.table >= state.schema.size() || (!row.empty() && row.size() != state.schema[write.table].row_size)) {
-            return Error{"a change in frame " + std::to_string(changes.frame.value) + " does not fit the schema"};
+            return Error{"a change in frame " + std::to_string(changes.frame.value) + " does not fit the schema",
+                         ErrorCode::damaged};
         }
     }
     for (std::size_t i = 0; i < changes.rows.size(); ++i) {
@@ -59,7 +46,7 @@ Status play_changes(StateImage& state, const FrameChanges& changes, bool forward
         const std::optional<std::string>& value = forward ? write.after : write.before;
         set_or_erase(state.fields, write.path, value ? &*value : nullptr);
     }
-    state.frames_run = forward ? changes.frame + 1 : changes.frame;
+    state.frames_run = forward ? FrameCount::after(changes.frame) : FrameCount::before(changes.frame);
     return {};
 }
 
@@ -79,7 +66,7 @@ Result<StateImage> StateImage::from_snapshot(ByteSpan snapshot) {
     const auto parts = detail::open_snapshot(snapshot);
     if (!parts) return parts.error();
     auto stored_schema = decoded<Schema>(parts->schema);
-    if (!stored_schema) return Error{"the snapshot's schema is malformed"};
+    if (!stored_schema) return Error{"the snapshot's schema is malformed", ErrorCode::damaged};
     if (const Status status = check_schema(*stored_schema); !status) return status.error().in("the snapshot's schema");
 
     StateImage state{parts->header.frames_run, parts->header.hash, std::move(*stored_schema)};
@@ -89,7 +76,7 @@ Result<StateImage> StateImage::from_snapshot(ByteSpan snapshot) {
         detail::read_rows(in, table,
                           [&](std::uint64_t key, ByteSpan row) { rows.emplace_hint(rows.end(), key, to_bytes(row)); });
     }
-    if (!in.done()) return Error{"the snapshot's tables are malformed"};
+    if (!in.done()) return Error{"the snapshot's tables are malformed", ErrorCode::damaged};
     if (const Status status = detail::read_objects_section(parts->objects, state); !status) return status.error();
     return state;
 }

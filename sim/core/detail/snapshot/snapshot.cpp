@@ -36,10 +36,10 @@ std::optional<std::uint64_t> convert_field(const FieldSchema& from, const FieldS
 
 Status migrate_rows(const TableSchema& from, const TableSchema& to, ByteSpan default_row, RowImages& rows) {
     if ((from.shape == TableShape::children) != (to.shape == TableShape::children)) {
-        return Error{"it was stored with another kind of key"};
+        return Error{"it was stored with another kind of key", ErrorCode::invalid_state};
     }
     if (to.shape == TableShape::bulk && !rows.empty() && rows.rbegin()->first != rows.size() - 1) {
-        return Error{"it was stored with gaps between its keys"};
+        return Error{"it was stored with gaps between its keys", ErrorCode::invalid_state};
     }
     std::vector<std::pair<const FieldSchema*, const FieldSchema*>> shared;
     for (const FieldSchema& field : to.fields) {
@@ -51,7 +51,7 @@ Status migrate_rows(const TableSchema& from, const TableSchema& to, ByteSpan def
             const auto value = convert_field(*old, *field, old->read(row));
             if (value) field->write(converted, *value);
             if (!value || field->read(converted) != *value)
-                return Error{"a stored " + field->name + " does not fit its field"};
+                return Error{"a stored " + field->name + " does not fit its field", ErrorCode::invalid_state};
         }
         row = std::move(converted);
     }
@@ -64,25 +64,29 @@ Result<SnapshotParts> open_snapshot(ByteSpan bytes) {
     ByteReader in(bytes);
     SnapshotParts parts{in.raw<SnapshotHeader>()};
     const SnapshotHeader& header = parts.header;
-    if (!in.ok() || header.signature != SnapshotHeader::expected_signature) return Error{"this is not a snapshot"};
+    if (!in.ok() || header.signature != SnapshotHeader::expected_signature)
+        return Error{"this is not a snapshot", ErrorCode::bad_argument};
     if (header.version != SnapshotHeader::latest_version) {
-        return Error{"the snapshot has format version " + std::to_string(header.version) +
-                     ", which this build does not know"};
+        return Error{
+            "the snapshot has format version " + std::to_string(header.version) + ", which this build does not know",
+            ErrorCode::newer_format};
     }
-    if (header.size < sizeof header || header.size > bytes.size()) return Error{"the snapshot is cut short"};
+    if (header.size < sizeof header || header.size > bytes.size())
+        return Error{"the snapshot is cut short", ErrorCode::damaged};
     bytes = bytes.first(static_cast<std::size_t>(header.size));
     if (hash_bytes(bytes.subspan(checksummed_from)) != header.checksum) {
-        return Error{"the snapshot is damaged: its checksum does not match"};
+        return Error{"the snapshot is damaged: its checksum does not match", ErrorCode::damaged};
     }
-    if (header.frames_run > max_frames_run) {
+    if (header.frames_run.next() > max_frames_run) {
         return Error{"the snapshot is of frame " + std::to_string(header.frames_run.value) +
-                     ", and a match has at most " + std::to_string(max_frames_run.value)};
+                         ", and a match has at most " + std::to_string(max_frames_run.value),
+                     ErrorCode::over_limit};
     }
     in = ByteReader(bytes.subspan(sizeof header));
     parts.schema = in.bytes(header.schema_size);
     parts.tables = in.bytes(header.tables_size);
     parts.objects = in.rest();
-    if (!in.ok()) return Error{"the snapshot's parts do not fit in it"};
+    if (!in.ok()) return Error{"the snapshot's parts do not fit in it", ErrorCode::damaged};
     return parts;
 }
 
@@ -106,7 +110,7 @@ Status read_objects_section(ByteSpan section, StateImage& state) {
     ByteReader in(section);
     decode(in, state.objects);
     decode(in, state.fields);
-    if (!in.done()) return Error{"the snapshot's objects are malformed"};
+    if (!in.done()) return Error{"the snapshot's objects are malformed", ErrorCode::damaged};
     return {};
 }
 

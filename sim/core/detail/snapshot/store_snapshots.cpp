@@ -24,10 +24,12 @@ Status check_stored_tables(ByteSpan tables, const Schema& schema, bool values) {
                 if (field->read(row) >= (field->choices.empty() ? 2 : field->choices.size())) bad = field;
             }
         });
-        if (!in.ok()) return Error{"the snapshot's table " + table.name + " is malformed"};
-        if (bad != nullptr) return Error{"the snapshot has an impossible " + bad->name + " in table " + table.name};
+        if (!in.ok()) return Error{"the snapshot's table " + table.name + " is malformed", ErrorCode::damaged};
+        if (bad != nullptr)
+            return Error{"the snapshot has an impossible " + bad->name + " in table " + table.name,
+                         ErrorCode::invalid_state};
     }
-    if (!in.done()) return Error{"the snapshot has more rows than tables"};
+    if (!in.done()) return Error{"the snapshot has more rows than tables", ErrorCode::damaged};
     return {};
 }
 
@@ -60,7 +62,7 @@ std::size_t Store::save(std::span<std::uint8_t> buffer) const {
     const SnapshotHeader header{.hash = const_cast<Store*>(this)->hash(),
                                 .tables_size = tables_save_size(),
                                 .schema_size = static_cast<std::uint32_t>(schema_bytes_.size()),
-                                .frames_run = frame_};
+                                .frames_run = FrameCount::before(frame_)};
     const std::size_t size = sizeof header + schema_bytes_.size() + tables_save_size() + objects.size();
     if (size > buffer.size()) return 0;
     std::uint8_t* out = std::copy(schema_bytes_.begin(), schema_bytes_.end(), buffer.data() + sizeof header);
@@ -101,7 +103,7 @@ Status Store::restore(ByteSpan snapshot) {
     if (Status status = check_stored_tables(parts->tables, schema_, false); !status) return status;
     open_record();
     fill_tables(parts->tables);
-    frame_ = parts->header.frames_run;
+    frame_ = parts->header.frames_run.next();
     for (auto client = clients_.rbegin(); client != clients_.rend(); ++client) (*client)->rebuild_indexes();
     start(frame_);
     return {};
@@ -129,7 +131,7 @@ Status Store::load(ByteSpan snapshot) {
 }
 
 Status Store::load_checked(const detail::SnapshotParts& parts, const StateImage& objects) {
-    seal();
+    hash_written_rows();
     ByteWriter old_objects;
     capture_objects(old_objects);
     std::vector<std::pair<Hash, std::uint32_t>> old_tables;
@@ -137,7 +139,7 @@ Status Store::load_checked(const detail::SnapshotParts& parts, const StateImage&
         old_tables.emplace_back(table->sum_, table->latest_entry_);
         table->swap_spare();
     }
-    const Frame old_frame = std::exchange(frame_, parts.header.frames_run);
+    const Frame old_frame = std::exchange(frame_, parts.header.frames_run.next());
     // What the clients write goes into a record of its own, so that a failure leaves the journal as it was.
     detail::FrameRecord loading;
     const detail::OpenFrame old_open = std::exchange(open_, {.record = &loading});

@@ -51,6 +51,7 @@ Gate::Gate(const World& world, Store& store, ContentPtr content, const WorldSett
                              static_cast<std::uint16_t>(settings.cheats)};
     state.counters.edit().random = Random::stream(settings.seed, "traits");
     store.add_client(*this);
+    store.add_track(*this);
 }
 
 LOCKSTOW_INLINE void Gate::prefetch(ActorId actor) const {
@@ -206,9 +207,9 @@ Hash Gate::sum() const {
            state.spawners.sum();
 }
 
-void Gate::frame_hashed(Hash hash) {
-    FrameLogs& logs = state.store.logs();
-    if ((std::exchange(timers_fired_, false) || logs.outcomes.size() != 0) && sum() != hash) logs.track_hash = sum();
+std::optional<Hash> Gate::frame_hash() {
+    const bool written = std::exchange(timers_fired_, false) || state.store.logs().outcomes.size() != 0;
+    return written ? std::optional(sum()) : std::nullopt;
 }
 
 void Gate::rebuild_indexes() {
@@ -221,7 +222,7 @@ void Gate::rebuild_indexes() {
     latest_events = 0;
 }
 
-std::string Gate::cause_text(ByteSpan commands) const {
+std::string Gate::command_text(ByteSpan commands) const {
     ByteReader in(commands);
     LoggedCommand logged;
     LOCKSTOW_ASSERT(read_logged(in, logged) && logged.command);

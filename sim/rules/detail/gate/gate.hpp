@@ -5,7 +5,7 @@
 namespace lockstow::rules {
 
 /// The one way into the rules: it checks who is asking, runs the command under a savepoint, and logs it.
-class Gate final : public StoreClient, public CausePrinter {
+class Gate final : public StoreClient, public CommandTrack {
 public:
     Gate(const World& world, Store& store, ContentPtr content, const WorldSettings& settings);
 
@@ -42,8 +42,8 @@ private:
     Status validate() override { return check_invariants(state); }
     void rebuild_indexes() override;
     void frame_ending() override { fire_due_timers(nullptr); }
-    void frame_hashed(Hash hash) override;
-    [[nodiscard]] std::string cause_text(ByteSpan commands) const override;
+    std::optional<Hash> frame_hash() override;
+    [[nodiscard]] std::string command_text(ByteSpan commands) const override;
 
     void fire_due_timers(const Answers* recorded) {
         if (state.due.size() != 0 && !state.due.of(state.store.frame()).empty()) fire_timers(recorded);

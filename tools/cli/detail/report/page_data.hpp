@@ -39,7 +39,7 @@ public:
     explicit Timeline(Dictionary& words) : words_(words) {}
 
     /// What follows is so once `frames_run` frames have run.
-    void move_to(Frame frames_run) { now_ = frames_run; }
+    void move_to(FrameCount frames_run) { now_ = frames_run.next(); }
     /// What the cells that follow are put down to; it may be empty.
     void set_cause(std::string_view cause) { next_cause_ = cause; }
     /// Replaces all of a row's cells, and writes those that differ. The first word of `row` is its kind.

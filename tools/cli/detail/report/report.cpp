@@ -132,7 +132,8 @@ private:
             if (used_bytes_ + words_.bytes() + timeline.encoded().size() > max_page_data_bytes) {
                 return Error{
                     fmt::format("{}: by frame {} the page would pass {} MiB; choose fewer frames with --from and --to",
-                                replay.name(), frame->frame.value, max_page_data_bytes >> 20U)};
+                                replay.name(), frame->frame.value, max_page_data_bytes >> 20U),
+                    ErrorCode::over_limit};
             }
             if (progress) progress(now - held.first, held.last - held.first);
         }
@@ -155,7 +156,8 @@ Result<Span> chosen_window(const Call& call, const std::vector<Replay>& replays)
     if (call.has("--to")) window.last = std::min(whole.last, Frame{call.number<std::uint32_t>("--to")} + 1);
     if (window.first < window.last || whole.first == whole.last) return window.first < window.last ? window : whole;
     return Error{fmt::format("--from and --to leave none of the recorded frames, which are {} to {}", whole.first.value,
-                             whole.last.value - 1)};
+                             whole.last.value - 1),
+                 ErrorCode::bad_argument};
 }
 
 Result<Report> write_report(const Call& call) {
@@ -168,7 +170,8 @@ Result<Report> write_report(const Call& call) {
     if (const Status safe = check_not_an_input(output, inputs); !safe) return safe.error();
     if (std::max(replays.front().first_frame(), replays.back().first_frame()) >
         std::min(replays.front().end_frame(), replays.back().end_frame())) {
-        return Error{fmt::format("{} and {} have no frame in common", replays.front().name(), replays.back().name())};
+        return Error{fmt::format("{} and {} have no frame in common", replays.front().name(), replays.back().name()),
+                     ErrorCode::bad_argument};
     }
     const Result<Span> window = chosen_window(call, replays);
     if (!window) return window.error();
@@ -183,7 +186,7 @@ Result<Report> write_report(const Call& call) {
 
     PageBuilder builder(call, *window);
     for (const Replay& replay : replays) {
-        if (const Status added = builder.add_side(replay); !added) return Error{added.error().message + finding};
+        if (const Status added = builder.add_side(replay); !added) return added.error().followed_by(finding);
     }
     const auto sink = atomic_file_sink(output);
     if (!sink) return sink.error();

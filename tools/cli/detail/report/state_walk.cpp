@@ -28,10 +28,10 @@ StateWalk::StateWalk(const Replay& replay, const Engine& engine, Timeline& out)
 }
 
 Status StateWalk::start(Frame from) {
-    const Keyframe& keyframe = replay_.keyframe_before(from);
+    const Keyframe& keyframe = replay_.keyframe_before(FrameCount::before(from));
     if (Status loaded = load(keyframe); !loaded) return loaded;
-    reader_.emplace(replay_, keyframe.frames_run, ReadChanges::yes);
-    while (state_.frames_run < from && step(replay_.end_frame()) != nullptr) {
+    reader_.emplace(replay_, keyframe.frames_run.next(), ReadChanges::yes);
+    while (state_.frames_run.next() < from && step(replay_.end_frame()) != nullptr) {
     }
     writing_ = true;
     out_.move_to(state_.frames_run);
@@ -43,9 +43,9 @@ const RecordedFrame* StateWalk::step(Frame end) {
     const RecordedFrame* const frame = reader_->next();
     status_ = reader_->status();
     if (frame == nullptr || frame->frame >= end) return nullptr;
-    if (writing_) out_.move_to(frame->frame + 1);
+    if (writing_) out_.move_to(FrameCount::after(frame->frame));
     status_ = follow(*frame);
-    state_.frames_run = frame->frame + 1;
+    state_.frames_run = FrameCount::after(frame->frame);
     state_.hash = frame->hash;
     return status_ ? frame : nullptr;
 }
@@ -69,8 +69,8 @@ Status StateWalk::follow(const RecordedFrame& frame) {
     } else if (state() != nullptr && frame.hash != state_.hash) {
         unknown_because_ = "This build cannot play this recording";
     }
-    const Keyframe& keyframe = replay_.keyframe_before(frame.frame + 1);
-    if (state() != nullptr || keyframe.frames_run != frame.frame + 1 || keyframe.resync) return {};
+    const Keyframe& keyframe = replay_.keyframe_before(FrameCount::after(frame.frame));
+    if (state() != nullptr || keyframe.frames_run != FrameCount::after(frame.frame) || keyframe.resync) return {};
     out_.set_cause("");
     return load(keyframe);
 }

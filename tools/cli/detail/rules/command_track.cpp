@@ -22,7 +22,7 @@ Result<ContentPtr> content_for(const Replay& replay, const std::optional<std::st
 const Keyframe& keyframe_for(const Replay& replay, Frame first) {
     const std::vector<Keyframe>& all = replay.keyframes();
     return *std::find_if(all.rbegin(), all.rend(),
-                         [&](const Keyframe& keyframe) { return keyframe.frames_run <= first; });
+                         [&](const Keyframe& keyframe) { return keyframe.frames_run.next() <= first; });
 }
 
 /// Brings a playback to a keyframe without judging its hashes, which before a resynchronisation are likely wrong.
@@ -32,7 +32,7 @@ Status wind_to(Playback& playback, const Keyframe& keyframe) {
     while (loadable->resync && loadable != &replay.keyframes().front())
         loadable = &replay.keyframe_before(loadable->frames_run);
     if (Status found = playback.seek(loadable->frames_run); !found) return found;
-    while (playback.peek() != nullptr && playback.peek()->frame < keyframe.frames_run) playback.run();
+    while (playback.peek() != nullptr && playback.peek()->frame < keyframe.frames_run.next()) playback.run();
     return playback.status();
 }
 
@@ -67,7 +67,7 @@ Status CommandTrack::start(const Engine& engine, const Keyframe& keyframe) {
     stage_ = std::move(*stage);
     recorded_hash_ = stage_->world().hash();
     if (!replay_.header().game.inputs_are_commands) {
-        reader_.emplace(replay_, keyframe.frames_run);
+        reader_.emplace(replay_, keyframe.frames_run.next());
         return {};
     }
     const bool is_rules_game = replay_.header().game.id == RulesGame::id;

@@ -52,7 +52,8 @@ Result<Divergence> bisect_with(const Call& call, const Replay& replay) {
     if (!other) return other.error();
     const Json answer = Json::parse(other->output).value_or(Json());
     if (answer[other->found_something ? "side" : "kind"].value().index() == 0) {
-        return Error{fmt::format("`{}` did not answer as a Lockstow command line does", command)};
+        return Error{fmt::format("`{}` did not answer as a Lockstow command line does", command),
+                     ErrorCode::unsupported};
     }
     if (other->found_something) {
         const Result<Replay> side = read_side(side_path, command);
@@ -86,7 +87,7 @@ Result<Divergence> bisect_as_asked(const Call& call, const std::vector<Replay>& 
 Result<Report> run_bisect(const Call& call) {
     const bool own_build = call.has("--content") || call.has("--save-side");
     if (call.has("B") ? own_build || call.has("--with") : own_build && call.has("--with")) {
-        return Error{"give only one of a second recording, --content and --with"};
+        return Error{"give only one of a second recording, --content and --with", ErrorCode::bad_argument};
     }
     const Result<std::vector<Replay>> replays = open_a_and_b(call);
     if (!replays) return replays.error();
@@ -95,8 +96,11 @@ Result<Report> run_bisect(const Call& call) {
     if (call.has("--save-side")) return save_side(call, replays->front(), *options);
     const Result<Divergence> divergence = bisect_as_asked(call, *replays, *options);
     if (!divergence) return divergence.error();
-    return noting_incomplete(
-        {divergence->found() ? Exit::finding : Exit::ok, divergence->text(), divergence_json(*divergence)}, *replays);
+    Report report{divergence->found() ? Exit::finding : Exit::ok, divergence->text(), divergence_json(*divergence)};
+    for (const std::string& side : divergence->sides_without_changes) {
+        report.text += fmt::format("To ask that build, run `bisect {} --with BUILD`.\n", side);
+    }
+    return noting_incomplete(std::move(report), *replays);
 }
 
 Result<Report> run_selftest(const Call& call) {

@@ -14,7 +14,8 @@ Result<Report> run_excerpt(const Call& call) {
     if (!replay) return replay.error();
     const Frame from = std::max(Frame{call.number<std::uint32_t>("--from")}, replay->first_frame());
     const Frame end = call.has("--to") ? Frame{call.number<std::uint32_t>("--to") + 1} : replay->end_frame();
-    if (from >= std::min(end, replay->end_frame())) return Error{"it has no frames in that range"}.in(replay->name());
+    if (from >= std::min(end, replay->end_frame()))
+        return Error{"it has no frames in that range", ErrorCode::not_found}.in(replay->name());
     Result<Playback> playback = Playback::open(*replay, call.program().engine);
     if (!playback) return playback.error();
     auto sink = atomic_file_sink(output);
@@ -34,7 +35,8 @@ Result<Report> run_excerpt(const Call& call) {
         playback->run();
         if (!playback->agrees_with(*frame)) {
             return Error{fmt::format("{}: this build does not give the recorded state at frame {}; `bisect` says why",
-                                     replay->name(), frame->frame.value)};
+                                     replay->name(), frame->frame.value),
+                         ErrorCode::mismatch};
         }
         progress(frame->frame.value, end.value);
         if (!recorder) continue;
@@ -42,7 +44,7 @@ Result<Report> run_excerpt(const Call& call) {
         ++frames;
     }
     if (!playback->status()) return playback->status().error();
-    if (!recorder) return Error{"it has no frames in that range"}.in(replay->name());
+    if (!recorder) return Error{"it has no frames in that range", ErrorCode::not_found}.in(replay->name());
     if (Status finished = recorder->finish(); !finished) return finished.error();
     Report report{Exit::ok, fmt::format("{}: {}, with changes\n", output, counted(frames, "frame")),
                   Json::object().set("frames", frames)};

@@ -17,7 +17,7 @@ Result<MatchSetup> generated_setup(const Call& call) {
         setup.settings =
             settings(call.number<std::uint32_t>(call.has("--actors") ? "--actors" : "--players"), setup.content);
     } else if (call.has("--actors")) {
-        return Error{"--actors: this game has no random_play_settings"};
+        return Error{"--actors: this game has no random_play_settings", ErrorCode::unsupported};
     }
     return setup;
 }
@@ -42,7 +42,7 @@ Result<Report> run_generate(const Call& call) {
     std::uint64_t refused = 0;
     for (std::uint64_t frame = 0; frame < frames && recorder.status(); ++frame) {
         const std::optional<Inputs> inputs = random.next(game);
-        if (!inputs) return Error{"this game has no random_input, which `generate` needs"};
+        if (!inputs) return Error{"this game has no random_input, which `generate` needs", ErrorCode::unsupported};
         game.advance(*inputs);
         recorder.record(*inputs);
         for (const std::uint8_t outcome : game.store().latest_logs().outcomes.span()) {

@@ -13,21 +13,21 @@ Option state_frame_option() {
     return frame_option("--frame", "The state after this frame has run; by default, the last");
 }
 
-Frame frames_run_of(const Call& call, Frame end) {
-    return call.has("--frame") ? Frame{call.number<std::uint32_t>("--frame") + 1} : end;
+FrameCount frames_run_of(const Call& call, FrameCount end) {
+    return call.has("--frame") ? FrameCount::after(Frame{call.number<std::uint32_t>("--frame")}) : end;
 }
 
-Json frame_json(Frame frames_run) { return frames_run == Frame{} ? Json() : Json(frames_run.value - 1); }
+Json frame_json(FrameCount frames_run) { return frames_run == FrameCount{} ? Json() : Json(frames_run.last().value); }
 
-std::string frame_text(Frame frames_run) {
-    return frames_run == Frame{} ? "the start" : fmt::format("frame {}", frames_run.value - 1);
+std::string frame_text(FrameCount frames_run) {
+    return frames_run == FrameCount{} ? "the start" : fmt::format("frame {}", frames_run.last().value);
 }
 
 Result<Report> run_dump(const Call& call) {
     const Engine& engine = call.program().engine;
     const Result<Replay> replay = Replay::open(call.text("REPLAY"));
     if (!replay) return replay.error();
-    const Frame frames_run = frames_run_of(call, replay->end_frame());
+    const FrameCount frames_run = frames_run_of(call, replay->end());
     const Result<StateImage> state = recorded_state(*replay, engine, frames_run);
     if (!state) return state.error();
 
@@ -56,7 +56,7 @@ Result<Report> run_diff(const Call& call) {
     if (!replays) return replays.error();
     const Replay& a = replays->front();
     const Replay& b = replays->back();
-    const Frame frames_run = frames_run_of(call, std::min(a.end_frame(), b.end_frame()));
+    const FrameCount frames_run = frames_run_of(call, std::min(a.end(), b.end()));
     const Result<StateImage> state_a = recorded_state(a, engine, frames_run);
     if (!state_a) return state_a.error();
     const Result<StateImage> state_b = recorded_state(b, engine, frames_run);

@@ -48,12 +48,15 @@ Result<std::vector<TestFile>> find_test_files(const std::vector<std::string>& pa
                 if (!hidden && is_test_file(entry->path())) add(entry->path(), false);
             }
         } else if (!error) {
-            if (!is_test_file(path)) return Error{"not a folder, a scenario (.scn) or a golden replay (.lsr)"}.in(path);
+            if (!is_test_file(path))
+                return Error{"not a folder, a scenario (.scn) or a golden replay (.lsr)", ErrorCode::bad_argument}.in(
+                    path);
             add(path, true);
         }
-        if (error) return Error{"cannot read: " + error.message()}.in(path);
+        if (error) return Error{"cannot read: " + error.message(), ErrorCode::io}.in(path);
     }
-    if (found.empty()) return Error{"no scenario (.scn) or golden replay (.lsr) is in there"}.in(paths.front());
+    if (found.empty())
+        return Error{"no scenario (.scn) or golden replay (.lsr) is in there", ErrorCode::not_found}.in(paths.front());
     std::vector<TestFile> files;
     files.reserve(found.size());
     for (auto& entry : found) files.push_back(std::move(entry.second));
@@ -67,7 +70,7 @@ Status keep_shard(std::vector<TestFile>& files, const std::string& shard) {
     const std::string index = shard.substr(0, slash);
     const std::string count = slash == std::string::npos ? "" : shard.substr(slash + 1);
     if (!number.check(index) || !number.check(count) || std::stoul(index) > std::stoul(count)) {
-        return Error{fmt::format("--shard: \"{}\" is not I/N, with I from 1 to N", shard)};
+        return Error{fmt::format("--shard: \"{}\" is not I/N, with I from 1 to N", shard), ErrorCode::bad_argument};
     }
     std::vector<TestFile> kept;
     for (std::size_t at = std::stoul(index) - 1; at < files.size(); at += std::stoul(count)) kept.push_back(files[at]);
@@ -98,7 +101,8 @@ Result<std::vector<CaseResult>> test_golden(const Call& call, const TestFile& fi
 TestedFile test_file(const Call& call, const TestFile& file, std::size_t jobs) {
     const auto start = std::chrono::steady_clock::now();
     TestedFile tested{file.path};
-    Result<std::vector<CaseResult>> cases = Error{"this build cannot run scenarios"}.in(file.path);
+    Result<std::vector<CaseResult>> cases =
+        Error{"this build cannot run scenarios", ErrorCode::unsupported}.in(file.path);
     if (has_extension(file.path, ".lsr")) {
         cases = test_golden(call, file, jobs, tested.blessed);
     } else if (call.program().rules.run_scenario) {
@@ -141,7 +145,7 @@ Result<Report> run_test(const Call& call) {
     Result<std::vector<TestFile>> files = find_test_files(call.texts("PATH"));
     if (!files) return files.error();
     if (call.has("--junit") && (is_test_file(call.text("--junit")) || call.text("--junit").ends_with(".toml"))) {
-        return Error{"--junit: give the report a name of its own, such as results.xml"};
+        return Error{"--junit: give the report a name of its own, such as results.xml", ErrorCode::bad_argument};
     }
     if (Status kept = keep_shard(*files, call.text("--shard")); !kept) return kept.error();
     std::vector<TestedFile> tested(files->size());

@@ -28,10 +28,14 @@ Verified verify_file(const Call& call, const std::string& path, std::size_t jobs
     } else if (const Status playable = engine.plays(*replay);
                !playable && can_run_commands && can_run_commands(replay->header())) {
         if (!again)
-            return {Error{playable.error().message + "; `verify --commands` checks its commands in the rules alone"}};
+            return {playable.error().followed_by("; `verify --commands` checks its commands in the rules alone")};
         options->track = Track::commands;
     }
-    return {(again ? resimulate : lockstow::verify)(*replay, engine, *options, progress), replay->complete()};
+    Result<Verdict> verdict = (again ? resimulate : lockstow::verify)(*replay, engine, *options, progress);
+    if (!verdict && verdict.error().code == ErrorCode::other_rules_version) {
+        return {verdict.error().followed_by("; `verify --resimulate` compares outcomes and events instead of hashes")};
+    }
+    return {std::move(verdict), replay->complete()};
 }
 
 std::string verified_text(const Call& call, const std::string& path, const Verified& file) {
@@ -68,11 +72,11 @@ Result<Report> run_verify(const Call& call) {
     Report report;
     Verdict all;
     Json each = Json::list();
-    std::string errors;
+    std::optional<Error> errors;
     for (std::size_t index = 0; index < paths.size(); ++index) {
         const Result<Verdict>& verdict = files[index].verdict;
         if (!verdict) {
-            errors += (errors.empty() ? "" : "\n") + verdict.error().message;
+            errors = errors ? errors->followed_by("\n" + verdict.error().message) : verdict.error();
             continue;
         }
         call.print(verified_text(call, paths[index], files[index]));
@@ -80,7 +84,7 @@ Result<Report> run_verify(const Call& call) {
         if (all.ok()) all = {all.frames, verdict->first_bad_frame, verdict->finding};
         all.frames += verdict->frames;
     }
-    if (!errors.empty()) return Error{errors};
+    if (errors) return *errors;
     return Report{all.ok() ? Exit::ok : Exit::finding, "", verdict_json(all).set("files", std::move(each))};
 }
 

@@ -1,5 +1,5 @@
 #include <lockstow/replay/detail/format/columns.hpp>
-#include <lockstow/replay/detail/format/outline.hpp>
+#include <lockstow/replay/detail/format/index.hpp>
 #include <lockstow/sim/core/wire.hpp>
 
 #include <algorithm>
@@ -39,7 +39,8 @@ bool read_fields(ChunkReader& chunks, T& value) {
 Status read_header(OpenReplay& replay) {
     ChunkReader chunks(*replay.source, preamble_size);
     if (!chunks.next()) {
-        return chunks.status() ? Error{"cut short inside its header"}.in(replay.source->name()) : chunks.status();
+        return chunks.status() ? Error{"cut short inside its header", ErrorCode::damaged}.in(replay.source->name())
+                               : chunks.status();
     }
     HeaderFields fields;
     if (chunks.head().kind != ChunkKind::header) chunks.fail("the header is missing");
@@ -55,7 +56,7 @@ Status read_header(OpenReplay& replay) {
     return chunks.status();
 }
 
-/// Takes the outline from the index, if there is one that can be trusted.
+/// Reads the index chunk, if there is one that can be trusted.
 bool read_index(OpenReplay& replay) {
     const Source& source = *replay.source;
     if (source.size() < replay.body_offset + end_chunk_size) return false;
@@ -69,9 +70,9 @@ bool read_index(OpenReplay& replay) {
         return false;
     }
     ByteReader in(payload.span());
-    decode(in, replay.outline);
+    decode(in, replay.index);
     if (in.rest().size() >= sizeof(Hash)) replay.stored_hash = in.raw<Hash>();
-    return replay.complete = in.ok() && replay.outline.end_frame <= max_frames_run;
+    return replay.complete = in.ok() && replay.index.end_frame <= max_frames_run;
 }
 
 /// `offset` is where the last stream of frames begins. Damage in it is left for those who read those frames.
@@ -82,41 +83,41 @@ void read_last_hash(OpenReplay& replay, std::uint64_t offset) {
     while (chunks.next()) {
         if (!holds_frames(chunks.head().kind) || !chunks.read_payload(payload)) continue;
         columns.start(chunks.head(), payload.span());
-        while (const RecordedFrame* frame = columns.next()) replay.outline.last_hash = frame->hash;
+        while (const RecordedFrame* frame = columns.next()) replay.index.last_hash = frame->hash;
     }
 }
 
 Status scan(OpenReplay& replay) {
     ChunkReader chunks(*replay.source, replay.body_offset);
-    Outliner outliner(replay.header.first_frame);
+    IndexBuilder builder(replay.header.first_frame);
     std::optional<std::uint64_t> last_frames;
     while (!replay.complete && chunks.next()) {
         const ChunkHead& head = chunks.head();
-        outliner.note(head, chunks.offset());
+        builder.note(head, chunks.offset());
         if (head.kind == ChunkKind::frames) last_frames = chunks.offset();
-        if (head.kind == ChunkKind::mark) read_fields(chunks, outliner.outline().marks.emplace_back());
+        if (head.kind == ChunkKind::mark) read_fields(chunks, builder.index().marks.emplace_back());
         replay.complete = head.kind == ChunkKind::end;
     }
     if (!chunks.status()) return chunks.status();
     if (replay.complete && chunks.end_offset() != replay.source->size()) {
         return replay.source->damaged(chunks.end_offset(), "more bytes follow the replay's end");
     }
-    replay.outline = std::move(outliner.outline());
-    replay.outline.last_hash = replay.header.start_hash;
+    replay.index = std::move(builder.index());
+    replay.index.last_hash = replay.header.start_hash;
     if (last_frames) read_last_hash(replay, *last_frames);
     return {};
 }
 
 }  // namespace
 
-Outliner::Outliner(Frame first_frame) {
-    outline_.end_frame = first_frame;
-    outline_.keyframes.reserve(max_index_entries);
-    outline_.waypoints.reserve(max_index_entries);
+IndexBuilder::IndexBuilder(Frame first_frame) {
+    index_.end_frame = first_frame;
+    index_.keyframes.reserve(max_index_entries);
+    index_.seek_points.reserve(max_index_entries);
 }
 
 template <class Entry>
-void Outliner::add(std::vector<Entry>& entries, Spacing& spacing, const Entry& entry) {
+void IndexBuilder::add(std::vector<Entry>& entries, Spacing& spacing, const Entry& entry) {
     if (spacing.seen++ % spacing.stride != 0) return;
     if (entries.size() == max_index_entries) {
         for (std::size_t i = 1; i < max_index_entries / 2; ++i) entries[i] = entries[2 * i];
@@ -126,20 +127,21 @@ void Outliner::add(std::vector<Entry>& entries, Spacing& spacing, const Entry& e
     entries.push_back(entry);
 }
 
-void Outliner::note(const ChunkHead& head, std::uint64_t offset) {
+void IndexBuilder::note(const ChunkHead& head, std::uint64_t offset) {
     if (holds_frames(head.kind)) {
         const Frame end = head.frame + head.count;
-        if (end <= outline_.end_frame) return;
-        outline_.frames += end - std::max(head.frame, outline_.end_frame);
-        outline_.end_frame = end;
+        if (end <= index_.end_frame) return;
+        index_.frames += end - std::max(head.frame, index_.end_frame);
+        index_.end_frame = end;
         if (head.kind == ChunkKind::frames && after_frames_.offset != 0) {
-            add(outline_.waypoints, waypoint_spacing_, after_frames_);
+            add(index_.seek_points, seek_point_spacing_, after_frames_);
         }
         after_frames_ = {end, offset + sizeof head + head.stored_size,
                          hash_part(after_frames_.chain, end.value, head.checksum)};
     } else if (head.kind == ChunkKind::keyframe || head.kind == ChunkKind::resync || head.kind == ChunkKind::more) {
-        if (head.kind != ChunkKind::more) unfinished_ = {head.frame, offset, head.kind == ChunkKind::resync};
-        if (head.count == 0) add(outline_.keyframes, keyframe_spacing_, unfinished_);
+        if (head.kind != ChunkKind::more)
+            unfinished_ = {FrameCount::before(head.frame), offset, head.kind == ChunkKind::resync};
+        if (head.count == 0) add(index_.keyframes, keyframe_spacing_, unfinished_);
     }
 }
 
@@ -157,13 +159,14 @@ Result<std::shared_ptr<const OpenReplay>> OpenReplay::open(std::unique_ptr<Sourc
                                        "its index is of another version of the format");
     }
 
-    Outline& outline = replay->outline;
+    ReplayIndex& index = replay->index;
     const Frame first = replay->header.first_frame;
     // A keyframe or a mark is written ahead of the chunk with its frame, which a crash may have lost.
-    std::erase_if(outline.keyframes, [&](const Keyframe& keyframe) { return keyframe.frames_run > outline.end_frame; });
-    std::erase_if(outline.marks, [&](const Mark& mark) { return mark.frame < first; });
-    if (outline.keyframes.empty() || outline.keyframes.front().frames_run != first) {
-        return Error{"cut short inside its starting state"}.in(replay->source->name());
+    std::erase_if(index.keyframes,
+                  [&](const Keyframe& keyframe) { return keyframe.frames_run.next() > index.end_frame; });
+    std::erase_if(index.marks, [&](const Mark& mark) { return mark.frame < first; });
+    if (index.keyframes.empty() || index.keyframes.front().frames_run.next() != first) {
+        return Error{"cut short inside its starting state", ErrorCode::damaged}.in(replay->source->name());
     }
     return replay;
 }

@@ -6,7 +6,7 @@
 namespace lockstow::detail {
 
 /// A place between two streams of frames, where reading can begin.
-struct Waypoint {
+struct SeekPoint {
     Frame frame;  ///< every earlier frame is before `offset`, and every other after it
     std::uint64_t offset = 0;
     Hash chain = 0;  ///< over the checksums of all earlier frames
@@ -16,26 +16,26 @@ struct Waypoint {
 
 /// All that is known of a replay without reading its frames. The index chunk holds one; without that, the chunks'
 /// heads give the same.
-struct Outline {
+struct ReplayIndex {
     Frame end_frame;
     std::uint32_t frames = 0;
     Hash last_hash = 0;
     std::vector<Keyframe> keyframes;
-    std::vector<Waypoint> waypoints;
+    std::vector<SeekPoint> seek_points;
     std::vector<Mark> marks;
 
-    LOCKSTOW_SERIALIZE(end_frame, frames, last_hash, keyframes, waypoints, marks)
+    LOCKSTOW_SERIALIZE(end_frame, frames, last_hash, keyframes, seek_points, marks)
 };
 
-/// Finds an outline's keyframes, waypoints and frame counts in chunk heads. In a long replay it keeps every second,
+/// Finds an index's keyframes, seek points and frame counts in chunk heads. In a long replay it keeps every second,
 /// then every fourth, and so on, so its memory is fixed.
-class Outliner {
+class IndexBuilder {
 public:
-    explicit Outliner(Frame first_frame);
+    explicit IndexBuilder(Frame first_frame);
 
     /// Takes each chunk in the file's order.
     void note(const ChunkHead& head, std::uint64_t offset);
-    Outline& outline() { return outline_; }
+    ReplayIndex& index() { return index_; }
 
 private:
     struct Spacing {
@@ -46,11 +46,11 @@ private:
     template <class Entry>
     static void add(std::vector<Entry>& entries, Spacing& spacing, const Entry& entry);
 
-    Outline outline_;
+    ReplayIndex index_;
     Keyframe unfinished_;
     Spacing keyframe_spacing_;
-    Spacing waypoint_spacing_;
-    Waypoint after_frames_;
+    Spacing seek_point_spacing_;
+    SeekPoint after_frames_;
 };
 
 struct OpenReplay {
@@ -58,7 +58,7 @@ struct OpenReplay {
     std::uint32_t version = 0;
     ReplayHeader header;
     std::uint64_t body_offset = 0;  ///< of the first chunk after the header
-    Outline outline;
+    ReplayIndex index;
     bool complete = false;
     std::optional<Hash> stored_hash;  ///< `chain_stored` over all chunks before the index, if that holds it
 
