@@ -1,12 +1,12 @@
 cmake_minimum_required(VERSION 3.21)
 project(lockstow VERSION 0.1.0 DESCRIPTION "Deterministic lockstep simulation with replay" LANGUAGES CXX)
 
-option(LOCKSTOW_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
+option(LOCKSTOW_WERROR "Treat warnings as errors" OFF)
 option(LOCKSTOW_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(LOCKSTOW_TOOLS "Build the lockstow program, the benchmarks and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(LOCKSTOW_INSTALL "Make the rules for cmake --install" ${PROJECT_IS_TOP_LEVEL})
 option(LOCKSTOW_ENET "Build the UDP transport, and the verbs that need it" ON)
-option(LOCKSTOW_HEADER_ONLY_DEPENDENCIES "Compile fmt and toml++ from their headers, for other toolchains" OFF)
+option(LOCKSTOW_HEADER_ONLY_DEPENDENCIES "Compile fmt from its headers, for other toolchains" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
     if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

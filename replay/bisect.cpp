@@ -3,7 +3,7 @@
 #include <lockstow/replay/detail/compare/frame_pairs.hpp>
 #include <lockstow/replay/detail/compare/own_side.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,7 +1,6 @@
 #include <lockstow/replay/files.hpp>
+#include <lockstow/sim/core/detail/files/paths.hpp>
 
-#include <array>
-#include <cerrno>
 #include <cstdio>
 #include <filesystem>
 #include <random>
@@ -9,15 +8,6 @@
 namespace lockstow {
 
 namespace {
-
-struct CloseFile {
-    void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
-};
-using File = std::unique_ptr<std::FILE, CloseFile>;
-
-Error last_file_error(const std::string& path, const char* action) {
-    return Error{std::string(action) + ": " + std::generic_category().message(errno), ErrorCode::io}.in(path);
-}
 
 class FileSink : public Sink {
 public:
@@ -78,7 +68,7 @@ private:
 }  // namespace
 
 Result<std::unique_ptr<Sink>> file_sink(const std::string& path) {
-    File file(std::fopen(path.c_str(), "wb"));
+    File file = open_file(path_of(path), "wb");
     if (!file) return last_file_error(path, "cannot write");
     return std::make_unique<FileSink>(std::move(file), path);
 }
@@ -86,14 +76,15 @@ Result<std::unique_ptr<Sink>> file_sink(const std::string& path) {
 Result<std::unique_ptr<Sink>> atomic_file_sink(const std::string& path) {
     namespace fs = std::filesystem;
     std::error_code error;
-    const fs::file_status existing = fs::status(path, error);
+    const fs::path given = path_of(path);
+    const fs::file_status existing = fs::status(given, error);
     // A rename would put a plain file in the place of a device or a pipe.
     if (path.empty() || (fs::exists(existing) && !fs::is_regular_file(existing))) return file_sink(path);
 
-    fs::path target = fs::canonical(path, error);
-    if (error) target = path;
+    fs::path target = fs::canonical(given, error);
+    if (error) target = given;
     const fs::path temporary = target.parent_path() / (".lockstow-" + std::to_string(std::random_device()()));
-    File file(std::fopen(temporary.string().c_str(), "wb"));
+    File file = open_file(temporary, "wb");
     if (!file) return last_file_error(path, "cannot write");
     if (fs::exists(existing)) fs::permissions(temporary, existing.permissions(), error);
     return std::make_unique<ReplacingSink>(std::move(file), path, temporary, target);
@@ -106,20 +97,6 @@ Status replace_file(const std::string& path, ByteSpan bytes) {
     if (!sink) return sink.error();
     if (Status written = (*sink)->write(bytes); !written) return written;
     return (*sink)->close();
-}
-
-Result<std::string> read_whole_file(const std::string& path, std::size_t max_size) {
-    const File file(std::fopen(path.c_str(), "rb"));
-    if (!file) return last_file_error(path, "cannot read");
-    std::string text;
-    std::array<char, 16384> block{};
-    while (std::feof(file.get()) == 0) {
-        text.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
-        if (std::ferror(file.get()) != 0) return last_file_error(path, "cannot read");
-        if (text.size() > max_size)
-            return Error{"longer than " + std::to_string(max_size) + " bytes", ErrorCode::over_limit}.in(path);
-    }
-    return text;
 }
 
 }  // namespace lockstow

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <lockstow/sim/core/bytes.hpp>
+#include <lockstow/sim/core/detail/files/read_file.hpp>
 #include <lockstow/sim/core/result.hpp>
 
 #include <memory>
@@ -26,7 +27,5 @@ std::unique_ptr<Sink> memory_sink(Bytes& bytes);
 
 /// Replaces a file atomically or not at all.
 Status replace_file(const std::string& path, ByteSpan bytes);
-/// A whole file, unless it is longer than `max_size`.
-Result<std::string> read_whole_file(const std::string& path, std::size_t max_size = std::size_t{16} << 20U);
 
 }  // namespace lockstow

@@ -3,7 +3,7 @@
 #include <lockstow/replay/reader.hpp>
 #include <lockstow/sim/core/wire.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

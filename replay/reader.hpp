@@ -55,7 +55,7 @@ public:
     /// The state just before `next` runs.
     [[nodiscard]] Result<StateImage> image(Frame next) const { return image(FrameCount::before(next)); }
     /// Reads every chunk, and reports the first that is damaged.
-    [[nodiscard]] Status check() const;
+    [[nodiscard]] Status(check)() const;
     /// A frame before which this replay and `other` are known, from their indexes alone, to hold the same frames.
     [[nodiscard]] Frame same_until(const Replay& other) const;
 

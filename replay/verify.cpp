@@ -2,7 +2,7 @@
 #include <lockstow/replay/detail/compare/parts.hpp>
 #include <lockstow/replay/verify.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lockstow {
 

@@ -15,8 +15,9 @@ struct Verdict {
 
 /// Simulates a replay again, and compares every frame's hash. A replay that is damaged, or is of another game or
 /// rules version, is an error. With `Track::commands`, it compares outcomes, events and the rules' own hash.
-Result<Verdict> verify(const Replay& replay, const Engine& engine, const PlayOptions& options = {},
-                       const ProgressCallback& progress = {});
+/// The name is in parentheses because Unreal has a macro `verify`.
+Result<Verdict>(verify)(const Replay& replay, const Engine& engine, const PlayOptions& options = {},
+                        const ProgressCallback& progress = {});
 
 /// Runs a replay from any version under today's rules, and finds the first outcome or event that changed. Hashes may
 /// differ; if they do and nothing else does, `finding` says so.

@@ -1,5 +1,5 @@
 add_library(test_main OBJECT main.cpp)
-target_link_libraries(test_main PUBLIC lockstow_dep::boost_test)
+lockstow_link(test_main PUBLIC lockstow_dep::boost_test)
 target_compile_definitions(test_main INTERFACE "LOCKSTOW_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
 target_include_directories(test_main INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
 lockstow_compile_options(test_main)

@@ -63,10 +63,10 @@ static void queries_describe_the_ground(void) {
     LockstowGroundStack ground;
     OK(lockstow_ground(game, NULL, 0, &ground, 1, &size));
     CHECK(size == 1 && ground.count == 4 && ground.position.y == 2 * LOCKSTOW_FIXED_ONE);
-    const LockstowVec2 far = {50 * LOCKSTOW_FIXED_ONE, 0};
-    OK(lockstow_ground(game, &far, LOCKSTOW_FIXED_ONE, NULL, 0, &size));
+    const LockstowVec2 distant = {50 * LOCKSTOW_FIXED_ONE, 0};
+    OK(lockstow_ground(game, &distant, LOCKSTOW_FIXED_ONE, NULL, 0, &size));
     CHECK(size == 0);
-    OK(lockstow_ground(game, &far, INT64_MAX, NULL, 0, &size));
+    OK(lockstow_ground(game, &distant, INT64_MAX, NULL, 0, &size));
     CHECK(size == 1);
     LockstowSpawner spawner;
     OK(lockstow_spawners(game, &spawner, 1, &size));

@@ -1,7 +1,7 @@
 #include <lockstow/replay/verify.hpp>
 #include <lockstow/scenario/rules_game.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "frozen.hpp"
 

@@ -1,7 +1,7 @@
 #include <lockstow/scenario/detail/scenario.hpp>
 #include <lockstow/sim/rules/world.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "frozen.hpp"
 

@@ -44,6 +44,7 @@ echo "== find_package"
 configure consumer whole "-DCMAKE_PREFIX_PATH=$PWD/prefix" "-DPARTS=core;cli_net;c"
 cmake --build whole
 whole/game netsim --content "$content" --frames 120
+ctest --test-dir whole --output-on-failure --no-tests=error
 whole/belt "$content" | tail -n 1
 prefix/bin/lockstow verify belt.lsr
 
@@ -57,8 +58,8 @@ mkdir -p sparse/include sparse/lib
 cached() { sed -n "s/^$1:[A-Z]*=//p" "$build/CMakeCache.txt"; }
 ln -s "$(cached LOCKSTOW_cereal_INCLUDE_DIR)/cereal" "$(cached LOCKSTOW_xxhash_INCLUDE_DIR)/xxhash.h" sparse/include
 ln -s "$(cached LOCKSTOW_libxxhash_LIBRARY)" sparse/lib
-sparse=("-DCMAKE_FIND_ROOT_PATH=$PWD/sparse" "-DCMAKE_PREFIX_PATH=/;$PWD/prefix" -DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY
-    -DCMAKE_FIND_ROOT_PATH_MODE_LIBRARY=ONLY)
+sparse=("-DCMAKE_FIND_ROOT_PATH=$PWD/sparse" "-DCMAKE_PREFIX_PATH=/;$PWD/prefix"
+    "-Dlockstow_DIR=$(echo "$PWD"/prefix/lib*/cmake/lockstow)" -DCMAKE_FIND_ROOT_PATH_MODE_{INCLUDE,LIBRARY,PACKAGE}=ONLY)
 configure consumer small "${sparse[@]}" "-DPARTS=core;c"
 cmake --build small
 if configure consumer small "-DPARTS=replay" 2>errors; then fail "replay was found without zstd"; fi

@@ -1,6 +1,6 @@
 find_program(LOCKSTOW_CHROMIUM NAMES chromium chromium-browser google-chrome)
-if(NOT TARGET lockstow::cli OR NOT LOCKSTOW_CHROMIUM)
-    message(WARNING "The report page is not tested: that needs LOCKSTOW_TOOLS and Chromium.")
+if(NOT UNIX OR NOT TARGET lockstow::cli OR NOT LOCKSTOW_CHROMIUM)
+    message(WARNING "The report page is not tested: that needs a POSIX shell, LOCKSTOW_TOOLS and Chromium.")
     return()
 endif()
 

@@ -1,7 +1,7 @@
 #include <lockstow/bench/made_content.hpp>
 #include <lockstow/sim/core/random.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lockstow::bench {
 

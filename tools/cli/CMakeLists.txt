@@ -2,6 +2,10 @@
 lockstow_library(cli_base DIRS . EXCLUDE main net detail/rules PUBLIC lockstow::replay
                  PRIVATE lockstow_dep::cli11 lockstow_dep::json lockstow_dep::fmt HEADERS main.hpp verb.hpp)
 lockstow_optimise_lightly(lockstow_cli_base)
+if(WIN32)
+    # This keeps the macros of windows.h out of the other sources.
+    set_source_files_properties(detail/process.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
 target_compile_definitions(lockstow_cli_base PRIVATE "LOCKSTOW_VERSION=\"${PROJECT_VERSION}\"")
 lockstow_embed(lockstow_cli_base report_page.hpp lockstow::cli::report detail/report/page.html detail/report/page.css
                detail/report/timeline.js detail/report/drawing.js detail/report/page.js)
@@ -13,7 +17,6 @@ lockstow_optimise_lightly(lockstow_cli)
 add_subdirectory(net)
 
 if(LOCKSTOW_TOOLS)
-    lockstow_program(lockstow DIRS main LIBS lockstow::cli_net lockstow::bench)
-    target_link_libraries(lockstow PRIVATE lockstow_dep::fmt)
+    lockstow_program(lockstow DIRS main LIBS lockstow::cli_net lockstow::bench lockstow_dep::fmt)
     lockstow_optimise_lightly(lockstow)
 endif()

@@ -1,16 +1,11 @@
+#include <lockstow/cli/detail/process.hpp>
 #include <lockstow/cli/detail/verbs/verbs.hpp>
+#include <lockstow/sim/core/detail/files/paths.hpp>
 
 #include <CLI/CLI.hpp>
 
 #include <algorithm>
-#include <filesystem>
 #include <iostream>
-
-#ifdef _WIN32
-#include <io.h>
-#else
-#include <unistd.h>
-#endif
 
 namespace lockstow::cli {
 
@@ -90,14 +85,6 @@ Result<Report> parse_and_run(const Program& program, std::vector<std::string> ar
     return chosen->run(Call(program, std::move(given), out, terminal));
 }
 
-bool errors_go_to_a_terminal() {
-#ifdef _WIN32
-    return _isatty(2) != 0;
-#else
-    return isatty(STDERR_FILENO) != 0;
-#endif
-}
-
 }  // namespace
 
 Program standard_program(GameFactory factory) {
@@ -129,8 +116,12 @@ int run(const Program& program, const std::vector<std::string>& arguments, std::
 }
 
 int run(Program program, int argc, const char* const* argv) {
-    if (argc > 0) program.name = std::filesystem::path(argv[0]).stem().string();
-    const std::vector<std::string> arguments(argv + std::min(argc, 1), argv + argc);
+    const Utf8Console console;
+    std::vector<std::string> arguments = utf8_arguments(argc, argv);
+    if (!arguments.empty()) {
+        program.name = utf8_of(path_of(arguments.front()).stem());
+        arguments.erase(arguments.begin());
+    }
     return run(program, arguments, std::cout, std::cerr, errors_go_to_a_terminal() ? &std::cerr : nullptr);
 }
 

@@ -1,6 +1,7 @@
 #include <lockstow/cli/verb.hpp>
+#include <lockstow/sim/core/detail/files/paths.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>
@@ -180,7 +181,7 @@ std::string printable(std::string_view text) {
 Status check_not_an_input(const std::string& output, const std::vector<std::string>& inputs) {
     for (const std::string& input : inputs) {
         std::error_code ignored;
-        if (std::filesystem::equivalent(output, input, ignored)) {
+        if (std::filesystem::equivalent(path_of(output), path_of(input), ignored)) {
             return Error{"it is an input too, and would be lost; give the output another name", ErrorCode::bad_argument}
                 .in(output);
         }

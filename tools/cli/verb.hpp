@@ -56,7 +56,7 @@ struct Option {
     [[nodiscard]] Option by_default(std::string value) &&;
 
     /// Whether `value` is one that this option takes.
-    [[nodiscard]] Status check(const std::string& value) const;
+    [[nodiscard]] Status(check)(const std::string& value) const;
 };
 
 /// One use of a verb. Options go by their last name, such as `--output`, and their values are already checked. It

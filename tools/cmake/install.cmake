@@ -60,7 +60,8 @@ install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 install(EXPORT lockstow NAMESPACE lockstow:: FILE targets.cmake DESTINATION "${package_dir}")
 configure_file(tools/cmake/lockstow-config.cmake.in package/lockstow-config.cmake @ONLY)
 write_basic_package_version_file(package/lockstow-config-version.cmake COMPATIBILITY SameMinorVersion)
-install(FILES tools/cmake/dependencies.cmake "${PROJECT_BINARY_DIR}/package/lockstow-config.cmake"
+install(FILES tools/cmake/dependencies.cmake replay/goldens.cmake
+              "${PROJECT_BINARY_DIR}/package/lockstow-config.cmake"
               "${PROJECT_BINARY_DIR}/package/lockstow-config-version.cmake" DESTINATION "${package_dir}")
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -79,7 +80,7 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
     set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
     # The program and the C API run without these; linking a C++ part needs some of them.
-    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libcereal-dev, libxxhash-dev, libzstd-dev, libfmt-dev, libtomlplusplus-dev, \
+    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libcereal-dev, libxxhash-dev, libzstd-dev, libfmt-dev, \
 libenet-dev, libsodium-dev, libncurses-dev")
     include(CPack)
 endif()

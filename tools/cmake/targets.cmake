@@ -5,10 +5,15 @@ function(lockstow_compile_options target)
     target_compile_features(${target} PUBLIC cxx_std_20)
     if(MSVC)
         target_compile_options(${target} PRIVATE /W4 /permissive- /utf-8 /bigobj $<$<BOOL:${LOCKSTOW_WERROR}>:/WX>)
-        target_compile_options(${target} PUBLIC /Zc:preprocessor)
+        # clang-cl conforms already, and refuses this option.
+        target_compile_options(${target} PUBLIC $<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/Zc:preprocessor>)
     else()
         target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wshadow -Wpedantic
                                -Wno-missing-field-initializers $<$<BOOL:${LOCKSTOW_WERROR}>:-Werror>)
+    endif()
+    if(WIN32)
+        # Without it, windows.h defines min and max as macros, and our headers call functions of those names.
+        target_compile_definitions(${target} PUBLIC NOMINMAX)
     endif()
     if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
         # The first takes every file of a unity build for a header; the others misread the code of std::string and
@@ -140,6 +145,11 @@ function(lockstow_library name)
     lockstow_compile_options(${target})
     set_target_properties(${target} PROPERTIES LOCKSTOW_HEADERS "${public_headers}" LOCKSTOW_UMBRELLA "${umbrella}")
 
+    if(WIN32)
+        # MSVC cannot link Debug with Release, so both must fit in one prefix.
+        set_target_properties(${target} PROPERTIES DEBUG_POSTFIX -debug)
+    endif()
+
     # Games link these into shared libraries, as the C API does. GCC would then stop inlining, unless told that nobody
     # replaces our functions.
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
@@ -172,7 +182,7 @@ function(lockstow_program name)
     lockstow_glob(sources *.cpp "${arg_DIRS}" "${arg_EXCLUDE}")
     add_executable(${name} ${arg_SOURCES} ${sources})
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-    target_link_libraries(${name} PRIVATE ${arg_LIBS})
+    lockstow_link(${name} PRIVATE ${arg_LIBS})
     lockstow_compile_options(${name})
 endfunction()
 

@@ -1,5 +1,6 @@
 #include <lockstow/net/detail/desync/desync.hpp>
 #include <lockstow/replay/recorder.hpp>
+#include <lockstow/sim/core/detail/files/paths.hpp>
 
 #include <filesystem>
 
@@ -75,7 +76,7 @@ void write_report(const ReplayHeader& header, const DesyncEvidence& evidence, co
                   Desync& desync) {
     const std::string stem = "desync-" + std::to_string(desync.frame.value) + "-" + hash_to_string(self.value);
     for (const auto& [suffix, frame] : {std::pair{"-a.lsr", &evidence.a}, std::pair{"-b.lsr", &evidence.b}}) {
-        const std::string path = (std::filesystem::path(folder) / (stem + suffix)).string();
+        const std::string path = utf8_of(path_of(folder) / (stem + suffix));
         if (const Status written = write_side(path, header, evidence.before, *frame); !written) {
             desync.problem = written.error().message;
             return;

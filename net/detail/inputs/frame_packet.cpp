@@ -59,8 +59,8 @@ Frame read_offset(ByteReader& in, Frame origin) {
 }
 
 template <class Short>
-std::uint32_t read_nearest(ByteReader& in, std::uint32_t near) {
-    return near + static_cast<std::uint32_t>(static_cast<std::make_signed_t<Short>>(in.raw<Short>() - near));
+std::uint32_t read_nearest(ByteReader& in, std::uint32_t reference) {
+    return reference + static_cast<std::uint32_t>(static_cast<std::make_signed_t<Short>>(in.raw<Short>() - reference));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <lockstow/net/detail/transfer/late_file.hpp>
 #include <lockstow/replay/reader.hpp>
+#include <lockstow/sim/core/detail/files/paths.hpp>
 
 #include <filesystem>
 
@@ -11,7 +12,7 @@ namespace {
 /// was.
 Status set_aside_if_incomplete(const std::string& path) {
     if (const Result<Replay> old = Replay::open(path); !old || old->complete() || old->frames() == 0) return {};
-    const std::filesystem::path from(path);
+    const std::filesystem::path from = path_of(path);
     std::error_code error;
     std::filesystem::path to = from;
     for (std::uint32_t number = 1; std::filesystem::exists(to, error); ++number) {

@@ -1,6 +1,6 @@
 #include <lockstow/replay/detail/compare/changed_logs.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -60,7 +60,8 @@ std::string LogComparison::outcome_change(const RecordedFrame& recorded, ByteSpa
     const Game& game = playback_.game();
     std::string command = fmt::format("command {} of the frame", index + 1);
     std::vector<ByteSpan> lists;
-    for (const Input& input : playback_.inputs_of(recorded).seats()) {
+    const Inputs inputs = playback_.inputs_of(recorded);
+    for (const Input& input : inputs.seats()) {
         if (input.present && !input.bytes.empty() && game.info().inputs_are_commands) lists.push_back(input.bytes);
     }
     // The order in which several players' commands run is the game's own business.

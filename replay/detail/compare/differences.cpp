@@ -1,6 +1,6 @@
 #include <lockstow/replay/detail/compare/differences.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include <lockstow/replay/bisect.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lockstow {
 

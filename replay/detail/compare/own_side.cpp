@@ -4,7 +4,7 @@
 #include <lockstow/replay/detail/compare/parts.hpp>
 #include <lockstow/replay/detail/format/excerpt.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lockstow {
 

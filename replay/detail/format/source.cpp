@@ -1,6 +1,7 @@
 #include <lockstow/replay/detail/format/source.hpp>
+#include <lockstow/sim/core/detail/files/paths.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -23,10 +24,11 @@ void write_preamble(ByteWriter& out) {
 Result<std::unique_ptr<Source>> Source::open(const std::string& path) {
     auto source = std::make_unique<Source>(path, Bytes{});
     std::error_code error;
-    source->size_ = std::filesystem::file_size(path, error);
+    const std::filesystem::path file = path_of(path);
+    source->size_ = std::filesystem::file_size(file, error);
     if (!error) {
         source->file_.rdbuf()->pubsetbuf(nullptr, 0);
-        source->file_.open(path, std::ios::binary);
+        source->file_.open(file, std::ios::binary);
         if (!source->file_) error = {errno, std::generic_category()};
     }
     if (error) return Error{"cannot read: " + error.message(), ErrorCode::io}.in(path);

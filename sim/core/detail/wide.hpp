@@ -73,7 +73,8 @@ constexpr Uint128 multiply(std::uint64_t a, std::uint64_t b) {
 /// The quotient, rounded down. It must fit: `dividend.high < divisor`.
 constexpr std::uint64_t divide(Uint128 dividend, std::uint64_t divisor) {
     if (dividend.high == 0) return dividend.low / divisor;
-#ifdef __SIZEOF_INT128__
+        // clang-cl has the type, but does not link the routine that divides it.
+#if defined(__SIZEOF_INT128__) && !defined(_MSC_VER)
     return static_cast<std::uint64_t>(((static_cast<__uint128_t>(dividend.high) << 64) | dividend.low) / divisor);
 #else
     return portable::divide(dividend, divisor);

@@ -42,7 +42,7 @@ public:
     static Result<ContentPtr> parse(std::string_view toml, const std::string& source = "content");
     static Result<ContentPtr> read(const std::string& path);
     /// Merges each further text into the first, key by key, and checks the whole.
-    static ContentReport check(std::span<const ContentText> texts);
+    static ContentReport(check)(std::span<const ContentText> texts);
 
     ~Content();
     Content(const Content&) = delete;

@@ -1,6 +1,6 @@
 #include <lockstow/sim/rules/text/tokens.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

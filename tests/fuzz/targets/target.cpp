@@ -1,10 +1,10 @@
 #include "target.hpp"
 
+#include <lockstow/sim/core/detail/files/paths.hpp>
+#include <lockstow/sim/core/detail/files/read_file.hpp>
 #include <lockstow/sim/core/detail/snapshot/snapshot.hpp>
 
 #include <algorithm>
-#include <fstream>
-#include <sstream>
 #include <stdexcept>
 
 namespace lockstow::fuzz {
@@ -46,11 +46,7 @@ Bytes sealed_if_snapshot(ByteSpan bytes) {
 
 std::filesystem::path in_source(std::string_view path) { return std::filesystem::path(LOCKSTOW_SOURCE_DIR) / path; }
 
-std::string contents_of(const std::filesystem::path& file) {
-    std::ostringstream contents;
-    contents << std::ifstream(file, std::ios::binary).rdbuf();
-    return contents.str();
-}
+std::string contents_of(const std::filesystem::path& file) { return *read_whole_file(utf8_of(file)); }
 
 std::vector<std::filesystem::path> files_under(const std::filesystem::path& folder, std::string_view extension) {
     std::vector<std::filesystem::path> files;

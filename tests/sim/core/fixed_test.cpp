@@ -1,5 +1,7 @@
 #include "number_samples.hpp"
 
+#include <boost/multiprecision/cpp_int.hpp>
+
 #include <algorithm>
 
 BOOST_AUTO_TEST_SUITE(fixed_point)
@@ -61,12 +63,13 @@ BOOST_AUTO_TEST_CASE(compound_assignment_matches_the_operators) {
     BOOST_TEST((value %= decimal("4")) == decimal("-1.5"));
 }
 
-#ifdef __SIZEOF_INT128__
-Fixed nearest(__int128_t numerator, __int128_t denominator) {
-    __int128_t quotient = numerator / denominator;
-    const __int128_t twice_the_rest = numerator % denominator * 2;
+using Int128 = boost::multiprecision::int128_t;
+
+Fixed nearest(const Int128& numerator, const Int128& denominator) {
+    Int128 quotient = numerator / denominator;
+    const Int128 twice_the_rest = numerator % denominator * 2;
     quotient += twice_the_rest / denominator;
-    return Fixed::from_raw(static_cast<std::int64_t>(std::clamp<__int128_t>(quotient, INT64_MIN, INT64_MAX)));
+    return Fixed::from_raw(static_cast<std::int64_t>(std::clamp<Int128>(quotient, INT64_MIN, INT64_MAX)));
 }
 
 BOOST_AUTO_TEST_CASE(operators_give_the_nearest_value_to_the_exact_result) {
@@ -74,7 +77,7 @@ BOOST_AUTO_TEST_CASE(operators_give_the_nearest_value_to_the_exact_result) {
     for (int i = 0; i < 50'000; ++i) {
         const Fixed a = sample_fixed(random);
         const Fixed b = sample_fixed(random);
-        const __int128_t exact = a.raw();
+        const Int128 exact = a.raw();
         BOOST_REQUIRE_EQUAL(a + b, nearest(exact + b.raw(), 1));
         BOOST_REQUIRE_EQUAL(a - b, nearest(exact - b.raw(), 1));
         BOOST_REQUIRE_EQUAL(a * b, nearest(exact * b.raw(), Fixed::raw_one));
@@ -85,7 +88,6 @@ BOOST_AUTO_TEST_CASE(operators_give_the_nearest_value_to_the_exact_result) {
         BOOST_REQUIRE_EQUAL(a % b, nearest(exact % b.raw(), 1));
     }
 }
-#endif
 
 BOOST_AUTO_TEST_CASE(decimals_parse_exactly) {
     BOOST_TEST(decimal("0.1").raw() == 6554);

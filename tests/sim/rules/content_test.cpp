@@ -195,6 +195,7 @@ BOOST_AUTO_TEST_CASE(errors_give_file_line_key_and_cause) {
         {"actor.a.pickup_range = -1", "1: actor.a.pickup_range: is negative"},
         {"format = 2\nnew_key = 1", "1: format: this is format 2, and this build reads up to format 1"},
         {"\na = [}", "2: "},
+        {"\na = [1, }", "2: "},
         {"\n" + std::string(100'000, '[') + "\n", "2: nested too deeply"},
         {std::string("\xFF\xFE[\0i\0", 6), " this is not UTF-8 text"},
         {std::string(max_content_bytes + 1, ' '), " larger than 16 MiB"},

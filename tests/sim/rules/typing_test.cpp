@@ -1,4 +1,5 @@
 #include <lockstow/scenario/detail/scenario.hpp>
+#include <lockstow/sim/core/detail/files/paths.hpp>
 
 #include <boost/test/unit_test.hpp>
 
@@ -42,7 +43,7 @@ std::string as_utf16(std::string_view ascii) {
 }
 
 struct Folder {
-    Folder() { std::filesystem::create_directories(root / "été"); }
+    Folder() { std::filesystem::create_directories(root / u8"été"); }
     ~Folder() {
         std::error_code ignored;
         std::filesystem::remove_all(root, ignored);
@@ -52,9 +53,9 @@ struct Folder {
 
     /// The hash that the scenario ends on, or the error.
     [[nodiscard]] std::string outcome(std::string_view toml, std::string_view lines) const {
-        std::ofstream(root / "été" / "épée.toml", std::ios::binary) << toml;
-        std::ofstream(root / "scène.scn", std::ios::binary) << lines;
-        const auto read = scenario::Scenario::read((root / "scène.scn").string());
+        std::ofstream(root / u8"été" / u8"épée.toml", std::ios::binary) << toml;
+        std::ofstream(root / u8"scène.scn", std::ios::binary) << lines;
+        const auto read = scenario::Scenario::read(utf8_of(root / u8"scène.scn"));
         if (!read) return read.error().message;
         const auto ran = scenario::run_case(*read, read->cases.front());
         return ran ? ran->value().actual : ran.error().message;

@@ -1,5 +1,6 @@
 #include <lockstow/cli/detail/other_build.hpp>
 #include <lockstow/replay/files.hpp>
+#include <lockstow/sim/core/detail/files/paths.hpp>
 
 #include <cstdlib>
 #include <filesystem>
@@ -20,7 +21,7 @@ std::string shell_word(const std::string& text) {
     return word + "\"";
 }
 
-int run_in_shell(const std::string& line) { return std::system(("\"" + line + "\"").c_str()); }
+int run_in_shell(const std::string& line) { return _wsystem(path_of("\"" + line + "\"").c_str()); }
 #else
 std::string shell_word(const std::string& text) {
     std::string word = "'";
@@ -43,12 +44,12 @@ Result<TemporaryFolder> TemporaryFolder::create() {
     if (error || !fs::create_directory(path, error))
         return Error{"cannot make a temporary folder: " + error.message(), ErrorCode::io};
     fs::permissions(path, fs::perms::owner_all, error);
-    return TemporaryFolder(path.string());
+    return TemporaryFolder(utf8_of(path));
 }
 
 TemporaryFolder::~TemporaryFolder() {
     std::error_code ignored;
-    if (!path_.empty()) std::filesystem::remove_all(path_, ignored);
+    if (!path_.empty()) std::filesystem::remove_all(path_of(path_), ignored);
 }
 
 Result<OtherBuildResult> run_other_build(const std::string& command, const std::vector<std::string>& arguments) {

@@ -1,5 +1,6 @@
 #include "init.hpp"
 #include <lockstow/cli/detail/other_build.hpp>
+#include <lockstow/sim/core/detail/files/paths.hpp>
 
 #include <filesystem>
 #include <sstream>
@@ -76,10 +77,10 @@ Status write_files(const Program& program, const TemporaryFolder& folder) {
 Status copy_files(const TemporaryFolder& from, const fs::path& to) {
     std::error_code error;
     fs::create_directories(to, error);
-    if (error) return Error{"cannot make the folder: " + error.message(), ErrorCode::io}.in(to.string());
+    if (error) return Error{"cannot make the folder: " + error.message(), ErrorCode::io}.in(utf8_of(to));
     for (std::size_t done = 0; done < files.size(); ++done) {
-        if (fs::copy_file(from.file(files[done]), to / files[done], error)) continue;
-        const Error failure = Error{"cannot write: " + error.message(), ErrorCode::io}.in((to / files[done]).string());
+        if (fs::copy_file(path_of(from.file(files[done])), to / files[done], error)) continue;
+        const Error failure = Error{"cannot write: " + error.message(), ErrorCode::io}.in(utf8_of(to / files[done]));
         if (error != std::errc::file_exists) ++done;
         while (done != 0) fs::remove(to / files[--done], error);
         return failure;
@@ -88,14 +89,14 @@ Status copy_files(const TemporaryFolder& from, const fs::path& to) {
 }
 
 Result<Report> run_init(const Call& call) {
-    const fs::path folder = call.text("DIR");
+    const fs::path folder = path_of(call.text("DIR"));
     if (folder.empty()) return Error{"DIR is empty; use . for this folder", ErrorCode::bad_argument};
     Report report;
     Json written = Json::list();
     for (const char* name : files) {
-        const std::string path = (folder / name).generic_string();
+        const std::string path = generic_utf8_of(folder / name);
         std::error_code ignored;
-        if (fs::exists(fs::symlink_status(path, ignored)))
+        if (fs::exists(fs::symlink_status(folder / name, ignored)))
             return Error{"exists already, so nothing was written", ErrorCode::already_exists}.in(path);
         report.text += "wrote " + path + '\n';
         written.add(path);

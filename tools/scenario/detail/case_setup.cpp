@@ -1,6 +1,7 @@
 #include <lockstow/scenario/detail/case_setup.hpp>
+#include <lockstow/sim/core/detail/files/paths.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -80,7 +81,7 @@ private:
 
     std::string read_path(text::Tokens& in) const {
         std::string path =
-            (std::filesystem::path(scenario_.path).parent_path() / in.word_or_quoted("a file")).generic_string();
+            generic_utf8_of(path_of(scenario_.path).parent_path() / path_of(in.word_or_quoted("a file")));
         if (const Status allowed = options_.check_input ? options_.check_input(path) : Status{}; !allowed) {
             in.fail(allowed.error().message);
         }

@@ -1,7 +1,7 @@
 #include <lockstow/scenario/detail/inspector.hpp>
 #include <lockstow/sim/rules/text/command_text.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -122,12 +122,12 @@ private:
     }
 
     Choice pickup() {
-        const std::vector<GroundView> near =
+        const std::vector<GroundView> nearby =
             world_.ground_near(actor_.position, catalogue_.kinds[actor_.kind].spec->pickup_range);
-        const GroundView* const lying = any_of(near, random_);
+        const GroundView* const lying = any_of(nearby, random_);
         const rules::SpawnerKind* const spawner = any_of(catalogue_.spawners.all(), random_);
         if (lying == nullptr) return spawner != nullptr ? Choice(Pickup{id_, spawner->item->id}) : std::nullopt;
-        if (world_.settings().cheats && near.size() > 2) return Despawn{lying->id};
+        if (world_.settings().cheats && nearby.size() > 2) return Despawn{lying->id};
         return Pickup{id_, lying->item, one_in(4), one_in(4) ? lying->id : StackId{}};
     }
 

@@ -1,6 +1,6 @@
 #include <lockstow/scenario/detail/scenario.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

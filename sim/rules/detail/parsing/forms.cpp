@@ -1,7 +1,7 @@
 #include <lockstow/sim/rules/detail/parsing/forms.hpp>
 #include <lockstow/sim/rules/text/tokens.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

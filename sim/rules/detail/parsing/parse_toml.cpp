@@ -1,12 +1,23 @@
 #include <lockstow/sim/rules/detail/parsing/node.hpp>
 #include <lockstow/sim/rules/detail/text/words.hpp>
 
+// toml++ asserts on some malformed text that it then goes on to report properly, such as `a = [1, }`, and with NDEBUG
+// it has the optimiser assume the same conditions. So it is compiled here from its headers with neither, and under a
+// name of its own, which keeps the linker from choosing a copy that the game built otherwise.
+#pragma push_macro("NDEBUG")
+#undef NDEBUG
+#define TOML_ASSERT(condition) static_assert(true)
+#define toml lockstow_toml
 #include <toml++/toml.h>
+#undef toml
+#pragma pop_macro("NDEBUG")
 
 #include <algorithm>
 
 namespace lockstow::content {
 namespace {
+
+namespace toml = lockstow_toml;
 
 /// The position just after the string that opens at `at`.
 std::size_t end_of_string(std::string_view toml, std::size_t at) {

@@ -1,6 +1,6 @@
 #include <lockstow/sim/rules/detail/text/vocabulary.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,15 +1,11 @@
+#include <lockstow/sim/core/detail/files/read_file.hpp>
 #include <lockstow/sim/rules/detail/text/words.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <cstdio>
-#include <filesystem>
-#include <memory>
 #include <numeric>
-#include <system_error>
 
 namespace lockstow::text {
 namespace {
@@ -97,21 +93,10 @@ Result<std::string_view> utf8_text(std::string_view file) {
 }
 
 Result<std::string> read_text_file(const std::string& path, std::size_t max_bytes) {
-    const auto failure = [&] { return Error{std::generic_category().message(errno)}.in(path); };
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), &std::fclose);
-    if (!file) return failure();
-    Error too_large{fmt::format("{}: larger than {} MiB", path, max_bytes >> 20U)};
-    std::error_code no_size;
-    if (std::filesystem::file_size(path, no_size) > max_bytes && !no_size) return too_large;
-    std::string whole;
-    std::array<char, 16384> block{};
-    while (const std::size_t size = std::fread(block.data(), 1, block.size(), file.get())) {
-        if (const auto text = utf8_text({block.data(), size}); !text) return text.error().in(path);
-        if (size > max_bytes - whole.size()) return too_large;
-        whole.append(block.data(), size);
-    }
-    if (std::ferror(file.get()) != 0) return failure();
-    return whole;
+    Result<std::string> file = read_whole_file(path, max_bytes, ReadUntil::zero_byte);
+    if (!file) return file;
+    if (const auto text = utf8_text(*file); !text) return text.error().in(path);
+    return file;
 }
 
 }  // namespace lockstow::text

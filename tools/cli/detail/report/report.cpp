@@ -4,7 +4,7 @@
 #include <lockstow/cli/main.hpp>
 #include <lockstow/replay/detail/compare/frame_pairs.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

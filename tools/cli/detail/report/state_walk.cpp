@@ -1,6 +1,6 @@
 #include <lockstow/cli/detail/report/state_walk.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

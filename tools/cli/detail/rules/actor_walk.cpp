@@ -3,7 +3,7 @@
 #include <lockstow/scenario/detail/cue.hpp>
 #include <lockstow/sim/rules/text/command_text.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lockstow::cli::report {
 namespace {

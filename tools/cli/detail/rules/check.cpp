@@ -1,7 +1,7 @@
 #include <lockstow/cli/detail/rules/verbs.hpp>
 #include <lockstow/sim/rules/text/command_text.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lockstow::cli::rules {
 namespace {

@@ -1,6 +1,6 @@
 #include <lockstow/cli/detail/rules/command_track.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

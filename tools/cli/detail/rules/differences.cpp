@@ -6,7 +6,7 @@
 #include <lockstow/scenario/detail/queries.hpp>
 #include <lockstow/sim/rules/text/command_text.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 #include <lockstow/scenario/detail/expectations.hpp>
 #include <lockstow/scenario/detail/inspector.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 #include <lockstow/scenario/detail/inspector.hpp>
 #include <lockstow/scenario/detail/random_player.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>

@@ -47,8 +47,8 @@ struct Mutator::Filler {
     }
     void operator()(SpawnerId* id) const { id->value = below(8); }
     void operator()(StackId* id) const {
-        const std::uint32_t near = some_stack().id.value;
-        id->value = near + below(8) - 4;
+        const std::uint32_t known = some_stack().id.value;
+        id->value = known + below(8) - 4;
     }
     void operator()(Player* player) const {
         *player = one_in(8) ? nobody : Player{static_cast<std::uint8_t>(below(world.settings().players + 1U))};

@@ -2,7 +2,7 @@
 #include <lockstow/cli/detail/rules/stage_recorder.hpp>
 #include <lockstow/cli/detail/rules/verbs.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lockstow::cli::rules {
 namespace {

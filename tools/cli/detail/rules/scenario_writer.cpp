@@ -3,9 +3,10 @@
 #include <lockstow/cli/verb.hpp>
 #include <lockstow/scenario/detail/case_setup.hpp>
 #include <lockstow/scenario/detail/cue.hpp>
+#include <lockstow/sim/core/detail/files/paths.hpp>
 #include <lockstow/sim/rules/text/command_text.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 
@@ -77,22 +78,22 @@ void ScenarioWriter::frame_ended(scenario::Stage& /*stage*/) {
 }
 
 Status ScenarioFiles::write(const std::string& path, const std::vector<std::string>& inputs) const {
-    const auto beside = [&](const char* ending) { return std::filesystem::path(path).replace_extension(ending); };
+    const auto beside = [&](const char* ending) { return path_of(path).replace_extension(ending); };
     const std::filesystem::path content = beside(".content.toml");
     const std::filesystem::path start = beside(".start.lsr");
-    for (const std::string& output : {path, content.string(), setup.snapshot ? start.string() : path}) {
+    for (const std::string& output : {path, utf8_of(content), setup.snapshot ? utf8_of(start) : path}) {
         if (Status safe = check_not_an_input(output, inputs); !safe) return safe;
     }
     const std::string head = fmt::format(
-        "format {}\ncontent {}\n{}\ncase {}\n", scenario::scenario_format, text::quote(content.filename().string()),
-        setup.snapshot ? "start " + text::quote(start.filename().string()) + '\n' : settings_lines(setup.settings),
+        "format {}\ncontent {}\n{}\ncase {}\n", scenario::scenario_format, text::quote(utf8_of(content.filename())),
+        setup.snapshot ? "start " + text::quote(utf8_of(start.filename())) + '\n' : settings_lines(setup.settings),
         case_name);
     if (head.size() + lines.size() > scenario::max_scenario_bytes) {
         return Error{fmt::format("{}: it would be larger than {} MiB; choose fewer frames", path,
                                  scenario::max_scenario_bytes >> 20U)};
     }
-    if (Status written = setup.snapshot ? write_start(setup, start.string()) : Status{}; !written) return written;
-    if (Status written = replace_file(content.string(), as_bytes(setup.content->to_toml())); !written) return written;
+    if (Status written = setup.snapshot ? write_start(setup, utf8_of(start)) : Status{}; !written) return written;
+    if (Status written = replace_file(utf8_of(content), as_bytes(setup.content->to_toml())); !written) return written;
     return replace_file(path, as_bytes(head + lines));
 }
 

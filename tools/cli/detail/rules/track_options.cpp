@@ -1,7 +1,7 @@
 #include <lockstow/cli/detail/rules/track_options.hpp>
 #include <lockstow/cli/main.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lockstow::cli::rules {
 

@@ -1,8 +1,9 @@
 #include <lockstow/cli/detail/other_build.hpp>
 #include <lockstow/cli/detail/verbs/verbs.hpp>
 #include <lockstow/replay/selftest.hpp>
+#include <lockstow/sim/core/detail/files/paths.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 
@@ -45,7 +46,7 @@ Result<Divergence> bisect_with(const Call& call, const Replay& replay) {
     const std::string& command = call.text("--with");
     const Result<TemporaryFolder> folder = TemporaryFolder::create();
     if (!folder) return folder.error();
-    const std::string path = std::filesystem::absolute(replay.name()).string();
+    const std::string path = utf8_of(std::filesystem::absolute(path_of(replay.name())));
     const std::string side_path = folder->file("side.lsr");
     const Result<OtherBuildResult> other =
         run_other_build(command, {"bisect", path, "--save-side", side_path, "--json"});

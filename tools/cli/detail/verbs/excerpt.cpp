@@ -1,7 +1,7 @@
 #include <lockstow/cli/detail/verbs/verbs.hpp>
 #include <lockstow/replay/recorder.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lockstow::cli::verbs {
 

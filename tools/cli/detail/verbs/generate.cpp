@@ -2,7 +2,7 @@
 #include <lockstow/replay/detail/random_inputs.hpp>
 #include <lockstow/replay/recorder.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lockstow::cli::verbs {
 

@@ -1,6 +1,6 @@
 #include <lockstow/cli/detail/verbs/verbs.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lockstow::cli::verbs {
 

@@ -1,6 +1,6 @@
 #include <lockstow/cli/detail/verbs/junit.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

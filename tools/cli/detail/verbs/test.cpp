@@ -1,8 +1,9 @@
 #include <lockstow/cli/detail/verbs/junit.hpp>
 #include <lockstow/cli/detail/verbs/verbs.hpp>
 #include <lockstow/replay/golden.hpp>
+#include <lockstow/sim/core/detail/files/paths.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>
@@ -21,7 +22,7 @@ struct TestFile {
 };
 
 bool has_extension(const fs::path& path, std::string_view wanted) {
-    std::string extension = path.extension().string();
+    std::string extension = utf8_of(path.extension());
     for (char& letter : extension) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter + 32) : letter;
     return extension == wanted;
 }
@@ -34,24 +35,25 @@ Result<std::vector<TestFile>> find_test_files(const std::vector<std::string>& pa
     const auto add = [&](const fs::path& path, bool named) {
         std::error_code ignored;
         TestFile& file =
-            found.try_emplace(fs::weakly_canonical(path, ignored), TestFile{path.generic_string()}).first->second;
+            found.try_emplace(fs::weakly_canonical(path, ignored), TestFile{generic_utf8_of(path)}).first->second;
         file.named = file.named || named;
     };
     for (const std::string& path : paths) {
         std::error_code error;
-        if (fs::is_directory(path, error)) {
-            for (fs::recursive_directory_iterator entry(path, error), end; !error && entry != end;
+        const fs::path given = path_of(path);
+        if (fs::is_directory(given, error)) {
+            for (fs::recursive_directory_iterator entry(given, error), end; !error && entry != end;
                  entry.increment(error)) {
                 // Editors and archivers leave hidden copies beside the real files.
-                const bool hidden = entry->path().filename().string().starts_with('.');
+                const bool hidden = utf8_of(entry->path().filename()).starts_with('.');
                 if (hidden) entry.disable_recursion_pending();
                 if (!hidden && is_test_file(entry->path())) add(entry->path(), false);
             }
         } else if (!error) {
-            if (!is_test_file(path))
+            if (!is_test_file(given))
                 return Error{"not a folder, a scenario (.scn) or a golden replay (.lsr)", ErrorCode::bad_argument}.in(
                     path);
-            add(path, true);
+            add(given, true);
         }
         if (error) return Error{"cannot read: " + error.message(), ErrorCode::io}.in(path);
     }
@@ -82,7 +84,7 @@ Result<std::vector<CaseResult>> test_golden(const Call& call, const TestFile& fi
     const Engine& engine = call.program().engine;
     const Result<Divergence> divergence = check_golden(file.path, engine, jobs);
     if (!divergence) return divergence.error();
-    CaseResult result{fs::path(file.path).stem().string(), !divergence->found()};
+    CaseResult result{utf8_of(path_of(file.path).stem()), !divergence->found()};
     if (result.passed) return std::vector{result};
 
     result.message = divergence->text();
@@ -109,7 +111,11 @@ TestedFile test_file(const Call& call, const TestFile& file, std::size_t jobs) {
         cases = call.program().rules.run_scenario(file.path);
     }
     tested.unreadable = !cases;
-    tested.cases = cases ? std::move(*cases) : std::vector{CaseResult{file.path, false, cases.error().message + "\n"}};
+    if (cases) {
+        tested.cases = std::move(*cases);
+    } else {
+        tested.cases.push_back({file.path, false, cases.error().message + "\n"});
+    }
     tested.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     return tested;
 }

@@ -1,6 +1,7 @@
 #include <lockstow/cli/detail/verbs/verbs.hpp>
+#include <lockstow/sim/core/detail/files/paths.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 
@@ -59,7 +60,7 @@ void verbs::work_on_files(const Call& call, const std::vector<std::string>& path
     std::uint64_t total = 0;
     for (const std::string& path : paths) {
         std::error_code error;
-        const std::uint64_t size = std::filesystem::file_size(path, error);
+        const std::uint64_t size = std::filesystem::file_size(path_of(path), error);
         total += sizes.emplace_back(error ? 1 : size + 1);
     }
     run_jobs(paths.size(), jobs, [&](std::size_t index) {

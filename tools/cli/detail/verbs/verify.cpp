@@ -1,7 +1,7 @@
 #include <lockstow/cli/detail/verbs/verbs.hpp>
 #include <lockstow/replay/verify.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 

@@ -1,7 +1,8 @@
 #include <lockstow/cli/net/detail/shared.hpp>
 #include <lockstow/net/sim_network.hpp>
+#include <lockstow/sim/core/detail/files/paths.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -100,11 +101,11 @@ private:
 
     Status record(Session& session, std::size_t index) const {
         if (!call_.has("--record-dir")) return {};
-        const std::filesystem::path folder = call_.text("--record-dir");
+        const std::filesystem::path folder = path_of(call_.text("--record-dir"));
         std::error_code error;
         std::filesystem::create_directories(folder, error);
-        if (error) return Error{error.message()}.in(folder.string());
-        Result<std::unique_ptr<Sink>> sink = atomic_file_sink((folder / fmt::format("peer{}.lsr", index)).string());
+        if (error) return Error{error.message()}.in(utf8_of(folder));
+        Result<std::unique_ptr<Sink>> sink = atomic_file_sink(utf8_of(folder / fmt::format("peer{}.lsr", index)));
         if (!sink) return sink.error();
         session.record(std::move(*sink));
         return {};

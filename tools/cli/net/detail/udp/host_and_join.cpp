@@ -1,6 +1,6 @@
 #include <lockstow/cli/net/detail/udp/live_match.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

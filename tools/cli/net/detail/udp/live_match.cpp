@@ -1,7 +1,7 @@
 #include <lockstow/cli/net/detail/match_view.hpp>
 #include <lockstow/cli/net/detail/udp/live_match.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <csignal>

@@ -1,5 +1,6 @@
 #include <lockstow/cli/net/detail/udp/seat_file.hpp>
 #include <lockstow/replay/files.hpp>
+#include <lockstow/sim/core/detail/files/paths.hpp>
 
 #include <sys/stat.h>
 
@@ -14,7 +15,7 @@ constexpr std::string_view seat_file_head = "lockstow seat 1\n";
 }  // namespace
 
 Result<SeatFile> SeatFile::open(const std::string& path) {
-    if (std::error_code ignored; !std::filesystem::exists(path, ignored)) {
+    if (std::error_code ignored; !std::filesystem::exists(path_of(path), ignored)) {
         const SeatFile fresh{SeatToken::random(), {}};
         if (const Status written = fresh.write(path); !written) return written.error();
         return fresh;

@@ -121,9 +121,9 @@ Result<Command> TerminalGame::command_for(const input::Fired& fired) {
     if (!actor) return Error{"you have no actor"};
     if (!fired.command.empty()) return parse_bound_command(world_, actor, fired.command);
     if (fired.action == "pickup") {
-        const std::vector<GroundView> near = world_.ground_near(world_.actor(actor)->position, Fixed::from_int(2));
-        if (near.empty()) return Error{"nothing lies near"};
-        return Command(Pickup{actor, near.back().item, true, near.back().id});
+        const std::vector<GroundView> nearby = world_.ground_near(world_.actor(actor)->position, Fixed::from_int(2));
+        if (nearby.empty()) return Error{"nothing lies near"};
+        return Command(Pickup{actor, nearby.back().item, true, nearby.back().id});
     }
     const std::vector<StackView> pack = pack_of(actor);
     if (pack.empty()) return Error{"your pack is empty"};

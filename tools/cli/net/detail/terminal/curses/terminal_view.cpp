@@ -1,6 +1,6 @@
 #include <lockstow/cli/net/detail/terminal/curses/terminal_game.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
