@@ -48,6 +48,10 @@ ctest --test-dir whole --output-on-failure --no-tests=error
 whole/belt "$content" | tail -n 1
 prefix/bin/lockstow verify belt.lsr
 
+echo "== all installed headers, and the examples of the last release"
+find prefix/include -name '*.hpp' -printf '#include <%P>\n' | c++ -std=c++20 -fsyntax-only -Iprefix/include -xc++ -
+"$checkout/tests/package/released.sh" prefix
+
 echo "== the tutorial's folder"
 cp -r "$checkout/tools/examples/tutorial/chase" projects/chase
 configure chase chase "-DCMAKE_PREFIX_PATH=$PWD/prefix"

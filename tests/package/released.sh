@@ -13,8 +13,11 @@ fail() {
     exit 1
 }
 
-git -C "$checkout" archive "$release" tools/examples tests/examples/golden | tar -x ||
-    fail "this needs a clone with the history back to $release"
+if ! git -C "$checkout" cat-file -e "$release" 2>/dev/null; then
+    echo "released: NOT CHECKED, since this copy has no history back to $release" >&2
+    exit
+fi
+git -C "$checkout" archive "$release" tools/examples tests/examples/golden | tar -x
 examples=$PWD/tools/examples
 cmake -S "$checkout/tests/package/released" -B . -G Ninja --log-level=WARNING "-DCMAKE_PREFIX_PATH=$prefix" \
     "-DEXAMPLES=$examples" >/dev/null

@@ -8,5 +8,7 @@ int main(int argc, char** argv) {
     using namespace lockstow;
     if (argc < 2) return 2;
     const auto fault = static_cast<test::Fault>(argv[1][0] - '0');
-    return cli::run(cli::standard_program(test::orchard({fault}).factory), argc - 1, argv + 1);
+    cli::Program program = cli::standard_program(test::orchard({fault}).factory);
+    cli::add_rules_verbs(program);
+    return cli::run(std::move(program), argc - 1, argv + 1);
 }
