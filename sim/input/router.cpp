@@ -11,7 +11,7 @@ auto find_by_name(List& list, std::string_view name) {
 }
 
 Error unknown_input_name(std::string_view kind, std::string_view name) {
-    return {"there is no " + std::string(kind) + " named '" + std::string(name) + "'"};
+    return {"there is no " + std::string(kind) + " named '" + std::string(name) + "'", ErrorCode::bad_argument};
 }
 
 bool outranks(const Context& a, const Context& b) { return a.priority > b.priority; }

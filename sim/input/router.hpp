@@ -26,17 +26,21 @@ struct Fired {
 /// as the key would still reach them, and no other binding does.
 class Router {
 public:
+    /// Make one for each local player, usually from the content's `spec().input`.
     explicit Router(InputMap map = {});
 
-    /// A key that is down already, as with auto-repeat, does nothing.
+    /// Call it when the platform reports a press. Gives the way that the key went, for debugging. A key that is down
+    /// already, as with auto-repeat, does nothing.
     Route key_down(std::string_view key);
+    /// Call it when the platform reports a release. Releases and taps come out of the next `end_frame`.
     void key_up(std::string_view key);
     /// One direction of a stick, or an analogue trigger, clamped to -1 to 1. It drives axes and fires nothing.
     void move_stick(std::string_view stick, Fixed value);
     /// For when the window loses focus: releases every key, with no taps, and centres every stick.
     void release_all();
 
-    /// What fired in this frame, in order. Valid until the next call.
+    /// Call it once a frame, after reporting keys. Gives what fired in this frame, in order. The span is valid until
+    /// the next `end_frame`.
     std::span<const Fired> end_frame();
 
     /// The largest positive share plus the largest negative one, so opposite keys cancel and two like keys do not
@@ -47,10 +51,10 @@ public:
     /// The way that the key would go if it went down now.
     Route trace(std::string_view key) const;
 
-    /// `both` at first.
+    /// Chooses whether keys go to the game's layers, the UI's widgets or both. It is `both` at first.
     void set_mode(Mode mode);
     Mode mode() const { return wiring_.mode; }
-    /// Widgets from the root to the focused one.
+    /// Call it when the UI's focus moves, with the widgets from the root to the focused one.
     Status set_focus(const std::vector<std::string>& path);
 
     /// Makes the layer the latest enabled, even if it was enabled. A controller, level or pawn replaces the one before
@@ -65,11 +69,13 @@ public:
     void define(Context context);
     void define(Layer layer);
     void define(Widget widget);
+    /// Adds a binding to a layer, as from a key-binding menu.
     Status bind(std::string_view layer, Binding binding);
     /// Removes the layer's bindings of that action, axis or key; it is an error if there are none.
     Status unbind(std::string_view layer, Source source, std::string_view name);
 
-    /// The bindings as they are now, with contexts and layers in the order in which they see a key.
+    /// The bindings as they are now, with contexts and layers in the order in which they see a key. References into it
+    /// are valid until a binding, layer or context is changed, enabled or disabled.
     const InputMap& map() const { return wiring_.map; }
 
 private:

@@ -23,20 +23,22 @@ Bytes ActorSave::to_bytes() const {
 
 Status ActorSave::read(ByteSpan bytes) {
     ByteReader in(bytes);
-    if (in.raw<std::array<char, 4>>() != save_signature) return Error{"this is not an actor's save"};
+    if (in.raw<std::array<char, 4>>() != save_signature)
+        return Error{"this is not an actor's save", ErrorCode::damaged};
     if (const std::uint64_t version = in.varint(); version != save_version) {
-        return Error{"the save has format version " + std::to_string(version) + ", which this build does not know"};
+        return Error{"the save has format version " + std::to_string(version) + ", which this build does not know",
+                     version > save_version ? ErrorCode::newer_format : ErrorCode::damaged};
     }
-    if (bytes.size() > max_save_bytes) return Error{"the save is larger than 8 MiB"};
+    if (bytes.size() > max_save_bytes) return Error{"the save is larger than 8 MiB", ErrorCode::over_limit};
     if (in.rest().size() < sizeof(Hash) ||
         ByteReader(bytes.last(sizeof(Hash))).raw<Hash>() != hash_bytes(bytes.first(bytes.size() - sizeof(Hash)))) {
-        return Error{"the save is damaged: its checksum does not match"};
+        return Error{"the save is damaged: its checksum does not match", ErrorCode::damaged};
     }
     decode(in, *this);
     in.raw<Hash>();
-    if (!in.done()) return Error{"the save is malformed"};
+    if (!in.done()) return Error{"the save is malformed", ErrorCode::damaged};
     if (stacks.size() > limits::stacks_per_actor || active_slots.size() > limits::containers_per_actor) {
-        return Error{"the save holds more than an actor can"};
+        return Error{"the save holds more than an actor can", ErrorCode::over_limit};
     }
     return {};
 }

@@ -36,15 +36,16 @@ struct SavedActiveSlot {
     LOCKSTOW_SERIALIZE(container, address)
 };
 
-/// What is inside one actor's save bytes.
+/// What is inside the bytes of `World::save_actor`. Use it to inspect or edit a save before a `Load`.
 struct ActorSave {
     std::vector<SavedStack> stacks;
     std::vector<SavedActiveSlot> active_slots;
 
     LOCKSTOW_SERIALIZE(stacks, active_slots)
 
-    /// A signature, the format's version, these fields and a checksum.
+    /// Bytes for `Load`: a signature, the format's version, these fields and a checksum.
     [[nodiscard]] Bytes to_bytes() const;
+    /// Checks and decodes a save. The result does not point into `bytes`.
     static Result<ActorSave> from_bytes(ByteSpan bytes);
     /// The same into this object, reusing its memory. After an error its contents mean nothing.
     Status read(ByteSpan bytes);

@@ -13,7 +13,7 @@ using Command = std::variant<Spawn, Place, Give, EquipNew, Consume, SetTrait, Fo
 
 /// Appends the wire form. Commands joined end to end are a player's input to `World::apply_inputs`.
 void write_command(ByteWriter& out, const Command& command);
-/// False, with the reader failed, unless a whole command is next.
+/// Reads the next command of such a list. False, with the reader failed, unless a whole command is next.
 bool read_command(ByteReader& in, Command& command);
 
 /// Reads commands into one object for each verb, so that their text and lists seldom need new memory.
@@ -35,6 +35,7 @@ private:
 ActorId actor_of(const Command& command);
 /// The second actor that it involves, if any.
 ActorId other_actor_of(const Command& command);
+/// Whether a player may issue it without cheats.
 Authority authority_of(const Command& command);
 
 }  // namespace lockstow

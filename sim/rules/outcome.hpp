@@ -94,7 +94,7 @@ struct Preview {
     std::array<ReachStep, limits::places_per_item + 1> reach{};
     std::size_t reach_size = 0;
 
-    /// The steps of the reach that the command would begin.
+    /// The steps of the reach that the command would begin. The span points into this preview.
     [[nodiscard]] std::span<const ReachStep> steps() const { return {reach.data(), reach_size}; }
 };
 

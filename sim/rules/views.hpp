@@ -8,6 +8,7 @@
 
 namespace lockstow {
 
+/// One actor, from `World::actor`.
 struct ActorView {
     ActorId id;
     KindId kind;
@@ -26,6 +27,7 @@ struct ActorView {
     bool belt_blocked = false;
 };
 
+/// One of an actor's stacks. Pass it to a command as its `StackRef`.
 struct StackView {
     StackId id;
     ItemId item;
@@ -41,6 +43,7 @@ struct StackView {
     operator StackRef() const { return StackById{id, item}; }
 };
 
+/// One slot of a belt. It is `lit` while its stack is in hand, unless that is a worn item.
 struct SlotView {
     std::string_view filter;
     std::optional<StackView> stack;
@@ -63,12 +66,14 @@ struct SpawnerView {
     const Words* assets = nullptr;
 };
 
+/// An ability, and the stack that gives it.
 struct Grant {
     std::string_view ability;
     StackId source;  ///< none for the actor's default item
     ItemId item;
 };
 
+/// A model to attach to an actor, and the stack that it stands for.
 struct Shown {
     const Attachment* attachment = nullptr;
     StackId source;

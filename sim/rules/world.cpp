@@ -4,6 +4,20 @@
 
 namespace lockstow {
 
+namespace {
+
+/// A row is saved with 8 bytes of key; a child with 4, and at worst 8 more for a parent that has only it.
+template <std::size_t RowSize, bool IsChild>
+constexpr std::uint64_t max_saved_row_size(const detail::RowAccess<RowSize, IsChild>* /*table*/) {
+    return RowSize + (IsChild ? 12 : 8);
+}
+
+static_assert(max_saved_row_size(static_cast<decltype(rules::State::ground)*>(nullptr)) >=
+                  max_saved_row_size(static_cast<rules::StackTable*>(nullptr)),
+              "State::for_each_hashed_table counts every stack as if it lay on the ground");
+
+}  // namespace
+
 World::World(ContentPtr content, const WorldSettings& settings)
     : own_store_(std::make_unique<Store>()),
       gate_(std::make_unique<rules::Gate>(*this, *own_store_, std::move(content), settings)) {
@@ -48,11 +62,6 @@ Preview World::preview(Player player, const Command& command) { return gate_->pr
 
 void World::rehearse(const std::function<void()>& plan) { gate_->rehearse(plan); }
 
-Hash World::rules_hash() const {
-    store().hash();
-    return gate_->sum();
-}
-
 Events<Event> World::latest_events() const { return Events<Event>(store().latest_logs().events, gate_->latest_events); }
 
 void World::explain(bool on) {
@@ -71,16 +80,13 @@ std::uint64_t World::max_save_size() const {
                                        [](const Container* one) { return one->spec->hotbar; });
         hotbars = std::max(hotbars, static_cast<std::uint64_t>(own));
     }
-    // A row is stored with 8 bytes of key; a child with 4, and at worst 8 more for a parent that has only it.
-    const auto rows = [](std::uint64_t count, std::size_t size) { return count * (8 + size); };
-    const auto children = [](std::uint64_t count, std::size_t size) { return count * (12 + size); };
-    return sizeof(detail::SnapshotHeader) + encoded(store().schema()).size() +
-           store().schema().size() * sizeof(std::uint32_t) + rows(1, sizeof(SettingsRow)) +
-           rows(1, sizeof(CountersRow)) + rows(most.actors, sizeof(ActorRow)) + rows(most.actors, sizeof(NameRow)) +
-           children(most.actors * hotbars, sizeof(ActiveRow)) +
-           std::max(children(most.stacks, sizeof(StackRow)), rows(most.stacks, sizeof(GroundRow))) +
-           children(most.traits, sizeof(TraitRow)) + children(most.tag_parts, sizeof(TagRow)) +
-           rows(most.spawners, sizeof(SpawnerRow));
+    const State& state = gate_->state;
+    std::uint64_t size = sizeof(detail::SnapshotHeader) + encoded(store().schema()).size() +
+                         store().schema().size() * sizeof(std::uint32_t);
+    const auto add = [&](const auto& table, std::uint64_t rows) { size += rows * max_saved_row_size(&table); };
+    state.for_each_hashed_table(add, most, hotbars);
+    add(state.names, most.actors);
+    return size;
 }
 
 Status World::check_invariants() const { return rules::check_invariants(gate_->state); }

@@ -62,34 +62,41 @@ public:
     [[nodiscard]] virtual std::optional<Fixed> search_radius(ActorId /*actor*/) const { return {}; }
 };
 
-/// Inventories, equipment and belts. Every change is a command; everything else only looks.
+/// Inventories, equipment and belts. Every change is a command; everything else only looks. In each frame, `apply`
+/// commands, call `end_frame`, and then read `events` and the queries. One thread uses a world at a time.
 class World {
 public:
     /// Raised whenever the same commands may give other hashes.
     static constexpr std::uint32_t rules_version = 1;
 
-    /// A world with a store of its own.
+    /// A world with a store of its own, for an engine that keeps its own state and loop.
     explicit World(ContentPtr content, const WorldSettings& settings = {});
-    /// A world whose tables stand beside a game's.
+    /// A world whose tables stand beside a game's. Make it before the store starts. The store must outlive it.
     World(Store& store, ContentPtr content, const WorldSettings& settings = {});
     ~World();
     World(const World&) = delete;
     World& operator=(const World&) = delete;
 
+    /// The definitions that the world was made with. The reference lasts as long as the world.
     [[nodiscard]] const Content& content() const;
+    /// The same, to copy if it is needed for longer.
     [[nodiscard]] const ContentPtr& shared_content() const;
+    /// The settings now in force, which loading a snapshot may have replaced.
     [[nodiscard]] WorldSettings settings() const;
-    /// For history, snapshots, the audit and recording.
+    /// Where the tables are: for history, snapshots, the audit and recording. It lasts as long as the world.
     [[nodiscard]] Store& store() const;
-    /// They must outlive the world, or be replaced by null.
+    /// Gives the game its say in later commands; null takes it away. The world keeps the pointer, so the object must
+    /// live until it is replaced or the world is gone.
     void set_predicates(const Predicates* predicates);
 
     // A frame
 
     /// Begins a frame by firing the timers that are due. `apply` and `end_frame` do this if you have not.
     void advance();
-    /// As the game's own code, which may issue any command for any actor.
+    /// Runs a command now, as the game's own code, which may issue any command for any actor. A refused command changes
+    /// nothing.
     Outcome apply(const Command& command);
+    /// The same for a player, who must own the actor, and needs cheats for an authority command.
     Outcome apply(Player player, const Command& command);
     /// Applies each player's list of commands, starting with player `frame mod players`. A list stops at the first
     /// bytes that are no command.
@@ -103,24 +110,27 @@ public:
     void rehearse(const std::function<void()>& plan);
     /// Ends the frame of the whole store, and returns its hash. Inside a `Game`, `Game::advance` does this.
     Hash end_frame() { return store().end_frame(); }
+    /// The frame being run, or between frames the next one.
     [[nodiscard]] Frame frame() const { return store().frame(); }
+    /// The hash of the whole store. Compare it between frames to see whether two worlds agree.
     [[nodiscard]] Hash hash() const { return store().hash(); }
-    /// The hash of the rules' tables alone, which equals `hash()` when the store holds nothing else.
-    [[nodiscard]] Hash rules_hash() const;
 
-    /// The events of the frame being run, or between frames of the last one.
+    /// The events of the frame being run, or between frames of the last one. The range is valid until the next command,
+    /// frame, rewind or load, so copy those that you want to keep.
     [[nodiscard]] Events<Event> events() const { return store().events<Event>(); }
-    /// The events of the latest `apply`, or of the timers after `advance`.
+    /// The events of the latest `apply`, or of the timers after `advance`. Valid for as long as `events`.
     [[nodiscard]] Events<Event> latest_events() const;
-    /// While on, `explanations` says why things did not happen in the latest `apply` or `advance`.
+    /// Turns the gathering of `explanations` on or off. It is for debugging, and changes no outcome and no hash.
     void explain(bool on);
+    /// Why things did not happen in the latest `apply` or `advance`. Valid until the next of those, or
+    /// `explain(false)`.
     [[nodiscard]] std::span<const Explanation> explanations() const;
 
     // Inside someone else's rollback
 
     /// No snapshot of the rules' tables is larger, given the world's limits.
     [[nodiscard]] std::uint64_t max_save_size() const;
-    /// The bytes written, or 0 if they do not fit. It does not allocate.
+    /// Writes a snapshot between frames, without allocating. Gives the bytes written, or 0 if they do not fit.
     [[nodiscard]] std::size_t save(std::span<std::uint8_t> buffer) const { return store().save(buffer); }
     /// Goes back to what `save` wrote, reusing the world's memory. For bytes from elsewhere, use `load`.
     Status restore(ByteSpan snapshot) { return store().restore(snapshot); }
@@ -130,12 +140,15 @@ public:
     [[nodiscard]] Status check_invariants() const;
     [[nodiscard]] Status check_invariants(ActorId actor) const;
 
-    // Queries. An actor or a container that does not exist has nothing.
+    // Queries. Call them at any time but from a predicate. Results are copies that later commands leave alone; text
+    // views and pointers in them last as long as the content. An actor or a container that does not exist has nothing.
 
+    /// Every actor, in order of id.
     [[nodiscard]] std::vector<ActorId> actors() const;
     [[nodiscard]] std::uint32_t actor_count() const;
     /// The id that the next `Spawn` will get.
     [[nodiscard]] ActorId next_actor() const;
+    /// An actor's owner, position and what it is busy with.
     [[nodiscard]] std::optional<ActorView> actor(ActorId actor) const;
     /// The name given to `Spawn`, which stays after the actor is removed for as long as its controller does.
     [[nodiscard]] std::string name(ActorId actor) const;
@@ -145,42 +158,58 @@ public:
     [[nodiscard]] bool has_tag(ActorId actor, std::string_view tag) const;
     /// Whether no reach and no move is running anywhere.
     [[nodiscard]] bool settled() const;
+    /// In the order that the actor's kind lists them.
     [[nodiscard]] std::vector<ContainerId> containers(ActorId actor) const;
     [[nodiscard]] std::uint32_t stack_count(ActorId actor) const;
-    /// In stack order.
+    /// All of an actor's stacks in stack order: by container, then by position.
     [[nodiscard]] std::vector<StackView> stacks(ActorId actor) const;
+    /// The stack that a command would take this reference to mean.
     [[nodiscard]] std::optional<StackView> stack(ActorId actor, const StackRef& stack) const;
+    /// The values, such as durability, that belong to one stack, whether an actor has it or it lies on the ground.
     [[nodiscard]] std::vector<Trait> traits(StackId stack) const;
     [[nodiscard]] std::optional<Fixed> trait(StackId stack, TraitId trait) const;
+    /// How many of an item the actor has in all of its containers.
     [[nodiscard]] std::uint64_t count(ActorId actor, ItemId item) const;
+    /// The total of what is in the container.
     [[nodiscard]] Weight weight(ActorId actor, ContainerId container) const;
     /// The first container that `Give` would put some in, or none if it would be refused.
     ContainerId route(ActorId actor, ItemId item, std::uint32_t count = 1);
 
+    /// The selected slot of a hotbar, if there is one.
     [[nodiscard]] std::optional<std::uint32_t> active_slot(ActorId actor, ContainerId hotbar) const;
     /// The stack in hand that occupies a place.
     [[nodiscard]] std::optional<StackView> in_place(ActorId actor, std::string_view place) const;
+    /// What the actor's equipped and drawn stacks let it do. Ask again after a command.
     [[nodiscard]] std::vector<Grant> abilities(ActorId actor) const;
+    /// The sum of what the actor's equipped and drawn stacks add to a stat.
     [[nodiscard]] Fixed stat(ActorId actor, std::string_view stat) const;
+    /// The models to attach to the actor when drawing it.
     [[nodiscard]] std::vector<Shown> shown(ActorId actor) const;
     /// Bytes for `Load`; empty if there is no such actor.
     [[nodiscard]] Bytes save_actor(ActorId actor) const;
 
+    /// One entry for each slot, empty or not, for drawing the belt.
     [[nodiscard]] std::vector<SlotView> belt(ActorId actor) const;
+    /// The slot of the driver, the weapon in hand that the actor fights with, if there is one.
     [[nodiscard]] std::optional<Slot> driver_slot(ActorId actor) const;
+    /// How many of the belt's slots hold this item.
     [[nodiscard]] std::uint32_t belt_copies(ActorId actor, ItemId item) const;
-    /// 0 is no limit.
+    /// How many of the belt's slots may hold this item. 0 is no limit.
     [[nodiscard]] std::uint32_t belt_limit(ActorId actor, ItemId item) const;
+    /// Whether `Assign` would succeed now: for highlighting slots during a drag.
     bool can_assign(ActorId actor, const StackRef& stack, Slot slot) {
         return static_cast<bool>(preview(Assign{actor, stack, slot}).outcome);
     }
     /// The assets that the belt's items show, each once, in alphabetical order.
     [[nodiscard]] std::vector<std::string_view> belt_assets(ActorId actor) const;
 
-    /// In order of id.
+    /// Every stack on the ground, in order of id.
     [[nodiscard]] std::vector<GroundView> ground() const;
+    /// Those within `radius`. It uses an index, so prefer it in a large world.
     [[nodiscard]] std::vector<GroundView> ground_near(Vec2 position, Fixed radius) const;
+    /// How many of an item lie on the ground anywhere.
     [[nodiscard]] std::uint64_t ground_count(ItemId item) const;
+    /// Every spawner, with the frame from which it has an item to give.
     [[nodiscard]] std::vector<SpawnerView> spawners() const;
 
 private:

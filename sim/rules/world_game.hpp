@@ -11,6 +11,7 @@ std::optional<std::string> print_world_event(const World& world, EventBytes even
 /// of its own overrides `print_event`, and falls back on this one.
 class WorldGame : public Game {
 public:
+    /// Apply commands to it from `step`, and query it at any time. It lasts as long as the game.
     World& world() { return world_; }
     [[nodiscard]] const World& world() const { return world_; }
 

@@ -42,7 +42,13 @@ uint64_t hash_of(LockstowGame* game) {
     return hash;
 }
 
+static void print_assertion(const char* message, const char* file, int line) {
+    fprintf(stderr, "%s:%d: assertion: %s\n", file, line, message);
+}
+
 int main(void) {
+    CHECK(lockstow_set_assertion_handler(print_assertion) == NULL);
+    CHECK(lockstow_set_assertion_handler(NULL) == print_assertion);
     OK(lockstow_check_platform());
     OK(lockstow_content_read(LOCKSTOW_SOURCE_DIR "/tools/examples/diamond_belt/content.toml", &content));
     test_rules();

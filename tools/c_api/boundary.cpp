@@ -3,6 +3,7 @@
 #include <lockstow/sim/rules/platform_check.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <new>
 
 namespace lockstow::c_api {
@@ -12,12 +13,20 @@ namespace {
 thread_local std::string error_text;
 /// Apart from the text, so that running out of memory can be reported without any.
 thread_local const char* last_error = "";
+thread_local ErrorCode last_code = ErrorCode::other;
+
+std::atomic<LockstowAssertionHandler> c_assertion_handler{nullptr};
+
+void call_c_assertion_handler(const FailedAssertion& failed) {
+    if (const LockstowAssertionHandler handler = c_assertion_handler.load())
+        handler(failed.message, failed.file, failed.line);
+}
 
 LockstowStatus describe_exception() {
     try {
         throw;
     } catch (const Failure& failure) {
-        return remember(failure.status, failure.message.c_str());
+        return remember(failure.status, failure.error.message.c_str(), failure.error.code);
     } catch (const std::bad_alloc&) {
         throw;
     } catch (const std::exception& error) {
@@ -29,19 +38,53 @@ LockstowStatus describe_exception() {
 
 }  // namespace
 
-LockstowStatus remember(LockstowStatus status, const char* message) {
+LockstowStatus status_of(ErrorCode code) {
+    switch (code) {
+        case ErrorCode::bad_argument: return LOCKSTOW_BAD_ARGUMENT;
+        case ErrorCode::bad_text:
+        case ErrorCode::damaged:
+        case ErrorCode::newer_format:
+        case ErrorCode::over_limit:
+        case ErrorCode::wrong_game:
+        case ErrorCode::other_rules_version:
+        case ErrorCode::invalid_state: return LOCKSTOW_BAD_DATA;
+        case ErrorCode::not_found:
+        case ErrorCode::already_exists:
+        case ErrorCode::io:
+        case ErrorCode::network:
+        case ErrorCode::refused: return LOCKSTOW_SYSTEM_ERROR;
+        case ErrorCode::unsupported:
+        case ErrorCode::wrong_time: return LOCKSTOW_WRONG_STATE;
+        case ErrorCode::mismatch: return LOCKSTOW_MISMATCH;
+        case ErrorCode::other: return LOCKSTOW_CALLBACK_FAILED;
+    }
+    return LOCKSTOW_INTERNAL_ERROR;
+}
+
+Error latest_error() { return {last_error, last_code}; }
+
+LockstowStatus remember(LockstowStatus status, const char* message, ErrorCode code) {
+    last_code = code;
     error_text = message;
     last_error = error_text.c_str();
     return status;
 }
 
-void fail(LockstowStatus status, std::string message) { throw Failure{status, std::move(message)}; }
+void fail(LockstowStatus status, std::string message) {
+    throw Failure{status,
+                  {std::move(message), status == LOCKSTOW_BAD_ARGUMENT ? ErrorCode::bad_argument : ErrorCode::other}};
+}
+
+void fail(const Error& error, std::optional<LockstowStatus> every_error) {
+    throw Failure{every_error.value_or(status_of(error.code)), error};
+}
 
 LockstowStatus status_of_exception() noexcept {
     try {
         return describe_exception();
     } catch (...) {
         last_error = "out of memory";
+        last_code = ErrorCode::other;
         return LOCKSTOW_OUT_OF_MEMORY;
     }
 }
@@ -86,5 +129,11 @@ const char* lockstow_error() { return last_error; }
 const char* lockstow_version() { return LOCKSTOW_VERSION; }
 
 LockstowStatus lockstow_check_platform() {
-    return guarded([] { require(check_platform(), LOCKSTOW_MISMATCH); });
+    return guarded([] { require(check_platform()); });
+}
+
+LockstowAssertionHandler lockstow_set_assertion_handler(LockstowAssertionHandler handler) {
+    const LockstowAssertionHandler earlier = c_assertion_handler.exchange(handler);
+    set_assertion_handler(handler != nullptr ? call_c_assertion_handler : nullptr);
+    return earlier;
 }

@@ -12,12 +12,17 @@ namespace lockstow::c_api {
 
 struct Failure {
     LockstowStatus status;
-    std::string message;
+    Error error;
 };
+
+/// The status that the C headers document for an error of this kind.
+LockstowStatus status_of(ErrorCode code);
+/// This thread's latest failure, for C++ code that has called through `guarded`.
+Error latest_error();
 
 [[noreturn]] void fail(LockstowStatus status, std::string message);
 /// For a failure that is an everyday answer, which throwing would make slow: keeps the message, and returns `status`.
-LockstowStatus remember(LockstowStatus status, const char* message);
+LockstowStatus remember(LockstowStatus status, const char* message, ErrorCode code = ErrorCode::other);
 /// Call it in a catch block: keeps the message for `lockstow_error`.
 LockstowStatus status_of_exception() noexcept;
 
@@ -53,13 +58,18 @@ Number in_range(const char* name, std::uint64_t value, Number low, Number high) 
     return static_cast<Number>(value);
 }
 
-inline void require(const Status& status, LockstowStatus otherwise) {
-    if (!status) fail(otherwise, status.error().message);
+// `require` fails the call if there is an error. The status follows from the error's code, unless the call gives one
+// status for `every_error`: `lockstow_verify` reports a missing file as bad data, for example.
+
+[[noreturn]] void fail(const Error& error, std::optional<LockstowStatus> every_error = {});
+
+inline void require(const Status& status, std::optional<LockstowStatus> every_error = {}) {
+    if (!status) fail(status.error(), every_error);
 }
 
 template <class T>
-T require(Result<T> result, LockstowStatus otherwise) {
-    if (!result) fail(otherwise, result.error().message);
+T require(Result<T> result, std::optional<LockstowStatus> every_error = {}) {
+    if (!result) fail(result.error(), every_error);
     return std::move(*result);
 }
 

@@ -45,8 +45,8 @@ public:
     void start(ContentPtr content) {
         const MatchSetup& setup = handle_.setup;
         const auto stored = setup.settings.empty() ? StoredSettings{} : decoded<StoredSettings>(setup.settings);
-        if (!stored) fail(LOCKSTOW_BAD_DATA, "the match's settings are malformed");
-        const RulesSettings rules = require(RulesSettings::from_bytes(stored->rules), LOCKSTOW_BAD_DATA);
+        if (!stored) fail(Error{"the match's settings are malformed", ErrorCode::damaged});
+        const RulesSettings rules = require(RulesSettings::from_bytes(stored->rules));
         if (type_.uses_rules) {
             handle_.world =
                 &world_.emplace(store(), content, WorldSettings{setup.players, setup.seed, rules.cheats, rules.limits});
@@ -133,7 +133,7 @@ private:
         Status load_stored(ByteSpan bytes, const FieldValues& /*fields*/) override {
             const Scoped phase(handle.phase, Phase::sealed);
             if (type.load(type.context, bytes.data(), bytes.size())) return {};
-            return Error{"the game's load refused these bytes"};
+            return Error{"the game's load refused these bytes", ErrorCode::invalid_state};
         }
         void visit(FieldVisitor& fields) const override {
             const Scoped phase(handle.phase, Phase::sealed);
@@ -165,9 +165,9 @@ Result<std::unique_ptr<Game>> game_for_a_tool(const LockstowGameType& type, cons
         game = std::make_unique<CallbackGame>(type, *handle);
         game->own(std::move(handle));
         const bool has_content = type.uses_rules || !setup.content.empty();
-        game->start(has_content ? require(Content::parse(setup.content), LOCKSTOW_BAD_DATA) : nullptr);
+        game->start(has_content ? require(Content::parse(setup.content)) : nullptr);
     });
-    if (status != LOCKSTOW_OK) return Error{lockstow_error()};
+    if (status != LOCKSTOW_OK) return latest_error();
     return std::unique_ptr<Game>(std::move(game));
 }
 

@@ -54,7 +54,7 @@ std::optional<Player> issuer_of(std::uint32_t player) {
 
 Command command_from_text(LockstowGame* game, const char* command) {
     const World& world = world_of(game);
-    return require(parse_command(world, LOCKSTOW_TEXT(command)), LOCKSTOW_BAD_DATA);
+    return require(parse_command(world, LOCKSTOW_TEXT(command)));
 }
 
 Command command_from_bytes(const void* data, std::size_t size) {

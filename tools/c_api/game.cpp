@@ -98,7 +98,7 @@ using namespace lockstow::c_api;
 LockstowStatus lockstow_content_parse(const char* toml, size_t size, LockstowContent** content) {
     return guarded([&] {
         LOCKSTOW_AT(content) = nullptr;
-        *content = new LockstowContent{require(Content::parse(as_text(span_of(toml, size))), LOCKSTOW_BAD_DATA)};
+        *content = new LockstowContent{require(Content::parse(as_text(span_of(toml, size))))};
     });
 }
 
@@ -107,7 +107,7 @@ LockstowStatus lockstow_content_read(const char* path, LockstowContent** content
         LOCKSTOW_AT(content) = nullptr;
         const std::string toml =
             require(read_whole_file(LOCKSTOW_TEXT(path), max_content_bytes), LOCKSTOW_SYSTEM_ERROR);
-        *content = new LockstowContent{require(Content::parse(toml, path), LOCKSTOW_BAD_DATA)};
+        *content = new LockstowContent{require(Content::parse(toml, path))};
     });
 }
 

@@ -17,7 +17,7 @@ Bytes RulesSettings::to_bytes() const {
     ByteWriter out;
     out.raw(settings_version);
     encode(out, *this);
-    if (cast) encode(out, *cast);
+    if (spawn_list) encode(out, *spawn_list);
     return lockstow::to_bytes(out.span());
 }
 
@@ -27,9 +27,10 @@ Result<RulesSettings> RulesSettings::from_bytes(ByteSpan bytes) {
     ByteReader in(bytes);
     if (in.raw<std::uint8_t>() != settings_version) in.fail();
     decode(in, settings);
-    if (!in.rest().empty()) decode(in, settings.cast.emplace());
-    if (!in.done()) return Error{"the match's settings are malformed, or from a newer version"};
-    if (settings.actors > most_random_actors) return Error{"random play has at most 1,000,000 actors"};
+    if (!in.rest().empty()) decode(in, settings.spawn_list.emplace());
+    if (!in.done()) return Error{"the match's settings are malformed, or from a newer version", ErrorCode::damaged};
+    if (settings.actors > most_random_actors)
+        return Error{"random play has at most 1,000,000 actors", ErrorCode::over_limit};
     return settings;
 }
 
@@ -39,14 +40,15 @@ Result<std::unique_ptr<RulesGame>> RulesGame::create(const MatchSetup& setup) {
     auto content = Content::parse(setup.content);
     if (!content) return content.error();
     if (settings->actors != 0 && (*content)->spec().actors.empty())
-        return Error{"the content has no actor to play with"};
+        return Error{"the content has no actor to play with", ErrorCode::bad_text};
     return std::make_unique<RulesGame>(std::move(*content), setup, *settings);
 }
 
 Bytes RulesGame::random_play_settings(std::uint32_t actors, std::string_view content) {
     RulesSettings settings{.cheats = true, .actors = actors};
     // Bad content is for `create` to report.
-    if (const auto parsed = Content::parse(content); parsed && !content.empty()) settings.cast = Cast::of(**parsed);
+    if (const auto parsed = Content::parse(content); parsed && !content.empty())
+        settings.spawn_list = SpawnList::of(**parsed);
     return settings.to_bytes();
 }
 
@@ -74,7 +76,7 @@ void RulesGame::step(const Inputs& inputs) {
     if (world().frame() == Frame{0} && settings_.actors != 0) {
         Random random = Random::stream(world().settings().seed, "random play");
         spawn_for_random_play(world(), settings_.actors, random,
-                              settings_.cast ? *settings_.cast : Cast::of(world().content()));
+                              settings_.spawn_list ? *settings_.spawn_list : SpawnList::of(world().content()));
     }
     world().apply_inputs(inputs);
 }

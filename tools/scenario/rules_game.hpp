@@ -14,12 +14,14 @@ struct RulesSettings {
     /// Frame 0 spawns this many actors for random play, shared out among the players.
     std::uint32_t actors = 0;
     WorldLimits limits;
-    /// What those actors are and get; by default, the content's. With a cast, other content opens with the same
+    /// What those actors are and get; by default, the content's. With a spawn list, other content opens with the same
     /// commands, so only a change that matters to the match changes it. It follows the other fields, if there is one.
-    std::optional<Cast> cast;
+    std::optional<SpawnList> spawn_list;
 
     LOCKSTOW_SERIALIZE(scripted, cheats, actors, limits)
+    /// The bytes to put in `MatchSetup::settings`.
     [[nodiscard]] Bytes to_bytes() const;
+    /// Reads them back, as from a recording's header.
     static Result<RulesSettings> from_bytes(ByteSpan bytes);
 };
 
@@ -28,11 +30,13 @@ class RulesGame final : public WorldGame {
 public:
     static constexpr std::string_view id = "lockstow.rules";
 
+    /// Parses the setup's content and settings, and makes the game. Use it for a setup from a recording or a peer.
     static Result<std::unique_ptr<RulesGame>> create(const MatchSetup& setup);
-    /// Settings under which `random_input` plays every verb.
-    /// Given the content's text, they hold its cast.
+    /// Bytes for `MatchSetup::settings` under which `random_input` plays every verb, for this many actors. Given the
+    /// content's text, they hold its spawn list.
     static Bytes random_play_settings(std::uint32_t actors, std::string_view content = {});
 
+    /// For content that is parsed already. It must be the same as `setup.content`.
     RulesGame(ContentPtr content, const MatchSetup& setup, const RulesSettings& settings);
 
     [[nodiscard]] GameInfo info() const override;

@@ -14,11 +14,11 @@ public:
     bool through_widgets() {
         for (const std::size_t index : wiring_.focus) {
             const Widget& widget = wiring_.map.widgets[index];
-            if (visit(Stage::preview, widget.name, widget.preview, false)) return true;
+            if (visit(Phase::preview, widget.name, widget.preview, false)) return true;
         }
         for (auto index = wiring_.focus.rbegin(); index != wiring_.focus.rend(); ++index) {
             const Widget& widget = wiring_.map.widgets[*index];
-            if (visit(Stage::widget, widget.name, widget.bindings, false)) return true;
+            if (visit(Phase::widget, widget.name, widget.bindings, false)) return true;
         }
         return false;
     }
@@ -31,7 +31,7 @@ public:
 
     void through_stack() {
         for (const Layer& layer : wiring_.map.layers) {
-            if (layer.enabled && visit(Stage::layer, layer.name, layer.bindings, layer.blocking)) return;
+            if (layer.enabled && visit(Phase::layer, layer.name, layer.bindings, layer.blocking)) return;
         }
         for (const Signal& signal : signals_) {
             if (!signal.bound) listeners_.push_back(signal.listener);
@@ -71,15 +71,15 @@ private:
     }
 
     /// True if the route ends here.
-    bool visit(Stage stage, const std::string& name, const std::vector<Binding>& bindings, bool blocking) {
+    bool visit(Phase phase, const std::string& name, const std::vector<Binding>& bindings, bool blocking) {
         const std::size_t first = listeners_.size();
         for (const Binding& binding : bindings) {
-            if (stage == Stage::layer || !taken_since(first, &binding)) listen(stage, name, binding);
+            if (phase == Phase::layer || !taken_since(first, &binding)) listen(phase, name, binding);
         }
         Verdict verdict = listeners_.size() > first ? Verdict::used : Verdict::passed;
         if (blocking) verdict = Verdict::blocked;
         if (taken_since(first, nullptr)) verdict = Verdict::took;
-        route_.visits.push_back({stage, name, verdict});
+        route_.visits.push_back({phase, name, verdict});
         return route_.taker() != nullptr;
     }
 
@@ -91,9 +91,9 @@ private:
             });
     }
 
-    void listen(Stage stage, const std::string& receiver, const Binding& binding) {
+    void listen(Phase phase, const std::string& receiver, const Binding& binding) {
         if (binding.source == Source::key && (binding.name == any_key || same_name(binding.name, route_.key))) {
-            listeners_.push_back({stage, receiver, binding});
+            listeners_.push_back({phase, receiver, binding});
         }
         for (Signal& signal : signals_) {
             const Binding& offered = signal.listener.binding;
@@ -131,7 +131,7 @@ std::string to_string(const Route& route) {
     if (route.visits.empty()) return text + (route.repeated ? ": already down" : ": nobody saw it");
     separator = ": ";
     for (const Visit& visit : route.visits) {
-        text.append(separator).append(name_of(visit.stage)).append(" ").append(visit.name);
+        text.append(separator).append(name_of(visit.phase)).append(" ").append(visit.name);
         text.append(" ").append(name_of(visit.verdict));
         separator = ", ";
     }

@@ -12,8 +12,9 @@ namespace lockstow::input {
 enum class Mode : std::uint8_t { game, ui, both };
 constexpr auto enum_names(Mode /*mode*/) { return std::to_array<std::string_view>({"game", "ui", "both"}); }
 
-enum class Stage : std::uint8_t { preview, widget, layer };
-constexpr auto enum_names(Stage /*stage*/) { return std::to_array<std::string_view>({"preview", "widget", "layer"}); }
+/// A key goes down the widgets from the root (`preview`), back up (`widget`), and then through the layers.
+enum class Phase : std::uint8_t { preview, widget, layer };
+constexpr auto enum_names(Phase /*phase*/) { return std::to_array<std::string_view>({"preview", "widget", "layer"}); }
 
 enum class Verdict : std::uint8_t {
     /// Had no binding for the key.
@@ -30,7 +31,7 @@ constexpr auto enum_names(Verdict /*verdict*/) {
 
 /// A widget or a layer that saw a key, and what it did.
 struct Visit {
-    Stage stage = Stage::layer;
+    Phase phase = Phase::layer;
     std::string name;
     Verdict verdict = Verdict::passed;
 };
@@ -51,7 +52,7 @@ struct Route {
     /// Empty if the key did not get past the widgets.
     std::vector<Meaning> meanings;
 
-    /// Who took or blocked the key; null if nobody did.
+    /// Who took or blocked the key; null if nobody did. It points into `visits`.
     const Visit* taker() const;
 };
 
@@ -61,7 +62,7 @@ std::string to_string(const Route& route);
 /// A binding that a key has reached. With no `receiver`, an action or an axis that no layer bound and that came out at
 /// the bottom of the stack.
 struct Listener {
-    Stage stage = Stage::layer;
+    Phase phase = Phase::layer;
     std::string receiver;
     /// With the trigger and frames of the mapping, if it binds an action.
     Binding binding;

@@ -38,8 +38,9 @@ class Content {
 public:
     /// Checks `spec` and folds its names to lower case. The error lists what is wrong.
     static Result<ContentPtr> build(const ContentSpec& spec);
-    /// `source` names the text in messages.
+    /// Parses and checks TOML, which need not outlive the call. `source` names the text in messages.
     static Result<ContentPtr> parse(std::string_view toml, const std::string& source = "content");
+    /// The same for a file. Load content once, and share it among worlds.
     static Result<ContentPtr> read(const std::string& path);
     /// Merges each further text into the first, key by key, and checks the whole.
     static ContentReport(check)(std::span<const ContentText> texts);
@@ -48,6 +49,8 @@ public:
     Content(const Content&) = delete;
     Content& operator=(const Content&) = delete;
 
+    /// The definitions as plain structs. This, and every reference, view and pointer below, lasts as long as the
+    /// content.
     [[nodiscard]] const ContentSpec& spec() const { return spec_; }
     /// TOML that parses to the same content. It does not depend on how the content was written.
     [[nodiscard]] std::string to_toml() const;
@@ -59,10 +62,11 @@ public:
         return name(NameId::domain, id.value);
     }
     [[nodiscard]] std::string_view name(std::string_view domain, std::uint64_t id) const;
-    /// Null for an unknown id.
+    /// An item's or a container's definition. Null for an unknown id.
     [[nodiscard]] const ItemSpec* item(ItemId id) const;
     [[nodiscard]] const ContainerSpec* container(ContainerId id) const;
 
+    /// For the rules' own use.
     [[nodiscard]] const rules::Catalogue& catalogue() const { return *catalogue_; }
 
 private:

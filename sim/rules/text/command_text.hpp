@@ -6,6 +6,8 @@ namespace lockstow {
 
 /// A command as scenarios write it, with the names that `world` knows. It parses back to the same command.
 std::string print_command(const World& world, const Command& command);
+/// Reads one command, such as "hero give potion*3", without running it. Actors' names are looked up now, so parse it
+/// after the actor has been spawned.
 Result<Command> parse_command(const World& world, std::string_view text);
 
 /// Its kind, then each field that it has: `slot_lit actor=hero player=0 stack=@1 item=sword count=1 slot=0`.
@@ -16,6 +18,7 @@ std::string print_outcome(const Outcome& outcome);
 // The same with a vocabulary, which can remember actors that are gone.
 namespace text {
 
+/// As `lockstow::print_command`.
 std::string print_command(const Vocabulary& words, const Command& command);
 /// Reads the rest of `in` as one command.
 Command read_command(const Vocabulary& words, Tokens& in);
@@ -32,6 +35,7 @@ struct Record {
 inline constexpr auto record_fields = std::to_array<std::string_view>(
     {"actor", "player", "stack", "item", "count", "container", "x", "y", "slot", "amount", "trait", "reason"});
 
+/// Splits an event or an explanation into named fields, for a table or a filter. Its views are of constant text.
 Record record_of(const Vocabulary& words, const Event& event);
 Record record_of(const Vocabulary& words, const Explanation& explanation);
 /// Its record, and then the same as a sentence.

@@ -141,7 +141,8 @@ void Tokens::fail(std::string cause) {
             next_ > 0 && peek() == "," && parse_fixed(tokens_[next_ - 1].text) && is_digits(peek(1));
         std::string line;
         for (const Token& token : tokens_) line += token.text + ' ';
-        status_ = Error{with_typing_note(std::move(cause.append(decimal_comma ? decimal_comma_note : "")), line)};
+        status_ = Error{with_typing_note(std::move(cause.append(decimal_comma ? decimal_comma_note : "")), line),
+                        ErrorCode::bad_text};
     }
     next_ = tokens_.size();
 }

@@ -19,10 +19,13 @@ struct Token {
 /// gives nothing, so check `finish` once at the end.
 class Tokens {
 public:
+    /// Splits the line at once, and keeps no pointer into it.
     explicit Tokens(std::string_view line);
 
+    /// Whether nothing has failed so far.
     [[nodiscard]] bool ok() const { return static_cast<bool>(status_); }
     [[nodiscard]] bool at_end() const { return next_ >= tokens_.size(); }
+    /// The tokens not yet read. This and `peek` are valid until the next call that is not const.
     [[nodiscard]] std::span<const Token> rest() const { return std::span(tokens_).subspan(next_); }
     /// The word or sign that is `ahead` tokens on; empty for quoted text and past the end.
     [[nodiscard]] std::string_view peek(std::size_t ahead = 0) const;
@@ -30,6 +33,7 @@ public:
 
     /// Passes this word or sign if it is next.
     bool take(std::string_view expected);
+    /// The same, but anything else is a failure.
     void expect(std::string_view expected);
 
     // `what` is for the message: "an item".
@@ -51,10 +55,12 @@ public:
     /// Takes the last `sign` and all after it off the line, and gives what came after it.
     std::optional<Tokens> cut_at_last(std::string_view sign);
 
+    /// Records a failure, unless there is one already.
     void fail(std::string cause);
     /// Fails with "expected `what`" and what is there instead.
     void fail_expecting(std::string_view what);
-    void add_to_failure(const std::string& more) { status_ = Error{status_.error().message + more}; }
+    /// Appends to the failure's message. Call it only when not `ok`.
+    void add_to_failure(const std::string& more) { status_ = status_.error().followed_by(more); }
     /// The first failure; something left unread is one.
     Status finish();
 

@@ -11,13 +11,13 @@ namespace {
 struct CaseChecker final : scenario::Watcher {
     struct LongEnough {};
 
-    void after(scenario::Stage& stage, const LoggedCommand& /*step*/, const Outcome& /*outcome*/) override {
-        must(stage.world().check_invariants(), "the invariants hold");
+    void after(scenario::Stepper& stepper, const LoggedCommand& /*step*/, const Outcome& /*outcome*/) override {
+        must(stepper.world().check_invariants(), "the invariants hold");
     }
-    void frame_ended(scenario::Stage& /*stage*/) override {
+    void frame_ended(scenario::Stepper& /*stepper*/) override {
         if (++frames > 2000) throw LongEnough{};
     }
-    void ended(scenario::Stage& stage) override { require_sound(stage.world()); }
+    void ended(scenario::Stepper& stepper) override { require_sound(stepper.world()); }
 
     std::uint32_t frames = 0;
 };

@@ -38,7 +38,7 @@ inline std::string strike(Router& router, const char* key) {
 inline std::string seen_by(const Router& router, const char* key) {
     std::string text;
     for (const Visit& visit : router.trace(key).visits) {
-        text += (text.empty() ? "" : " ") + visit.name + (visit.stage == Stage::preview ? "?" : "");
+        text += (text.empty() ? "" : " ") + visit.name + (visit.phase == Phase::preview ? "?" : "");
     }
     return text;
 }

@@ -13,25 +13,25 @@ namespace {
 
 struct Inspected {
     Inspected() {
-        stage.watch(inspector);
-        for (const char* line : {"spawn hero knight", "hero give sword", "hero give potion*7"}) stage.run(step(line));
-        stage.end_frame();
-        stage.begin_frame();
+        stepper.watch(inspector);
+        for (const char* line : {"spawn hero knight", "hero give sword", "hero give potion*7"}) stepper.run(step(line));
+        stepper.end_frame();
+        stepper.begin_frame();
         BOOST_REQUIRE_EQUAL(found(), "");
     }
 
-    LoggedCommand step(const char* line) { return {std::nullopt, *parse_command(stage.world(), line)}; }
+    LoggedCommand step(const char* line) { return {std::nullopt, *parse_command(stepper.world(), line)}; }
 
     /// Tells the inspector of one command, and applies another.
     void swap(const char* told, const char* applied) {
-        inspector.before(stage, step(told));
-        inspector.after(stage, step(told), stage.world().apply(*step(applied).command));
+        inspector.before(stepper, step(told));
+        inspector.after(stepper, step(told), stepper.world().apply(*step(applied).command));
     }
 
     [[nodiscard]] std::string found() const { return inspector.violation() ? inspector.violation()->text : ""; }
 
-    StageSetup setup{*Content::read(LOCKSTOW_SOURCE_DIR "/tests/scenarios/armoury.toml")};
-    Stage stage{setup};
+    StepperSetup setup{*Content::read(LOCKSTOW_SOURCE_DIR "/tests/scenarios/armoury.toml")};
+    Stepper stepper{setup};
     Inspector inspector{setup, 1};
 };
 
@@ -53,32 +53,32 @@ BOOST_FIXTURE_TEST_CASE(a_preview_that_is_not_the_outcome, Inspected) {
 }
 
 BOOST_FIXTURE_TEST_CASE(a_refusal_that_changes_the_state, Inspected) {
-    inspector.before(stage, step("hero press 2"));
-    stage.world().apply(*step("hero busy 5").command);
-    inspector.after(stage, step("hero press 2"), Refusal::empty_slot);
+    inspector.before(stepper, step("hero press 2"));
+    stepper.world().apply(*step("hero busy 5").command);
+    inspector.after(stepper, step("hero press 2"), Refusal::empty_slot);
     BOOST_TEST(found() == "a refused command changed the hash");
 }
 
 BOOST_FIXTURE_TEST_CASE(a_change_without_its_events, Inspected) {
-    stage.world().apply(*step("hero assign sword to 2").command);
-    stage.finish();
+    stepper.world().apply(*step("hero assign sword to 2").command);
+    stepper.finish();
     BOOST_TEST(found() == "hero: the events and the state disagree about the belt");
 }
 
 BOOST_FIXTURE_TEST_CASE(a_future_that_the_snapshot_does_not_have, Inspected) {
     // A command that is missing from the log is one that the loaded world never runs.
-    stage.run(step("hero busy 5"));
-    stage.world().store().logs().commands.clear();
-    stage.end_frame();
+    stepper.run(step("hero busy 5"));
+    stepper.world().store().logs().commands.clear();
+    stepper.end_frame();
     BOOST_TEST(found() == "a world loaded from a snapshot goes on differently");
 }
 
 BOOST_FIXTURE_TEST_CASE(grants_of_a_stack_that_is_not_in_hand, Inspected) {
-    Picture picture;
-    picture.take(stage.world(), ActorId{1});
-    BOOST_TEST(picture.wrong_grant(stage.world(), ActorId{1}) == "");
-    picture.drawn.clear();
-    BOOST_TEST(picture.wrong_grant(stage.world(), ActorId{1}) == "abilities");
+    ActorMirror mirror;
+    mirror.take(stepper.world(), ActorId{1});
+    BOOST_TEST(mirror.wrong_grant(stepper.world(), ActorId{1}) == "");
+    mirror.drawn.clear();
+    BOOST_TEST(mirror.wrong_grant(stepper.world(), ActorId{1}) == "abilities");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

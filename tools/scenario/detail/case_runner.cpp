@@ -1,8 +1,8 @@
 #include <lockstow/scenario/detail/case_setup.hpp>
-#include <lockstow/scenario/detail/cue.hpp>
 #include <lockstow/scenario/detail/expectations.hpp>
 #include <lockstow/scenario/detail/game_rulings.hpp>
 #include <lockstow/scenario/detail/inspector.hpp>
+#include <lockstow/scenario/detail/step_text.hpp>
 
 #include <algorithm>
 
@@ -23,10 +23,10 @@ struct FrameLine {
 /// After a failure the case runs on, so that a bad line further down is still an error.
 class CaseRunner {
 public:
-    CaseRunner(const Scenario& scenario, const CaseSetup& setup, Stage& stage)
-        : scenario_(scenario), body_(setup.body), stage_(stage), keyboard_(stage) {
-        stage.watch(expectations_);
-        if (setup.audit_every != 0) stage.watch(inspector_.emplace(setup.stage, setup.audit_every));
+    CaseRunner(const Scenario& scenario, const CaseSetup& setup, Stepper& stepper)
+        : scenario_(scenario), body_(setup.body), stepper_(stepper), keyboard_(stepper) {
+        stepper.watch(expectations_);
+        if (setup.audit_every != 0) stepper.watch(inspector_.emplace(setup.stepper, setup.audit_every));
     }
 
     Result<std::optional<Failure>> run() {
@@ -37,9 +37,9 @@ public:
             if (!ran || error_) break;
         }
         end_open_frame();
-        stage_.finish();
+        stepper_.finish();
         if (!body_.empty()) note_audit(*body_.back());
-        stage_.world().set_predicates(nullptr);
+        stepper_.world().set_predicates(nullptr);
         if (error_) return *error_;
         return failure_;
     }
@@ -49,31 +49,31 @@ private:
         text::Tokens in(line.text);
         const bool exactly_here = in.take("&&");
         if (exactly_here || in.take("&")) {
-            if (last_in_frame_ == nullptr) return Error{"& needs a command on the line above"};
+            if (last_in_frame_ == nullptr) return Error{"& needs a command on the line above", ErrorCode::bad_text};
             return add_to_frame(line, in, exactly_here);
         }
         end_open_frame();
         if (in.take("expect")) {
-            const Verdict verdict = expectations_.judge(stage_, keyboard_, in);
+            const Verdict verdict = expectations_.judge(stepper_, keyboard_, in);
             if (!verdict.holds) fail(line, verdict.expected, verdict.actual);
         } else if (in.take("remember")) {
-            expectations_.remember(in.word("a name"), stage_.world().hash());
+            expectations_.remember(in.word("a name"), stepper_.world().hash());
         } else if (in.take("game")) {
-            rulings_.read(stage_.words(), in);
-            stage_.world().set_predicates(&rulings_);
+            rulings_.read(stepper_.words(), in);
+            stepper_.world().set_predicates(&rulings_);
         } else if (in.peek() == "wait" || in.peek() == "settle") {
             pass_time(line, in);
         } else if (in.take("keys")) {
             work_keys(line, in);
         } else {
-            if (out_of_frames()) return Error{no_frames_left};
+            if (out_of_frames()) return Error{no_frames_left, ErrorCode::over_limit};
             forget_events();
             return add_to_frame(line, in, false);
         }
         return in.finish();
     }
 
-    bool out_of_frames() { return stage_.world().frame() >= max_frames_run; }
+    bool out_of_frames() { return stepper_.world().frame() >= max_frames_run; }
 
     void pass_time(const Line& line, text::Tokens& in) {
         const bool settles = in.word("wait or settle") == "settle";
@@ -95,7 +95,7 @@ private:
                     const ExpectedOutcome& of_keys) {
         if (!in.finish()) return;
         forget_events();
-        for (; settles ? !stage_.world().settled() : frames > 0; --frames) {
+        for (; settles ? !stepper_.world().settled() : frames > 0; --frames) {
             if (out_of_frames()) return in.fail(no_frames_left);
             end_frame(line, of_keys);
         }
@@ -110,7 +110,7 @@ private:
         } else if (!error_ && !spawn_failed_) {
             error_ = steps.error().in(scenario_.place_of(line));
         }
-        stage_.end_frame();
+        stepper_.end_frame();
     }
 
     void forget_events() {
@@ -125,11 +125,11 @@ private:
             if (const Status status = after->finish(); !status) return status.error();
         }
         if (in.peek(1) == "save" && !text::is_keyword(in.peek())) {
-            read.saved_actor = stage_.words().read_actor(in);
+            read.saved_actor = stepper_.words().read_actor(in);
             in.expect("save");
             read.save_name = in.word("a name for the save");
         } else {
-            read.step = read_step(stage_.words(), in);
+            read.step = read_step(stepper_.words(), in);
             if (!read.step.command && last_in_frame_ != nullptr) in.fail("timers come first in a frame");
         }
         if (const Status status = in.finish(); !status) return status.error();
@@ -157,8 +157,8 @@ private:
 
     /// Player by player, starting with player `frame mod players`.
     void run_players_commands() {
-        const std::uint32_t players = stage_.world().settings().players;
-        const std::uint32_t first = stage_.world().frame().value % players;
+        const std::uint32_t players = stepper_.world().settings().players;
+        const std::uint32_t first = stepper_.world().frame().value % players;
         const auto turn = [&](const FrameLine& each) { return (each.step.player->value + players - first) % players; };
         std::stable_sort(players_commands_.begin(), players_commands_.end(),
                          [&](const FrameLine& a, const FrameLine& b) { return turn(a) < turn(b); });
@@ -167,7 +167,7 @@ private:
     }
 
     void play(const FrameLine& each) {
-        const Outcome outcome = each.save_name.empty() ? stage_.run(each.step) : save(each);
+        const Outcome outcome = each.save_name.empty() ? stepper_.run(each.step) : save(each);
         note_audit(*each.line);
         if (each.expected.met_by(outcome)) return;
         fail(*each.line, each.expected.print(), describe_outcome(outcome));
@@ -175,9 +175,9 @@ private:
     }
 
     Outcome save(const FrameLine& each) {
-        stage_.begin_frame();
-        stage_.words().keep_save(each.save_name, stage_.world().save_actor(each.saved_actor));
-        return stage_.world().actor(each.saved_actor) ? Refusal::none : Refusal::no_such_actor;
+        stepper_.begin_frame();
+        stepper_.words().keep_save(each.save_name, stepper_.world().save_actor(each.saved_actor));
+        return stepper_.world().actor(each.saved_actor) ? Refusal::none : Refusal::no_such_actor;
     }
 
     void end_open_frame() {
@@ -197,7 +197,7 @@ private:
 
     const Scenario& scenario_;
     const std::vector<const Line*>& body_;
-    Stage& stage_;
+    Stepper& stepper_;
     Expectations expectations_;
     GameRulings rulings_;
     Keyboard keyboard_;
@@ -215,10 +215,10 @@ private:
 Result<std::optional<Failure>> run_case(const Scenario& scenario, const Case& which, const RunOptions& options) {
     const Result<CaseSetup> setup = set_up_case(scenario, which, options);
     if (!setup) return setup.error();
-    const Result<std::unique_ptr<Stage>> stage = Stage::open(setup->stage);
-    if (!stage) return stage.error().in(setup->start_place);
-    for (Watcher* watcher : options.watchers) (*stage)->watch(*watcher);
-    return CaseRunner(scenario, *setup, **stage).run();
+    const Result<std::unique_ptr<Stepper>> stepper = Stepper::open(setup->stepper);
+    if (!stepper) return stepper.error().in(setup->start_place);
+    for (Watcher* watcher : options.watchers) (*stepper)->watch(*watcher);
+    return CaseRunner(scenario, *setup, **stepper).run();
 }
 
 }  // namespace lockstow::scenario

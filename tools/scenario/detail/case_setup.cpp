@@ -24,12 +24,13 @@ public:
             return {};
         }
         if (spawned_ || (start_ && !setup_.body.empty())) {
-            return Error{fmt::format("{} must come before the first {}", keyword, spawned_ ? "spawn" : "command")};
+            return Error{fmt::format("{} must come before the first {}", keyword, spawned_ ? "spawn" : "command"),
+                         ErrorCode::bad_text};
         }
         if (keyword == "set") {
             edits_.push_back({std::string_view(line.text).substr(keyword.size()), scenario_.path, line.number});
             return text::Tokens(line.text.substr(0, line.text.find('='))).rest().size() == 1
-                       ? Error{"expected a line of TOML, such as set belt.plain.restore = false"}
+                       ? Error{"expected a line of TOML, such as set belt.plain.restore = false", ErrorCode::bad_text}
                        : Status{};
         }
         text::Tokens in(line.text);
@@ -40,18 +41,20 @@ public:
 
     Result<CaseSetup> finish() {
         if (!content_ && !start_)
-            return Error{"no content is named; begin with content \"FILE.toml\""}.in(scenario_.path);
+            return Error{"no content is named; begin with content \"FILE.toml\"", ErrorCode::bad_text}.in(
+                scenario_.path);
         if (start_ && !settings_place_.empty()) {
-            return Error{"the state that start names has its own seed, players, cheats and limits"}.in(settings_place_);
+            return Error{"the state that start names has its own seed, players, cheats and limits", ErrorCode::bad_text}
+                .in(settings_place_);
         }
         const ContentText first =
             content_ ? ContentText{*content_, content_path_} : ContentText{start_->content, start_path_};
         edits_.insert(edits_.begin(), first);
         const Result<ContentPtr> content = Content::check(edits_).result();
         if (!content) return content.error();
-        setup_.stage.content = *content;
-        setup_.stage.settings.players = players_.value_or(players_needed_);
-        if (start_) setup_.stage.snapshot = std::make_shared<const Bytes>(std::move(start_->snapshot));
+        setup_.stepper.content = *content;
+        setup_.stepper.settings.players = players_.value_or(players_needed_);
+        if (start_) setup_.stepper.snapshot = std::make_shared<const Bytes>(std::move(start_->snapshot));
         return std::move(setup_);
     }
 
@@ -65,7 +68,7 @@ private:
             return;
         }
         settings_place_ = scenario_.place_of(line);
-        WorldSettings& settings = setup_.stage.settings;
+        WorldSettings& settings = setup_.stepper.settings;
         if (keyword == "seed") settings.seed = in.number("a seed", 0, UINT64_MAX);
         if (keyword == "players") players_ = static_cast<std::uint8_t>(in.number("a number", 1, max_players));
         if (keyword == "cheats")
@@ -109,7 +112,7 @@ private:
     }
 
     void read_limit(text::Tokens& in) {
-        const auto limits = named_limits(setup_.stage.settings.limits);
+        const auto limits = named_limits(setup_.stepper.settings.limits);
         std::vector<std::string_view> names;
         names.reserve(limits.size());
         for (const auto& limit : limits) names.push_back(limit.first);

@@ -6,7 +6,7 @@ namespace lockstow::scenario {
 
 /// A case, once the statements that set its world up have been read.
 struct CaseSetup {
-    StageSetup stage;
+    StepperSetup stepper;
     std::string start_place;        ///< of the `start` statement, if there is one
     std::uint32_t audit_every = 0;  ///< 0 for no audit
     std::vector<const Line*> body;  ///< all other statements, in order

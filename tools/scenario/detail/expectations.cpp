@@ -1,6 +1,6 @@
-#include <lockstow/scenario/detail/cue.hpp>
 #include <lockstow/scenario/detail/expectations.hpp>
 #include <lockstow/scenario/detail/queries.hpp>
+#include <lockstow/scenario/detail/step_text.hpp>
 #include <lockstow/sim/rules/text/command_text.hpp>
 
 #include <algorithm>
@@ -114,13 +114,13 @@ Verdict judge_patterns(const std::vector<Record>& records, Tokens& in, bool of_e
     return verdict;
 }
 
-Verdict judge_preview(Stage& stage, Tokens& in, bool of_steps) {
+Verdict judge_preview(Stepper& stepper, Tokens& in, bool of_steps) {
     std::optional<Tokens> after = in.cut_at_last("=");
-    const LoggedCommand step = read_step(stage.words(), in);
+    const LoggedCommand step = read_step(stepper.words(), in);
     if (!after) in.fail_expecting("\"=\"");
     if (!step.command || !step.answers.empty()) in.fail("only a plain command can be previewed");
     if (!in.ok()) return {};
-    World& world = stage.world();
+    World& world = stepper.world();
     const Preview preview = step.player ? world.preview(*step.player, *step.command) : world.preview(*step.command);
 
     Verdict verdict;
@@ -128,7 +128,7 @@ Verdict judge_preview(Stage& stage, Tokens& in, bool of_steps) {
         Value steps;
         for (const ReachStep& each : preview.steps()) {
             steps.words.emplace_back(name_of(each.action));
-            steps.words.push_back(stage.words().print_name(each.item));
+            steps.words.push_back(stepper.words().print_name(each.item));
             steps.words.push_back(std::to_string(each.frames));
         }
         verdict = {false, read_value(*after).print(), steps.print()};
@@ -148,17 +148,17 @@ void Expectations::forget_events() {
     reasons_.clear();
 }
 
-void Expectations::after(Stage& stage, const LoggedCommand& /*step*/, const Outcome& /*outcome*/) {
-    for (const Event event : stage.world().latest_events()) events_.push_back(event);
-    const std::span<const Explanation> reasons = stage.world().explanations();
+void Expectations::after(Stepper& stepper, const LoggedCommand& /*step*/, const Outcome& /*outcome*/) {
+    for (const Event event : stepper.world().latest_events()) events_.push_back(event);
+    const std::span<const Explanation> reasons = stepper.world().explanations();
     reasons_.insert(reasons_.end(), reasons.begin(), reasons.end());
 }
 
-Verdict Expectations::judge_records(Stage& stage, std::optional<ActorId> actor, Tokens& in) const {
+Verdict Expectations::judge_records(Stepper& stepper, std::optional<ActorId> actor, Tokens& in) const {
     std::vector<Record> records;
     const auto gather = [&](const auto& all) {
         for (const auto& each : all) {
-            if (each.actor == actor.value_or(each.actor)) records.push_back(text::record_of(stage.words(), each));
+            if (each.actor == actor.value_or(each.actor)) records.push_back(text::record_of(stepper.words(), each));
         }
     };
     const bool of_events = in.word("events or reasons") == "events";
@@ -166,7 +166,7 @@ Verdict Expectations::judge_records(Stage& stage, std::optional<ActorId> actor, 
     return judge_patterns(records, in, of_events);
 }
 
-Verdict Expectations::judge_hash(Stage& stage, Tokens& in) const {
+Verdict Expectations::judge_hash(Stepper& stepper, Tokens& in) const {
     const bool equal = !in.take("!=");
     if (equal) in.expect("=");
     const std::string word = in.word("a hash");
@@ -175,31 +175,31 @@ Verdict Expectations::judge_hash(Stage& stage, Tokens& in) const {
     if (named == hashes_.end() && (!hash || word.size() != 2 * sizeof(Hash))) {
         in.fail("expected 16 hex digits or a name given to remember, not " + text::mention(word));
     }
-    const Hash actual = stage.world().hash();
+    const Hash actual = stepper.world().hash();
     return {(actual == hash) == equal, (equal ? "" : "anything but ") + hash_to_string(hash.value_or(0)),
             hash_to_string(actual)};
 }
 
-Verdict Expectations::judge(Stage& stage, const Keyboard& keyboard, Tokens& in) const {
+Verdict Expectations::judge(Stepper& stepper, const Keyboard& keyboard, Tokens& in) const {
     if (in.take("keys")) return judge_value(keyboard.query(in), in);
     const auto at_records = [&] { return in.peek() == "events" || in.peek() == "reasons"; };
     // An actor may have the name of a query, so it comes first where something follows it.
     Tokens as_actor = in;
-    const ActorId actor = stage.words().read_actor(as_actor);
+    const ActorId actor = stepper.words().read_actor(as_actor);
     if (!as_actor.ok() || !text::is_plain_word(as_actor.peek())) {
-        if (at_records()) return judge_records(stage, std::nullopt, in);
-        if (in.take("hash")) return judge_hash(stage, in);
-        if (in.take("preview")) return judge_preview(stage, in, false);
-        if (in.take("steps")) return judge_preview(stage, in, true);
-        if (in.take("frames")) return judge_value(Value::number(std::to_string(stage.world().frame().value)), in);
+        if (at_records()) return judge_records(stepper, std::nullopt, in);
+        if (in.take("hash")) return judge_hash(stepper, in);
+        if (in.take("preview")) return judge_preview(stepper, in, false);
+        if (in.take("steps")) return judge_preview(stepper, in, true);
+        if (in.take("frames")) return judge_value(Value::number(std::to_string(stepper.world().frame().value)), in);
         if (in.take("ground")) {
-            const std::uint64_t count = stage.world().ground_count(stage.words().read_name<ItemId>(in));
+            const std::uint64_t count = stepper.world().ground_count(stepper.words().read_name<ItemId>(in));
             return judge_value(Value::number(std::to_string(count)), in);
         }
     }
     in = std::move(as_actor);
-    if (at_records()) return judge_records(stage, actor, in);
-    const Value value = query_actor(stage, actor, in);
+    if (at_records()) return judge_records(stepper, actor, in);
+    const Value value = query_actor(stepper, actor, in);
     return judge_value(value, in);
 }
 

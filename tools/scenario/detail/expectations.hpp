@@ -10,23 +10,23 @@ struct Verdict {
     std::string actual;
 };
 
-/// Judges `expect` statements. As a stage's watcher, it gathers the events and reasons that they can ask about.
+/// Judges `expect` statements. As a stepper's watcher, it gathers the events and reasons that they can ask about.
 class Expectations final : public Watcher {
 public:
     /// Reads what follows `expect`. If it is no expectation, `in` has failed.
-    Verdict judge(Stage& stage, const Keyboard& keyboard, text::Tokens& in) const;
+    Verdict judge(Stepper& stepper, const Keyboard& keyboard, text::Tokens& in) const;
 
     /// Starts gathering afresh.
     void forget_events();
     /// Lets `expect hash` compare with this one by name.
     void remember(const std::string& name, Hash hash) { hashes_[name] = hash; }
 
-    void began(Stage& stage) override { stage.world().explain(true); }
-    void after(Stage& stage, const LoggedCommand& step, const Outcome& outcome) override;
+    void began(Stepper& stepper) override { stepper.world().explain(true); }
+    void after(Stepper& stepper, const LoggedCommand& step, const Outcome& outcome) override;
 
 private:
-    Verdict judge_records(Stage& stage, std::optional<ActorId> actor, text::Tokens& in) const;
-    Verdict judge_hash(Stage& stage, text::Tokens& in) const;
+    Verdict judge_records(Stepper& stepper, std::optional<ActorId> actor, text::Tokens& in) const;
+    Verdict judge_hash(Stepper& stepper, text::Tokens& in) const;
 
     std::vector<Event> events_;
     std::vector<Explanation> reasons_;

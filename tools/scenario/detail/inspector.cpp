@@ -13,27 +13,27 @@ constexpr std::uint32_t twin_frames = 32;
 
 }  // namespace
 
-Picture& Inspector::picture(ActorId actor) {
-    if (actor.value >= pictures_.size()) pictures_.resize(std::size_t{actor.value} + 1);
-    return pictures_[actor.value];
+ActorMirror& Inspector::mirror(ActorId actor) {
+    if (actor.value >= mirrors_.size()) mirrors_.resize(std::size_t{actor.value} + 1);
+    return mirrors_[actor.value];
 }
 
 void Inspector::report(Violation::Kind kind, const std::string& text) {
     if (!violation_) violation_ = Violation{kind, frame_, text};
 }
 
-void Inspector::began(Stage& stage) {
-    const World& world = stage.world();
+void Inspector::began(Stepper& stepper) {
+    const World& world = stepper.world();
     frame_ = world.frame();
     twin_frames_left_ = 0;
     ledger_.begin(world);
-    pictures_.clear();
-    for (const ActorId actor : world.actors()) picture(actor).take(world, actor);
+    mirrors_.clear();
+    for (const ActorId actor : world.actors()) mirror(actor).take(world, actor);
 }
 
-void Inspector::before(Stage& stage, const LoggedCommand& step) {
+void Inspector::before(Stepper& stepper, const LoggedCommand& step) {
     if (violation_) return;
-    World& world = stage.world();
+    World& world = stepper.world();
     frame_ = world.frame();
     previewed_.reset();
     if (!step.command) return;
@@ -45,9 +45,9 @@ void Inspector::before(Stage& stage, const LoggedCommand& step) {
     if (world.hash() != hash_before_) report(Violation::Kind::preview, "a preview changed the hash");
 }
 
-void Inspector::after(Stage& stage, const LoggedCommand& step, const Outcome& outcome) {
+void Inspector::after(Stepper& stepper, const LoggedCommand& step, const Outcome& outcome) {
     if (violation_) return;
-    const World& world = stage.world();
+    const World& world = stepper.world();
     if (previewed_ && *previewed_ != outcome) {
         report(Violation::Kind::preview, fmt::format("the preview ({}) and the outcome ({}) differ",
                                                      print_outcome(*previewed_), print_outcome(outcome)));
@@ -55,7 +55,7 @@ void Inspector::after(Stage& stage, const LoggedCommand& step, const Outcome& ou
     events_.clear();
     for (const Event event : world.latest_events()) events_.push_back(event);
     frame_is_busy_ = frame_is_busy_ || step.command || !events_.empty();
-    if (!outcome) return check_refusal(stage);
+    if (!outcome) return check_refusal(stepper);
 
     touched_.clear();
     const auto touch = [&](ActorId actor) {
@@ -63,7 +63,7 @@ void Inspector::after(Stage& stage, const LoggedCommand& step, const Outcome& ou
     };
     if (step.command) {
         touch(actor_of(*step.command));
-        ledger_.declare(world, *step.command, outcome, picture(actor_of(*step.command)));
+        ledger_.declare(world, *step.command, outcome, mirror(actor_of(*step.command)));
     }
     // What changes without its events is left for the check of the whole world to find.
     Depth depth = events_.empty() ? Depth::state : Depth::events;
@@ -72,29 +72,29 @@ void Inspector::after(Stage& stage, const LoggedCommand& step, const Outcome& ou
         touch(event.actor);
         if (!ledger_.observe(event)) report(Violation::Kind::events, "impossible event: " + print_event(world, event));
     }
-    for (const ActorId actor : touched_) check_actor(stage, actor, depth);
+    for (const ActorId actor : touched_) check_actor(stepper, actor, depth);
     if (const auto wrong = ledger_.close()) {
         report(Violation::Kind::totals, fmt::format("the total of {} is off by {:+} from what was declared",
-                                                    stage.words().print_name(wrong->first), wrong->second));
+                                                    stepper.words().print_name(wrong->first), wrong->second));
     }
 }
 
-void Inspector::check_refusal(Stage& stage) {
-    if (stage.world().hash() != hash_before_) report(Violation::Kind::refusal, "a refused command changed the hash");
+void Inspector::check_refusal(Stepper& stepper) {
+    if (stepper.world().hash() != hash_before_) report(Violation::Kind::refusal, "a refused command changed the hash");
     if (!events_.empty()) report(Violation::Kind::refusal, "a refused command has events");
 }
 
-void Inspector::check_actor(Stage& stage, ActorId actor, Depth depth) {
-    const World& world = stage.world();
+void Inspector::check_actor(Stepper& stepper, ActorId actor, Depth depth) {
+    const World& world = stepper.world();
     const auto of_actor = [&](Violation::Kind kind, const std::string& text) {
-        report(kind, stage.words().print(actor) + ": " + text);
+        report(kind, stepper.words().print(actor) + ": " + text);
     };
     if (const Status sound = world.check_invariants(actor); !sound) {
         return report(Violation::Kind::state, sound.error().message);
     }
     if (depth == Depth::state) return;
 
-    Picture& followed = picture(actor);
+    ActorMirror& followed = mirror(actor);
     fresh_.take(world, actor);
     ledger_.observe(followed, fresh_);
     // An actor's belt comes and goes with it, under `spawned` and `removed`.
@@ -103,7 +103,7 @@ void Inspector::check_actor(Stage& stage, ActorId actor, Depth depth) {
         if (event.actor != actor || followed.follow(event)) continue;
         return of_actor(Violation::Kind::events, "impossible event: " + print_event(world, event));
     }
-    if (!fresh_.kind) std::erase(followed.belt, Picture::BeltSlot{});
+    if (!fresh_.kind) std::erase(followed.belt, ActorMirror::BeltSlot{});
     if (const std::string_view part = followed.difference(fresh_); !part.empty()) {
         return of_actor(Violation::Kind::events, fmt::format("the events and the state disagree about {}", part));
     }
@@ -114,27 +114,27 @@ void Inspector::check_actor(Stage& stage, ActorId actor, Depth depth) {
     }
 }
 
-void Inspector::frame_ended(Stage& stage) {
+void Inspector::frame_ended(Stepper& stepper) {
     if (violation_) return;
-    if (twin_frames_left_ > 0) check_twin(stage);
-    if (std::exchange(frame_is_busy_, false) && ++busy_frames_ % every_ == 0) check_world(stage);
+    if (twin_frames_left_ > 0) check_twin(stepper);
+    if (std::exchange(frame_is_busy_, false) && ++busy_frames_ % every_ == 0) check_world(stepper);
 }
 
-void Inspector::check_twin(Stage& stage) {
+void Inspector::check_twin(Stepper& stepper) {
     --twin_frames_left_;
-    const FrameLogs& logs = stage.world().store().latest_logs();
-    const bool same = twin_.run_frame(logs.commands.span()) && twin_.world().hash() == stage.world().hash() &&
+    const FrameLogs& logs = stepper.world().store().latest_logs();
+    const bool same = twin_.run_frame(logs.commands.span()) && twin_.world().hash() == stepper.world().hash() &&
                       as_text(twin_.world().store().latest_logs().events.span()) == as_text(logs.events.span());
     if (!same) report(Violation::Kind::snapshot, "a world loaded from a snapshot goes on differently");
 }
 
-void Inspector::check_world(Stage& stage) {
+void Inspector::check_world(Stepper& stepper) {
     if (violation_) return;
-    const World& world = stage.world();
+    const World& world = stepper.world();
     if (const Status sound = world.check_invariants(); !sound)
         return report(Violation::Kind::state, sound.error().message);
     events_.clear();
-    for (const ActorId actor : world.actors()) check_actor(stage, actor, Depth::grants);
+    for (const ActorId actor : world.actors()) check_actor(stepper, actor, Depth::grants);
     if (!ledger_.ground_matches(world))
         report(Violation::Kind::events, "the events and the state disagree about the ground");
     if (world.hash() != world.store().hash_from_scratch()) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <lockstow/scenario/detail/ledger.hpp>
-#include <lockstow/scenario/detail/stage.hpp>
+#include <lockstow/scenario/detail/stepper.hpp>
 
 namespace lockstow::scenario {
 
@@ -13,34 +13,34 @@ struct Violation {
     std::string text;
 };
 
-/// Holds a stage to the rules' invariants, and to two promises: a refusal changes nothing, and a preview gives the
+/// Holds a stepper to the rules' invariants, and to two promises: a refusal changes nothing, and a preview gives the
 /// outcome. Each step is checked on the actors that it touched, so its cost does not grow with the world.
 class Inspector final : public Watcher {
 public:
     /// The whole world is checked at the end, and after every `every` frames in which something happened.
-    Inspector(const StageSetup& setup, std::uint32_t every) : twin_(setup), every_(every) {}
+    Inspector(const StepperSetup& setup, std::uint32_t every) : twin_(setup), every_(every) {}
 
     /// The first one found. Checking stops there.
     [[nodiscard]] const std::optional<Violation>& violation() const { return violation_; }
 
-    void began(Stage& stage) override;
-    void before(Stage& stage, const LoggedCommand& step) override;
-    void after(Stage& stage, const LoggedCommand& step, const Outcome& outcome) override;
-    void frame_ended(Stage& stage) override;
-    void ended(Stage& stage) override { check_world(stage); }
+    void began(Stepper& stepper) override;
+    void before(Stepper& stepper, const LoggedCommand& step) override;
+    void after(Stepper& stepper, const LoggedCommand& step, const Outcome& outcome) override;
+    void frame_ended(Stepper& stepper) override;
+    void ended(Stepper& stepper) override { check_world(stepper); }
 
 private:
     /// How much of an actor is checked. Each includes the one before.
     enum class Depth : std::uint8_t { state, events, grants };
 
-    Picture& picture(ActorId actor);
-    void check_refusal(Stage& stage);
-    void check_actor(Stage& stage, ActorId actor, Depth depth);
-    void check_world(Stage& stage);
-    void check_twin(Stage& stage);
+    ActorMirror& mirror(ActorId actor);
+    void check_refusal(Stepper& stepper);
+    void check_actor(Stepper& stepper, ActorId actor, Depth depth);
+    void check_world(Stepper& stepper);
+    void check_twin(Stepper& stepper);
     void report(Violation::Kind kind, const std::string& text);
 
-    Stage twin_;  ///< loads a snapshot now and then, and runs the same frames for a while
+    Stepper twin_;  ///< loads a snapshot now and then, and runs the same frames for a while
     std::uint32_t every_;
     std::uint32_t busy_frames_ = 0;
     std::uint32_t twin_frames_left_ = 0;
@@ -48,9 +48,9 @@ private:
     Frame frame_;
     Hash hash_before_ = 0;
     std::optional<Outcome> previewed_;
-    Ledger ledger_;
-    std::vector<Picture> pictures_;  ///< by actor
-    Picture fresh_;
+    ItemLedger ledger_;
+    std::vector<ActorMirror> mirrors_;  ///< by actor
+    ActorMirror fresh_;
     std::vector<Event> events_;
     std::vector<ActorId> touched_;
     std::optional<Violation> violation_;

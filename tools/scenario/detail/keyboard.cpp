@@ -46,7 +46,7 @@ std::uint64_t Keyboard::read(text::Tokens& in) {
             router_.move_stick(stick, in.decimal("a number from -1 to 1"));
             break;
         }
-        case KeysVerb::actor: actor_ = stage_.words().read_actor(in); break;
+        case KeysVerb::actor: actor_ = stepper_.words().read_actor(in); break;
         case KeysVerb::mode: router_.set_mode(in.one_of<input::Mode>("mode")); break;
         case KeysVerb::focus: status = read_focus(in); break;
         case KeysVerb::enable:
@@ -99,7 +99,7 @@ Value Keyboard::query(text::Tokens& in) const {
         case KeysQuery::previewed:
         case KeysQuery::saw:
             for (const input::Visit& visit : route_.visits) {
-                if ((visit.stage == input::Stage::preview) == (asked == KeysQuery::previewed)) {
+                if ((visit.phase == input::Phase::preview) == (asked == KeysQuery::previewed)) {
                     value.words.push_back(visit.name);
                 }
             }
@@ -130,11 +130,11 @@ Result<std::vector<LoggedCommand>> Keyboard::end_frame() {
         fired_.push_back(fired);
         if (fired.command.empty()) continue;
         const std::string place = fired.receiver + "'s command " + text::mention(fired.command);
-        if (!actor_) return Error{"needs an actor; put `keys for ACTOR` above"}.in(place);
-        Result<Command> command = parse_bound_command(stage_.world(), actor_, fired.command);
+        if (!actor_) return Error{"needs an actor; put `keys for ACTOR` above", ErrorCode::bad_text}.in(place);
+        Result<Command> command = parse_bound_command(stepper_.world(), actor_, fired.command);
         if (!command) return command.error().in(place);
         // Keys are a player's, so a binding gains no authority by being in a scenario.
-        const std::optional<ActorView> actor = stage_.world().actor(actor_);
+        const std::optional<ActorView> actor = stepper_.world().actor(actor_);
         steps.push_back({actor ? actor->player : nobody, std::move(*command)});
     }
     return steps;

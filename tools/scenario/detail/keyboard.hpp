@@ -8,7 +8,7 @@ namespace lockstow::scenario {
 /// A case's key router, which `keys` statements drive and `expect keys` asks about.
 class Keyboard {
 public:
-    explicit Keyboard(Stage& stage) : stage_(stage), router_(stage.world().content().spec().input) {}
+    explicit Keyboard(Stepper& stepper) : stepper_(stepper), router_(stepper.world().content().spec().input) {}
 
     /// Reads and does what follows `keys`, and gives the number of frames that the statement asks for.
     std::uint64_t read(text::Tokens& in);
@@ -26,7 +26,7 @@ private:
     Status read_focus(text::Tokens& in);
     void read_keys(text::Tokens& in, bool down, bool up);
 
-    Stage& stage_;
+    Stepper& stepper_;
     input::Router router_;
     ActorId actor_;
     input::Route route_;  ///< of the last key that went down

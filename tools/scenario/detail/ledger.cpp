@@ -23,21 +23,21 @@ ItemId item_or_alias(const Content& content, ItemId id) {
 
 }  // namespace
 
-std::map<StackId, Ledger::GroundStack> Ledger::ground_of(const World& world) {
+std::map<StackId, ItemLedger::GroundStack> ItemLedger::ground_of(const World& world) {
     std::map<StackId, GroundStack> ground;
     for (const GroundView& stack : world.ground()) ground[stack.id] = {stack.item, stack.count};
     return ground;
 }
 
-void Ledger::begin(const World& world) {
+void ItemLedger::begin(const World& world) {
     *this = {};
     ground_ = ground_of(world);
     for (const SpawnerView& spawner : world.spawners()) spawners_[spawner.id] = spawner.kind;
 }
 
-bool Ledger::ground_matches(const World& world) const { return ground_ == ground_of(world); }
+bool ItemLedger::ground_matches(const World& world) const { return ground_ == ground_of(world); }
 
-void Ledger::appeared(ItemId item, std::int64_t count) {
+void ItemLedger::appeared(ItemId item, std::int64_t count) {
     for (GroundStack& pile : surplus_) {
         if (pile.item != item) continue;
         pile.count += count;
@@ -46,11 +46,11 @@ void Ledger::appeared(ItemId item, std::int64_t count) {
     surplus_.push_back({item, count});
 }
 
-void Ledger::destroyed(const Picture& actor) {
-    for (const Picture::Stack& stack : actor.stacks) created(stack.item, -std::int64_t{stack.count});
+void ItemLedger::destroyed(const ActorMirror& actor) {
+    for (const ActorMirror::Stack& stack : actor.stacks) created(stack.item, -std::int64_t{stack.count});
 }
 
-void Ledger::open(const World& world, const Command& command) {
+void ItemLedger::open(const World& world, const Command& command) {
     at_stake_ = {};
     if (const auto* consume = std::get_if<Consume>(&command)) {
         if (const auto stack = world.stack(consume->actor, consume->stack)) at_stake_ = {stack->item, consume->count};
@@ -66,7 +66,8 @@ void Ledger::open(const World& world, const Command& command) {
     if (use != nullptr || !item.equip) at_stake_ = {stack->item, std::min(item.consumed_on_use, stack->count)};
 }
 
-void Ledger::declare(const World& world, const Command& command, const Outcome& outcome, const Picture& before) {
+void ItemLedger::declare(const World& world, const Command& command, const Outcome& outcome,
+                         const ActorMirror& before) {
     const ContentSpec& spec = world.content().spec();
     if (at_stake_.item) created(at_stake_.item, -at_stake_.count);
     if (const auto* give = std::get_if<Give>(&command)) {
@@ -93,7 +94,7 @@ void Ledger::declare(const World& world, const Command& command, const Outcome& 
     }
 }
 
-void Ledger::declare_pickup(const World& world, const Pickup& pickup, const Outcome& outcome) {
+void ItemLedger::declare_pickup(const World& world, const Pickup& pickup, const Outcome& outcome) {
     for (const Event event : world.latest_events()) {
         const auto spawner = spawners_.find(SpawnerId{event.amount});
         if (event.kind != EventKind::picked_up || spawner == spawners_.end()) continue;
@@ -102,7 +103,7 @@ void Ledger::declare_pickup(const World& world, const Pickup& pickup, const Outc
     }
 }
 
-void Ledger::declare_load(const World& world, const Load& load) {
+void ItemLedger::declare_load(const World& world, const Load& load) {
     const Result<ActorSave> save = ActorSave::from_bytes(load.save);
     if (!save) return;
     for (const SavedStack& stack : save->stacks) created(item_or_alias(world.content(), stack.item), stack.count);
@@ -113,14 +114,14 @@ void Ledger::declare_load(const World& world, const Load& load) {
     }
 }
 
-void Ledger::observe(const Picture& before, const Picture& after) {
+void ItemLedger::observe(const ActorMirror& before, const ActorMirror& after) {
     const auto [old, now] =
         std::mismatch(before.stacks.begin(), before.stacks.end(), after.stacks.begin(), after.stacks.end());
     for (auto stack = old; stack != before.stacks.end(); ++stack) appeared(stack->item, -std::int64_t{stack->count});
     for (auto stack = now; stack != after.stacks.end(); ++stack) appeared(stack->item, stack->count);
 }
 
-bool Ledger::observe(const Event& event) {
+bool ItemLedger::observe(const Event& event) {
     if (event.kind == EventKind::dropped) {
         appeared(event.item, event.count);
         return ground_.try_emplace(event.stack, GroundStack{event.item, event.count}).second;
@@ -134,7 +135,7 @@ bool Ledger::observe(const Event& event) {
     return true;
 }
 
-std::optional<std::pair<ItemId, std::int64_t>> Ledger::close() {
+std::optional<std::pair<ItemId, std::int64_t>> ItemLedger::close() {
     std::optional<std::pair<ItemId, std::int64_t>> wrong;
     for (const GroundStack& pile : surplus_) {
         if (pile.count != 0) wrong = {pile.item, pile.count};

@@ -1,20 +1,20 @@
 #pragma once
 
-#include <lockstow/scenario/detail/picture.hpp>
+#include <lockstow/scenario/detail/actor_mirror.hpp>
 
 namespace lockstow::scenario {
 
-/// Sets what each step declares to create and destroy against what appears and disappears, and follows the ground by
-/// its events.
-class Ledger {
+/// Checks that no item is duplicated or lost. For each step it compares what the command should create and destroy with
+/// what appeared and disappeared. It follows the ground by its events.
+class ItemLedger {
 public:
     void begin(const World& world);
 
     /// Before a command runs, notes which stack it would use up.
     void open(const World& world, const Command& command);
     /// After it has succeeded. `before` is its actor as it was.
-    void declare(const World& world, const Command& command, const Outcome& outcome, const Picture& before);
-    void observe(const Picture& before, const Picture& after);
+    void declare(const World& world, const Command& command, const Outcome& outcome, const ActorMirror& before);
+    void observe(const ActorMirror& before, const ActorMirror& after);
     /// False if the event cannot follow from what lies on the ground.
     bool observe(const Event& event);
     /// Ends the step, and gives an item of which more appeared than was declared, or with a negative count fewer.
@@ -33,7 +33,7 @@ private:
     static std::map<StackId, GroundStack> ground_of(const World& world);
     void appeared(ItemId item, std::int64_t count);
     void created(ItemId item, std::int64_t count) { appeared(item, -count); }
-    void destroyed(const Picture& actor);
+    void destroyed(const ActorMirror& actor);
     void declare_load(const World& world, const Load& load);
     void declare_pickup(const World& world, const Pickup& pickup, const Outcome& outcome);
 

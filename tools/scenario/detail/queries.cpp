@@ -9,8 +9,8 @@ namespace {
 /// One query about one actor. Each public function reads its own arguments.
 class ActorQuery {
 public:
-    ActorQuery(Stage& stage, ActorId actor, text::Tokens& in)
-        : world_(stage.world()), words_(stage.words()), actor_(actor), view_(world_.actor(actor)), in_(in) {}
+    ActorQuery(Stepper& stepper, ActorId actor, text::Tokens& in)
+        : world_(stepper.world()), words_(stepper.words()), actor_(actor), view_(world_.actor(actor)), in_(in) {}
 
     Value belt() {
         Value value;
@@ -214,13 +214,13 @@ const NamedQuery* find_query(std::string_view name) {
 
 std::string Value::print() const { return words.empty() ? "-" : text::join(words); }
 
-Value query_actor(Stage& stage, ActorId actor, text::Tokens& in) {
-    ActorQuery query(stage, actor, in);
+Value query_actor(Stepper& stepper, ActorId actor, text::Tokens& in) {
+    ActorQuery query(stepper, actor, in);
     if (const NamedQuery* named = find_query(in.peek())) {
         in.take(named->name);
         return (query.*named->answer)();
     }
-    const auto& containers = stage.world().content().spec().containers;
+    const auto& containers = stepper.world().content().spec().containers;
     if (containers.contains(std::string(in.peek()))) return query.container();
 
     std::vector<std::string_view> known{"events", "reasons"};
@@ -231,22 +231,22 @@ Value query_actor(Stage& stage, ActorId actor, text::Tokens& in) {
     return {};
 }
 
-std::vector<std::string> telling_queries(Stage& stage, ActorId actor) {
-    const World& world = stage.world();
+std::vector<std::string> telling_queries(Stepper& stepper, ActorId actor) {
+    const World& world = stepper.world();
     std::vector<std::string> queries{"belt",  "drawn",    "driver",    "driver-slot", "waiting",
                                      "reach", "equipped", "abilities", "shown"};
     for (const ContainerId container : world.containers(actor)) {
-        const std::string name = stage.words().print_name(container);
+        const std::string name = stepper.words().print_name(container);
         queries.push_back(find_query(name) != nullptr || name == "events" || name == "reasons" ? "container " + name
                                                                                                : name);
         if (world.content().container(container)->hotbar) queries.push_back("active " + name);
     }
     std::set<std::string> of_stacks;
     for (const StackView& stack : world.stacks(actor)) {
-        of_stacks.insert("where " + stage.words().print_name(stack.item));
+        of_stacks.insert("where " + stepper.words().print_name(stack.item));
         const StackRef place = stack.address ? StackRef(*stack.address) : stack.slot.value_or(Slot{});
         for (const Trait& trait : world.traits(stack.id)) {
-            of_stacks.insert("trait " + stage.words().print(place) + ' ' + stage.words().print_name(trait.id));
+            of_stacks.insert("trait " + stepper.words().print(place) + ' ' + stepper.words().print_name(trait.id));
         }
     }
     queries.insert(queries.end(), of_stacks.begin(), of_stacks.end());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstow/scenario/detail/stage.hpp>
+#include <lockstow/scenario/detail/stepper.hpp>
 
 namespace lockstow::scenario {
 
@@ -14,9 +14,9 @@ struct Value {
 };
 
 /// Reads what follows `expect A`, up to the comparison, and answers it.
-Value query_actor(Stage& stage, ActorId actor, text::Tokens& in);
+Value query_actor(Stepper& stepper, ActorId actor, text::Tokens& in);
 
 /// Queries that between them show what a player can see of an actor, as `belt` and `container pack`.
-std::vector<std::string> telling_queries(Stage& stage, ActorId actor);
+std::vector<std::string> telling_queries(Stepper& stepper, ActorId actor);
 
 }  // namespace lockstow::scenario

@@ -253,36 +253,37 @@ private:
 
 }  // namespace
 
-Cast Cast::of(const Content& content) {
-    Cast cast;
+SpawnList SpawnList::of(const Content& content) {
+    SpawnList spawn_list;
     // Kinds with a belt come first, so that the few actors of a small match can use one.
     for (const bool belted : {true, false}) {
         for (const rules::Kind& kind : content.catalogue().kinds.all()) {
-            if (static_cast<bool>(kind.belt) == belted) cast.kinds.push_back(kind.id);
+            if (static_cast<bool>(kind.belt) == belted) spawn_list.kinds.push_back(kind.id);
         }
     }
-    for (const rules::Item& item : content.catalogue().items.all()) cast.items.emplace_back(item.id, item.max_stack);
+    for (const rules::Item& item : content.catalogue().items.all())
+        spawn_list.items.emplace_back(item.id, item.max_stack);
     const auto sample = [](auto& all) {
         constexpr std::size_t most = 64;
         if (all.size() <= most) return;
         for (std::size_t i = 0; i < most; ++i) all[i] = all[i * all.size() / most];
         all.resize(most);
     };
-    sample(cast.kinds);
-    sample(cast.items);
-    return cast;
+    sample(spawn_list.kinds);
+    sample(spawn_list.items);
+    return spawn_list;
 }
 
-void spawn_for_random_play(World& world, std::uint32_t actors, Random& random, const Cast& cast) {
-    const std::vector<KindId>& kinds = cast.kinds;
+void spawn_for_random_play(World& world, std::uint32_t actors, Random& random, const SpawnList& spawn_list) {
+    const std::vector<KindId>& kinds = spawn_list.kinds;
     for (std::uint32_t index = 0; index < actors && !kinds.empty(); ++index) {
         const Player player{static_cast<std::uint8_t>(index % world.settings().players)};
         const ActorId actor =
             world.apply(Spawn{kinds[index % kinds.size()], player, home_of(world.next_actor())}).actor;
         const std::vector<ContainerId> containers = world.containers(actor);
         for (std::uint32_t failures = 0;
-             actor && !cast.items.empty() && failures < 8 && world.stack_count(actor) < random_play_stacks;) {
-            const auto [item, most] = *any_of(cast.items, random);
+             actor && !spawn_list.items.empty() && failures < 8 && world.stack_count(actor) < random_play_stacks;) {
+            const auto [item, most] = *any_of(spawn_list.items, random);
             Give give{actor, item, random.between(1U, most)};
             if (failures != 0 && !containers.empty()) give.target = *any_of(containers, random);
             // Previewing keeps refusals out of the recording.

@@ -7,21 +7,21 @@ namespace lockstow {
 inline constexpr std::uint32_t random_play_stacks = 20;
 
 /// The kinds and items that random play opens with.
-struct Cast {
+struct SpawnList {
     std::vector<KindId> kinds;
     std::vector<std::pair<ItemId, std::uint32_t>> items;  ///< each with the most that one gift holds
 
     LOCKSTOW_SERIALIZE(kinds, items)
 
-    /// All of the content's, or of more than 64 an even sample, so that a cast fits in a handshake.
-    static Cast of(const Content& content);
+    /// All of the content's, or of more than 64 an even sample, so that a spawn list fits in a handshake.
+    static SpawnList of(const Content& content);
 };
 
-/// Spawns actors of each of the cast's kinds in turn, shared out among the players and spread over the plane in pairs,
-/// and gives each `random_play_stacks` stacks, or as many as fit.
-void spawn_for_random_play(World& world, std::uint32_t actors, Random& random, const Cast& cast);
+/// Spawns actors of each of the spawn list's kinds in turn, shared out among the players and spread over the plane in
+/// pairs, and gives each `random_play_stacks` stacks, or as many as fit.
+void spawn_for_random_play(World& world, std::uint32_t actors, Random& random, const SpawnList& spawn_list);
 inline void spawn_for_random_play(World& world, std::uint32_t actors, Random& random) {
-    spawn_for_random_play(world, actors, random, Cast::of(world.content()));
+    spawn_for_random_play(world, actors, random, SpawnList::of(world.content()));
 }
 
 /// A command of any verb for one of a player's actors, which most likely succeeds. It includes authority commands if

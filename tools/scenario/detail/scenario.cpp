@@ -35,7 +35,9 @@ Result<Scenario> Scenario::parse(std::string_view file, const std::string& path)
     for (std::uint32_t number = 1; !rest->empty(); ++number) {
         const std::string_view line = trimmed(take_line(*rest));
         if (line.empty() || line.starts_with('#')) continue;
-        const auto error = [&](std::string cause) { return Error{std::move(cause)}.in(scenario.place_of({number})); };
+        const auto error = [&](std::string cause) {
+            return Error{std::move(cause), ErrorCode::bad_text}.in(scenario.place_of({number}));
+        };
         if (line.size() > max_line_bytes) return error(fmt::format("longer than {} MiB", max_line_bytes >> 20U));
 
         const std::string_view first_word = line.substr(0, line.find_first_of(" \t#"));

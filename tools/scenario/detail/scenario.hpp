@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstow/scenario/detail/stage.hpp>
+#include <lockstow/scenario/detail/stepper.hpp>
 
 namespace lockstow::scenario {
 

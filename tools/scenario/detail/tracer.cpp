@@ -1,4 +1,4 @@
-#include <lockstow/scenario/detail/cue.hpp>
+#include <lockstow/scenario/detail/step_text.hpp>
 #include <lockstow/scenario/detail/tracer.hpp>
 #include <lockstow/sim/rules/detail/text/command_fields.hpp>
 #include <lockstow/sim/rules/text/command_text.hpp>
@@ -29,41 +29,42 @@ std::string TracedStep::print() const {
     return out;
 }
 
-Result<ActorId> Tracer::named_actor(Stage& stage) const {
+Result<ActorId> Tracer::named_actor(Stepper& stepper) const {
     text::Tokens in(text::is_digits(filter_.actor) ? "actor" + filter_.actor : filter_.actor);
-    const ActorId actor = stage.words().read_actor(in);
+    const ActorId actor = stepper.words().read_actor(in);
     if (const Status read = in.finish(); !read) return read.error();
     return actor;
 }
 
-Status Tracer::check_actor(Stage& stage) const {
+Status Tracer::check_actor(Stepper& stepper) const {
     if (filter_.actor.empty()) return {};
-    const Result<ActorId> actor = named_actor(stage);
+    const Result<ActorId> actor = named_actor(stepper);
     if (!actor) return actor.error();
-    if (*actor >= stage.world().next_actor()) return Error{"there is no actor " + text::mention(filter_.actor)};
+    if (*actor >= stepper.world().next_actor())
+        return Error{"there is no actor " + text::mention(filter_.actor), ErrorCode::bad_argument};
     return {};
 }
 
-void Tracer::find_actor(Stage& stage) {
+void Tracer::find_actor(Stepper& stepper) {
     if (filter_.actor.empty()) return;
-    if (const Result<ActorId> actor = named_actor(stage)) actor_ = *actor;
+    if (const Result<ActorId> actor = named_actor(stepper)) actor_ = *actor;
 }
 
-void Tracer::began(Stage& stage) {
-    stage.world().explain(true);
-    find_actor(stage);
+void Tracer::began(Stepper& stepper) {
+    stepper.world().explain(true);
+    find_actor(stepper);
     if (!filter_.stack) return;
-    for (const ActorId actor : stage.world().actors()) {
-        if (const std::optional<StackView> stack = stage.world().stack(actor, StackById{filter_.stack})) {
+    for (const ActorId actor : stepper.world().actors()) {
+        if (const std::optional<StackView> stack = stepper.world().stack(actor, StackById{filter_.stack})) {
             stack_holder_ = actor;
             stack_item_ = stack->item;
         }
     }
 }
 
-void Tracer::before(Stage& stage, const LoggedCommand& step) {
+void Tracer::before(Stepper& stepper, const LoggedCommand& step) {
     names_actor_ = names_stack_ = false;
-    command_ = print_step(stage.words(), step);
+    command_ = print_step(stepper.words(), step);
     if (!step.command) return;
     Command command = *step.command;
     const text::CommandFields fields(command);
@@ -71,7 +72,7 @@ void Tracer::before(Stage& stage, const LoggedCommand& step) {
     for (const text::CommandFields::Field& field : fields.all()) {
         if (const auto* actor = std::get_if<ActorId*>(&field.pointer)) names_actor_ |= is_followed(**actor);
         if (filter_.stack)
-            names_stack_ |= stack_named(stage.world(), actor_of(command), field.pointer) == filter_.stack;
+            names_stack_ |= stack_named(stepper.world(), actor_of(command), field.pointer) == filter_.stack;
     }
 }
 
@@ -82,9 +83,9 @@ bool Tracer::concerns(const Explanation& reason) const {
     return reason.stack == filter_.stack || passed_over;
 }
 
-void Tracer::after(Stage& stage, const LoggedCommand& step, const Outcome& outcome) {
-    const World& world = stage.world();
-    if (outcome.actor) find_actor(stage);
+void Tracer::after(Stepper& stepper, const LoggedCommand& step, const Outcome& outcome) {
+    const World& world = stepper.world();
+    if (outcome.actor) find_actor(stepper);
     bool has_stack = !filter_.stack || names_stack_;
     TracedStep traced{world.frame()};
     for (const Event event : world.latest_events()) {
@@ -94,13 +95,13 @@ void Tracer::after(Stage& stage, const LoggedCommand& step, const Outcome& outco
             if (event.kind == EventKind::stack_added) stack_holder_ = event.actor;
         }
         if (names_actor_ || is_followed(event.actor)) {
-            traced.events.push_back(text::record_of(stage.words(), event).print());
+            traced.events.push_back(text::record_of(stepper.words(), event).print());
         }
     }
     for (const Explanation& reason : world.explanations()) {
         has_stack = has_stack || concerns(reason);
         if (names_actor_ || is_followed(reason.actor))
-            traced.reasons.push_back(print_explanation(stage.words(), reason));
+            traced.reasons.push_back(print_explanation(stepper.words(), reason));
     }
     if (!has_stack || (!names_actor_ && traced.events.empty() && traced.reasons.empty())) return;
     traced.command = command_;

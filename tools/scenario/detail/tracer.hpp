@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstow/scenario/detail/stage.hpp>
+#include <lockstow/scenario/detail/stepper.hpp>
 
 namespace lockstow::scenario {
 
@@ -21,22 +21,22 @@ struct TraceFilter {
     StackId stack;
 };
 
-/// Reports the steps of a stage that have to do with what its filter names.
+/// Reports the steps of a stepper that have to do with what its filter names.
 class Tracer final : public Watcher {
 public:
     explicit Tracer(std::function<void(const TracedStep&)> report, TraceFilter filter = {})
         : report_(std::move(report)), filter_(std::move(filter)) {}
 
     /// An error if no actor so far has had the filter's name.
-    Status check_actor(Stage& stage) const;
+    Status check_actor(Stepper& stepper) const;
 
-    void began(Stage& stage) override;
-    void before(Stage& stage, const LoggedCommand& step) override;
-    void after(Stage& stage, const LoggedCommand& step, const Outcome& outcome) override;
+    void began(Stepper& stepper) override;
+    void before(Stepper& stepper, const LoggedCommand& step) override;
+    void after(Stepper& stepper, const LoggedCommand& step, const Outcome& outcome) override;
 
 private:
-    Result<ActorId> named_actor(Stage& stage) const;
-    void find_actor(Stage& stage);
+    Result<ActorId> named_actor(Stepper& stepper) const;
+    void find_actor(Stepper& stepper);
     [[nodiscard]] bool concerns(const Explanation& reason) const;
     [[nodiscard]] bool is_followed(ActorId actor) const { return filter_.actor.empty() || (actor && actor == actor_); }
 

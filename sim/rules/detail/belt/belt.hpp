@@ -4,26 +4,26 @@
 
 namespace lockstow::rules {
 
-Outcome run(Holder& holder, const Assign& command);
-Outcome run(Holder& holder, const Unassign& command);
-Outcome run(Holder& holder, const Press& command);
-Outcome run(Holder& holder, const Draw& command);
-Outcome run(Holder& holder, const Stow& command);
-Outcome run(Holder& holder, const Cycle& command);
-Outcome run(Holder& holder, const SetConfig& command);
+Outcome run(ActorEditor& editor, const Assign& command);
+Outcome run(ActorEditor& editor, const Unassign& command);
+Outcome run(ActorEditor& editor, const Press& command);
+Outcome run(ActorEditor& editor, const Draw& command);
+Outcome run(ActorEditor& editor, const Stow& command);
+Outcome run(ActorEditor& editor, const Cycle& command);
+Outcome run(ActorEditor& editor, const SetConfig& command);
 Outcome run(Change& change, const Possess& command);
 
 /// What follows each timer and command: refill, populate, replacement and restore. It refuses only when a stack that
 /// left a belt which takes no space finds no room.
-Refusal upkeep(Holder& holder);
-void refill(Holder& holder);
+Refusal upkeep(ActorEditor& editor);
+void refill(ActorEditor& editor);
 
-bool at_copy_limit(const Holdings& holdings, const Item& item);
+bool at_copy_limit(const ActorReader& reader, const Item& item);
 /// Rule B4: finds slots for new stacks. It reads the belt when it first needs to, and again after each slot that it
 /// gives out; in between, the belt must not change and the actor must not gain or lose a stack.
 class SlotFinder {
 public:
-    explicit SlotFinder(Holder& holder) : holder_(holder) {}  // NOLINT(*-member-init): `read` fills the table.
+    explicit SlotFinder(ActorEditor& editor) : editor_(editor) {}  // NOLINT(*-member-init): `read` fills the table.
 
     /// Makes room if need be.
     std::int16_t slot_for(StackId stack, const Item& item, Arrival arrival);
@@ -34,28 +34,28 @@ private:
     [[nodiscard]] std::uint32_t copies(ItemId item) const;
     std::int16_t make_room(std::uint64_t free, const Item& item);
 
-    Holder& holder_;
+    ActorEditor& editor_;
     std::optional<std::uint64_t> used_;
     std::array<const Stack*, limits::belt_slots + 1> stacks_;  ///< by slot, after a place for those that have none
 };
 
 /// The slot is empty and admits the stack.
-void put_on_slot(Holder& holder, const Stack& stack, std::int16_t slot);
+void put_on_slot(ActorEditor& editor, const Stack& stack, std::int16_t slot);
 /// The same for a stack that follows one which has gone, and so is the spare if that was the driver.
-void refill_slot(Holder& holder, std::int16_t slot, const Stack& stack);
+void refill_slot(ActorEditor& editor, std::int16_t slot, const Stack& stack);
 /// Takes a stack off the belt and ends its wait, and no more.
-void clear_slot(Holder& holder, const Stack& stack);
+void clear_slot(ActorEditor& editor, const Stack& stack);
 
-void set_wait(Holder& holder, const Stack& stack, Wait wait);
+void set_wait(ActorEditor& editor, const Stack& stack, Wait wait);
 /// Makes a replacement due, if the stack that is about to leave its slot is the driver.
-void replace_if_driver(Holder& holder, const Stack& stack);
-void cancel_replacement(Holder& holder);
+void replace_if_driver(ActorEditor& editor, const Stack& stack);
+void cancel_replacement(ActorEditor& editor);
 /// Lets vetoed returns and a vetoed replacement try again.
-void forget_vetoes(Holder& holder);
+void forget_vetoes(ActorEditor& editor);
 
 /// The weapons on the belt: a bit for each slot.
-std::uint64_t weapon_slots(const Holdings& holdings);
+std::uint64_t weapon_slots(const ActorReader& reader);
 /// Makes a weapon the driver: at once if it is in hand, else after its reach.
-Outcome take_over(Holder& holder, const Stack& weapon);
+Outcome take_over(ActorEditor& editor, const Stack& weapon);
 
 }  // namespace lockstow::rules

@@ -1,7 +1,7 @@
 #include <lockstow/sim/rules/detail/belt/belt.hpp>
 #include <lockstow/sim/rules/detail/equipment/equipment.hpp>
+#include <lockstow/sim/rules/detail/inventory/incoming_items.hpp>
 #include <lockstow/sim/rules/detail/inventory/inventory.hpp>
-#include <lockstow/sim/rules/detail/inventory/parcel.hpp>
 
 namespace lockstow::rules {
 
@@ -18,10 +18,10 @@ bool trait_is_saved(const Item& item, TraitId trait) {
 }
 
 /// Where a saved address is in today's content, if it is still there.
-std::optional<Location> present_location(const Holder& holder, ContainerId container, const SavedAddress& saved) {
-    const auto index = holder.container_index(container);
+std::optional<Location> present_location(const ActorEditor& editor, ContainerId container, const SavedAddress& saved) {
+    const auto index = editor.container_index(container);
     if (!index) return {};
-    const std::vector<ContainerSlot>& slots = holder.container(*index).slots;
+    const std::vector<ContainerSlot>& slots = editor.container(*index).slots;
     Address address{container, saved.x, saved.y, saved.rotated};
     if (saved.slot_name && (saved.x >= slots.size() || slots[saved.x].id != saved.slot_name)) {
         const auto named =
@@ -29,13 +29,13 @@ std::optional<Location> present_location(const Holder& holder, ContainerId conta
         if (named == slots.end()) return {};
         address.x = static_cast<std::uint32_t>(named - slots.begin());
     }
-    return holder.location_of(*index, address);
+    return editor.location_of(*index, address);
 }
 
 /// Puts a save's stacks back. Its plan has an entry for each: the stack it became, and how many still need a home.
 class Loader {
 public:
-    Loader(Holder& holder, const ActorSave& save) : holder_(holder), save_(save), plan_(holder.change.packing) {}
+    Loader(ActorEditor& editor, const ActorSave& save) : editor_(editor), save_(save), plan_(editor.change.packing) {}
 
     Refusal run() {
         plan_.assign(save_.stacks.size(), {});
@@ -47,9 +47,9 @@ public:
         }
         restore_hand();
         for (const SavedActiveSlot& active : save_.active_slots) {
-            const auto at = present_location(holder_, active.container, active.address);
-            if (at && holder_.container(at->container).spec->hotbar) {
-                holder_.set_active_slot(at->container, at->x);
+            const auto at = present_location(editor_, active.container, active.address);
+            if (at && editor_.container(at->container).spec->hotbar) {
+                editor_.set_active_slot(at->container, at->x);
             } else {
                 skip(at ? Refusal::not_hotbar : Refusal::no_such_slot).container = active.container;
             }
@@ -59,7 +59,7 @@ public:
 
 private:
     Event& skip(Refusal reason, const SavedStack* stack = nullptr) {
-        Event& event = holder_.raise(EventKind::load_skipped);
+        Event& event = editor_.raise(EventKind::load_skipped);
         event.reason = reason;
         if (stack == nullptr) return event;
         event.item = stack->item;
@@ -68,36 +68,36 @@ private:
         return event;
     }
 
-    Parcel parcel_of(const SavedStack& saved, const Item& item, std::uint32_t count) {
-        Parcel parcel = Parcel::create(holder_.change, item, count, saved.traits);
-        over_limit_ = over_limit_ || holder_.change.traits.size() > limits::traits_per_stack;
-        parcel.arrival = Arrival::split;
-        return parcel;
+    IncomingItems incoming_from(const SavedStack& saved, const Item& item, std::uint32_t count) {
+        IncomingItems incoming = IncomingItems::create(editor_.change, item, count, saved.traits);
+        over_limit_ = over_limit_ || editor_.change.traits.size() > limits::traits_per_stack;
+        incoming.arrival = Arrival::split;
+        return incoming;
     }
 
     [[nodiscard]] std::uint32_t within_total(const Item& item, std::uint32_t count) const {
         if (item.max_total == 0) return count;
-        return std::min(count, static_cast<std::uint32_t>(item.max_total - holder_.total(item.id)));
+        return std::min(count, static_cast<std::uint32_t>(item.max_total - editor_.total(item.id)));
     }
 
     [[nodiscard]] Refusal slot_refusal(const SavedStack& saved, const Item& item, ContainerIndex index) const {
-        if (holder_.belt() == nullptr) return Refusal::no_belt;
-        if (saved.slot->value >= holder_.filters().size()) return Refusal::no_such_slot;
-        if (!holder_.container(index).carried) return Refusal::not_accessible;
-        if (holder_.on_slot(static_cast<std::int16_t>(saved.slot->value)) != nullptr) return Refusal::occupied;
-        if (!holder_.filters()[saved.slot->value].admits(item)) return Refusal::filter;
-        return at_copy_limit(holder_, item) ? Refusal::copy_limit : Refusal::none;
+        if (editor_.belt() == nullptr) return Refusal::no_belt;
+        if (saved.slot->value >= editor_.filters().size()) return Refusal::no_such_slot;
+        if (!editor_.container(index).carried) return Refusal::not_accessible;
+        if (editor_.on_slot(static_cast<std::int16_t>(saved.slot->value)) != nullptr) return Refusal::occupied;
+        if (!editor_.filters()[saved.slot->value].admits(item)) return Refusal::filter;
+        return at_copy_limit(editor_, item) ? Refusal::copy_limit : Refusal::none;
     }
 
     void restore_slot(const SavedStack& saved, const Stack& stack) {
         if (!saved.slot) return;
-        const Refusal refusal = slot_refusal(saved, holder_.item_of(stack), stack->container);
-        if (refusal == Refusal::none) return put_on_slot(holder_, stack, static_cast<std::int16_t>(saved.slot->value));
+        const Refusal refusal = slot_refusal(saved, editor_.item_of(stack), stack->container);
+        if (refusal == Refusal::none) return put_on_slot(editor_, stack, static_cast<std::int16_t>(saved.slot->value));
         skip(refusal, &saved).stack = stack.key();
     }
 
     void restore_position(const SavedStack& saved, Change::Packed& plan) {
-        const Catalogue& catalogue = holder_.state().catalogue;
+        const Catalogue& catalogue = editor_.state().catalogue;
         plan.item = catalogue.items.find(saved.item);
         if (const auto alias = catalogue.aliases.find(saved.item);
             plan.item == nullptr && alias != catalogue.aliases.end()) {
@@ -108,50 +108,50 @@ private:
             return;
         }
         const Item& item = *plan.item;
-        const auto index = holder_.container_index(saved.container);
-        const auto at = saved.address ? present_location(holder_, saved.container, *saved.address) : std::nullopt;
-        if (at && holder_.container(*index).layout == Layout::slots && holder_.stack_at(*at) != nullptr) {
+        const auto index = editor_.container_index(saved.container);
+        const auto at = saved.address ? present_location(editor_, saved.container, *saved.address) : std::nullopt;
+        if (at && editor_.container(*index).layout == Layout::slots && editor_.stack_at(*at) != nullptr) {
             skip(Refusal::occupied, &saved);
             return;
         }
         plan.count = saved.count;
         const std::uint32_t count = within_total(item, std::min(saved.count, item.max_stack));
         if (!index || count == 0) return;
-        Parcel parcel = parcel_of(saved, item, count);
-        if (saved.slot && !holder_.belt_takes_space() && slot_refusal(saved, item, *index) == Refusal::none &&
-            admits(holder_, *index, item)) {
-            land(holder_, {.container = *index}, parcel, count);
-        } else if (!at || put(holder_, *at, parcel) != Refusal::none) {
+        IncomingItems incoming = incoming_from(saved, item, count);
+        if (saved.slot && !editor_.belt_takes_space() && slot_refusal(saved, item, *index) == Refusal::none &&
+            admits(editor_, *index, item)) {
+            land(editor_, {.container = *index}, incoming, count);
+        } else if (!at || put(editor_, *at, incoming) != Refusal::none) {
             return;
         }
-        plan.id = parcel.first_stack;
+        plan.id = incoming.first_stack;
         plan.count -= count;
-        restore_slot(saved, holder_[plan.id]);
+        restore_slot(saved, editor_[plan.id]);
     }
 
     void rehome(const SavedStack& saved, Change::Packed& plan) {
         const Item& item = *plan.item;
-        Parcel parcel = parcel_of(saved, item, within_total(item, plan.count));
+        IncomingItems incoming = incoming_from(saved, item, within_total(item, plan.count));
         // A stack that is to have its slot or its place in hand again must stay a stack of its own.
         const bool keeps_role = !plan.id && (saved.slot || saved.drawn != 0);
-        parcel.merges = parcel.merges && !keeps_role;
-        route(holder_, parcel, Among::accessible);
-        if (keeps_role && parcel.first_stack) {
-            plan.id = parcel.first_stack;
-            restore_slot(saved, holder_[plan.id]);
+        incoming.merges = incoming.merges && !keeps_role;
+        route(editor_, incoming, Among::accessible);
+        if (keeps_role && incoming.first_stack) {
+            plan.id = incoming.first_stack;
+            restore_slot(saved, editor_[plan.id]);
         }
-        for (std::uint32_t left = plan.count - parcel.delivered(); left != 0 && !over_limit_;) {
-            const StackId id = holder_.change.new_stack_id();
+        for (std::uint32_t left = plan.count - incoming.delivered(); left != 0 && !over_limit_;) {
+            const StackId id = editor_.change.new_stack_id();
             const std::uint32_t count = std::min(left, item.max_stack);
-            write_traits(holder_.change, id);
-            lay_down(holder_, id, item.id, count);
+            write_traits(editor_.change, id);
+            lay_down(editor_, id, item.id, count);
             left -= count;
             over_limit_ = ++dropped_ > limits::stacks_per_actor;
         }
     }
 
     void restore_hand() {
-        auto& drawn = holder_.change.ordered;
+        auto& drawn = editor_.change.ordered;
         drawn.clear();
         for (std::uint32_t i = 0; i < plan_.size(); ++i) {
             // The second of the pair is a position in the save here, which also breaks ties.
@@ -160,20 +160,20 @@ private:
         std::sort(drawn.begin(), drawn.end());
         for (const auto& [order, position] : drawn) {
             const SavedStack& saved = save_.stacks[position.value];
-            const Stack& stack = holder_[plan_[position.value].id];
-            const Item& item = holder_.item_of(stack);
+            const Stack& stack = editor_[plan_[position.value].id];
+            const Item& item = editor_.item_of(stack);
             const std::uint64_t places = item.grip(saved.alt_places).places;
-            const bool same_grip = places != 0 && holder_.in_places(places) == nullptr;
-            const std::optional<bool> alt_places = same_grip ? saved.alt_places : free_grip(holder_, item);
-            if (holder_.carried(stack) && item.drawable() && alt_places) {
-                arrive(holder_, stack, *alt_places, saved.driver);
+            const bool same_grip = places != 0 && editor_.in_places(places) == nullptr;
+            const std::optional<bool> alt_places = same_grip ? saved.alt_places : free_grip(editor_, item);
+            if (editor_.carried(stack) && item.drawable() && alt_places) {
+                arrive(editor_, stack, *alt_places, saved.driver);
             } else {
                 skip(Refusal::not_drawable, &saved).stack = stack.key();
             }
         }
     }
 
-    Holder& holder_;
+    ActorEditor& editor_;
     const ActorSave& save_;
     std::vector<Change::Packed>& plan_;
     std::uint32_t dropped_ = 0;
@@ -182,52 +182,51 @@ private:
 
 }  // namespace
 
-ActorSave save_of(const Holdings& holdings) {
+ActorSave save_of(const ActorReader& reader) {
     ActorSave save;
     std::vector<std::pair<std::uint32_t, StackId>> ordered;
-    holdings.list_in_stack_order(ordered);
+    reader.list_in_stack_order(ordered);
     for (const auto& [order, id] : ordered) {
-        const Stack& stack = holdings[id];
-        const Container& container = holdings.container(stack->container);
+        const Stack& stack = reader[id];
+        const Container& container = reader.container(stack->container);
         SavedStack& saved = save.stacks.emplace_back(SavedStack{.item = stack->item,
                                                                 .count = stack->count,
                                                                 .container = container.id,
                                                                 .drawn = stack->drawn,
                                                                 .alt_places = stack->alt_places,
-                                                                .driver = id == holdings.row().driver});
+                                                                .driver = id == reader.row().driver});
         if (stack->x >= 0) saved.address = saved_address(container, stack->location());
         if (stack->on_belt()) saved.slot = Slot{static_cast<std::uint32_t>(stack->slot)};
-        for (const auto& trait : holdings.state().traits.of(id)) {
-            if (trait_is_saved(holdings.item_of(stack), trait.key()))
-                saved.traits.push_back({trait.key(), trait->value});
+        for (const auto& trait : reader.state().traits.of(id)) {
+            if (trait_is_saved(reader.item_of(stack), trait.key())) saved.traits.push_back({trait.key(), trait->value});
         }
     }
-    for (const auto& active : holdings.state().active_slots.of(holdings.id())) {
-        const Container& hotbar = holdings.container(active.key());
+    for (const auto& active : reader.state().active_slots.of(reader.id())) {
+        const Container& hotbar = reader.container(active.key());
         save.active_slots.push_back({hotbar.id, saved_address(hotbar, {active->slot})});
     }
     return save;
 }
 
-Outcome run(Holder& holder, const Load& command) {
-    ActorSave& save = holder.change.save;
+Outcome run(ActorEditor& editor, const Load& command) {
+    ActorSave& save = editor.change.save;
     if (!save.read(command.save)) return Refusal::bad_save;
-    holder.raise(EventKind::loaded);
-    destroy_everything(holder);
-    holder.selection_is_set = true;
-    const Refusal refusal = Loader(holder, save).run();
-    holder.trail.arrivals.clear();
+    editor.raise(EventKind::loaded);
+    destroy_everything(editor);
+    editor.selection_is_set = true;
+    const Refusal refusal = Loader(editor, save).run();
+    editor.edits.arrivals.clear();
     return refusal;
 }
 
-void destroy_everything(Holder& holder) {
-    while (!holder.stacks().empty()) holder.reduce(holder.stacks().back(), UINT32_MAX);
-    for (auto active = holder.state().active_slots.of(holder.id()); !active.empty();
-         active = holder.state().active_slots.of(holder.id())) {
-        holder.set_active_slot(active.back().key(), no_slot);
+void destroy_everything(ActorEditor& editor) {
+    while (!editor.stacks().empty()) editor.reduce(editor.stacks().back(), UINT32_MAX);
+    for (auto active = editor.state().active_slots.of(editor.id()); !active.empty();
+         active = editor.state().active_slots.of(editor.id())) {
+        editor.set_active_slot(active.back().key(), no_slot);
     }
-    cancel_replacement(holder);
-    holder.trail.emptied_slots.clear();
+    cancel_replacement(editor);
+    editor.edits.emptied_slots.clear();
 }
 
 }  // namespace lockstow::rules

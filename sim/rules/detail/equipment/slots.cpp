@@ -1,6 +1,6 @@
 #include <lockstow/sim/rules/detail/equipment/equipment.hpp>
+#include <lockstow/sim/rules/detail/inventory/incoming_items.hpp>
 #include <lockstow/sim/rules/detail/inventory/inventory.hpp>
-#include <lockstow/sim/rules/detail/inventory/parcel.hpp>
 
 namespace lockstow::rules {
 
@@ -8,22 +8,22 @@ namespace {
 
 using Placing = std::pair<Location, Refusal>;
 
-Placing named_slot(const Holder& holder, const Address& address) {
-    const auto index = holder.container_index(address.container);
+Placing named_slot(const ActorEditor& editor, const Address& address) {
+    const auto index = editor.container_index(address.container);
     if (!index) return {{}, Refusal::no_such_container};
-    const auto at = holder.location_of(*index, address);
+    const auto at = editor.location_of(*index, address);
     if (!at) return {{}, Refusal::invalid_placement};
-    return {*at, holder.container(*index).equips ? Refusal::none : Refusal::not_accepted};
+    return {*at, editor.container(*index).equips ? Refusal::none : Refusal::not_accepted};
 }
 
 /// Rule E1: the first free slot that fits, else the first that fits.
-Placing chosen_slot(Holder& holder, const Item& item) {
+Placing chosen_slot(ActorEditor& editor, const Item& item) {
     Placing taken{{}, Refusal::not_accepted};
-    for (ContainerIndex index = 0; index < holder.containers(); ++index) {
-        const Container& container = holder.container(index);
-        if (!container.equips || !container.spec->accessible || !admits(holder, index, item)) continue;
-        Occupancy& occupancy = holder.change.occupancy;
-        occupancy.read(holder, index);
+    for (ContainerIndex index = 0; index < editor.containers(); ++index) {
+        const Container& container = editor.container(index);
+        if (!container.equips || !container.spec->accessible || !admits(editor, index, item)) continue;
+        Occupancy& occupancy = editor.change.occupancy;
+        occupancy.read(editor, index);
         if (container.layout != Layout::slots) {
             if (const auto at = occupancy.take_free(item)) return {*at, Refusal::none};
             if (taken.second != Refusal::none) taken = {{0, 0, index}, Refusal::none};
@@ -39,133 +39,133 @@ Placing chosen_slot(Holder& holder, const Item& item) {
 }
 
 /// Rule E2: all of a stack goes back, to the vacated address if it fits there, else among the carried containers.
-Outcome send_back(Holder& from, StackId id, Holder& to, Location vacated) {
-    Parcel parcel = Parcel::take(from, from[id], from[id]->count);
-    if (put_in_vacated(to, vacated, parcel) != Refusal::none) route(to, parcel, Among::carried);
-    if (parcel.left != 0) return Refusal::no_space;
-    const Outcome outcome = parcel.close();
-    return over_total(to, *parcel.item) ? Refusal::over_total : outcome;
+Outcome send_back(ActorEditor& from, StackId id, ActorEditor& to, Location vacated) {
+    IncomingItems incoming = IncomingItems::take(from, from[id], from[id]->count);
+    if (put_in_vacated(to, vacated, incoming) != Refusal::none) route(to, incoming, Among::carried);
+    if (incoming.left != 0) return Refusal::no_space;
+    const Outcome outcome = incoming.close();
+    return over_total(to, *incoming.item) ? Refusal::over_total : outcome;
 }
 
-Placing hotbar_slot(const Holder& holder, const Address& address) {
-    const auto index = holder.container_index(address.container);
+Placing hotbar_slot(const ActorEditor& editor, const Address& address) {
+    const auto index = editor.container_index(address.container);
     if (!index) return {{}, Refusal::no_such_container};
-    if (!holder.container(*index).spec->hotbar) return {{}, Refusal::not_hotbar};
-    const auto at = holder.location_of(*index, address);
+    if (!editor.container(*index).spec->hotbar) return {{}, Refusal::not_hotbar};
+    const auto at = editor.location_of(*index, address);
     return {at.value_or(Location{}), at ? Refusal::none : Refusal::no_such_slot};
 }
 
 }  // namespace
 
-Outcome run(Holder& holder, const Equip& command) {
-    const auto [source, refused] = partner(holder, command.other);
+Outcome run(ActorEditor& editor, const Equip& command) {
+    const auto [source, refused] = partner(editor, command.other);
     if (source == nullptr) return refused;
-    const std::optional<Player> issuer = holder.change.issuer;
+    const std::optional<Player> issuer = editor.change.issuer;
     if (issuer && source->row().player != *issuer && source->row().player != nobody) return Refusal::not_owner;
     const Stack* const stack = source->resolve(command.stack);
     if (stack == nullptr) return Refusal::no_such_stack;
     const Item& item = source->item_of(*stack);
     if (item.equip == nullptr) return Refusal::not_equippable;
-    if (source == &holder && !command.address && holder.container((*stack)->container).equips) return {};
-    const auto [at, no_slot_fits] = command.address ? named_slot(holder, *command.address) : chosen_slot(holder, item);
+    if (source == &editor && !command.address && editor.container((*stack)->container).equips) return {};
+    const auto [at, no_slot_fits] = command.address ? named_slot(editor, *command.address) : chosen_slot(editor, item);
     if (no_slot_fits != Refusal::none) return no_slot_fits;
-    const Stack* const occupant = holder.stack_at(at);
+    const Stack* const occupant = editor.stack_at(at);
     if (occupant == stack) return {};
 
     const StackId displaced = occupant != nullptr ? occupant->key() : StackId{};
-    if (occupant != nullptr) holder.edit(*occupant).locate({.container = at.container});
-    Parcel parcel = Parcel::take(*source, *stack, (*stack)->count);
-    parcel.lift();
-    if (const Refusal refusal = put(holder, at, parcel); refusal != Refusal::none) return refusal;
+    if (occupant != nullptr) editor.edit(*occupant).locate({.container = at.container});
+    IncomingItems incoming = IncomingItems::take(*source, *stack, (*stack)->count);
+    incoming.lift();
+    if (const Refusal refusal = put(editor, at, incoming); refusal != Refusal::none) return refusal;
     if (displaced) {
-        if (const Outcome back = send_back(holder, displaced, *source, parcel.origin); !back) return back;
+        if (const Outcome back = send_back(editor, displaced, *source, incoming.origin); !back) return back;
     }
-    return over_total(holder, item) ? Refusal::over_total : parcel.close();
+    return over_total(editor, item) ? Refusal::over_total : incoming.close();
 }
 
-Outcome run(Holder& holder, const Unequip& command) {
-    const Stack* stack = holder.resolve(command.stack);
+Outcome run(ActorEditor& editor, const Unequip& command) {
+    const Stack* stack = editor.resolve(command.stack);
     if (const auto* item = std::get_if<ItemId>(&command.stack); item != nullptr && stack != nullptr) {
         // By name, the one that is worn is meant, though a spare in the pack may come first.
-        const Stack* const worn = holder.first_stack(
-            [&](const Stack& one) { return one->item == *item && holder.container(one->container).equips; });
+        const Stack* const worn = editor.first_stack(
+            [&](const Stack& one) { return one->item == *item && editor.container(one->container).equips; });
         if (worn != nullptr) stack = worn;
     }
     if (stack == nullptr) return Refusal::no_such_stack;
-    if (!holder.container((*stack)->container).equips) return Refusal::not_equipped;
-    const auto [receiver, refusal] = partner(holder, command.other);
+    if (!editor.container((*stack)->container).equips) return Refusal::not_equipped;
+    const auto [receiver, refusal] = partner(editor, command.other);
     if (receiver == nullptr) return refusal;
-    return send_back(holder, stack->key(), *receiver, {});
+    return send_back(editor, stack->key(), *receiver, {});
 }
 
-Outcome run(Holder& holder, const EquipNew& command) {
-    const Item* const item = holder.state().catalogue.items.find(command.item);
+Outcome run(ActorEditor& editor, const EquipNew& command) {
+    const Item* const item = editor.state().catalogue.items.find(command.item);
     if (item == nullptr) return Refusal::unknown_name;
     if (command.count == 0 || command.count > item->max_stack) return Refusal::bad_count;
     if (item->equip == nullptr) return Refusal::not_equippable;
-    const auto [at, no_such_slot] = named_slot(holder, command.address);
+    const auto [at, no_such_slot] = named_slot(editor, command.address);
     if (no_such_slot != Refusal::none) return no_such_slot;
-    if (command.return_to && !holder.container_index(command.return_to)) return Refusal::no_such_container;
+    if (command.return_to && !editor.container_index(command.return_to)) return Refusal::no_such_container;
 
-    const Stack* const occupant = holder.stack_at(at);
+    const Stack* const occupant = editor.stack_at(at);
     const StackId displaced = occupant != nullptr ? occupant->key() : StackId{};
-    if (occupant != nullptr) holder.edit(*occupant).locate({.container = at.container});
-    Parcel parcel = Parcel::create(holder.change, *item, command.count, command.traits);
-    if (holder.change.traits.size() > limits::traits_per_stack) return Refusal::over_limit;
-    if (const Refusal refusal = put(holder, at, parcel); refusal != Refusal::none) return refusal;
+    if (occupant != nullptr) editor.edit(*occupant).locate({.container = at.container});
+    IncomingItems incoming = IncomingItems::create(editor.change, *item, command.count, command.traits);
+    if (editor.change.traits.size() > limits::traits_per_stack) return Refusal::over_limit;
+    if (const Refusal refusal = put(editor, at, incoming); refusal != Refusal::none) return refusal;
     if (displaced) {
         if (!command.return_to) return Refusal::occupied;
-        Parcel back = Parcel::take(holder, holder[displaced], holder[displaced]->count);
-        if (!deliver(holder, back, command.return_to, false)) return Refusal::no_space;
+        IncomingItems back = IncomingItems::take(editor, editor[displaced], editor[displaced]->count);
+        if (!deliver(editor, back, command.return_to, false)) return Refusal::no_space;
     }
-    return over_total(holder, *item) ? Refusal::over_total : parcel.close();
+    return over_total(editor, *item) ? Refusal::over_total : incoming.close();
 }
 
-Outcome run(Holder& holder, const Select& command) {
-    const auto [at, refusal] = hotbar_slot(holder, command.address);
-    if (refusal == Refusal::none) holder.set_active_slot(at.container, at.x);
+Outcome run(ActorEditor& editor, const Select& command) {
+    const auto [at, refusal] = hotbar_slot(editor, command.address);
+    if (refusal == Refusal::none) editor.set_active_slot(at.container, at.x);
     return refusal;
 }
 
-Outcome run(Holder& holder, const Scroll& command) {
-    auto [at, refusal] = hotbar_slot(holder, {command.container});
+Outcome run(ActorEditor& editor, const Scroll& command) {
+    auto [at, refusal] = hotbar_slot(editor, {command.container});
     if (refusal != Refusal::none) return refusal;
-    const Container& hotbar = holder.container(at.container);
+    const Container& hotbar = editor.container(at.container);
     const auto size = static_cast<std::int32_t>(hotbar.width);
     const bool forward = command.direction == Direction::next;
-    holder.change.occupancy.read(holder, at.container);
-    at.x = holder.active_slot(at.container);
+    editor.change.occupancy.read(editor, at.container);
+    at.x = editor.active_slot(at.container);
     if (at.x == no_slot && !forward) at.x = 0;
     for (std::int32_t tried = 0; tried < size; ++tried) {
         at.x = static_cast<std::int16_t>((at.x + (forward ? 1 : size - 1)) % size);
-        if (hotbar.spec->skip_empty && holder.change.occupancy.is_free(Footprint(at))) continue;
-        holder.set_active_slot(at.container, at.x);
+        if (hotbar.spec->skip_empty && editor.change.occupancy.is_free(Footprint(at))) continue;
+        editor.set_active_slot(at.container, at.x);
         break;
     }
     return {};
 }
 
-void settle_hotbars(Holder& holder) {
+void settle_hotbars(ActorEditor& editor) {
     std::uint64_t filled = 0;
     // By index, since changing the active slot may add to the list.
-    for (std::size_t i = 0; i < holder.trail.stacks.size(); ++i) {  // NOLINT(modernize-loop-convert)
-        const Before before = holder.trail.stacks[i];
-        const Stack* const now = holder.find(before.id);
+    for (std::size_t i = 0; i < editor.edits.stacks.size(); ++i) {  // NOLINT(modernize-loop-convert)
+        const StackBefore before = editor.edits.stacks[i];
+        const Stack* const now = editor.find(before.id);
         const ContainerIndex was_in = before.row.container;
-        if (before.equipped && !holder.selection_is_set && holder.container(was_in).spec->active_only &&
-            holder.active_slot(was_in) == before.row.x &&
+        if (before.equipped && !editor.selection_is_set && editor.container(was_in).spec->active_only &&
+            editor.active_slot(was_in) == before.row.x &&
             (now == nullptr || (*now)->location() != before.row.location())) {
-            holder.set_active_slot(was_in, no_slot);
+            editor.set_active_slot(was_in, no_slot);
             filled |= std::uint64_t{1} << was_in;
         }
         if (now != nullptr) filled |= std::uint64_t{1} << (*now)->container;
     }
     for (; filled != 0; filled &= filled - 1) {
         const auto index = static_cast<ContainerIndex>(std::countr_zero(filled));
-        const ContainerSpec& spec = *holder.container(index).spec;
-        if (!spec.hotbar || !spec.auto_select || holder.active_slot(index) != no_slot) continue;
-        const Stack* const first = holder.first_stack([&](const Stack& stack) { return stack->container == index; });
-        if (first != nullptr) holder.set_active_slot(index, (*first)->x);
+        const ContainerSpec& spec = *editor.container(index).spec;
+        if (!spec.hotbar || !spec.auto_select || editor.active_slot(index) != no_slot) continue;
+        const Stack* const first = editor.first_stack([&](const Stack& stack) { return stack->container == index; });
+        if (first != nullptr) editor.set_active_slot(index, (*first)->x);
     }
 }
 

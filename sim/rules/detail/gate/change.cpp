@@ -11,24 +11,24 @@ bool State::within_limits() const {
            std::max({made.actors, made.stacks, made.spawners, made.drops}) <= CountersRow::highest;
 }
 
-LOCKSTOW_FLATTEN Holder* Change::holder(ActorId actor) {
-    if (holders_[0] && holders_[0]->id() == actor) return &*holders_[0];
+LOCKSTOW_FLATTEN ActorEditor* Change::editor(ActorId actor) {
+    if (editors_[0] && editors_[0]->id() == actor) return &*editors_[0];
     const ActorRow* const row = state.actors.find(actor);
     if (row == nullptr) return nullptr;
-    const std::size_t index = holders_[0] ? 1 : 0;
-    LOCKSTOW_ASSERT(!holders_[index]);
-    return &holders_[index].emplace(*this, trails_[index], actor, *row);
+    const std::size_t index = editors_[0] ? 1 : 0;
+    LOCKSTOW_ASSERT(!editors_[index]);
+    return &editors_[index].emplace(*this, edit_logs_[index], actor, *row);
 }
 
 Refusal Change::finish() {
-    for (std::optional<Holder>& holder : holders_) {
-        if (!holder) break;
-        if (!holder->leaving) {
-            if (const Refusal refusal = upkeep(*holder); refusal != Refusal::none) return refusal;
+    for (std::optional<ActorEditor>& editor : editors_) {
+        if (!editor) break;
+        if (!editor->leaving) {
+            if (const Refusal refusal = upkeep(*editor); refusal != Refusal::none) return refusal;
         }
-        if (holder->stacks().size() > limits::stacks_per_actor) return Refusal::over_limit;
-        holder->report();
-        if (holder->leaving) state.actors.erase(holder->id());
+        if (editor->stacks().size() > limits::stacks_per_actor) return Refusal::over_limit;
+        editor->report();
+        if (editor->leaving) state.actors.erase(editor->id());
     }
     if (grew && !state.within_limits()) return Refusal::over_limit;
 
@@ -55,27 +55,27 @@ bool Change::answer(bool usual, Ask ask) {
     return usual != overruled;
 }
 
-bool Change::accepts(const Holder& holder, const Container& container, const Item& item) {
-    return answer(true, [&] { return predicates->accepts(holder.id(), container.id, item.id); });
+bool Change::accepts(const ActorEditor& editor, const Container& container, const Item& item) {
+    return answer(true, [&] { return predicates->accepts(editor.id(), container.id, item.id); });
 }
 
-bool Change::allows(const Holder& holder, HandAction action, const Stack& stack) {
-    return answer(true, [&] { return predicates->allows(holder.id(), action, stack.key(), stack->item); });
+bool Change::allows(const ActorEditor& editor, HandAction action, const Stack& stack) {
+    return answer(true, [&] { return predicates->allows(editor.id(), action, stack.key(), stack->item); });
 }
 
-bool Change::in_range(const Holder& holder, Vec2 to, ActorId other) {
-    const Vec2 from = holder.row().position;
-    const bool within = distance(from, to) <= holder.kind().spec->pickup_range;
-    return answer(within, [&] { return predicates->in_range({holder.id(), from, to, other, within}); });
+bool Change::in_range(const ActorEditor& editor, Vec2 to, ActorId other) {
+    const Vec2 from = editor.row().position;
+    const bool within = distance(from, to) <= editor.kind().spec->pickup_range;
+    return answer(within, [&] { return predicates->in_range({editor.id(), from, to, other, within}); });
 }
 
-Fixed Change::search_radius(const Holder& holder) {
+Fixed Change::search_radius(const ActorEditor& editor) {
     if (recorded != nullptr) {
         answers.search_radius = recorded->search_radius;
     } else if (predicates != nullptr) {
-        answers.search_radius = predicates->search_radius(holder.id());
+        answers.search_radius = predicates->search_radius(editor.id());
     }
-    return std::max(answers.search_radius.value_or(Fixed{}), holder.kind().spec->pickup_range);
+    return std::max(answers.search_radius.value_or(Fixed{}), editor.kind().spec->pickup_range);
 }
 
 }  // namespace lockstow::rules

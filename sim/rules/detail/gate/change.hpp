@@ -3,7 +3,7 @@
 #include <lockstow/sim/rules/actor_save.hpp>
 #include <lockstow/sim/rules/detail/gate/event_queue.hpp>
 #include <lockstow/sim/rules/detail/inventory/occupancy.hpp>
-#include <lockstow/sim/rules/detail/state/holdings.hpp>
+#include <lockstow/sim/rules/detail/state/actor_reader.hpp>
 
 // One command or timer in progress. Rules write freely and refuse at any point: the gate undoes what a refused command
 // wrote. Most events are not raised by the rules, but worked out at the end from each stack's state before and after.
@@ -13,10 +13,10 @@ namespace lockstow::rules {
 class Change;
 
 /// A stack as it was before the command.
-struct Before {
+struct StackBefore {
     StackId id;
     std::uint32_t position = 0;  ///< where to look for it first
-    std::uint32_t earlier = 0;   ///< the one before it in its bucket of the trail, counting from 1
+    std::uint32_t earlier = 0;   ///< the one before it in its bucket of the `EditLog`, counting from 1
     bool existed = false;
     bool equipped = false;
     bool trait_changed = false;
@@ -26,8 +26,10 @@ struct Before {
 /// How a stack came to be carried, which decides what the belt does with it.
 enum class Arrival : std::uint8_t { fresh, split, product, landed_on_belt };
 
-/// What a command has done to one actor so far. The lists keep their memory from one command to the next.
-struct Trail {
+/// What a command has done to one actor so far: each stack that it touched, as it was before, and a few notes for the
+/// belt. Comparing these with the present gives the command's events, so no rule has to raise them. It is not for
+/// undoing, which the store's savepoint does. The lists keep their memory from one command to the next.
+struct EditLog {
     struct OldSelection {
         ContainerIndex container = 0;
         std::int16_t slot = no_slot;
@@ -45,7 +47,7 @@ struct Trail {
         return ((buckets_in_use >> (stack.value % 64)) & 1U) != 0 ? buckets[stack.value % 64] : 0;
     }
 
-    detail::Buffer<Before> stacks;
+    detail::Buffer<StackBefore> stacks;
     /// The stacks are chained in buckets by the low bits of their ids. These are the latest, counting from 1.
     std::array<std::uint32_t, 64> buckets{};
     std::uint64_t buckets_in_use = 0;
@@ -54,17 +56,20 @@ struct Trail {
     detail::Buffer<NewStack> arrivals;
 };
 
-/// Changes one actor and what it has.
-class Holder : public Holdings {
+/// Changes one actor and its stacks during a command. Rules write through it rather than to the tables, because it
+/// notes in an `EditLog` how each stack was before. Get one from `Change::editor`; it lasts until the command ends.
+/// Adding or removing a stack moves the actor's other stacks, so find them again by id.
+class ActorEditor : public ActorReader {
 public:
-    Holder(Change& owner, Trail& own_trail, ActorId id, const ActorRow& row);
+    ActorEditor(Change& owner, EditLog& own_edits, ActorId id, const ActorRow& row);
 
+    /// The row, to write to. The reference is valid until a row is added to its table or removed from it.
     ActorRow& edit();
     StackRow& edit(const Stack& stack);
     /// Notes how a stack is now, ahead of a change that is not to its row.
-    Before& remember(const Stack& stack);
+    StackBefore& remember(const Stack& stack);
     /// The stack as it is now, if the actor still has it.
-    [[nodiscard]] const Stack* now(const Before& before) const {
+    [[nodiscard]] const Stack* now(const StackBefore& before) const {
         const bool unmoved = before.position < stacks().size() && stacks()[before.position].key() == before.id;
         return unmoved ? &stacks()[before.position] : find(before.id);
     }
@@ -72,7 +77,7 @@ public:
     void insert(StackId stack, const StackRow& row, Arrival arrival);
     /// Moves a stack, which leaves the belt and the hand if it stops being carried.
     void relocate(const Stack& stack, Location to);
-    /// Takes a stack away from this actor, and leaves its traits for its next holder.
+    /// Takes a stack away from this actor, and leaves its traits for its next owner.
     void release(const Stack& stack);
     /// Takes some of a stack. If that is all of it, the stack is destroyed, and its slot may pass to `heir`.
     void reduce(const Stack& stack, std::uint32_t count, StackId heir = {});
@@ -93,7 +98,7 @@ public:
     void report();
 
     Change& change;
-    Trail& trail;
+    EditLog& edits;
     bool slots_changed = false;
     bool has_homeless = false;      ///< a stack may lack an address that it needs
     bool selection_is_set = false;  ///< the command chose the active slots itself
@@ -102,20 +107,22 @@ public:
 
 private:
     /// The caller fills in how the stack was.
-    Before& add_to_trail(StackId stack);
+    StackBefore& add_to_edits(StackId stack);
     void stop_carrying(const Stack& stack);
 
     StackId driver_before_;
     std::span<const BeltFilter> filters_before_;
 };
 
+/// What the running command or timer works with: the tables, an editor for each actor involved, the events so far, the
+/// game's predicates and scratch memory. The gate has one and reuses it, calling `begin`, the rule, and `finish`.
 class Change {
 public:
     explicit Change(State& world) : state(world) {}
 
     void begin() {
-        holders_[0].reset();
-        holders_[1].reset();
+        editors_[0].reset();
+        editors_[1].reset();
         events.clear();
         grew = false;
     }
@@ -123,17 +130,18 @@ public:
     Refusal finish();
 
     /// Null if there is no such actor. A command involves at most two.
-    Holder* holder(ActorId actor);
+    ActorEditor* editor(ActorId actor);
+    /// The frame in which something that starts now and takes `frames` frames ends.
     [[nodiscard]] Frame deadline(std::uint32_t frames) const;
     /// Adds an event, and returns it for the caller to complete.
     Event& raise(EventKind kind) { return events.add({.kind = kind}); }
     StackId new_stack_id() { return {++state.counters.edit().stacks}; }
 
     // The game's predicates, or their recorded answers.
-    bool accepts(const Holder& holder, const Container& container, const Item& item);
-    bool allows(const Holder& holder, HandAction action, const Stack& stack);
-    bool in_range(const Holder& holder, Vec2 to, ActorId other = {});
-    Fixed search_radius(const Holder& holder);
+    bool accepts(const ActorEditor& editor, const Container& container, const Item& item);
+    bool allows(const ActorEditor& editor, HandAction action, const Stack& stack);
+    bool in_range(const ActorEditor& editor, Vec2 to, ActorId other = {});
+    Fixed search_radius(const ActorEditor& editor);
 
     State& state;
     std::optional<Player> issuer;
@@ -175,10 +183,10 @@ private:
     template <class Ask>
     bool answer(bool usual, Ask ask);
 
-    std::array<Trail, 2> trails_;
-    std::array<std::optional<Holder>, 2> holders_;
+    std::array<EditLog, 2> edit_logs_;
+    std::array<std::optional<ActorEditor>, 2> editors_;
 };
 
-inline ActorRow& Holder::edit() { return change.state.actors.edit(id(), row()); }
+inline ActorRow& ActorEditor::edit() { return change.state.actors.edit(id(), row()); }
 
 }  // namespace lockstow::rules

@@ -13,62 +13,62 @@ struct SlotBits {
 
 std::uint64_t slot_bit(const StackRow& stack) { return stack.on_belt() ? std::uint64_t{1} << stack.slot : 0; }
 
-void report_inventory(Holder& holder, const Before& before, const Stack* now) {
+void report_inventory(ActorEditor& editor, const StackBefore& before, const Stack* now) {
     if (now == nullptr) {
-        holder.raise(EventKind::stack_removed, before.id, before.row);
+        editor.raise(EventKind::stack_removed, before.id, before.row);
     } else if (!before.existed) {
-        holder.raise(EventKind::stack_added, *now);
+        editor.raise(EventKind::stack_added, *now);
     } else {
-        if (before.row.location() != (*now)->location()) holder.raise(EventKind::stack_moved, *now);
-        if (before.row.count != (*now)->count) holder.raise(EventKind::count_changed, *now).amount = before.row.count;
+        if (before.row.location() != (*now)->location()) editor.raise(EventKind::stack_moved, *now);
+        if (before.row.count != (*now)->count) editor.raise(EventKind::count_changed, *now).amount = before.row.count;
     }
 }
 
-void report_equipment(Holder& holder, const Before& before, const StackRow& now, bool equipped) {
+void report_equipment(ActorEditor& editor, const StackBefore& before, const StackRow& now, bool equipped) {
     const StackRow& was = before.row;
     const bool stayed_equipped = before.equipped && equipped && was.location() == now.location();
-    if (before.equipped && !stayed_equipped) holder.raise(EventKind::unequipped, before.id, was);
-    if (equipped && !stayed_equipped) holder.raise(EventKind::equipped, before.id, now);
+    if (before.equipped && !stayed_equipped) editor.raise(EventKind::unequipped, before.id, was);
+    if (equipped && !stayed_equipped) editor.raise(EventKind::equipped, before.id, now);
     const bool stayed_drawn = was.drawn != 0 && now.drawn != 0 && was.alt_places == now.alt_places;
-    if (was.drawn != 0 && !stayed_drawn) holder.raise(EventKind::stowed, before.id, was);
-    if (now.drawn != 0 && !stayed_drawn) holder.raise(EventKind::drawn, before.id, now);
+    if (was.drawn != 0 && !stayed_drawn) editor.raise(EventKind::stowed, before.id, was);
+    if (now.drawn != 0 && !stayed_drawn) editor.raise(EventKind::drawn, before.id, now);
     if ((stayed_equipped || stayed_drawn) && (was.count != now.count || before.trait_changed)) {
-        holder.raise(EventKind::equipped_changed, before.id, now);
+        editor.raise(EventKind::equipped_changed, before.id, now);
     }
 }
 
-void report_belt(Holder& holder, const Before& before, const StackRow& now, SlotBits& slots) {
+void report_belt(ActorEditor& editor, const StackBefore& before, const StackRow& now, SlotBits& slots) {
     const StackRow& was = before.row;
     if (was.slot != now.slot) {
-        if (was.on_belt()) holder.raise(EventKind::slot_left, before.id, was);
+        if (was.on_belt()) editor.raise(EventKind::slot_left, before.id, was);
         slots.changed |= slot_bit(was) | slot_bit(now);
     } else if (was.count != now.count) {
-        holder.raise(EventKind::slot_count_changed, before.id, now).amount = was.count;
+        editor.raise(EventKind::slot_count_changed, before.id, now).amount = was.count;
     }
-    if (holder.lit(was)) slots.lit_before |= slot_bit(was);
-    if (holder.lit(now)) slots.lit_now |= slot_bit(now);
-    if (was.wait == Wait::none && now.wait != Wait::none) holder.raise(EventKind::wait_began, before.id, now);
-    if (was.wait != Wait::none && now.wait == Wait::none) holder.raise(EventKind::wait_ended, before.id, was);
+    if (editor.lit(was)) slots.lit_before |= slot_bit(was);
+    if (editor.lit(now)) slots.lit_now |= slot_bit(now);
+    if (was.wait == Wait::none && now.wait != Wait::none) editor.raise(EventKind::wait_began, before.id, now);
+    if (was.wait != Wait::none && now.wait == Wait::none) editor.raise(EventKind::wait_ended, before.id, was);
 }
 
-Event& raise_about(Holder& holder, EventKind kind, const Stack* stack) {
-    return stack != nullptr ? holder.raise(kind, *stack) : holder.raise(kind);
+Event& raise_about(ActorEditor& editor, EventKind kind, const Stack* stack) {
+    return stack != nullptr ? editor.raise(kind, *stack) : editor.raise(kind);
 }
 
-void report_slots(Holder& holder, EventKind kind, std::uint64_t slots) {
+void report_slots(ActorEditor& editor, EventKind kind, std::uint64_t slots) {
     for (; slots != 0; slots &= slots - 1) {
         const auto slot = static_cast<std::int16_t>(std::countr_zero(slots));
-        raise_about(holder, kind, holder.on_slot(slot)).slot = static_cast<std::uint16_t>(slot);
+        raise_about(editor, kind, editor.on_slot(slot)).slot = static_cast<std::uint16_t>(slot);
     }
 }
 
 }  // namespace
 
-LOCKSTOW_FLATTEN void Holder::report() {
+LOCKSTOW_FLATTEN void ActorEditor::report() {
     SlotBits slots;
-    const Before* old_driver = nullptr;
+    const StackBefore* old_driver = nullptr;
     const StackRow gone;
-    for (const Before& before : trail.stacks) {
+    for (const StackBefore& before : edits.stacks) {
         const Stack* const stack = this->now(before);
         if (stack == nullptr && !before.existed) continue;
         const StackRow& now = stack != nullptr ? stack->row : gone;
@@ -84,7 +84,7 @@ LOCKSTOW_FLATTEN void Holder::report() {
         report_slots(*this, EventKind::slot_unlit, slots.lit_before & ~slots.lit_now);
         report_slots(*this, EventKind::slot_lit, slots.lit_now & ~slots.lit_before);
     }
-    for (const auto& [index, old] : trail.active_slots) {
+    for (const auto& [index, old] : edits.active_slots) {
         const std::int16_t active = active_slot(index);
         if (active == old) continue;
         Event& event = raise_about(*this, EventKind::active_slot_changed,

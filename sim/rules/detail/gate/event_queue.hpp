@@ -5,8 +5,9 @@
 
 namespace lockstow::rules {
 
-/// One command's events. They go out in the order of their kinds, except that a reach's keep the order in which they
-/// happened.
+/// Holds one command's events until it has succeeded. They go out in the order of their kinds, except that a reach's
+/// keep the order in which they happened. To avoid sorting, each event joins a linked list for its rank, which is its
+/// kind's place in that order, and `emit` walks the lists in turn.
 class EventQueue {
 public:
     /// The caller may complete the event, before adding another.

@@ -10,33 +10,33 @@ namespace lockstow::rules {
 
 namespace {
 
-/// Rule G1. `holder` is the command's actor, if it has one.
-LOCKSTOW_INLINE Refusal check_issuer(const Change& change, const Holder* holder, Authority authority) {
+/// Rule G1. `editor` is the command's actor, if it has one.
+LOCKSTOW_INLINE Refusal check_issuer(const Change& change, const ActorEditor* editor, Authority authority) {
     if (!change.issuer) return Refusal::none;
     const SettingsRow& settings = *change.state.settings;
     if (change.issuer->value >= settings.players) return Refusal::no_such_player;
-    if (holder != nullptr && holder->row().player != *change.issuer) return Refusal::not_owner;
+    if (editor != nullptr && editor->row().player != *change.issuer) return Refusal::not_owner;
     return authority == Authority::game && settings.cheats == 0 ? Refusal::not_authority : Refusal::none;
 }
 
 struct IssuerCheck {
-    Holder* holder;
+    ActorEditor* editor;
     Refusal refusal;
 };
 
 LOCKSTOW_NOINLINE LOCKSTOW_FLATTEN IssuerCheck admit(Change& change, ActorId actor, Authority authority) {
-    Holder* const holder = change.holder(actor);
-    return {holder, check_issuer(change, holder, authority)};
+    ActorEditor* const editor = change.editor(actor);
+    return {editor, check_issuer(change, editor, authority)};
 }
 
 template <class Typed>
 Outcome check_and_run(Change& change, const Typed& command) {
     ActorId actor;
     if constexpr (requires { command.actor; }) actor = command.actor;
-    const auto [holder, refusal] = admit(change, actor, Typed::authority);
+    const auto [editor, refusal] = admit(change, actor, Typed::authority);
     if (refusal != Refusal::none) return refusal;
-    if constexpr (requires(Holder & its) { run(its, command); }) {
-        return holder != nullptr ? run(*holder, command) : Refusal::no_such_actor;
+    if constexpr (requires(ActorEditor & its) { run(its, command); }) {
+        return editor != nullptr ? run(*editor, command) : Refusal::no_such_actor;
     } else {
         return run(change, command);
     }
@@ -73,11 +73,11 @@ void Gate::fire_timers_of(ActorId actor) {
     const ActorRow* const row = state.actors.find(actor);
     const Frame now = state.store.frame();
     if (row == nullptr || now == Frame{}) return;
-    const auto fire = [&](std::string_view label, void (*ends)(Holder&)) {
+    const auto fire = [&](std::string_view label, void (*ends)(ActorEditor&)) {
         const Savepoint cause(state.store, label);
         change.begin();
         change.issuer.reset();
-        ends(*change.holder(actor));
+        ends(*change.editor(actor));
         LOCKSTOW_ASSERT(change.finish() == Refusal::none);
         timers_fired_ = true;
     };
@@ -202,9 +202,9 @@ void Gate::rehearse(const std::function<void()>& plan) {
 }
 
 Hash Gate::sum() const {
-    return state.settings.sum() + state.counters.sum() + state.actors.sum() + state.stacks.sum() + state.traits.sum() +
-           state.tags.sum() + state.active_slots.sum() + state.controllers.sum() + state.ground.sum() +
-           state.spawners.sum();
+    Hash total = 0;
+    state.for_each_hashed_table([&](const auto& table, std::uint64_t /*most_rows*/) { total += table.sum(); });
+    return total;
 }
 
 std::optional<Hash> Gate::frame_hash() {

@@ -4,7 +4,9 @@
 
 namespace lockstow::rules {
 
-/// The one way into the rules: it checks who is asking, runs the command under a savepoint, and logs it.
+/// The one way into the rules. For each command it checks who is asking, opens a savepoint, runs the rule, undoes the
+/// writes if the rule refused, and logs the command with its outcome. Previews and replays take the same path as play,
+/// so they cannot disagree with it. `World` is its public face.
 class Gate final : public StoreClient, public CommandTrack {
 public:
     Gate(const World& world, Store& store, ContentPtr content, const WorldSettings& settings);
@@ -15,7 +17,7 @@ public:
     void apply_inputs(const Inputs& inputs);
     Preview preview(std::optional<Player> issuer, const Command& command);
     void rehearse(const std::function<void()>& plan);
-    /// The sum of the rules' tables, as last hashed.
+    /// The hash of the rules' tables without the game's, as of the store's latest hashing.
     [[nodiscard]] Hash sum() const;
 
     State state;
@@ -23,7 +25,7 @@ public:
     std::size_t latest_events = 0;  ///< offset into the frame's events
 
 private:
-    /// When it dies, nothing has happened.
+    /// A scope whose commands and timers are all undone when it ends.
     class Rehearsal {
     public:
         explicit Rehearsal(Gate& gate);

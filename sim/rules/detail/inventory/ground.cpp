@@ -1,5 +1,5 @@
+#include <lockstow/sim/rules/detail/inventory/incoming_items.hpp>
 #include <lockstow/sim/rules/detail/inventory/inventory.hpp>
-#include <lockstow/sim/rules/detail/inventory/parcel.hpp>
 
 namespace lockstow::rules {
 
@@ -56,53 +56,54 @@ void index_spawner(State& state, SpawnerId id, const SpawnerRow& spawner) {
     ++supply_of(state, item).spawners;
 }
 
-/// If the stack has gone to a new holder, its traits have gone with it.
-void take_from_ground(State& state, StackId id, std::uint32_t count, bool has_new_holder) {
+/// If the stack has gone to a new owner, its traits have gone with it.
+void take_from_ground(State& state, StackId id, std::uint32_t count, bool has_new_owner) {
     const GroundRow stack = state.ground[id];
     supply_of(state, stack.item).on_ground -= count;
     if (count < stack.count) {
         state.ground.edit(id).count -= count;
         return;
     }
-    if (!has_new_holder) state.traits.erase_all(id);
+    if (!has_new_owner) state.traits.erase_all(id);
     state.ground_cells.erase(cell_of(state, stack.position), id);
     state.ground.erase(id);
 }
 
-Event& raise_picked_up(Holder& holder, const Parcel& parcel) {
-    Event& event = holder.raise(EventKind::picked_up);
-    event.stack = parcel.source;
-    event.item = parcel.item->id;
-    event.count = parcel.delivered();
+Event& raise_picked_up(ActorEditor& editor, const IncomingItems& incoming) {
+    Event& event = editor.raise(EventKind::picked_up);
+    event.stack = incoming.source;
+    event.item = incoming.item->id;
+    event.count = incoming.delivered();
     return event;
 }
 
-Outcome pick_up_stack(Holder& holder, StackId id, const Item& item, bool partial) {
-    State& state = holder.change.state;
+Outcome pick_up_stack(ActorEditor& editor, StackId id, const Item& item, bool partial) {
+    State& state = editor.change.state;
     const std::uint32_t count = state.ground[id].count;
-    Parcel parcel = Parcel::take(holder.change, nullptr, id, item, count, count, state.traits.of(id).size());
-    const Outcome outcome = deliver(holder, parcel, Anywhere{}, partial);
+    IncomingItems incoming =
+        IncomingItems::take(editor.change, nullptr, id, item, count, count, state.traits.of(id).size());
+    const Outcome outcome = deliver(editor, incoming, Anywhere{}, partial);
     if (!outcome) return outcome;
-    take_from_ground(state, id, parcel.delivered(), parcel.landed);
-    raise_picked_up(holder, parcel);
+    take_from_ground(state, id, incoming.delivered(), incoming.landed);
+    raise_picked_up(editor, incoming);
     return outcome;
 }
 
-Outcome take_from_spawner(Holder& holder, SpawnerId id, bool partial) {
-    State& state = holder.change.state;
+Outcome take_from_spawner(ActorEditor& editor, SpawnerId id, bool partial) {
+    State& state = editor.change.state;
     const SpawnerKind& kind = state.catalogue.spawners[state.spawners[id].kind];
-    Parcel parcel = Parcel::create(holder.change, *kind.item, kind.spec->count);
-    const Outcome outcome = deliver(holder, parcel, Anywhere{}, partial);
+    IncomingItems incoming = IncomingItems::create(editor.change, *kind.item, kind.spec->count);
+    const Outcome outcome = deliver(editor, incoming, Anywhere{}, partial);
     if (!outcome) return outcome;
-    state.spawners.edit(id).ready_at = holder.change.deadline(kind.spec->cooldown_frames).value;
-    raise_picked_up(holder, parcel).amount = id.value;
+    state.spawners.edit(id).ready_at = editor.change.deadline(kind.spec->cooldown_frames).value;
+    raise_picked_up(editor, incoming).amount = id.value;
     return outcome;
 }
 
-void gather_candidates(Holder& holder, ItemId item, std::vector<Candidate>& candidates) {
-    const State& state = holder.state();
-    const Vec2 centre = holder.row().position;
-    const Fixed radius = holder.change.search_radius(holder);
+void gather_candidates(ActorEditor& editor, ItemId item, std::vector<Candidate>& candidates) {
+    const State& state = editor.state();
+    const Vec2 centre = editor.row().position;
+    const Fixed radius = editor.change.search_radius(editor);
     const auto consider = [&](Vec2 position, Candidate candidate) {
         candidate.distance = distance(centre, position);
         if (candidate.distance <= radius) candidates.push_back(candidate);
@@ -120,55 +121,55 @@ void gather_candidates(Holder& holder, ItemId item, std::vector<Candidate>& cand
 
 }  // namespace
 
-void lay_down(Holder& holder, StackId id, ItemId item, std::uint32_t count) {
-    State& state = holder.change.state;
+void lay_down(ActorEditor& editor, StackId id, ItemId item, std::uint32_t count) {
+    State& state = editor.change.state;
     const std::uint32_t drop_number = ++state.counters.edit().drops;
-    index_ground(state, id, state.ground.insert(id, {item, holder.row().position, count, drop_number}));
-    holder.change.grew = true;
-    Event& event = holder.raise(EventKind::dropped);
+    index_ground(state, id, state.ground.insert(id, {item, editor.row().position, count, drop_number}));
+    editor.change.grew = true;
+    Event& event = editor.raise(EventKind::dropped);
     event.stack = id;
     event.item = item;
     event.count = count;
 }
 
-Outcome drop(Holder& holder, const Stack& stack, std::uint32_t count) {
+Outcome drop(ActorEditor& editor, const Stack& stack, std::uint32_t count) {
     const ItemId item = stack->item;
     Outcome outcome;
     if (count == stack->count) {
         outcome.stack = stack.key();
-        holder.release(stack);
+        editor.release(stack);
     } else {
-        outcome.stack = holder.change.new_stack_id();
-        Parcel::take(holder, stack, count);
-        write_traits(holder.change, outcome.stack);
-        holder.reduce(stack, count);
+        outcome.stack = editor.change.new_stack_id();
+        IncomingItems::take(editor, stack, count);
+        write_traits(editor.change, outcome.stack);
+        editor.reduce(stack, count);
     }
-    lay_down(holder, outcome.stack, item, count);
+    lay_down(editor, outcome.stack, item, count);
     return outcome;
 }
 
-Outcome run(Holder& holder, const Drop& command) {
-    const auto [stack, count, missing] = portion_of(holder, command.stack, command.count);
+Outcome run(ActorEditor& editor, const Drop& command) {
+    const auto [stack, count, missing] = portion_of(editor, command.stack, command.count);
     if (missing != Refusal::none) return missing;
-    return drop(holder, *stack, count);
+    return drop(editor, *stack, count);
 }
 
-Outcome run(Holder& holder, const Pickup& command) {
-    Change& change = holder.change;
+Outcome run(ActorEditor& editor, const Pickup& command) {
+    Change& change = editor.change;
     const State& state = change.state;
     const Item* const item = state.catalogue.items.find(command.item);
     if (item == nullptr) return Refusal::unknown_name;
     if (command.stack) {
         const GroundRow* const stack = state.ground.find(command.stack);
         if (stack == nullptr || stack->item != item->id) return Refusal::no_such_stack;
-        if (!change.in_range(holder, stack->position)) return Refusal::out_of_range;
-        return pick_up_stack(holder, command.stack, *item, command.partial);
+        if (!change.in_range(editor, stack->position)) return Refusal::out_of_range;
+        return pick_up_stack(editor, command.stack, *item, command.partial);
     }
     const SupplyRow* const supply = state.supply.find(item->id);
     if (supply == nullptr || (supply->on_ground == 0 && supply->spawners == 0)) return Refusal::no_such_stack;
 
     std::vector<Candidate>& candidates = change.candidates;
-    gather_candidates(holder, item->id, candidates);
+    gather_candidates(editor, item->id, candidates);
     // Candidates differ in their ids, so the heap gives them up in one order only.
     std::make_heap(candidates.begin(), candidates.end(), std::greater<>());
     Refusal refusal = Refusal::out_of_range;
@@ -176,12 +177,12 @@ Outcome run(Holder& holder, const Pickup& command) {
         std::pop_heap(candidates.begin(), candidates.end(), std::greater<>());
         const Candidate nearest = candidates.back();
         const SpawnerRow* const spawner = nearest.spawner ? &state.spawners[SpawnerId{nearest.id}] : nullptr;
-        if (!change.in_range(holder,
+        if (!change.in_range(editor,
                              spawner != nullptr ? spawner->position : state.ground[StackId{nearest.id}].position))
             continue;
-        if (spawner == nullptr) return pick_up_stack(holder, StackId{nearest.id}, *item, command.partial);
+        if (spawner == nullptr) return pick_up_stack(editor, StackId{nearest.id}, *item, command.partial);
         if (spawner->ready_at <= state.store.frame().value)
-            return take_from_spawner(holder, SpawnerId{nearest.id}, command.partial);
+            return take_from_spawner(editor, SpawnerId{nearest.id}, command.partial);
         refusal = Refusal::not_ready;
     }
     return refusal;

@@ -31,13 +31,13 @@ void Occupancy::reset(const Container& container, ContainerIndex index) {
     }
 }
 
-LOCKSTOW_FLATTEN void Occupancy::read(const Holdings& holdings, ContainerIndex index) {
-    const Container& container = holdings.container(index);
+LOCKSTOW_FLATTEN void Occupancy::read(const ActorReader& reader, ContainerIndex index) {
+    const Container& container = reader.container(index);
     reset(container, index);
     if (container.layout != Layout::grid && container.width <= 64) {
         // The common case, without a branch for the processor to guess at.
         std::uint64_t bits = 0;
-        for (const Stack& stack : holdings.stacks()) {
+        for (const Stack& stack : reader.stacks()) {
             // A stack without an address has a negative x, and so is told apart with those of other containers.
             const auto x = static_cast<std::uint32_t>(stack->x);
             bits |= std::uint64_t{(x >> 16U | stack->container) == index} << (x % 64);
@@ -45,9 +45,9 @@ LOCKSTOW_FLATTEN void Occupancy::read(const Holdings& holdings, ContainerIndex i
         bits_[0] = bits;
         return;
     }
-    for (const Stack& stack : holdings.stacks()) {
+    for (const Stack& stack : reader.stacks()) {
         if (stack->container == index && stack->x >= 0)
-            take(Footprint(container, holdings.item_of(stack), stack->location()));
+            take(Footprint(container, reader.item_of(stack), stack->location()));
     }
 }
 

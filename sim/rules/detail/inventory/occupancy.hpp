@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstow/sim/rules/detail/state/holdings.hpp>
+#include <lockstow/sim/rules/detail/state/actor_reader.hpp>
 
 namespace lockstow::rules {
 
@@ -15,7 +15,7 @@ public:
     /// Starts with an empty container.
     void reset(const Container& container, ContainerIndex index);
     /// Starts with what the container holds.
-    void read(const Holdings& holdings, ContainerIndex index);
+    void read(const ActorReader& reader, ContainerIndex index);
 
     [[nodiscard]] bool is_free(const Footprint& cells) const { return !last_taken_column(cells); }
     void take(const Footprint& cells);

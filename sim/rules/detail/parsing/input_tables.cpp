@@ -1,4 +1,4 @@
-#include <lockstow/sim/rules/detail/parsing/forms.hpp>
+#include <lockstow/sim/rules/detail/parsing/codecs.hpp>
 #include <lockstow/sim/rules/detail/parsing/input_tables.hpp>
 #include <lockstow/sim/rules/detail/text/words.hpp>
 
@@ -14,17 +14,17 @@ void require_key(const Keys& keys, std::string_view key) {
 }
 
 // Not a `word`, since keyboards have keys such as "[" and "-".
-void key_or_any(const Field& field, std::string& key) {
-    any_text(field, key);
-    if (!field.reading() || field.in().kind != Node::Kind::text) return;
+void key_or_any(const TomlCursor& cursor, std::string& key) {
+    any_text(cursor, key);
+    if (!cursor.reading() || cursor.in().kind != TomlNode::Kind::text) return;
     key = fold_case(key);
     if (key.empty() || key.front() == ' ' || key.back() == ' ')
-        field.error(text::mention(key) + " is not a key's name");
+        cursor.error(text::mention(key) + " is not a key's name");
 }
 
-void one_key(const Field& field, std::string& key) {
-    key_or_any(field, key);
-    if (field.reading() && key == input::any_key) field.error("only a binding can stand for every key");
+void one_key(const TomlCursor& cursor, std::string& key) {
+    key_or_any(cursor, key);
+    if (cursor.reading() && key == input::any_key) cursor.error("only a binding can stand for every key");
 }
 
 void trigger_keys(Keys& keys, input::Trigger& trigger, std::uint32_t& frames) {
@@ -65,12 +65,12 @@ void context_keys(Keys& keys, input::Context& context) {
 }
 
 void binding_keys(Keys& keys, input::Binding& binding) {
-    const Field& table = keys.table();
+    const TomlCursor& table = keys.table();
     int sources = 0;
     for (const input::Source source : {input::Source::action, input::Source::axis, input::Source::key}) {
-        keys(name_of(source), binding.name, [&](const Field& field, std::string& name) {
-            if (field.reading()) binding.source = source;
-            if (binding.source == source) (source == input::Source::key ? key_or_any : word)(field, name);
+        keys(name_of(source), binding.name, [&](const TomlCursor& cursor, std::string& name) {
+            if (cursor.reading()) binding.source = source;
+            if (binding.source == source) (source == input::Source::key ? key_or_any : word)(cursor, name);
             ++sources;
         });
     }
@@ -113,16 +113,16 @@ void widget_keys(Keys& keys, input::Widget& widget) {
 /// Like `map_of`, but it keeps the order written, which breaks ties of priority.
 template <auto Declare>
 auto in_written_order(std::size_t most) {
-    return [=]<class Entry>(const Field& field, std::vector<Entry>& entries) {
-        if (!field.reading()) {
-            field.write(Node::Kind::table);
-            for (Entry& entry : entries) table_of<Declare>(field.add(entry.name), entry);
+    return [=]<class Entry>(const TomlCursor& cursor, std::vector<Entry>& entries) {
+        if (!cursor.reading()) {
+            cursor.write(TomlNode::Kind::table);
+            for (Entry& entry : entries) table_of<Declare>(cursor.add(entry.name), entry);
             return;
         }
         std::map<std::string, Entry> by_name;
-        map_of(check_word, table_of<Declare>, most)(field, by_name);
+        map_of(check_word, table_of<Declare>, most)(cursor, by_name);
         if (by_name.empty()) return;
-        for (const Node& node : field.in().children) entries.emplace_back(by_name[node.key]).name = node.key;
+        for (const TomlNode& node : cursor.in().children) entries.emplace_back(by_name[node.key]).name = node.key;
     };
 }
 

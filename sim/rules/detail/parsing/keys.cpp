@@ -1,4 +1,4 @@
-#include <lockstow/sim/rules/detail/parsing/forms.hpp>
+#include <lockstow/sim/rules/detail/parsing/codecs.hpp>
 #include <lockstow/sim/rules/detail/parsing/input_tables.hpp>
 #include <lockstow/sim/rules/detail/parsing/keys.hpp>
 #include <lockstow/sim/rules/text/tokens.hpp>
@@ -12,14 +12,14 @@ constexpr std::uint32_t format_version = 1;
 constexpr std::uint32_t max_frames_per_second = 1000;
 
 /// A list in which no name comes twice.
-template <class Form>
-auto distinct(Form form, std::size_t most) {
-    return [=](const Field& field, Words& names) {
-        list_of(form, most)(field, names);
-        if (!field.reading()) return;
+template <class Codec>
+auto distinct(Codec codec, std::size_t most) {
+    return [=](const TomlCursor& cursor, Words& names) {
+        list_of(codec, most)(cursor, names);
+        if (!cursor.reading()) return;
         std::set<std::string_view> seen;
         for (const std::string& name : names) {
-            if (!name.empty() && !seen.insert(name).second) field.error(text::mention(name) + " is listed twice");
+            if (!name.empty() && !seen.insert(name).second) cursor.error(text::mention(name) + " is listed twice");
         }
     };
 }
@@ -29,9 +29,9 @@ void attachment_keys(Keys& keys, Attachment& attachment) {
     keys("socket", attachment.socket, any_text);
     keys("offset", attachment.offset, list_of(decimal));
     keys("rotation", attachment.rotation, list_of(decimal));
-    keys("scale", attachment.scale, [](const Field& field, std::array<Fixed, 3>& scale) {
-        if (!field.reading() || field.in().kind == Node::Kind::list) return list_of(decimal)(field, scale);
-        decimal(field, scale[0]);
+    keys("scale", attachment.scale, [](const TomlCursor& cursor, std::array<Fixed, 3>& scale) {
+        if (!cursor.reading() || cursor.in().kind == TomlNode::Kind::list) return list_of(decimal)(cursor, scale);
+        decimal(cursor, scale[0]);
         scale[1] = scale[2] = scale[0];
     });
 }
@@ -52,13 +52,13 @@ void equip_keys(Keys& keys, EquipSpec& equip) {
     }
 }
 
-void trait_value(const Field& field, TraitSpec& trait) {
-    const bool is_range = field.reading() ? field.in().kind == Node::Kind::list : trait.high.has_value();
-    if (!is_range) return decimal(field, trait.value);
+void trait_value(const TomlCursor& cursor, TraitSpec& trait) {
+    const bool is_range = cursor.reading() ? cursor.in().kind == TomlNode::Kind::list : trait.high.has_value();
+    if (!is_range) return decimal(cursor, trait.value);
     std::array<Fixed, 2> range{trait.value, trait.high.value_or(Fixed{})};
-    list_of(decimal)(field, range);
-    if (!field.reading()) return;
-    if (range[1] < range[0]) field.error("a range is [low, high], in that order");
+    list_of(decimal)(cursor, range);
+    if (!cursor.reading()) return;
+    if (range[1] < range[0]) cursor.error("a range is [low, high], in that order");
     trait.value = range[0];
     trait.high = range[1];
 }
@@ -68,9 +68,9 @@ void trait_keys(Keys& keys, TraitSpec& trait) {
     keys("saved", trait.saved, flag);
 }
 
-void trait_form(const Field& field, TraitSpec& trait) {
-    const bool is_table = field.reading() ? field.in().kind == Node::Kind::table : !trait.saved;
-    is_table ? table_of<trait_keys>(field, trait) : trait_value(field, trait);
+void trait_form(const TomlCursor& cursor, TraitSpec& trait) {
+    const bool is_table = cursor.reading() ? cursor.in().kind == TomlNode::Kind::table : !trait.saved;
+    is_table ? table_of<trait_keys>(cursor, trait) : trait_value(cursor, trait);
 }
 
 void item_keys(Keys& keys, ItemSpec& item) {
@@ -95,16 +95,16 @@ void slot_keys(Keys& keys, SlotSpec& slot) {
     if (keys.table().reading() && keys.table().in().find("name") == nullptr) keys.table().error("a slot needs a name");
 }
 
-void slot_form(const Field& field, SlotSpec& slot) {
-    const bool is_table = field.reading() ? field.in().kind == Node::Kind::table : !is_empty(slot.accepts);
-    is_table ? table_of<slot_keys>(field, slot) : tag(field, slot.name);
+void slot_form(const TomlCursor& cursor, SlotSpec& slot) {
+    const bool is_table = cursor.reading() ? cursor.in().kind == TomlNode::Kind::table : !is_empty(slot.accepts);
+    is_table ? table_of<slot_keys>(cursor, slot) : tag(cursor, slot.name);
 }
 
 /// Each layout has one key for its room. An edit that changes the layout supersedes the other layouts' keys.
-void check_layout(const Field& table, ContainerSpec& container) {
-    const Node* layout = table.in().find("layout");
+void check_layout(const TomlCursor& table, ContainerSpec& container) {
+    const TomlNode* layout = table.in().find("layout");
     const auto only_for = [&](Layout owner, std::string_view key, auto member) {
-        const Node* node = table.in().find(key);
+        const TomlNode* node = table.in().find(key);
         if (node == nullptr || container.layout == owner) return;
         container.*member = ContainerSpec{}.*member;
         if (layout != nullptr && layout->layer > node->layer) return;
@@ -117,7 +117,7 @@ void check_layout(const Field& table, ContainerSpec& container) {
         table.at("slots").error("needs at least one slot");
 }
 
-void check_hotbar(const Field& table, const ContainerSpec& container) {
+void check_hotbar(const TomlCursor& table, const ContainerSpec& container) {
     if (container.hotbar) {
         if (container.layout == Layout::grid) table.at("hotbar").error("a grid cannot be a hotbar");
         if (!container.equips && table.in().find("equips") != nullptr)
@@ -129,18 +129,18 @@ void check_hotbar(const Field& table, const ContainerSpec& container) {
     if (container.active_only) table.at("active_only").error("needs hotbar = true");
 }
 
-void check_slots(const Field& table, const ContainerSpec& container) {
+void check_slots(const TomlCursor& table, const ContainerSpec& container) {
     const bool takes_anything = (container.equips || container.hotbar) && is_empty(container.accepts);
     std::set<std::string_view> seen;
     for (std::size_t i = 0; i < container.slots.size(); ++i) {
         const SlotSpec& slot = container.slots[i];
         if (slot.name.empty()) continue;
-        const Field slots = table.at("slots");
-        const Field field = slots.child(slots.in().children[i]);
-        if (!seen.insert(slot.name).second) field.error(text::mention(slot.name) + " is listed twice");
+        const TomlCursor slots = table.at("slots");
+        const TomlCursor cursor = slots.child(slots.in().children[i]);
+        if (!seen.insert(slot.name).second) cursor.error(text::mention(slot.name) + " is listed twice");
         if (takes_anything && is_empty(slot.accepts)) {
-            field.warn("neither slot " + text::mention(slot.name) +
-                       " nor its container has accepts, so any item can end up equipped there");
+            cursor.warn("neither slot " + text::mention(slot.name) +
+                        " nor its container has accepts, so any item can end up equipped there");
         }
     }
     if (takes_anything && container.layout != Layout::slots) {
@@ -169,9 +169,9 @@ void container_keys(Keys& keys, ContainerSpec& container) {
     check_slots(keys.table(), container);
 }
 
-void container_name(const Field& field, const std::string& name) {
-    id_name<ContainerId>(field, name);
-    if (name == "belt" || name == "anywhere") field.error("commands give this word another meaning; rename it");
+void container_name(const TomlCursor& cursor, const std::string& name) {
+    id_name<ContainerId>(cursor, name);
+    if (name == "belt" || name == "anywhere") cursor.error("commands give this word another meaning; rename it");
 }
 
 void belt_keys(Keys& keys, BeltSpec& belt) {
@@ -199,7 +199,7 @@ void config_keys(Keys& keys, ConfigSpec& config) {
 void style_keys(Keys& keys, StyleSpec& style) { keys("tags", style.tags, list_of(tag)); }
 
 void recipe_keys(Keys& keys, RecipeSpec& recipe) {
-    const auto item = [](const Field& field, const std::string& name) { field.check_defined("item", name); };
+    const auto item = [](const TomlCursor& cursor, const std::string& name) { cursor.check_defined("item", name); };
     keys("takes", recipe.takes, map_of(item, whole(1, limits::count)));
     keys("makes", recipe.makes, map_of(item, whole(1, limits::count)));
 }
@@ -212,15 +212,15 @@ void spawner_keys(Keys& keys, SpawnerSpec& spawner) {
     if (keys.table().reading() && keys.table().in().find("item") == nullptr) keys.table().error("needs an item");
 }
 
-void starting_item(const Field& field, StartingItem& start) {
+void starting_item(const TomlCursor& cursor, StartingItem& start) {
     std::string written = start.item + (start.count == 1 ? "" : '*' + std::to_string(start.count));
-    any_text(field, written);
-    if (!field.reading() || field.in().kind != Node::Kind::text) return;
+    any_text(cursor, written);
+    if (!cursor.reading() || cursor.in().kind != TomlNode::Kind::text) return;
     text::Tokens tokens(written);
     start.item = tokens.word("an item");
     if (tokens.take("*")) start.count = static_cast<std::uint32_t>(tokens.number("a count", 1, limits::count));
-    if (const Status read = tokens.finish(); !read) return field.error(read.error().message);
-    field.check_defined("item", start.item);
+    if (const Status read = tokens.finish(); !read) return cursor.error(read.error().message);
+    cursor.check_defined("item", start.item);
 }
 
 void actor_keys(Keys& keys, ActorSpec& actor) {
@@ -252,16 +252,16 @@ void file_keys(Keys& keys, ContentSpec& spec) {
 
 }  // namespace
 
-void content_file(const Field& root, ContentSpec& spec) {
-    const Node* format = root.reading() ? root.in().find("format") : nullptr;
-    if (format != nullptr && format->kind == Node::Kind::whole && std::stoll(format->text) > format_version) {
+void content_file(const TomlCursor& root, ContentSpec& spec) {
+    const TomlNode* format = root.reading() ? root.in().find("format") : nullptr;
+    if (format != nullptr && format->kind == TomlNode::Kind::whole && std::stoll(format->text) > format_version) {
         return root.at("format").error("this is format " + format->text + ", and this build reads up to format " +
                                        std::to_string(format_version));
     }
     table_of<file_keys>(root, spec);
     if (root.reading()) return;
-    std::vector<Node>& written = root.out().children;
-    written.insert(written.begin(), Node{Node::Kind::whole, "format", std::to_string(format_version)});
+    std::vector<TomlNode>& written = root.out().children;
+    written.insert(written.begin(), TomlNode{TomlNode::Kind::whole, "format", std::to_string(format_version)});
 }
 
 }  // namespace lockstow::content

@@ -5,10 +5,10 @@
 namespace lockstow {
 namespace {
 
-Result<content::Node> merged_tree(std::span<const ContentText> texts) {
-    Result<content::Node> root = content::parse_toml(texts.front(), 0);
+Result<content::TomlNode> merged_tree(std::span<const ContentText> texts) {
+    Result<content::TomlNode> root = content::parse_toml(texts.front(), 0);
     for (std::uint32_t layer = 1; root && layer < texts.size(); ++layer) {
-        Result<content::Node> edits = content::parse_toml(texts[layer], layer);
+        Result<content::TomlNode> edits = content::parse_toml(texts[layer], layer);
         if (!edits) return edits;
         if (const Status merged = content::merge(*root, std::move(*edits), texts[layer]); !merged)
             return merged.error();
@@ -17,29 +17,29 @@ Result<content::Node> merged_tree(std::span<const ContentText> texts) {
 }
 
 std::string spec_as_toml(const ContentSpec& spec) {
-    content::Node root;
-    // A form takes its value by reference for both directions, and leaves it alone when it writes.
-    content::content_file(content::Field(root), const_cast<ContentSpec&>(spec));
+    content::TomlNode root;
+    // A codec takes its value by reference for both directions, and leaves it alone when it writes.
+    content::content_file(content::TomlCursor(root), const_cast<ContentSpec&>(spec));
     return content::print_toml(root);
 }
 
 }  // namespace
 
 Result<ContentPtr> ContentReport::result() const {
-    if (!content) return Error{text::join(errors, "\n")};
+    if (!content) return Error{text::join(errors, "\n"), ErrorCode::bad_text};
     return content;
 }
 
 ContentReport Content::check(std::span<const ContentText> texts) {
     LOCKSTOW_ASSERT(!texts.empty());
     ContentReport report;
-    const Result<content::Node> tree = merged_tree(texts);
+    const Result<content::TomlNode> tree = merged_tree(texts);
     if (!tree) {
         report.errors.push_back(tree.error().message);
         return report;
     }
     content::Reading reading{texts, *tree, report};
-    const content::Field root(reading, *tree, "");
+    const content::TomlCursor root(reading, *tree, "");
     ContentSpec spec;
     content::content_file(root, spec);
     if (report.errors.empty()) content::check_across_definitions(root, spec);

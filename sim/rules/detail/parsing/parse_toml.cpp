@@ -1,4 +1,4 @@
-#include <lockstow/sim/rules/detail/parsing/node.hpp>
+#include <lockstow/sim/rules/detail/parsing/toml_node.hpp>
 #include <lockstow/sim/rules/detail/text/words.hpp>
 
 // toml++ asserts on some malformed text that it then goes on to report properly, such as `a = [1, }`, and with NDEBUG
@@ -74,43 +74,43 @@ public:
         }
     }
 
-    [[nodiscard]] Node convert(const toml::node& value) const {
-        Node node;
+    [[nodiscard]] TomlNode convert(const toml::node& value) const {
+        TomlNode node;
         node.layer = layer_;
         node.line = value.source().begin.line;
         if (const auto* table = value.as_table()) {
             convert_table(*table, node);
         } else if (const auto* array = value.as_array()) {
-            node.kind = Node::Kind::list;
+            node.kind = TomlNode::Kind::list;
             node.children.reserve(array->size());
             for (const toml::node& element : *array) node.children.push_back(convert(element));
         } else if (const auto* string = value.as_string()) {
-            node.kind = Node::Kind::text;
+            node.kind = TomlNode::Kind::text;
             node.text = string->get();
         } else if (const auto* integer = value.as_integer()) {
-            node.kind = Node::Kind::whole;
+            node.kind = TomlNode::Kind::whole;
             node.text = std::to_string(integer->get());
         } else if (const auto* flag = value.as_boolean()) {
-            node.kind = Node::Kind::flag;
+            node.kind = TomlNode::Kind::flag;
             node.text = flag->get() ? "true" : "false";
         } else if (value.is_floating_point()) {
-            node.kind = Node::Kind::decimal;
+            node.kind = TomlNode::Kind::decimal;
             node.text = decimal_at(value.source().begin);
         } else {
-            node.kind = Node::Kind::date;
+            node.kind = TomlNode::Kind::date;
         }
         return node;
     }
 
 private:
-    void convert_table(const toml::table& table, Node& node) const {
+    void convert_table(const toml::table& table, TomlNode& node) const {
         std::vector<std::pair<const toml::key*, const toml::node*>> members;
         members.reserve(table.size());
         for (const auto& [key, value] : table) members.emplace_back(&key, &value);
         std::stable_sort(members.begin(), members.end(), [](const auto& a, const auto& b) {
             return a.first->source().begin < b.first->source().begin;
         });
-        node.kind = Node::Kind::table;
+        node.kind = TomlNode::Kind::table;
         node.braced = table.is_inline();
         node.children.reserve(members.size());
         for (const auto& [key, value] : members) {
@@ -160,21 +160,23 @@ std::string cause_of(const toml::parse_error& error, std::string_view toml) {
 
 }  // namespace
 
-Result<Node> parse_toml(const ContentText& text, std::uint32_t layer) {
+Result<TomlNode> parse_toml(const ContentText& text, std::uint32_t layer) {
     if (text.toml.size() > max_content_bytes) {
-        return Error{"larger than " + std::to_string(max_content_bytes >> 20U) + " MiB"}.in(text.source);
+        return Error{"larger than " + std::to_string(max_content_bytes >> 20U) + " MiB", ErrorCode::over_limit}.in(
+            text.source);
     }
     const Result<std::string_view> body = text::utf8_text(text.toml);
     if (!body) return body.error().in(text.source);
     std::string folded(*body);
     if (const std::optional<std::size_t> at = fold_and_measure(folded)) {
         const auto breaks = std::count(folded.data(), folded.data() + *at, '\n');
-        return Error{"nested too deeply"}.in(place_of(text, static_cast<std::uint32_t>(breaks) + 1));
+        return Error{"nested too deeply", ErrorCode::over_limit}.in(
+            place_of(text, static_cast<std::uint32_t>(breaks) + 1));
     }
     try {
         return Converter(folded, layer).convert(toml::parse(std::string_view(folded)));
     } catch (const toml::parse_error& error) {
-        return Error{cause_of(error, folded)}.in(place_of(text, error.source().begin.line));
+        return Error{cause_of(error, folded), ErrorCode::bad_text}.in(place_of(text, error.source().begin.line));
     }
 }
 

@@ -1,7 +1,7 @@
 #include <lockstow/sim/rules/detail/belt/belt.hpp>
 #include <lockstow/sim/rules/detail/equipment/equipment.hpp>
+#include <lockstow/sim/rules/detail/inventory/incoming_items.hpp>
 #include <lockstow/sim/rules/detail/inventory/inventory.hpp>
-#include <lockstow/sim/rules/detail/inventory/parcel.hpp>
 #include <lockstow/sim/rules/detail/state/actor_names.hpp>
 #include <lockstow/sim/rules/detail/state/actors.hpp>
 
@@ -9,21 +9,21 @@ namespace lockstow::rules {
 
 namespace {
 
-Refusal give_starting_items(Holder& holder) {
-    for (const Amount& start : holder.kind().starting_items) {
-        Parcel parcel = Parcel::create(holder.change, *start.item, start.count);
-        if (const Outcome outcome = deliver(holder, parcel, Anywhere{}, false); !outcome) return outcome.refusal;
-        if (const Refusal refusal = upkeep(holder); refusal != Refusal::none) return refusal;
-        if (!holder.kind().spec->draw_starting_items || !start.item->drawable()) continue;
-        for (const Stack& stack : holder.stacks()) {
-            if (stack.key() < parcel.first_stack || stack->item != start.item->id || stack->drawn != 0 ||
-                !holder.carried(stack))
+Refusal give_starting_items(ActorEditor& editor) {
+    for (const Amount& start : editor.kind().starting_items) {
+        IncomingItems incoming = IncomingItems::create(editor.change, *start.item, start.count);
+        if (const Outcome outcome = deliver(editor, incoming, Anywhere{}, false); !outcome) return outcome.refusal;
+        if (const Refusal refusal = upkeep(editor); refusal != Refusal::none) return refusal;
+        if (!editor.kind().spec->draw_starting_items || !start.item->drawable()) continue;
+        for (const Stack& stack : editor.stacks()) {
+            if (stack.key() < incoming.first_stack || stack->item != start.item->id || stack->drawn != 0 ||
+                !editor.carried(stack))
                 continue;
-            const std::optional<bool> alt_places = free_grip(holder, *start.item);
-            if (alt_places && holder.change.allows(holder, HandAction::draw, stack)) {
-                arrive(holder, stack, *alt_places);
+            const std::optional<bool> alt_places = free_grip(editor, *start.item);
+            if (alt_places && editor.change.allows(editor, HandAction::draw, stack)) {
+                arrive(editor, stack, *alt_places);
             } else {
-                holder.explain(Omission::not_drawn, alt_places ? Reason::vetoed : Reason::place_taken, stack);
+                editor.explain(Omission::not_drawn, alt_places ? Reason::vetoed : Reason::place_taken, stack);
             }
         }
     }
@@ -60,81 +60,81 @@ Outcome run(Change& change, const Spawn& command) {
                              .position = command.position});
     give_name(state, id, command.name);
     change.grew = true;
-    Holder& holder = *change.holder(id);
-    holder.raise(EventKind::spawned);
-    Outcome outcome = give_starting_items(holder);
+    ActorEditor& editor = *change.editor(id);
+    editor.raise(EventKind::spawned);
+    Outcome outcome = give_starting_items(editor);
     if (outcome) outcome.actor = id;
     return outcome;
 }
 
 Outcome run(Change& change, const Remove& command) {
     State& state = change.state;
-    Holder* const holder = change.holder(command.actor);
-    if (holder == nullptr && !(command.dismiss && state.controllers.erase(command.actor)))
+    ActorEditor* const editor = change.editor(command.actor);
+    if (editor == nullptr && !(command.dismiss && state.controllers.erase(command.actor)))
         return Refusal::no_such_actor;
-    if (holder != nullptr && holder->row().belt && !command.dismiss) {
-        state.controllers.insert(command.actor, {holder->row().belt});
+    if (editor != nullptr && editor->row().belt && !command.dismiss) {
+        state.controllers.insert(command.actor, {editor->row().belt});
     } else {
         forget_name(state, command.actor);
     }
-    if (holder == nullptr) return {};
+    if (editor == nullptr) return {};
 
     if (command.drop) {
-        holder->list_in_stack_order(change.ordered);
-        for (const auto& [order, id] : change.ordered) drop(*holder, (*holder)[id], (*holder)[id]->count);
+        editor->list_in_stack_order(change.ordered);
+        for (const auto& [order, id] : change.ordered) drop(*editor, (*editor)[id], (*editor)[id]->count);
     }
-    destroy_everything(*holder);
+    destroy_everything(*editor);
     state.tags.erase_all(command.actor);
-    holder->raise(EventKind::removed);
-    holder->leaving = true;
+    editor->raise(EventKind::removed);
+    editor->leaving = true;
     return {};
 }
 
-Outcome run(Holder& holder, const SetOwner& command) {
-    if (!is_player_or_nobody(holder.state(), command.player)) return Refusal::no_such_player;
-    holder.edit().player = command.player;
+Outcome run(ActorEditor& editor, const SetOwner& command) {
+    if (!is_player_or_nobody(editor.state(), command.player)) return Refusal::no_such_player;
+    editor.edit().player = command.player;
     return {};
 }
 
-Outcome run(Holder& holder, const Teleport& command) {
-    holder.edit().position = command.position;
+Outcome run(ActorEditor& editor, const Teleport& command) {
+    editor.edit().position = command.position;
     return {};
 }
 
-Outcome run(Holder& holder, const Tag& command) {
+Outcome run(ActorEditor& editor, const Tag& command) {
     if (const Refusal refusal = check_tag(command.tag); refusal != Refusal::none) return refusal;
-    auto& tags = holder.change.state.tags;
+    auto& tags = editor.change.state.tags;
     const TagId tag = tag_id(command.tag);
-    const auto own = tags.of(holder.id());
+    const auto own = tags.of(editor.id());
     if (std::any_of(own.begin(), own.end(), [&](const auto& entry) { return entry->tag == tag; })) return {};
     for_each_tag_part(command.tag, [&](std::string_view part) {
         const TagRow row{tag, tag_id(part)};
         // The key follows from the row, so that the order in which tags came leaves no trace.
         auto key = static_cast<std::uint32_t>(hash_bytes(bytes_of(row)));
-        while (tags.find(holder.id(), key) != nullptr) ++key;
-        tags.insert(holder.id(), key, row);
+        while (tags.find(editor.id(), key) != nullptr) ++key;
+        tags.insert(editor.id(), key, row);
     });
-    if (tags.of(holder.id()).size() > limits::tag_parts_per_actor) return Refusal::over_limit;
-    holder.change.grew = true;
-    holder.refresh();
+    if (tags.of(editor.id()).size() > limits::tag_parts_per_actor) return Refusal::over_limit;
+    editor.change.grew = true;
+    editor.refresh();
     return {};
 }
 
-Outcome run(Holder& holder, const Untag& command) {
+Outcome run(ActorEditor& editor, const Untag& command) {
     if (const Refusal refusal = check_tag(command.tag); refusal != Refusal::none) return refusal;
-    auto& tags = holder.change.state.tags;
+    auto& tags = editor.change.state.tags;
     const TagId tag = tag_id(command.tag);
-    for (std::size_t index = tags.of(holder.id()).size(); index-- > 0;) {
-        if (const auto& entry = tags.of(holder.id())[index]; entry->tag == tag) tags.erase(holder.id(), entry.key());
+    for (std::size_t index = tags.of(editor.id()).size(); index-- > 0;) {
+        if (const auto& entry = tags.of(editor.id())[index]; entry->tag == tag) tags.erase(editor.id(), entry.key());
     }
-    holder.refresh();
+    editor.refresh();
     return {};
 }
 
-Outcome run(Holder& holder, const SetStyle& command) {
-    if (command.style && holder.state().catalogue.styles.find(command.style) == nullptr) return Refusal::unknown_name;
-    holder.edit().style = command.style;
-    holder.refresh();
+Outcome run(ActorEditor& editor, const SetStyle& command) {
+    if (command.style && editor.state().catalogue.styles.find(command.style) == nullptr) return Refusal::unknown_name;
+    editor.edit().style = command.style;
+    editor.refresh();
     return {};
 }
 

@@ -1,4 +1,4 @@
-#include <lockstow/sim/rules/detail/inventory/parcel.hpp>
+#include <lockstow/sim/rules/detail/inventory/incoming_items.hpp>
 #include <lockstow/sim/rules/detail/state/actors.hpp>
 
 namespace lockstow::rules {
@@ -37,15 +37,15 @@ Fault check_definitions(const State& state, ActorId id, const ActorRow& row) {
     return nullptr;
 }
 
-Fault check_container(const Holdings& holdings, ContainerIndex index, Occupancy& occupancy) {
-    const Container& container = holdings.container(index);
+Fault check_container(const ActorReader& reader, ContainerIndex index, Occupancy& occupancy) {
+    const Container& container = reader.container(index);
     occupancy.reset(container, index);
-    for (const Stack& stack : holdings.stacks()) {
+    for (const Stack& stack : reader.stacks()) {
         if (stack->container != index) continue;
-        const Item& item = holdings.item_of(stack);
+        const Item& item = reader.item_of(stack);
         if (!content_admits(container, item)) return "a stack is in a container that does not take it";
-        if (over_total(holdings, item)) return "an item's total is over its cap";
-        if (stack->on_belt() && !holdings.belt_takes_space()) {
+        if (over_total(reader, item)) return "an item's total is over its cap";
+        if (stack->on_belt() && !reader.belt_takes_space()) {
             if (stack->location() != Location{.container = index}) return "a stack on the belt takes space";
             continue;
         }
@@ -57,15 +57,15 @@ Fault check_container(const Holdings& holdings, ContainerIndex index, Occupancy&
         occupancy.take(cells);
     }
     const std::optional<Weight>& cap = container.spec->max_weight;
-    return cap && holdings.weight(index) > cap->thousandths ? "a container is over its weight" : nullptr;
+    return cap && reader.weight(index) > cap->thousandths ? "a container is over its weight" : nullptr;
 }
 
-Fault check_belt(const Holdings& holdings) {
-    const ActorRow& row = holdings.row();
+Fault check_belt(const ActorReader& reader) {
+    const ActorRow& row = reader.row();
     std::uint64_t used = 0;
     std::uint32_t waiting = 0;
-    for (const Stack& stack : holdings.stacks()) {
-        const Item& item = holdings.item_of(stack);
+    for (const Stack& stack : reader.stacks()) {
+        const Item& item = reader.item_of(stack);
         if (stack->wait != Wait::none) {
             if (!stack->on_belt() || stack->drawn != 0 || !item.drawable() || item.is_weapon() ||
                 stack.key() == row.reach_target) {
@@ -75,83 +75,82 @@ Fault check_belt(const Holdings& holdings) {
         }
         if (!stack->on_belt()) continue;
         const auto slot = static_cast<std::size_t>(stack->slot);
-        if (slot >= holdings.filters().size()) return "a stack is on a slot that the belt lacks";
+        if (slot >= reader.filters().size()) return "a stack is on a slot that the belt lacks";
         if (((used >> slot) & 1U) != 0) return "two stacks are on one slot";
         used |= std::uint64_t{1} << slot;
-        if (!holdings.carried(stack)) return "a stack on the belt is not carried";
-        if (!holdings.filters()[slot].admits(item)) return "a slot's filter refuses its stack";
-        const std::uint32_t limit = holdings.belt_limit(item);
-        if (limit != 0 && holdings.belt_copies(item.id) > limit) return "the belt holds too many copies of an item";
+        if (!reader.carried(stack)) return "a stack on the belt is not carried";
+        if (!reader.filters()[slot].admits(item)) return "a slot's filter refuses its stack";
+        const std::uint32_t limit = reader.belt_limit(item);
+        if (limit != 0 && reader.belt_copies(item.id) > limit) return "the belt holds too many copies of an item";
     }
     if (waiting != row.waiting_stacks) return "the number of waiting stacks is wrong";
-    if (row.replacement != Wait::none && row.replacement_slot >= holdings.filters().size())
+    if (row.replacement != Wait::none && row.replacement_slot >= reader.filters().size())
         return "a replacement is due for no slot";
-    const Stack* const spare = holdings.find(row.spare);
-    if (row.spare && (spare == nullptr || !(*spare)->on_belt() || !holdings.item_of(*spare).is_weapon()))
+    const Stack* const spare = reader.find(row.spare);
+    if (row.spare && (spare == nullptr || !(*spare)->on_belt() || !reader.item_of(*spare).is_weapon()))
         return "the spare is no weapon on the belt";
-    if (row.belt_blocked != holdings.has_belt_blocking_tag() ||
-        row.equipment_blocked != holdings.has_tag(holdings.state().catalogue.equipment_blocked)) {
+    if (row.belt_blocked != reader.has_belt_blocking_tag() ||
+        row.equipment_blocked != reader.has_tag(reader.state().catalogue.equipment_blocked)) {
         return "what is blocked does not follow from its tags";
     }
     return nullptr;
 }
 
-Fault check_hand(const Holdings& holdings) {
+Fault check_hand(const ActorReader& reader) {
     std::uint64_t places = 0;
     std::uint64_t orders = 0;
-    for (const Stack& stack : holdings.stacks()) {
+    for (const Stack& stack : reader.stacks()) {
         if (stack->drawn == 0) continue;
-        if (!holdings.carried(stack)) return "a drawn stack is not carried";
-        if (!holdings.item_of(stack).drawable() || holdings.places_of(stack) == 0) return "a drawn stack has no places";
-        if ((places & holdings.places_of(stack)) != 0) return "two drawn stacks share a place";
-        places |= holdings.places_of(stack);
+        if (!reader.carried(stack)) return "a drawn stack is not carried";
+        if (!reader.item_of(stack).drawable() || reader.places_of(stack) == 0) return "a drawn stack has no places";
+        if ((places & reader.places_of(stack)) != 0) return "two drawn stacks share a place";
+        places |= reader.places_of(stack);
         const std::uint64_t order = stack->drawn <= 64 ? std::uint64_t{1} << (stack->drawn - 1U) : 0;
         if ((order & ~orders) == 0) return "the drawn stacks are in no order";
         orders |= order;
     }
     if ((orders & (orders + 1)) != 0) return "the drawn stacks are in no order";
-    const Stack* const driver = holdings.find(holdings.row().driver);
-    if (!holdings.row().driver)
-        return holdings.earliest_drawn(Role::weapon) != nullptr ? "a weapon is drawn but none drives" : nullptr;
-    return driver == nullptr || (*driver)->drawn == 0 || !holdings.item_of(*driver).is_weapon()
+    const Stack* const driver = reader.find(reader.row().driver);
+    if (!reader.row().driver)
+        return reader.earliest_drawn(Role::weapon) != nullptr ? "a weapon is drawn but none drives" : nullptr;
+    return driver == nullptr || (*driver)->drawn == 0 || !reader.item_of(*driver).is_weapon()
                ? "the driver is no drawn weapon"
                : nullptr;
 }
 
-Fault check_timers(const Holdings& holdings) {
-    const ActorRow& row = holdings.row();
-    const Frame now = holdings.state().store.frame();
+Fault check_timers(const ActorReader& reader) {
+    const ActorRow& row = reader.row();
+    const Frame now = reader.state().store.frame();
     if (row.busy_until != Frame{} && row.busy_until < now) return "a move should have ended";
     if (row.reach == Reach::none)
         return row.reach_target || row.step_stack || row.step_ends != Frame{} ? "a step runs without a reach" : nullptr;
     if (row.step_ends == Frame{} || row.step_ends < now) return "a reach step should have ended";
-    const Stack* const target = holdings.find(row.reach_target);
-    const Stack* const step = holdings.find(row.step_stack);
-    if (target == nullptr || step == nullptr || !holdings.carried(*target))
+    const Stack* const target = reader.find(row.reach_target);
+    const Stack* const step = reader.find(row.step_stack);
+    if (target == nullptr || step == nullptr || !reader.carried(*target))
         return "a reach names a stack that is not carried";
     if (row.reach == Reach::stow)
         return step != target || (*target)->drawn == 0 ? "a stow is not of a stack in hand" : nullptr;
-    const Item& item = holdings.item_of(*target);
+    const Item& item = reader.item_of(*target);
     const std::uint64_t places = item.grip(row.reach_alt_places).places;
     if ((*target)->drawn != 0 || !item.drawable() || places == 0) return "a draw is of a stack that cannot be drawn";
-    const bool sound =
-        step == target ? holdings.in_places(places) == nullptr : (holdings.places_of(*step) & places) != 0;
+    const bool sound = step == target ? reader.in_places(places) == nullptr : (reader.places_of(*step) & places) != 0;
     return sound ? nullptr : "a reach is at the wrong step";
 }
 
 Status check_actor(const State& state, ActorId id, const ActorRow& row, Occupancy& occupancy) {
     Fault fault = check_definitions(state, id, row);
     if (fault == nullptr) {
-        const Holdings holdings(state, id, row);
-        for (ContainerIndex index = 0; fault == nullptr && index < holdings.containers(); ++index) {
-            fault = check_container(holdings, index, occupancy);
+        const ActorReader reader(state, id, row);
+        for (ContainerIndex index = 0; fault == nullptr && index < reader.containers(); ++index) {
+            fault = check_container(reader, index, occupancy);
         }
         for (const auto check : {check_belt, check_hand, check_timers}) {
-            if (fault == nullptr) fault = check(holdings);
+            if (fault == nullptr) fault = check(reader);
         }
     }
     if (fault == nullptr) return {};
-    return Error{"actor " + std::to_string(id.value) + ": " + fault};
+    return Error{"actor " + std::to_string(id.value) + ": " + fault, ErrorCode::invalid_state};
 }
 
 /// What lies outside actors, and that every row belongs to something.
@@ -217,7 +216,7 @@ Status check_invariants(const State& state) {
     state.actors.for_each([&](ActorId id, const ActorRow& row) {
         if (status) status = check_actor(state, id, row, occupancy);
     });
-    if (const Fault fault = status ? check_world(state) : nullptr) return Error{fault};
+    if (const Fault fault = status ? check_world(state) : nullptr) return Error{fault, ErrorCode::invalid_state};
     return status;
 }
 

@@ -67,10 +67,10 @@ std::string RulesNaming::stack_anywhere(const StateImage& state, std::uint64_t s
     const RowImages* const stacks = rows_of(state, "world.stacks");
     if (stacks == nullptr || state.read("world.ground", stack_id, "item")) return ground_stack(state, stack_id);
     const auto holds = [&](std::uint64_t actor) { return stacks->contains(actor << 32U | stack_id); };
-    if (!holds(holders_[stack_id])) {
-        for (const auto& [key, bytes] : *stacks) holders_[key & UINT32_MAX] = key >> 32U;
+    if (!holds(owners_[stack_id])) {
+        for (const auto& [key, bytes] : *stacks) owners_[key & UINT32_MAX] = key >> 32U;
     }
-    const std::uint64_t actor = holders_[stack_id];
+    const std::uint64_t actor = owners_[stack_id];
     return holds(actor) ? stack(state, actor << 32U | stack_id) : id(state, StackId::domain, stack_id);
 }
 
@@ -79,7 +79,7 @@ std::string RulesNaming::row(const StateImage& state, const TableSchema& table, 
     const std::uint64_t child = key & UINT32_MAX;
     if (table.name == "world.actors") return id(state, ActorId::domain, key);
     if (table.name == "world.stacks") {
-        holders_[child] = parent;
+        owners_[child] = parent;
         return stack(state, key);
     }
     if (table.name == "world.ground") return ground_stack(state, key);

@@ -28,7 +28,7 @@ private:
 
     ContentPtr content_;
     /// The actor that each stack was last seen with. It makes one object unfit to share between threads.
-    mutable std::map<std::uint64_t, std::uint64_t> holders_;
+    mutable std::map<std::uint64_t, std::uint64_t> owners_;
 };
 
 }  // namespace lockstow

@@ -9,15 +9,15 @@ namespace lockstow {
 
 namespace {
 
-using rules::Holdings;
+using rules::ActorReader;
 using rules::Stack;
 
 /// What `ask` says of the actor, or an empty answer if there is none.
 template <class Ask>
-auto about(const rules::State& state, ActorId actor, Ask ask) -> decltype(ask(std::declval<const Holdings&>())) {
-    const auto holdings = rules::holdings_of(state, actor);
-    if (!holdings) return {};
-    return ask(*holdings);
+auto about(const rules::State& state, ActorId actor, Ask ask) -> decltype(ask(std::declval<const ActorReader&>())) {
+    const auto reader = rules::reader_of(state, actor);
+    if (!reader) return {};
+    return ask(*reader);
 }
 
 std::optional<Slot> as_slot(std::int16_t slot) {
@@ -25,18 +25,18 @@ std::optional<Slot> as_slot(std::int16_t slot) {
     return Slot{static_cast<std::uint32_t>(slot)};
 }
 
-std::optional<StackView> view_of(const Holdings& holdings, const Stack* found) {
+std::optional<StackView> view_of(const ActorReader& reader, const Stack* found) {
     if (found == nullptr) return {};
     const Stack& stack = *found;
-    const ContainerId container = holdings.container(stack->container).id;
+    const ContainerId container = reader.container(stack->container).id;
     StackView view{stack.key(),
                    stack->item,
                    stack->count,
                    container,
                    {},
                    as_slot(stack->slot),
-                   holdings.carried(stack),
-                   holdings.equipped(stack.row),
+                   reader.carried(stack),
+                   reader.equipped(stack.row),
                    stack->drawn != 0,
                    stack->wait != rules::Wait::none};
     if (stack->x >= 0)
@@ -46,10 +46,10 @@ std::optional<StackView> view_of(const Holdings& holdings, const Stack* found) {
 
 /// Calls `visit(stack, its equip table)` for what is equipped or drawn, in order of id.
 template <class Visit>
-void for_each_in_effect(const Holdings& holdings, Visit visit) {
-    for (const Stack& stack : holdings.stacks()) {
-        if (stack->drawn == 0 && !holdings.equipped(stack.row)) continue;
-        if (const EquipSpec* const equip = holdings.item_of(stack).equip) visit(stack, *equip);
+void for_each_in_effect(const ActorReader& reader, Visit visit) {
+    for (const Stack& stack : reader.stacks()) {
+        if (stack->drawn == 0 && !reader.equipped(stack.row)) continue;
+        if (const EquipSpec* const equip = reader.item_of(stack).equip) visit(stack, *equip);
     }
 }
 
@@ -101,8 +101,8 @@ std::optional<ActorView> World::actor(ActorId actor) const {
                    row->belt_blocked};
     if (row->busy_until != Frame{}) view.busy_until = row->busy_until;
     if (row->reach != rules::Reach::none) {
-        const Holdings holdings(gate_->state, actor, *row);
-        view.step = rules::step_for(holdings, holdings[row->step_stack]);
+        const ActorReader reader(gate_->state, actor, *row);
+        view.step = rules::step_for(reader, reader[row->step_stack]);
     }
     return view;
 }
@@ -115,7 +115,7 @@ std::string World::name(ActorId actor) const {
 ActorId World::actor_named(std::string_view name) const { return rules::actor_named(gate_->state, name); }
 
 bool World::has_tag(ActorId actor, std::string_view tag) const {
-    return about(gate_->state, actor, [&](const Holdings& holdings) { return holdings.has_tag(id_of<TagId>(tag)); });
+    return about(gate_->state, actor, [&](const ActorReader& reader) { return reader.has_tag(id_of<TagId>(tag)); });
 }
 
 bool World::settled() const {
@@ -131,9 +131,9 @@ bool World::settled() const {
 }
 
 std::vector<ContainerId> World::containers(ActorId actor) const {
-    return about(gate_->state, actor, [](const Holdings& holdings) {
+    return about(gate_->state, actor, [](const ActorReader& reader) {
         std::vector<ContainerId> all;
-        for (const rules::Container* container : holdings.kind().containers) all.push_back(container->id);
+        for (const rules::Container* container : reader.kind().containers) all.push_back(container->id);
         return all;
     });
 }
@@ -143,19 +143,19 @@ std::uint32_t World::stack_count(ActorId actor) const {
 }
 
 std::vector<StackView> World::stacks(ActorId actor) const {
-    return about(gate_->state, actor, [](const Holdings& holdings) {
+    return about(gate_->state, actor, [](const ActorReader& reader) {
         std::vector<std::pair<std::uint32_t, StackId>> ordered;
-        holdings.list_in_stack_order(ordered);
+        reader.list_in_stack_order(ordered);
         std::vector<StackView> all;
         all.reserve(ordered.size());
-        for (const auto& [order, id] : ordered) all.push_back(*view_of(holdings, holdings.find(id)));
+        for (const auto& [order, id] : ordered) all.push_back(*view_of(reader, reader.find(id)));
         return all;
     });
 }
 
 std::optional<StackView> World::stack(ActorId actor, const StackRef& stack) const {
     return about(gate_->state, actor,
-                 [&](const Holdings& holdings) { return view_of(holdings, holdings.resolve(stack)); });
+                 [&](const ActorReader& reader) { return view_of(reader, reader.resolve(stack)); });
 }
 
 std::vector<Trait> World::traits(StackId stack) const {
@@ -170,13 +170,13 @@ std::optional<Fixed> World::trait(StackId stack, TraitId trait) const {
 }
 
 std::uint64_t World::count(ActorId actor, ItemId item) const {
-    return about(gate_->state, actor, [&](const Holdings& holdings) { return holdings.total(item); });
+    return about(gate_->state, actor, [&](const ActorReader& reader) { return reader.total(item); });
 }
 
 Weight World::weight(ActorId actor, ContainerId container) const {
-    return about(gate_->state, actor, [&](const Holdings& holdings) {
-        const auto index = holdings.container_index(container);
-        return Weight{index ? holdings.weight(*index) : 0};
+    return about(gate_->state, actor, [&](const ActorReader& reader) {
+        const auto index = reader.container_index(container);
+        return Weight{index ? reader.weight(*index) : 0};
     });
 }
 
@@ -185,42 +185,42 @@ ContainerId World::route(ActorId actor, ItemId item, std::uint32_t count) {
 }
 
 std::optional<std::uint32_t> World::active_slot(ActorId actor, ContainerId hotbar) const {
-    return about(gate_->state, actor, [&](const Holdings& holdings) {
-        const auto index = holdings.container_index(hotbar);
-        const auto slot = as_slot(index ? holdings.active_slot(*index) : rules::no_slot);
+    return about(gate_->state, actor, [&](const ActorReader& reader) {
+        const auto index = reader.container_index(hotbar);
+        const auto slot = as_slot(index ? reader.active_slot(*index) : rules::no_slot);
         return slot ? std::optional(slot->value) : std::nullopt;
     });
 }
 
 std::optional<StackView> World::in_place(ActorId actor, std::string_view place) const {
-    return about(gate_->state, actor, [&](const Holdings& holdings) {
+    return about(gate_->state, actor, [&](const ActorReader& reader) {
         const auto& places = gate_->state.catalogue.places;
         const auto bit = places.find(fold_case(place));
-        return view_of(holdings, bit != places.end() ? holdings.in_places(bit->second) : nullptr);
+        return view_of(reader, bit != places.end() ? reader.in_places(bit->second) : nullptr);
     });
 }
 
 std::vector<Grant> World::abilities(ActorId actor) const {
-    return about(gate_->state, actor, [](const Holdings& holdings) {
+    return about(gate_->state, actor, [](const ActorReader& reader) {
         std::vector<Grant> all;
         const auto grant = [&](const EquipSpec& equip, StackId source, ItemId item) {
             for (const std::string& ability : equip.abilities) all.push_back({ability, source, item});
         };
-        for_each_in_effect(holdings,
+        for_each_in_effect(reader,
                            [&](const Stack& stack, const EquipSpec& equip) { grant(equip, stack.key(), stack->item); });
-        const rules::Item* const fallback = holdings.kind().default_item;
-        if (!holdings.row().driver && fallback != nullptr && fallback->equip != nullptr)
+        const rules::Item* const fallback = reader.kind().default_item;
+        if (!reader.row().driver && fallback != nullptr && fallback->equip != nullptr)
             grant(*fallback->equip, {}, fallback->id);
         return all;
     });
 }
 
 Fixed World::stat(ActorId actor, std::string_view stat) const {
-    return about(gate_->state, actor, [&](const Holdings& holdings) {
+    return about(gate_->state, actor, [&](const ActorReader& reader) {
         const std::string name = fold_case(stat);
         std::int64_t whole = 0;
         std::int64_t fraction = 0;
-        for_each_in_effect(holdings, [&](const Stack& /*stack*/, const EquipSpec& equip) {
+        for_each_in_effect(reader, [&](const Stack& /*stack*/, const EquipSpec& equip) {
             const auto value = equip.stats.find(name);
             if (value == equip.stats.end()) return;
             whole += value->second.floor();
@@ -231,11 +231,11 @@ Fixed World::stat(ActorId actor, std::string_view stat) const {
 }
 
 std::vector<Shown> World::shown(ActorId actor) const {
-    return about(gate_->state, actor, [](const Holdings& holdings) {
+    return about(gate_->state, actor, [](const ActorReader& reader) {
         std::vector<Shown> all;
-        for_each_in_effect(holdings, [&](const Stack& stack, const EquipSpec& equip) {
+        for_each_in_effect(reader, [&](const Stack& stack, const EquipSpec& equip) {
             const bool inactive =
-                holdings.container(stack->container).spec->hotbar && holdings.active_slot(stack->container) != stack->x;
+                reader.container(stack->container).spec->hotbar && reader.active_slot(stack->container) != stack->x;
             if (equip.show_only_when_active && inactive) return;
             for (const Attachment& attachment : equip.attach) all.push_back({&attachment, stack.key()});
         });
@@ -244,43 +244,43 @@ std::vector<Shown> World::shown(ActorId actor) const {
 }
 
 Bytes World::save_actor(ActorId actor) const {
-    return about(gate_->state, actor, [](const Holdings& holdings) { return rules::save_of(holdings).to_bytes(); });
+    return about(gate_->state, actor, [](const ActorReader& reader) { return rules::save_of(reader).to_bytes(); });
 }
 
 std::vector<SlotView> World::belt(ActorId actor) const {
-    return about(gate_->state, actor, [](const Holdings& holdings) {
+    return about(gate_->state, actor, [](const ActorReader& reader) {
         std::vector<SlotView> slots;
-        slots.reserve(holdings.filters().size());
-        for (const rules::BeltFilter& filter : holdings.filters()) slots.push_back({filter.text});
-        for (const Stack& stack : holdings.stacks()) {
+        slots.reserve(reader.filters().size());
+        for (const rules::BeltFilter& filter : reader.filters()) slots.push_back({filter.text});
+        for (const Stack& stack : reader.stacks()) {
             if (!stack->on_belt()) continue;
             SlotView& slot = slots[static_cast<std::size_t>(stack->slot)];
-            slot.stack = view_of(holdings, &stack);
-            slot.lit = holdings.lit(stack.row);
+            slot.stack = view_of(reader, &stack);
+            slot.lit = reader.lit(stack.row);
         }
         return slots;
     });
 }
 
 std::optional<Slot> World::driver_slot(ActorId actor) const {
-    return about(gate_->state, actor, [](const Holdings& holdings) { return as_slot(holdings.driver_slot()); });
+    return about(gate_->state, actor, [](const ActorReader& reader) { return as_slot(reader.driver_slot()); });
 }
 
 std::uint32_t World::belt_copies(ActorId actor, ItemId item) const {
-    return about(gate_->state, actor, [&](const Holdings& holdings) { return holdings.belt_copies(item); });
+    return about(gate_->state, actor, [&](const ActorReader& reader) { return reader.belt_copies(item); });
 }
 
 std::uint32_t World::belt_limit(ActorId actor, ItemId item) const {
     const rules::Item* const known = gate_->state.catalogue.items.find(item);
     return about(gate_->state, actor,
-                 [&](const Holdings& holdings) { return known != nullptr ? holdings.belt_limit(*known) : 0; });
+                 [&](const ActorReader& reader) { return known != nullptr ? reader.belt_limit(*known) : 0; });
 }
 
 std::vector<std::string_view> World::belt_assets(ActorId actor) const {
-    return about(gate_->state, actor, [](const Holdings& holdings) {
+    return about(gate_->state, actor, [](const ActorReader& reader) {
         std::set<std::string_view> assets;
-        for (const Stack& stack : holdings.stacks()) {
-            const EquipSpec* const equip = stack->on_belt() ? holdings.item_of(stack).equip : nullptr;
+        for (const Stack& stack : reader.stacks()) {
+            const EquipSpec* const equip = stack->on_belt() ? reader.item_of(stack).equip : nullptr;
             if (equip == nullptr) continue;
             for (const Attachment& attachment : equip->attach) assets.insert(attachment.asset);
         }

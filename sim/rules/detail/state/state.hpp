@@ -14,6 +14,7 @@ inline constexpr std::int16_t no_slot = -1;
 /// The position of a container in its actor's kind.
 using ContainerIndex = std::uint8_t;
 
+/// Where a stack lies within its actor.
 struct Location {
     static constexpr std::int16_t no_address = -1;
 
@@ -27,7 +28,7 @@ struct Location {
     bool operator==(const Location&) const = default;
 };
 
-/// Of a stack that is to return to hand, or a weapon that is to be replaced.
+/// Whether a stack is waiting to return to hand, or a weapon to be replaced, and whether the game has vetoed that.
 enum class Wait : std::uint8_t { none, due, vetoed };
 constexpr auto enum_names(Wait /*wait*/) { return std::to_array<std::string_view>({"none", "due", "vetoed"}); }
 
@@ -61,6 +62,7 @@ struct StackRow {
     }
 };
 
+/// What an actor's timed stowing and drawing is for. `draw_to_drive` also makes the drawn stack the driver.
 enum class Reach : std::uint8_t { none, stow, draw, draw_to_drive };
 constexpr auto enum_names(Reach /*reach*/) {
     return std::to_array<std::string_view>({"none", "stow", "draw", "draw_to_drive"});
@@ -138,6 +140,7 @@ struct SpawnerRow {
     LOCKSTOW_SERIALIZE(kind, position, ready_at)
 };
 
+/// The random stream for traits, and the latest id or number handed out of each kind.
 struct CountersRow {
     /// Leaves room for all that one command can make, so a counter is checked once, afterwards.
     static constexpr std::uint32_t highest = 0xFFF0'0000;
@@ -184,12 +187,14 @@ struct NameLinks {
     LOCKSTOW_SERIALIZE(earlier, later)
 };
 
+/// A ground stack or a spawner, in the index of the map's cells.
 struct NearbyRow {
     ItemId item;
 
     LOCKSTOW_SERIALIZE(item)
 };
 
+/// How much of an item lies on the ground, and how many spawners make it.
 struct SupplyRow {
     std::uint64_t on_ground = 0;
     std::uint64_t spawners = 0;
@@ -201,6 +206,8 @@ using StackTable = ChildTable<ActorId, StackId, StackRow>;
 /// A stack's row with its id. Adding or removing any stack of the same actor moves it.
 using Stack = StackTable::Entry;
 
+/// All that the rules remember, as tables in a store, which hashes, rewinds and saves them. The tables' names, order
+/// and rows are part of the hash and of saved files.
 struct State {
     State(Store& owner, ContentPtr shared)
         : store(owner), content(std::move(shared)), catalogue(content->catalogue()) {}
@@ -227,6 +234,25 @@ struct State {
     Table<StackId, GroundRow> ground{store, "world.ground"};
     Table<SpawnerId, SpawnerRow> spawners{store, "world.spawners"};
     Table<ActorId, NameRow> names{store, "world.names", TableRole::labels};
+
+    /// Calls `visit(table, most_rows)` for each table above that is hashed, which is all but `names`. The rules' own
+    /// hash and the largest size of a snapshot follow from this list. `hotbars` is the most that one actor has.
+    template <class Visit>
+    void for_each_hashed_table(const Visit& visit, const WorldLimits& most = {}, std::uint64_t hotbars = 0) const {
+        visit(settings, 1U);
+        visit(counters, 1U);
+        // Tables that share a limit count it once, for the one with the larger rows.
+        visit(actors, most.actors);
+        visit(controllers, 0U);
+        visit(ground, most.stacks);
+        visit(stacks, 0U);
+        visit(traits, most.traits);
+        visit(tags, most.tag_parts);
+        visit(active_slots, most.actors * hotbars);
+        visit(spawners, most.spawners);
+    }
+
+    // Indexes. They are neither hashed nor saved: `Gate::rebuild_indexes` makes them again after a load.
 
     /// An entry whose deadline has since moved stays here until its frame, and then does nothing.
     ChildTable<Frame, std::uint32_t, ActorLink> due{store, "world.due", TableRole::index};

@@ -87,7 +87,8 @@ std::string unknown_name(std::string_view what, std::string_view name, const std
 }
 
 Result<std::string_view> utf8_text(std::string_view file) {
-    if (file.find('\0') != std::string_view::npos) return Error{"this is not UTF-8 text; save the file as UTF-8"};
+    if (file.find('\0') != std::string_view::npos)
+        return Error{"this is not UTF-8 text; save the file as UTF-8", ErrorCode::bad_text};
     constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
     return file.substr(file.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
 }

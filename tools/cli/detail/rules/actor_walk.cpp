@@ -1,6 +1,6 @@
 #include <lockstow/cli/detail/rules/actor_walk.hpp>
 #include <lockstow/cli/main.hpp>
-#include <lockstow/scenario/detail/cue.hpp>
+#include <lockstow/scenario/detail/step_text.hpp>
 #include <lockstow/sim/rules/text/command_text.hpp>
 
 #include <fmt/format.h>
@@ -46,12 +46,12 @@ Result<std::unique_ptr<Painter>> ActorWalk::open(const PainterSetup& setup) {
 
 ActorWalk::ActorWalk(rules::CommandTrack track, const StateImage* recorded, Timeline& out)
     : track_(std::move(track)), out_(out) {
-    for (const auto& [name, item] : track_.stage().world().content().spec().items) {
+    for (const auto& [name, item] : track_.stepper().world().content().spec().items) {
         if (!item.equip) continue;
         places_.insert(item.equip->places.begin(), item.equip->places.end());
         places_.insert(item.equip->alt_places.begin(), item.equip->alt_places.end());
     }
-    track_.stage().watch(*this);
+    track_.stepper().watch(*this);
     write_actors(recorded);
 }
 
@@ -61,41 +61,41 @@ Status ActorWalk::play(Frame end, const StateImage* recorded) {
     return played;
 }
 
-void ActorWalk::began(scenario::Stage& stage) {
-    stage.world().explain(true);
+void ActorWalk::began(scenario::Stepper& stepper) {
+    stepper.world().explain(true);
     touched_ = drawn_;
-    for (const ActorId actor : stage.world().actors()) touched_.insert(actor);
+    for (const ActorId actor : stepper.world().actors()) touched_.insert(actor);
 }
 
-void ActorWalk::before(scenario::Stage& stage, const LoggedCommand& step) {
-    if (step.command) command_ = scenario::print_step(stage.words(), step);
+void ActorWalk::before(scenario::Stepper& stepper, const LoggedCommand& step) {
+    if (step.command) command_ = scenario::print_step(stepper.words(), step);
 }
 
-void ActorWalk::after(scenario::Stage& stage, const LoggedCommand& step, const Outcome& outcome) {
+void ActorWalk::after(scenario::Stepper& stepper, const LoggedCommand& step, const Outcome& outcome) {
     if (step.command) {
         const ActorId actor = outcome.actor ? outcome.actor : actor_of(*step.command);
         touched_.insert(actor);
         out_.add_line(outcome ? LineKind::command : LineKind::refusal, actor_row_name(actor),
                       command_ + " -> " + print_outcome(outcome));
     }
-    for (const Event event : stage.world().latest_events()) {
+    for (const Event event : stepper.world().latest_events()) {
         touched_.insert(event.actor);
-        text::Record record = text::record_of(stage.words(), event);
+        text::Record record = text::record_of(stepper.words(), event);
         std::erase_if(record.fields, [](const auto& field) { return field.first == "player"; });
         out_.add_line(LineKind::event, actor_row_name(event.actor), record.print());
     }
-    for (const Explanation& reason : stage.world().explanations()) {
-        out_.add_line(LineKind::reason, actor_row_name(reason.actor), text::print_explanation(stage.words(), reason));
+    for (const Explanation& reason : stepper.world().explanations()) {
+        out_.add_line(LineKind::reason, actor_row_name(reason.actor), text::print_explanation(stepper.words(), reason));
     }
 }
 
 void ActorWalk::write_actors(const StateImage* recorded) {
-    scenario::Stage& stage = track_.stage();
-    const auto hashes = [&] { return std::pair(track_.recorded_hash(), stage.world().hash()); };
+    scenario::Stepper& stepper = track_.stepper();
+    const auto hashes = [&] { return std::pair(track_.recorded_hash(), stepper.world().hash()); };
     if (hashes().first == hashes().second) {
         faithful_ = true;
     } else if (hashes() != loaded_hashes_) {
-        faithful_ = recorded != nullptr && stage.load(recorded->to_snapshot());
+        faithful_ = recorded != nullptr && stepper.load(recorded->to_snapshot());
         if (recorded != nullptr) loaded_hashes_ = hashes();
     }
     out_.set_cause("");
@@ -107,8 +107,8 @@ void ActorWalk::write_actors(const StateImage* recorded) {
 }
 
 Cells ActorWalk::draw(ActorId actor) const {
-    const World& world = track_.stage().world();
-    const text::Vocabulary& words = track_.stage().words();
+    const World& world = track_.stepper().world();
+    const text::Vocabulary& words = track_.stepper().words();
     const std::optional<ActorView> view = world.actor(actor);
     if (!view) return {};
 

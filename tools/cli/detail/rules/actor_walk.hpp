@@ -19,9 +19,9 @@ public:
     Status play(Frame end, const StateImage* recorded) override;
     [[nodiscard]] bool faithful() const override { return faithful_; }
 
-    void began(scenario::Stage& stage) override;
-    void before(scenario::Stage& stage, const LoggedCommand& step) override;
-    void after(scenario::Stage& stage, const LoggedCommand& step, const Outcome& outcome) override;
+    void began(scenario::Stepper& stepper) override;
+    void before(scenario::Stepper& stepper, const LoggedCommand& step) override;
+    void after(scenario::Stepper& stepper, const LoggedCommand& step, const Outcome& outcome) override;
 
 private:
     void write_actors(const StateImage* recorded);

@@ -14,7 +14,8 @@ Result<ContentPtr> content_for(const Replay& replay, const std::optional<std::st
     if (replay.header().game.id == RulesGame::id || (content && !toml.empty())) return content;
     return Error{
         "this verb needs a game that uses the rules, and the recording does not hold their content as TOML; "
-        "if the game does use them, name that file with an option (see --help)"}
+        "if the game does use them, name that file with an option (see --help)",
+        ErrorCode::unsupported}
         .in(replay.name());
 }
 
@@ -42,11 +43,12 @@ Result<CommandTrack> CommandTrack::open(const Replay& replay, const Engine& engi
                                         const std::optional<std::string>& content_path) {
     const ReplayHeader& header = replay.header();
     if (!header.has_commands && !header.game.inputs_are_commands)
-        return Error{"it has no command track"}.in(replay.name());
+        return Error{"it has no command track", ErrorCode::unsupported}.in(replay.name());
     const Frame first = from.value_or(replay.first_frame());
     if (first < replay.first_frame() || first > replay.end_frame()) {
         return Error{fmt::format("{}: it holds {} frames, from frame {}", replay.name(), replay.frames(),
-                                 replay.first_frame().value)};
+                                 replay.first_frame().value),
+                     ErrorCode::not_found};
     }
     Result<ContentPtr> content = content_for(replay, content_path);
     if (!content) return content.error();
@@ -60,12 +62,12 @@ Result<CommandTrack> CommandTrack::open(const Replay& replay, const Engine& engi
 Status CommandTrack::start(const Engine& engine, const Keyframe& keyframe) {
     Result<Bytes> snapshot = replay_.snapshot(keyframe);
     if (!snapshot) return snapshot.error();
-    auto stage = scenario::Stage::open({content_, {}, std::make_shared<const Bytes>(std::move(*snapshot))});
-    if (!stage)
-        return stage.error().in(
+    auto stepper = scenario::Stepper::open({content_, {}, std::make_shared<const Bytes>(std::move(*snapshot))});
+    if (!stepper)
+        return stepper.error().in(
             fmt::format("{}: the state before frame {}", replay_.name(), keyframe.frames_run.value));
-    stage_ = std::move(*stage);
-    recorded_hash_ = stage_->world().hash();
+    stepper_ = std::move(*stepper);
+    recorded_hash_ = stepper_->world().hash();
     if (!replay_.header().game.inputs_are_commands) {
         reader_.emplace(replay_, keyframe.frames_run.next());
         return {};
@@ -76,22 +78,23 @@ Status CommandTrack::start(const Engine& engine, const Keyframe& keyframe) {
     return wind_to(decoder_.emplace(std::move(*playback)), keyframe);
 }
 
-scenario::StageSetup CommandTrack::setup_here() const {
-    const World& world = stage_->world();
-    scenario::StageSetup setup{content_, world.settings()};
-    if (world.frame() != Frame{} || world.hash() != scenario::Stage(setup).world().hash()) {
+scenario::StepperSetup CommandTrack::setup_here() const {
+    const World& world = stepper_->world();
+    scenario::StepperSetup setup{content_, world.settings()};
+    if (world.frame() != Frame{} || world.hash() != scenario::Stepper(setup).world().hash()) {
         setup.snapshot = std::make_shared<const Bytes>(world.store().save());
     }
     return setup;
 }
 
 Status CommandTrack::play(Frame end, Resync resync, const ProgressCallback& progress) {
-    const Frame first = stage_->world().frame();
-    for (Frame now = first; now < end; now = stage_->world().frame()) {
+    const Frame first = stepper_->world().frame();
+    for (Frame now = first; now < end; now = stepper_->world().frame()) {
         const RecordedFrame* const frame = decoder_ ? decoder_->step() : reader_->next();
         if (frame == nullptr) return decoder_ ? decoder_->status() : reader_->status();
         if (frame->frame >= end) {
-            return Error{fmt::format("{}: a resynchronisation skipped frame {}", replay_.name(), end.value - 1)};
+            return Error{fmt::format("{}: a resynchronisation skipped frame {}", replay_.name(), end.value - 1),
+                         ErrorCode::not_found};
         }
         if (const Status played = play_frame(*frame, resync); !played) {
             return played.error().in(fmt::format("{}: frame {}", replay_.name(), frame->frame.value));
@@ -104,28 +107,29 @@ Status CommandTrack::play(Frame end, Resync resync, const ProgressCallback& prog
 Status CommandTrack::play_frame(const RecordedFrame& frame, Resync resync) {
     if (!frame.resync.empty()) {
         const auto loaded_alone =
-            scenario::Stage::open({content_, {}, std::make_shared<const Bytes>(to_bytes(frame.resync))});
+            scenario::Stepper::open({content_, {}, std::make_shared<const Bytes>(to_bytes(frame.resync))});
         if (!loaded_alone) return loaded_alone.error();
         const bool changes_nothing =
-            stage_->world().frame() == frame.frame && stage_->world().hash() == (*loaded_alone)->world().hash();
+            stepper_->world().frame() == frame.frame && stepper_->world().hash() == (*loaded_alone)->world().hash();
         if (!changes_nothing && resync == Resync::refuse) {
             return Error{
                 "the match was resynchronised here, which a scenario cannot do; stay on one side of it with --from or "
-                "--to"};
+                "--to",
+                ErrorCode::unsupported};
         }
-        if (Status loaded = changes_nothing ? Status{} : stage_->load(frame.resync); !loaded) return loaded;
-        recorded_hash_ = stage_->world().hash();
+        if (Status loaded = changes_nothing ? Status{} : stepper_->load(frame.resync); !loaded) return loaded;
+        recorded_hash_ = stepper_->world().hash();
     }
     const ByteSpan commands = decoder_ ? decoder_->game().store().latest_logs().commands.span() : frame.commands;
-    if (Status ran = stage_->run_frame(commands); !ran) return ran;
+    if (Status ran = stepper_->run_frame(commands); !ran) return ran;
 
     const bool rules_alone = replay_.header().game.id == RulesGame::id;
     // Where the rules are all the state, the gate logs no hash of its own, and the frame's stands for it.
     const bool known =
-        rules_alone || frame.track_hash || !frame.outcomes.empty() || frame.hash == stage_->world().hash();
+        rules_alone || frame.track_hash || !frame.outcomes.empty() || frame.hash == stepper_->world().hash();
     if (!known) return {};
     recorded_hash_ = frame.track_hash.value_or(frame.hash);
-    if (!divergence_ && recorded_hash_ != stage_->world().hash()) divergence_ = frame.frame;
+    if (!divergence_ && recorded_hash_ != stepper_->world().hash()) divergence_ = frame.frame;
     return {};
 }
 
@@ -143,9 +147,10 @@ Result<scenario::StartState> read_start(const Engine& engine, const std::string&
     if (!track) return track.error();
     if (track->divergence()) {
         return Error{fmt::format("{}: this build does not give the recorded state at frame {}", path,
-                                 track->divergence()->value)};
+                                 track->divergence()->value),
+                     ErrorCode::mismatch};
     }
-    return scenario::StartState{replay->header().setup.content, track->stage().world().store().save()};
+    return scenario::StartState{replay->header().setup.content, track->stepper().world().store().save()};
 }
 
 }  // namespace lockstow::cli::rules

@@ -5,7 +5,7 @@
 
 namespace lockstow::cli::rules {
 
-/// Plays what passed the rules' gate in any game's recording on a stage, without the game.
+/// Plays what passed the rules' gate in any game's recording on a stepper, without the game.
 class CommandTrack {
 public:
     /// Stands before frame `from`, or at the start. `content_path` names content to use in place of the recording's.
@@ -13,9 +13,9 @@ public:
                                      const std::optional<std::string>& content_path = {});
 
     [[nodiscard]] const Replay& replay() const { return replay_; }
-    [[nodiscard]] scenario::Stage& stage() const { return *stage_; }
-    /// What makes a stage that stands where this one does now.
-    [[nodiscard]] scenario::StageSetup setup_here() const;
+    [[nodiscard]] scenario::Stepper& stepper() const { return *stepper_; }
+    /// What makes a stepper that stands where this one does now.
+    [[nodiscard]] scenario::StepperSetup setup_here() const;
 
     enum class Resync : std::uint8_t { follow, refuse };
     /// Runs the frames before `end`.
@@ -36,7 +36,7 @@ private:
 
     Replay replay_;
     ContentPtr content_;
-    std::unique_ptr<scenario::Stage> stage_;
+    std::unique_ptr<scenario::Stepper> stepper_;
     std::optional<FrameReader> reader_;
     std::optional<Playback> decoder_;  ///< in place of the reader, where only the game can turn inputs into commands
     std::optional<Frame> divergence_;

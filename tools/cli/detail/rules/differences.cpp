@@ -13,49 +13,50 @@
 namespace lockstow::cli::rules {
 namespace {
 
-using scenario::Stage;
+using scenario::Stepper;
 
-/// What a player can see of a stage, as `hero belt = sword - -`.
-Words visible_state(Stage& stage) {
+/// What a player can see of a stepper, as `hero belt = sword - -`.
+Words visible_state(Stepper& stepper) {
     Words lines;
-    for (const ActorId actor : stage.world().actors()) {
-        for (const std::string& query : scenario::telling_queries(stage, actor)) {
+    for (const ActorId actor : stepper.world().actors()) {
+        for (const std::string& query : scenario::telling_queries(stepper, actor)) {
             text::Tokens in(query);
-            const scenario::Value value = scenario::query_actor(stage, actor, in);
-            lines.push_back(fmt::format("{} {} = {}", stage.words().print(actor), query, value.print()));
+            const scenario::Value value = scenario::query_actor(stepper, actor, in);
+            lines.push_back(fmt::format("{} {} = {}", stepper.words().print(actor), query, value.print()));
         }
     }
     return lines;
 }
 
 /// The last frame's events, as `events = drawn actor=hero ...`.
-std::string latest_events(Stage& stage) {
+std::string latest_events(Stepper& stepper) {
     Words events;
-    for (const Event event : stage.world().events()) events.push_back(text::record_of(stage.words(), event).print());
+    for (const Event event : stepper.world().events())
+        events.push_back(text::record_of(stepper.words(), event).print());
     return "events = " + (events.empty() ? "-" : text::join(events, ", "));
 }
 
-/// Writes a script as a stage with other content runs it, but with the outcomes that the script has. That content may
+/// Writes a script as a stepper with other content runs it, but with the outcomes that the script has. That content may
 /// lack some of the script's names, and only its own words can be read back with it.
-class WriterOfCues final : public scenario::Watcher {
+class EntryWriter final : public scenario::Watcher {
 public:
-    WriterOfCues(const Script& script, ScenarioWriter& writer) : next_(script.cues.begin()), writer_(writer) {}
+    EntryWriter(const Script& script, ScenarioWriter& writer) : next_(script.entries.begin()), writer_(writer) {}
 
-    void before(Stage& stage, const LoggedCommand& step) override { writer_.before(stage, step); }
-    void after(Stage& stage, const LoggedCommand& step, const Outcome& /*outcome*/) override {
-        if (step.command || !step.answers.empty()) writer_.after(stage, step, next_++->outcome);
+    void before(Stepper& stepper, const LoggedCommand& step) override { writer_.before(stepper, step); }
+    void after(Stepper& stepper, const LoggedCommand& step, const Outcome& /*outcome*/) override {
+        if (step.command || !step.answers.empty()) writer_.after(stepper, step, next_++->outcome);
     }
-    void frame_ended(Stage& stage) override { writer_.frame_ended(stage); }
+    void frame_ended(Stepper& stepper) override { writer_.frame_ended(stepper); }
 
 private:
-    std::vector<Cue>::const_iterator next_;
+    std::vector<ScriptEntry>::const_iterator next_;
     ScenarioWriter& writer_;
 };
 
-/// Whether a line is an expectation in the stage's words, and does not hold there.
-bool fails_on(Stage& stage, const scenario::Expectations& expectations, const std::string& line) {
+/// Whether a line is an expectation in the stepper's words, and does not hold there.
+bool fails_on(Stepper& stepper, const scenario::Expectations& expectations, const std::string& line) {
     text::Tokens in(line);
-    const bool holds = expectations.judge(stage, scenario::Keyboard(stage), in).holds;
+    const bool holds = expectations.judge(stepper, scenario::Keyboard(stepper), in).holds;
     return in.finish() && !holds;
 }
 
@@ -63,13 +64,13 @@ class ContentDifference final : public Fault {
 public:
     explicit ContentDifference(ContentPtr other) : other_(std::move(other)) {}
 
-    [[nodiscard]] scenario::StageSetup other_setup(const Script& script) const {
+    [[nodiscard]] scenario::StepperSetup other_setup(const Script& script) const {
         return {other_, script.setup.settings, script.setup.snapshot};
     }
 
     std::optional<Frame> shown_by(const Script& script) override {
-        const auto ours = script.open_stage();
-        const auto theirs = std::move(*Stage::open(other_setup(script)));
+        const auto ours = script.open_stepper();
+        const auto theirs = std::move(*Stepper::open(other_setup(script)));
         for (Frame frame = script.first; frame < script.end;) {
             script.play(*ours, ++frame);
             script.play(*theirs, frame);
@@ -86,11 +87,11 @@ public:
     /// It has the other content, and expects what the recorded content does.
     ScenarioFiles as_scenario(const Script& script) override {
         ScenarioWriter writer;
-        const auto ours = script.open_stage();
-        const auto theirs = std::move(*Stage::open(other_setup(script)));
-        WriterOfCues cues(script, writer);
+        const auto ours = script.open_stepper();
+        const auto theirs = std::move(*Stepper::open(other_setup(script)));
+        EntryWriter entries(script, writer);
         scenario::Expectations expectations;
-        theirs->watch(cues);
+        theirs->watch(entries);
         script.play(*theirs, script.end - 1);
         theirs->watch(expectations);
         script.play(*theirs, script.end);
@@ -139,7 +140,7 @@ public:
 
         const Json json = Json::parse(answer->output).value_or(Json());
         if (json["cases"].elements().empty())
-            return Error{'`' + command_ + "` did not run a scenario as lockstow does"};
+            return Error{'`' + command_ + "` did not run a scenario as lockstow does", ErrorCode::unsupported};
         if (!answer->found_something) return std::optional<Failed>();
         const Json& failure = json["cases"].elements().front();
         const auto* statement = std::get_if<std::string>(&failure["statement"].value());
@@ -165,24 +166,24 @@ private:
     /// Expects every frame's events or hash, and at the end those lines about the state that it `keeps`.
     ScenarioFiles expecting(const Script& script, const std::function<bool(const std::string&)>& keeps) {
         ScenarioWriter writer;
-        const auto stage = script.open_stage();
-        stage->watch(writer);
+        const auto stepper = script.open_stepper();
+        stepper->watch(writer);
         ends_.clear();
         std::size_t counted_bytes = 0;
         std::uint64_t lines = 0;
-        auto cue = script.cues.begin();
+        auto entry = script.entries.begin();
         for (Frame end = script.first; end < script.end;) {
-            script.play(*stage, ++end);
-            while (cue != script.cues.end() && cue->frame < end) ++cue;
-            const FrameLogs& logs = stage->world().store().latest_logs();
-            const bool ends_wait = end == (cue != script.cues.end() ? cue->frame : script.end);
+            script.play(*stepper, ++end);
+            while (entry != script.entries.end() && entry->frame < end) ++entry;
+            const FrameLogs& logs = stepper->world().store().latest_logs();
+            const bool ends_wait = end == (entry != script.entries.end() ? entry->frame : script.end);
             if (logs.commands.size() == 0 && logs.events.size() == 0 && !ends_wait) continue;
             writer.add("expect " +
-                       (by_hash_ ? "hash = " + hash_to_string(stage->world().hash()) : latest_events(*stage)));
+                       (by_hash_ ? "hash = " + hash_to_string(stepper->world().hash()) : latest_events(*stepper)));
             lines += count_lines(writer.lines().substr(std::exchange(counted_bytes, writer.lines().size())));
             ends_[lines] = end;
         }
-        for (const std::string& line : visible_state(*stage)) {
+        for (const std::string& line : visible_state(*stepper)) {
             if (keeps("expect " + line)) writer.add("expect " + line);
         }
         return {script.setup, "it plays as in the build that wrote this", writer.lines()};
@@ -199,8 +200,8 @@ private:
 
 FoundFault differs_with_content(const Script& script, ContentPtr other) {
     auto fault = std::make_unique<ContentDifference>(std::move(other));
-    if (const auto stage = Stage::open(fault->other_setup(script)); !stage) {
-        return stage.error().in("the starting state, with the content given");
+    if (const auto stepper = Stepper::open(fault->other_setup(script)); !stepper) {
+        return stepper.error().in("the starting state, with the content given");
     }
     return fault->shown_by(script) ? std::move(fault) : nullptr;
 }

@@ -12,10 +12,10 @@ Result<Report> export_recording(const Call& call) {
     if (!stretch) return stretch.error();
     CommandTrack& track = stretch->track;
     ScenarioFiles files{track.setup_here(), "as recorded"};
-    const Frame first = track.stage().world().frame();
+    const Frame first = track.stepper().world().frame();
 
     ScenarioWriter writer;
-    track.stage().watch(writer);
+    track.stepper().watch(writer);
     const Status played = track.play(stretch->end, CommandTrack::Resync::refuse, call.progress("export"));
     if (!played) return played.error();
     const std::string hash = hash_to_string(track.recorded_hash());
@@ -24,7 +24,7 @@ Result<Report> export_recording(const Call& call) {
     const std::string& output = call.text("--output");
     if (const Status written = files.write(output, input_files(call)); !written) return written.error();
 
-    const std::uint32_t frames = track.stage().world().frame() - first;
+    const std::uint32_t frames = track.stepper().world().frame() - first;
     Report report{track.divergence() ? Exit::finding : Exit::ok,
                   fmt::format("Wrote {}: {} commands in {} frames.\n{}", output, writer.commands(), frames,
                               track.divergence_note()),

@@ -14,10 +14,10 @@ using scenario::Violation;
 
 std::optional<Violation> first_violation(const Script& script) {
     scenario::Inspector inspector(script.setup, frames_between_audits);
-    const auto stage = script.open_stage();
-    stage->watch(inspector);
-    for (Frame frame = script.first; frame < script.end && !inspector.violation();) script.play(*stage, ++frame);
-    stage->finish();
+    const auto stepper = script.open_stepper();
+    stepper->watch(inspector);
+    for (Frame frame = script.first; frame < script.end && !inspector.violation();) script.play(*stepper, ++frame);
+    stepper->finish();
     return inspector.violation();
 }
 
@@ -34,10 +34,10 @@ public:
     ScenarioFiles as_scenario(const Script& script) override {
         ScenarioWriter writer;
         writer.add(fmt::format("audit every {}", frames_between_audits));
-        const auto stage = script.open_stage();
-        stage->watch(writer);
-        script.play(*stage, script.end);
-        stage->finish();
+        const auto stepper = script.open_stepper();
+        stepper->watch(writer);
+        script.play(*stepper, script.end);
+        stepper->finish();
         return {script.setup, "no invariant is broken", writer.lines()};
     }
 
@@ -75,27 +75,28 @@ public:
 private:
     /// The verdicts on what is expected. A given that does not hold is an error.
     Result<std::vector<Verdict>> run(const Script& script, ScenarioWriter* writer) const {
-        const auto stage = script.open_stage();
-        if (writer != nullptr) stage->watch(*writer);
+        const auto stepper = script.open_stepper();
+        if (writer != nullptr) stepper->watch(*writer);
         scenario::Expectations expectations;
         const auto judge = [&](const std::string& option, const std::string& line) -> Result<Verdict> {
             text::Tokens in(line);
-            Verdict verdict = expectations.judge(*stage, scenario::Keyboard(*stage), in);
+            Verdict verdict = expectations.judge(*stepper, scenario::Keyboard(*stepper), in);
             if (const Status read = in.finish(); !read) return read.error().in(option + ' ' + text::mention(line));
             if (writer != nullptr) writer->add("expect " + line);
             return verdict;
         };
         const Frame last = script.end - 1;
-        script.play(*stage, last);
+        script.play(*stepper, last);
         for (const std::string& given : givens_) {
             const Result<Verdict> verdict = judge("--given", given);
             if (!verdict) return verdict.error();
             if (verdict->holds) continue;
             return Error{fmt::format("--given {} does not hold before frame {}: the value is {}", text::mention(given),
-                                     last.value, verdict->actual)};
+                                     last.value, verdict->actual),
+                         ErrorCode::bad_argument};
         }
-        stage->watch(expectations);
-        script.play(*stage, script.end);
+        stepper->watch(expectations);
+        script.play(*stepper, script.end);
         std::vector<Verdict> verdicts;
         for (const std::string& line : expected_) {
             Result<Verdict> verdict = judge("--expect", line);
@@ -121,7 +122,7 @@ FoundFault wrong_value(const Script& script, Words givens, Words expected) {
     for (const Words* lines : {&givens, &expected}) {
         for (const std::string& line : *lines) {
             if (line.find_first_of("\r\n") != std::string::npos)
-                return Error{text::mention(line) + " is more than one line"};
+                return Error{text::mention(line) + " is more than one line", ErrorCode::bad_argument};
         }
     }
     auto fault = std::make_unique<WrongValue>(std::move(givens), std::move(expected));

@@ -23,26 +23,26 @@ public:
     Round(const ContentPtr& content, std::uint64_t seed, std::uint64_t number)
         : random_(Random::stream(seed, fmt::format("fuzz.{}", number))),
           setup_{content, made_up_settings(random_)},
-          stage_(setup_),
+          stepper_(setup_),
           inspector_(setup_, frames_between_audits),
-          mutator_(stage_.world(), random_) {
-        stage_.watch(inspector_);
+          mutator_(stepper_.world(), random_) {
+        stepper_.watch(inspector_);
     }
 
-    [[nodiscard]] const scenario::StageSetup& setup() const { return setup_; }
-    scenario::Stage& stage() { return stage_; }
+    [[nodiscard]] const scenario::StepperSetup& setup() const { return setup_; }
+    scenario::Stepper& stepper() { return stepper_; }
     [[nodiscard]] const OutcomeCounts& outcomes() const { return outcomes_; }
 
     const std::optional<scenario::Violation>& play(std::uint64_t commands) {
         populate();
         for (std::uint64_t played = 0; played < commands && !inspector_.violation(); ++played) {
             const std::uint64_t frames = random_.chance(1, 64) ? random_.below(30) : random_.below(2);
-            for (std::uint64_t frame = 0; frame < frames; ++frame) stage_.end_frame();
-            stage_.begin_frame();
-            ++outcomes_[static_cast<std::size_t>(stage_.run(next_step()).refusal)];
+            for (std::uint64_t frame = 0; frame < frames; ++frame) stepper_.end_frame();
+            stepper_.begin_frame();
+            ++outcomes_[static_cast<std::size_t>(stepper_.run(next_step()).refusal)];
         }
-        stage_.end_frame();
-        stage_.finish();
+        stepper_.end_frame();
+        stepper_.finish();
         return inspector_.violation();
     }
 
@@ -58,20 +58,20 @@ private:
 
     /// The spawns are made elsewhere and repeated here, so that the watchers see them as commands.
     void populate() {
-        scenario::Stage rehearsal(setup_);
+        scenario::Stepper rehearsal(setup_);
         const auto kinds = static_cast<std::uint32_t>(setup_.content->spec().actors.size());
         spawn_for_random_play(rehearsal.world(), std::clamp(2 * kinds, 8U, 64U), random_);
         rehearsal.world().end_frame();
-        LOCKSTOW_ASSERT(stage_.run_frame(rehearsal.world().store().latest_logs().commands.span()));
+        LOCKSTOW_ASSERT(stepper_.run_frame(rehearsal.world().store().latest_logs().commands.span()));
     }
 
     LoggedCommand next_step() {
         const Player player{static_cast<std::uint8_t>(random_.below(setup_.settings.players))};
         LoggedCommand step{player};
-        if (random_.chance(15, 16)) step.command = random_command(stage_.world(), player, random_);
+        if (random_.chance(15, 16)) step.command = random_command(stepper_.world(), player, random_);
         if (!step.command) {
             step.command = mutator_.invent();
-            if (random_.chance(3, 4)) step.player = scenario::usual_issuer(stage_.world(), *step.command);
+            if (random_.chance(3, 4)) step.player = scenario::usual_issuer(stepper_.world(), *step.command);
         } else if (random_.chance(1, 6)) {
             mutator_.mutate(*step.command);
         }
@@ -84,8 +84,8 @@ private:
     }
 
     Random random_;
-    scenario::StageSetup setup_;
-    scenario::Stage stage_;
+    scenario::StepperSetup setup_;
+    scenario::Stepper stepper_;
     scenario::Inspector inspector_;
     Mutator mutator_;
     OutcomeCounts outcomes_{};
@@ -104,8 +104,8 @@ struct FuzzPlan {
 Result<Report> report_violation(const Call& call, const FuzzPlan& plan, std::uint64_t number) {
     Round round(plan.content, plan.seed, number);
     Script script{round.setup()};
-    ScriptTaker taker(script);
-    round.stage().watch(taker);
+    ScriptRecorder taker(script);
+    round.stepper().watch(taker);
     const std::string violation = round.play(plan.commands_in(number))->text;
     std::uint64_t commands = number * commands_per_round;
     for (const std::uint64_t count : round.outcomes()) commands += count;
@@ -147,7 +147,8 @@ Report report_clean(const FuzzPlan& plan, const OutcomeCounts& counts) {
 Result<Report> fuzz_file(const Call& call) {
     const Result<ContentPtr> content = Content::read(call.text("--content"));
     if (!content) return content.error();
-    if ((*content)->spec().actors.empty()) return Error{"it has no [actor] to play with"}.in(call.text("--content"));
+    if ((*content)->spec().actors.empty())
+        return Error{"it has no [actor] to play with", ErrorCode::bad_text}.in(call.text("--content"));
     return fuzz_content(call, *content);
 }
 

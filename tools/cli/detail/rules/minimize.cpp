@@ -10,10 +10,11 @@ namespace lockstow::cli::rules {
 namespace {
 
 Status check_fault_options(const Call& call) {
-    if (call.has("--expect") && call.has("--with")) return Error{"give --expect or --with, not both"};
-    if (call.has("--given") && !call.has("--expect")) return Error{"--given needs --expect"};
+    if (call.has("--expect") && call.has("--with"))
+        return Error{"give --expect or --with, not both", ErrorCode::bad_argument};
+    if (call.has("--given") && !call.has("--expect")) return Error{"--given needs --expect", ErrorCode::bad_argument};
     if (call.has("--content") && (call.has("--expect") || call.has("--with"))) {
-        return Error{"--content is a fault of its own; leave out --expect and --with"};
+        return Error{"--content is a fault of its own; leave out --expect and --with", ErrorCode::bad_argument};
     }
     return {};
 }
@@ -22,7 +23,8 @@ FoundFault find_fault(const Call& call, const Script& script) {
     if (call.has("--expect")) {
         const Frame last = call.has("--frame") ? Frame{call.number<std::uint32_t>("--frame")} : script.end - 1;
         if (script.end == script.first || last >= script.end) {
-            return Error{fmt::format("{}: it ends before frame {}", call.text("REPLAY"), script.end.value)};
+            return Error{fmt::format("{}: it ends before frame {}", call.text("REPLAY"), script.end.value),
+                         ErrorCode::not_found};
         }
         return wrong_value(script, call.texts("--given"), call.texts("--expect"));
     }
@@ -40,8 +42,9 @@ std::string_view nothing_found(const Call& call) {
 }
 
 std::size_t commands_in(const Script& script) {
-    return static_cast<std::size_t>(std::count_if(script.cues.begin(), script.cues.end(),
-                                                  [](const Cue& cue) { return cue.step.command.has_value(); }));
+    return static_cast<std::size_t>(
+        std::count_if(script.entries.begin(), script.entries.end(),
+                      [](const ScriptEntry& entry) { return entry.step.command.has_value(); }));
 }
 
 Result<Report> minimize_recording(const Call& call) {
@@ -50,14 +53,14 @@ Result<Report> minimize_recording(const Call& call) {
     if (!stretch) return stretch.error();
     CommandTrack& track = stretch->track;
     Script script{track.setup_here()};
-    ScriptTaker taker(script);
-    track.stage().watch(taker);
+    ScriptRecorder taker(script);
+    track.stepper().watch(taker);
     if (const Status played = track.play(stretch->end, CommandTrack::Resync::refuse); !played) return played.error();
     call.print(track.divergence_note());
 
     const FoundFault fault = find_fault(call, script);
     if (!fault) return fault.error();
-    if (!*fault) return Error{std::string(nothing_found(call))}.in(call.text("REPLAY"));
+    if (!*fault) return Error{std::string(nothing_found(call)), ErrorCode::not_found}.in(call.text("REPLAY"));
     const std::size_t before = commands_in(script);
     const std::uint64_t work = call.has("--work") ? call.number("--work") : usual_work(script);
     const Shrunk shrunk = shrink(std::move(script), **fault, work, call.progress("minimize"));

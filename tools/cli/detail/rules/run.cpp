@@ -1,5 +1,5 @@
 #include <lockstow/cli/detail/rules/command_track.hpp>
-#include <lockstow/cli/detail/rules/stage_recorder.hpp>
+#include <lockstow/cli/detail/rules/stepper_recorder.hpp>
 #include <lockstow/cli/detail/rules/verbs.hpp>
 
 #include <fmt/format.h>
@@ -31,10 +31,12 @@ Result<std::vector<Scenario>> read_chosen_cases(const Call& call) {
         scenarios.push_back(std::move(*read));
     }
     if (chosen == 0)
-        return Error{text::unknown_name("case", call.text("--case"), {passed_over.begin(), passed_over.end()})};
+        return Error{text::unknown_name("case", call.text("--case"), {passed_over.begin(), passed_over.end()}),
+                     ErrorCode::bad_argument};
     if (!call.has("--record")) return scenarios;
     if (chosen > 1)
-        return Error{fmt::format("--record takes one case, and there are {}; choose one with --case", chosen)};
+        return Error{fmt::format("--record takes one case, and there are {}; choose one with --case", chosen),
+                     ErrorCode::bad_argument};
     if (const Status safe = check_not_an_input(call.text("--record"), call.texts("SCENARIO")); !safe)
         return safe.error();
     return scenarios;
@@ -46,7 +48,7 @@ Result<Json> run_and_print(const Call& call, const Scenario& file, const Case& w
     scenario::Tracer tracer([&](const scenario::TracedStep& step) {
         call.wants_json() ? static_cast<void>(steps.add(to_json(step))) : call.print(step.print());
     });
-    StageRecorder recorder;
+    StepperRecorder recorder;
     scenario::RunOptions options = options_for(call.program().engine);
     options.audit = call.has("--audit");
     if (call.has("--record")) {

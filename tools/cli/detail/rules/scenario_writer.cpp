@@ -1,8 +1,8 @@
 #include <lockstow/cli/detail/rules/scenario_writer.hpp>
-#include <lockstow/cli/detail/rules/stage_recorder.hpp>
+#include <lockstow/cli/detail/rules/stepper_recorder.hpp>
 #include <lockstow/cli/verb.hpp>
 #include <lockstow/scenario/detail/case_setup.hpp>
-#include <lockstow/scenario/detail/cue.hpp>
+#include <lockstow/scenario/detail/step_text.hpp>
 #include <lockstow/sim/core/detail/files/paths.hpp>
 #include <lockstow/sim/rules/text/command_text.hpp>
 
@@ -14,10 +14,10 @@ namespace lockstow::cli::rules {
 namespace {
 
 /// Gives a spawn without a name the one that later lines will call its actor by.
-LoggedCommand with_actor_named(scenario::Stage& stage, LoggedCommand step) {
+LoggedCommand with_actor_named(scenario::Stepper& stepper, LoggedCommand step) {
     auto* spawn = step.command ? std::get_if<Spawn>(&*step.command) : nullptr;
     if (spawn == nullptr || !spawn->name.empty()) return step;
-    const std::string name = stage.words().print(stage.world().next_actor());
+    const std::string name = stepper.words().print(stepper.world().next_actor());
     if (text::is_plain_word(name)) spawn->name = name;
     return step;
 }
@@ -35,12 +35,12 @@ std::string settings_lines(WorldSettings settings) {
     return lines;
 }
 
-Status write_start(const scenario::StageSetup& setup, const std::string& path) {
-    const Result<std::unique_ptr<scenario::Stage>> stage = scenario::Stage::open(setup);
-    if (!stage) return stage.error().in(path);
-    StageRecorder recorder;
-    (*stage)->watch(recorder);
-    (*stage)->finish();
+Status write_start(const scenario::StepperSetup& setup, const std::string& path) {
+    const Result<std::unique_ptr<scenario::Stepper>> stepper = scenario::Stepper::open(setup);
+    if (!stepper) return stepper.error().in(path);
+    StepperRecorder recorder;
+    (*stepper)->watch(recorder);
+    (*stepper)->finish();
     return recorder.write(path);
 }
 
@@ -59,21 +59,21 @@ void ScenarioWriter::add(const std::string& line) {
     lines_ += line + '\n';
 }
 
-void ScenarioWriter::before(scenario::Stage& stage, const LoggedCommand& step) {
+void ScenarioWriter::before(scenario::Stepper& stepper, const LoggedCommand& step) {
     if (!step.command && step.answers.empty()) return;
     write_waits();
     if (std::exchange(frame_has_line_, true)) lines_ += "&& ";
-    lines_ += scenario::print_step(stage.words(), with_actor_named(stage, step));
+    lines_ += scenario::print_step(stepper.words(), with_actor_named(stepper, step));
 }
 
-void ScenarioWriter::after(scenario::Stage& /*stage*/, const LoggedCommand& step, const Outcome& outcome) {
+void ScenarioWriter::after(scenario::Stepper& /*stepper*/, const LoggedCommand& step, const Outcome& outcome) {
     if (!step.command && step.answers.empty()) return;
     if (step.command) ++commands_;
     if (!outcome || outcome.waiting || outcome.remainder != 0) lines_ += " -> " + print_outcome(outcome);
     lines_ += '\n';
 }
 
-void ScenarioWriter::frame_ended(scenario::Stage& /*stage*/) {
+void ScenarioWriter::frame_ended(scenario::Stepper& /*stepper*/) {
     if (!std::exchange(frame_has_line_, false)) ++idle_frames_;
 }
 
@@ -90,7 +90,8 @@ Status ScenarioFiles::write(const std::string& path, const std::vector<std::stri
         case_name);
     if (head.size() + lines.size() > scenario::max_scenario_bytes) {
         return Error{fmt::format("{}: it would be larger than {} MiB; choose fewer frames", path,
-                                 scenario::max_scenario_bytes >> 20U)};
+                                 scenario::max_scenario_bytes >> 20U),
+                     ErrorCode::over_limit};
     }
     if (Status written = setup.snapshot ? write_start(setup, utf8_of(start)) : Status{}; !written) return written;
     if (Status written = replace_file(utf8_of(content), as_bytes(setup.content->to_toml())); !written) return written;

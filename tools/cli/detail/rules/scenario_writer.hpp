@@ -1,22 +1,22 @@
 #pragma once
 
-#include <lockstow/scenario/detail/stage.hpp>
+#include <lockstow/scenario/detail/stepper.hpp>
 
 namespace lockstow::cli::rules {
 
-/// Writes what runs on a stage as the lines of a scenario, each command with its outcome.
+/// Writes what runs on a stepper as the lines of a scenario, each command with its outcome.
 class ScenarioWriter final : public scenario::Watcher {
 public:
     /// Adds a line after the frames so far.
     void add(const std::string& line);
-    /// Once the stage has finished.
+    /// Once the stepper has finished.
     [[nodiscard]] const std::string& lines() const { return lines_; }
     [[nodiscard]] std::size_t commands() const { return commands_; }
 
-    void before(scenario::Stage& stage, const LoggedCommand& step) override;
-    void after(scenario::Stage& stage, const LoggedCommand& step, const Outcome& outcome) override;
-    void frame_ended(scenario::Stage& stage) override;
-    void ended(scenario::Stage& /*stage*/) override { write_waits(); }
+    void before(scenario::Stepper& stepper, const LoggedCommand& step) override;
+    void after(scenario::Stepper& stepper, const LoggedCommand& step, const Outcome& outcome) override;
+    void frame_ended(scenario::Stepper& stepper) override;
+    void ended(scenario::Stepper& /*stepper*/) override { write_waits(); }
 
 private:
     void write_waits();
@@ -29,7 +29,7 @@ private:
 
 /// A scenario of one case, with all that it needs to run.
 struct ScenarioFiles {
-    scenario::StageSetup setup;
+    scenario::StepperSetup setup;
     std::string case_name;
     std::string lines;
 

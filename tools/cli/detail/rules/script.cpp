@@ -5,13 +5,14 @@
 namespace lockstow::cli::rules {
 namespace {
 
-std::vector<Cue>::const_iterator first_cue_from(const std::vector<Cue>& cues, Frame frame) {
-    return std::partition_point(cues.begin(), cues.end(), [&](const Cue& cue) { return cue.frame < frame; });
+std::vector<ScriptEntry>::const_iterator first_entry_from(const std::vector<ScriptEntry>& entries, Frame frame) {
+    return std::partition_point(entries.begin(), entries.end(),
+                                [&](const ScriptEntry& entry) { return entry.frame < frame; });
 }
 
 }  // namespace
 
-void Cue::ran(const World& world, const Outcome& result) {
+void ScriptEntry::ran(const World& world, const Outcome& result) {
     outcome = result;
     stacks.clear();
     for (const Event event : world.latest_events()) {
@@ -19,21 +20,21 @@ void Cue::ran(const World& world, const Outcome& result) {
     }
 }
 
-void ScriptTaker::after(scenario::Stage& stage, const LoggedCommand& step, const Outcome& outcome) {
+void ScriptRecorder::after(scenario::Stepper& stepper, const LoggedCommand& step, const Outcome& outcome) {
     if (step.command || !step.answers.empty())
-        script_.cues.emplace_back(Cue{script_.end, step}).ran(stage.world(), outcome);
+        script_.entries.emplace_back(ScriptEntry{script_.end, step}).ran(stepper.world(), outcome);
 }
 
-void Script::play(scenario::Stage& stage, Frame until) const {
-    Frame frame = stage.world().frame();
-    for (auto cue = first_cue_from(cues, frame); frame < until; ++frame) {
-        for (; cue != cues.end() && cue->frame == frame; ++cue) stage.run(cue->step);
-        stage.end_frame();
+void Script::play(scenario::Stepper& stepper, Frame until) const {
+    Frame frame = stepper.world().frame();
+    for (auto entry = first_entry_from(entries, frame); frame < until; ++frame) {
+        for (; entry != entries.end() && entry->frame == frame; ++entry) stepper.run(entry->step);
+        stepper.end_frame();
     }
 }
 
 void Script::cut(Frame from) {
-    cues.erase(first_cue_from(cues, from), cues.end());
+    entries.erase(first_entry_from(entries, from), entries.end());
     end = from;
 }
 

@@ -1,10 +1,11 @@
 #pragma once
 
-#include <lockstow/scenario/detail/stage.hpp>
+#include <lockstow/scenario/detail/stepper.hpp>
 
 namespace lockstow::cli::rules {
 
-struct Cue {
+/// One step of a script, with its frame and what it did.
+struct ScriptEntry {
     Frame frame;
     LoggedCommand step;
     Outcome outcome;              ///< as it last ran
@@ -16,28 +17,28 @@ struct Cue {
 
 /// A stretch of play, held in memory so that it can be edited and run again. Its setup is known to open.
 struct Script {
-    scenario::StageSetup setup;
+    scenario::StepperSetup setup;
     Frame first;
     Frame end;  ///< one past its last frame
-    std::vector<Cue> cues;
+    std::vector<ScriptEntry> entries;
 
-    [[nodiscard]] std::unique_ptr<scenario::Stage> open_stage() const {
-        return std::move(*scenario::Stage::open(setup));
+    [[nodiscard]] std::unique_ptr<scenario::Stepper> open_stepper() const {
+        return std::move(*scenario::Stepper::open(setup));
     }
-    /// Runs `stage` on to just before frame `until`.
-    void play(scenario::Stage& stage, Frame until) const;
+    /// Runs `stepper` on to just before frame `until`.
+    void play(scenario::Stepper& stepper, Frame until) const;
     /// Leaves out frame `from` and all after it.
     void cut(Frame from);
 };
 
-/// Writes what runs on a stage into a script, which must outlive it.
-class ScriptTaker final : public scenario::Watcher {
+/// Writes what runs on a stepper into a script, which must outlive it.
+class ScriptRecorder final : public scenario::Watcher {
 public:
-    explicit ScriptTaker(Script& script) : script_(script) {}
+    explicit ScriptRecorder(Script& script) : script_(script) {}
 
-    void began(scenario::Stage& stage) override { script_.first = script_.end = stage.world().frame(); }
-    void after(scenario::Stage& stage, const LoggedCommand& step, const Outcome& outcome) override;
-    void frame_ended(scenario::Stage& stage) override { script_.end = stage.world().frame(); }
+    void began(scenario::Stepper& stepper) override { script_.first = script_.end = stepper.world().frame(); }
+    void after(scenario::Stepper& stepper, const LoggedCommand& step, const Outcome& outcome) override;
+    void frame_ended(scenario::Stepper& stepper) override { script_.end = stepper.world().frame(); }
 
 private:
     Script& script_;

@@ -1,4 +1,4 @@
-#include <lockstow/cli/detail/rules/restage.hpp>
+#include <lockstow/cli/detail/rules/rerun.hpp>
 #include <lockstow/cli/detail/rules/shrink.hpp>
 
 #include <algorithm>
@@ -8,10 +8,11 @@ namespace lockstow::cli::rules {
 namespace {
 
 /// Passes that try every pair of commands are worth their cost only up to here.
-constexpr std::size_t few_cues = 40;
+constexpr std::size_t few_entries = 40;
 
-std::uint64_t work_of(const Script& script, const std::vector<Cue>& cues, Frame end) {
-    return cues.size() + (end - script.first) / 16 + (script.setup.snapshot ? script.setup.snapshot->size() / 256 : 0);
+std::uint64_t work_of(const Script& script, const std::vector<ScriptEntry>& entries, Frame end) {
+    return entries.size() + (end - script.first) / 16 +
+           (script.setup.snapshot ? script.setup.snapshot->size() / 256 : 0);
 }
 
 class Shrinker {
@@ -20,73 +21,74 @@ public:
         : best_(std::move(script)),
           fault_(fault),
           progress_(progress),
-          first_size_(best_.cues.size()),
+          first_size_(best_.entries.size()),
           work_left_(work) {}
 
     Shrunk shrink() {
         best_.cut(fault_.shown_by(best_).value_or(best_.end));
         name_actors();
-        attempt(best_.cues, best_.end, issue_as_usual);
+        attempt(best_.entries, best_.end, issue_as_usual);
         while (true) {
-            const std::size_t size = best_.cues.size();
-            attempt(best_.cues, best_.end, name_stacks_sturdily);
+            const std::size_t size = best_.entries.size();
+            attempt(best_.entries, best_.end, name_stacks_sturdily);
             drop_actors();
             close_all_gaps();
             drop_runs();
-            if (best_.cues.size() <= few_cues) polish();
-            if (best_.cues.size() == size) break;
+            if (best_.entries.size() <= few_entries) polish();
+            if (best_.entries.size() == size) break;
         }
         const bool minimal = work_left_ != 0;
         // Even a search that was cut short gives a script that reads well.
         work_left_ = UINT64_MAX;
-        attempt(best_.cues, best_.end, issue_as_usual);
-        attempt(best_.cues, best_.end, name_stacks_readably);
+        attempt(best_.entries, best_.end, issue_as_usual);
+        attempt(best_.entries, best_.end, name_stacks_readably);
         return {std::move(best_), minimal};
     }
 
 private:
-    /// Takes these cues if they still show the fault.
-    bool attempt(const std::vector<Cue>& cues, Frame end, Rewording reword = nullptr) {
+    /// Takes these entries if they still show the fault.
+    bool attempt(const std::vector<ScriptEntry>& entries, Frame end, EntryEdit edit_entry = nullptr) {
         if (work_left_ == 0) return false;
-        work_left_ -= std::min(work_left_, work_of(best_, cues, end));
-        Script trial = restage(best_, cues, end, reword);
+        work_left_ -= std::min(work_left_, work_of(best_, entries, end));
+        Script trial = rerun(best_, entries, end, edit_entry);
         const std::optional<Frame> needed = fault_.shown_by(trial);
         if (!needed) return false;
         trial.cut(*needed);
         best_ = std::move(trial);
-        if (progress_) progress_(first_size_ - best_.cues.size(), first_size_);
+        if (progress_) progress_(first_size_ - best_.entries.size(), first_size_);
         return true;
     }
 
-    bool keep_if(const std::function<bool(const Cue&, std::size_t index)>& keeps) {
+    bool keep_if(const std::function<bool(const ScriptEntry&, std::size_t index)>& keeps) {
         if (work_left_ == 0) return false;
-        std::vector<Cue> kept;
-        for (std::size_t index = 0; index < best_.cues.size(); ++index) {
-            if (keeps(best_.cues[index], index)) kept.push_back(best_.cues[index]);
+        std::vector<ScriptEntry> kept;
+        for (std::size_t index = 0; index < best_.entries.size(); ++index) {
+            if (keeps(best_.entries[index], index)) kept.push_back(best_.entries[index]);
         }
-        return kept.size() < best_.cues.size() && attempt(kept, best_.end);
+        return kept.size() < best_.entries.size() && attempt(kept, best_.end);
     }
 
     bool drop_run(std::size_t from, std::size_t size) {
-        return keep_if([&](const Cue& /*cue*/, std::size_t index) { return index < from || index >= from + size; });
+        return keep_if(
+            [&](const ScriptEntry& /*entry*/, std::size_t index) { return index < from || index >= from + size; });
     }
 
     /// An expectation that says `actor7` must go on meaning that actor when its id changes.
     void name_actors() {
-        for (Cue& cue : best_.cues) {
-            auto* spawn = cue.outcome.actor ? std::get_if<Spawn>(&*cue.step.command) : nullptr;
+        for (ScriptEntry& entry : best_.entries) {
+            auto* spawn = entry.outcome.actor ? std::get_if<Spawn>(&*entry.step.command) : nullptr;
             if (spawn != nullptr && !text::is_plain_word(spawn->name))
-                spawn->name = "actor" + std::to_string(cue.outcome.actor.value);
+                spawn->name = "actor" + std::to_string(entry.outcome.actor.value);
         }
     }
 
-    static ActorId subject(const Cue& cue) {
-        return cue.outcome.actor || !cue.step.command ? cue.outcome.actor : actor_of(*cue.step.command);
+    static ActorId subject(const ScriptEntry& entry) {
+        return entry.outcome.actor || !entry.step.command ? entry.outcome.actor : actor_of(*entry.step.command);
     }
 
     [[nodiscard]] std::vector<ActorId> subjects() const {
         std::set<ActorId> actors;
-        for (const Cue& cue : best_.cues) actors.insert(subject(cue));
+        for (const ScriptEntry& entry : best_.entries) actors.insert(subject(entry));
         return {actors.begin(), actors.end()};
     }
 
@@ -109,36 +111,36 @@ private:
         halve([&] { return subjects().size(); },
               [&](std::size_t from, std::size_t size) {
                   const std::vector<ActorId> actors = subjects();
-                  return keep_if([&](const Cue& cue, std::size_t /*index*/) {
-                      return subject(cue) < actors[from] || subject(cue) > actors[from + size - 1];
+                  return keep_if([&](const ScriptEntry& entry, std::size_t /*index*/) {
+                      return subject(entry) < actors[from] || subject(entry) > actors[from + size - 1];
                   });
               });
     }
 
     void drop_runs() {
         // Spawns stay at first: without its spawn, every later command of an actor goes too.
-        halve([&] { return best_.cues.size(); },
+        halve([&] { return best_.entries.size(); },
               [&](std::size_t from, std::size_t size) {
-                  return keep_if([&](const Cue& cue, std::size_t index) {
-                      return index < from || index >= from + size || (size > 1 && cue.outcome.actor);
+                  return keep_if([&](const ScriptEntry& entry, std::size_t index) {
+                      return index < from || index >= from + size || (size > 1 && entry.outcome.actor);
                   });
               });
     }
 
-    /// Shortens the idle frames before each cue, and before the last frame, to what `shortened` gives.
+    /// Shortens the idle frames before each entry, and before the last frame, to what `shortened` gives.
     bool close_gaps(const std::function<std::uint32_t(std::size_t index, std::uint32_t idle)>& shortened) {
-        std::vector<Cue> cues = best_.cues;
-        cues.push_back({best_.end - 1});
+        std::vector<ScriptEntry> entries = best_.entries;
+        entries.push_back({best_.end - 1});
         Frame next_free = best_.first;
         std::uint32_t saved = 0;
-        for (std::size_t index = 0; index < cues.size() && best_.end > best_.first; ++index) {
-            const Frame frame = cues[index].frame;
+        for (std::size_t index = 0; index < entries.size() && best_.end > best_.first; ++index) {
+            const Frame frame = entries[index].frame;
             if (frame > next_free) saved += (frame - next_free) - shortened(index, frame - next_free);
             next_free = frame + 1;
-            cues[index].frame = frame - saved;
+            entries[index].frame = frame - saved;
         }
-        cues.pop_back();
-        return saved > 0 && attempt(cues, best_.end - saved);
+        entries.pop_back();
+        return saved > 0 && attempt(entries, best_.end - saved);
     }
 
     void close_all_gaps() {
@@ -147,24 +149,24 @@ private:
         }
     }
 
-    /// Lowers a count or a duration of one cue by `by`, and drops the cue at `dropped` if there is one.
+    /// Lowers a count or a duration of one entry by `by`, and drops the entry at `dropped` if there is one.
     bool lower_number(std::size_t index, std::uint32_t by, std::size_t dropped = SIZE_MAX) {
-        std::vector<Cue> cues = best_.cues;
+        std::vector<ScriptEntry> entries = best_.entries;
         bool lowered = false;
         const auto lower = [&](std::uint32_t& number) {
             lowered = number > by;
             if (lowered) number -= by;
         };
-        if (index < cues.size()) for_each_field<std::uint32_t>(cues[index], lower);
-        if (dropped < cues.size()) cues.erase(cues.begin() + static_cast<std::ptrdiff_t>(dropped));
-        return lowered && attempt(cues, best_.end);
+        if (index < entries.size()) for_each_field<std::uint32_t>(entries[index], lower);
+        if (dropped < entries.size()) entries.erase(entries.begin() + static_cast<std::ptrdiff_t>(dropped));
+        return lowered && attempt(entries, best_.end);
     }
 
-    /// Tries each field of one cue at its default value.
+    /// Tries each field of one entry at its default value.
     void clear_fields(std::size_t index) {
-        for (std::size_t field = 0; index < best_.cues.size() && best_.cues[index].step.command; ++field) {
-            std::vector<Cue> cues = best_.cues;
-            Command& command = *cues[index].step.command;
+        for (std::size_t field = 0; index < best_.entries.size() && best_.entries[index].step.command; ++field) {
+            std::vector<ScriptEntry> entries = best_.entries;
+            Command& command = *entries[index].step.command;
             Command blank = text::blank_command(command.index());
             const text::CommandFields fields(command);
             const text::CommandFields defaults(blank);
@@ -172,15 +174,15 @@ private:
             if (fields.all()[field].name == "name") continue;
             std::visit([&]<class T>(T* value) { *value = *std::get<T*>(defaults.all()[field].pointer); },
                        fields.all()[field].pointer);
-            attempt(cues, best_.end);
+            attempt(entries, best_.end);
         }
     }
 
     /// What the halving misses: commands that cancel each other out, and numbers and waits that are too large.
     void polish() {
-        for (std::size_t first = 0; first < best_.cues.size(); ++first) {
-            for (std::size_t second = first + 1; second < best_.cues.size(); ++second) {
-                const auto is_neither = [&](const Cue& /*cue*/, std::size_t index) {
+        for (std::size_t first = 0; first < best_.entries.size(); ++first) {
+            for (std::size_t second = first + 1; second < best_.entries.size(); ++second) {
+                const auto is_neither = [&](const ScriptEntry& /*entry*/, std::size_t index) {
                     return index != first && index != second;
                 };
                 const bool shrank =
@@ -188,7 +190,7 @@ private:
                 if (shrank) second = first;
             }
         }
-        for (std::size_t index = 0; index <= best_.cues.size(); ++index) {
+        for (std::size_t index = 0; index <= best_.entries.size(); ++index) {
             clear_fields(index);
             for (std::uint32_t by = 1U << 31U; by > 0; by /= 2) {
                 lower_number(index, by);
@@ -207,7 +209,7 @@ private:
 
 }  // namespace
 
-std::uint64_t usual_work(const Script& script) { return 40'000'000 + 50 * work_of(script, script.cues, script.end); }
+std::uint64_t usual_work(const Script& script) { return 40'000'000 + 50 * work_of(script, script.entries, script.end); }
 
 Shrunk shrink(Script script, Fault& fault, std::uint64_t work, const ProgressCallback& progress) {
     return Shrinker(std::move(script), fault, work, progress).shrink();

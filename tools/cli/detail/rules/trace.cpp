@@ -25,9 +25,9 @@ Result<Report> trace_recording(const Call& call) {
             call.wants_json() ? static_cast<void>(steps.add(to_json(step))) : call.print(step.print());
         },
         filter);
-    track.stage().watch(tracer);
+    track.stepper().watch(tracer);
     if (const Status played = track.play(stretch->end, CommandTrack::Resync::follow); !played) return played.error();
-    if (const Status known = tracer.check_actor(track.stage()); !known) return known.error().in("--actor");
+    if (const Status known = tracer.check_actor(track.stepper()); !known) return known.error().in("--actor");
 
     const std::optional<Frame> divergence = track.divergence();
     Report report{Exit::ok, (any ? "" : "Nothing happened that matches.\n") + track.divergence_note()};

@@ -12,7 +12,9 @@ Result<Stretch> open_stretch(const Call& call, std::string_view last_option, std
     Frame end = replay->end_frame();
     if (call.has(last_option)) {
         const Frame last{call.number<std::uint32_t>(last_option)};
-        if (last < from) return Error{fmt::format("{} {} is before frame {}", last_option, last.value, from.value)};
+        if (last < from)
+            return Error{fmt::format("{} {} is before frame {}", last_option, last.value, from.value),
+                         ErrorCode::bad_argument};
         end = std::min(end, last + 1);
     }
     std::optional<std::string> content;

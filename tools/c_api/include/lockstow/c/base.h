@@ -60,3 +60,10 @@ LOCKSTOW_API const char* lockstow_error(void);
 LOCKSTOW_API const char* lockstow_version(void);
 /// Whether this build, on this machine, gives the hashes that every other platform does.
 LOCKSTOW_API LockstowStatus lockstow_check_platform(void);
+
+/// Hears of a failed assertion, which is a bug in Lockstow. The strings last until it returns.
+typedef void (*LockstowAssertionHandler)(const char* message, const char* file, int line);
+/// Sets the function that hears of a failed assertion in any thread, to write a log or a crash report. Call it at
+/// start-up. The program aborts when the handler returns. Null restores the default, which prints to standard error.
+/// Gives the earlier handler, or null for the default.
+LOCKSTOW_API LockstowAssertionHandler lockstow_set_assertion_handler(LockstowAssertionHandler handler);

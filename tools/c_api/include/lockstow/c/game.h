@@ -10,6 +10,7 @@ typedef struct LockstowContent LockstowContent;
 typedef struct LockstowWriter LockstowWriter;
 typedef struct LockstowVisitor LockstowVisitor;
 
+/// Parses and checks TOML, from memory or from a file. Do it once, before making games, and free the result.
 LOCKSTOW_API LockstowStatus lockstow_content_parse(const char* toml, size_t size, LockstowContent** content);
 LOCKSTOW_API LockstowStatus lockstow_content_read(const char* path, LockstowContent** content);
 /// Games keep the content that they were made with, so it may be freed at any time.
@@ -67,7 +68,9 @@ typedef struct LockstowGameType {
     void (*random_input)(void* context, uint32_t player, uint64_t random, LockstowWriter* out);
 } LockstowGameType;
 
+/// From `save`, `predict` or `random_input`: appends a copy of some bytes to the answer.
 LOCKSTOW_API LockstowStatus lockstow_write(LockstowWriter* out, const void* data, size_t size);
+/// From `visit`: these three report one field each, under a path such as "ball.x".
 LOCKSTOW_API LockstowStatus lockstow_visit_int(LockstowVisitor* visitor, const char* path, int64_t value);
 LOCKSTOW_API LockstowStatus lockstow_visit_fixed(LockstowVisitor* visitor, const char* path, LockstowFixed value);
 LOCKSTOW_API LockstowStatus lockstow_visit_text(LockstowVisitor* visitor, const char* path, const char* value);
@@ -86,6 +89,7 @@ LOCKSTOW_API LockstowStatus lockstow_advance(LockstowGame* game, const LockstowI
                                              uint64_t* hash);
 /// The frame being run, or between frames the next one.
 LOCKSTOW_API LockstowStatus lockstow_frame(LockstowGame* game, uint32_t* frame);
+/// The hash of the whole state. Compare it between frames to see whether two games agree.
 LOCKSTOW_API LockstowStatus lockstow_hash(LockstowGame* game, uint64_t* hash);
 /// How many frames can be rewound: 16 by default, and from 1 to 2^20.
 LOCKSTOW_API LockstowStatus lockstow_keep_history(LockstowGame* game, uint32_t frames);
@@ -96,6 +100,7 @@ LOCKSTOW_API LockstowStatus lockstow_emit(LockstowGame* game, uint32_t type, con
 
 // Snapshots
 
+/// Between frames: writes a snapshot of the whole state, for `lockstow_load` or `lockstow_restore`.
 LOCKSTOW_API LockstowStatus lockstow_save(LockstowGame* game, void* buffer, size_t capacity, size_t* size);
 /// Loads and checks a snapshot from a file or a peer. On an error nothing changes.
 LOCKSTOW_API LockstowStatus lockstow_load(LockstowGame* game, const void* data, size_t size);

@@ -15,6 +15,7 @@ LOCKSTOW_API LockstowStatus lockstow_name(LockstowGame* game, const char* domain
                                           size_t capacity, size_t* size);
 
 // Refusals and kinds of event have numbers from 0. Past the last, these give null; for an unknown name, -1.
+/// The text from these calls is constant, and is never freed.
 LOCKSTOW_API const char* lockstow_refusal_name(uint32_t refusal);
 /// A sentence fit for a player.
 LOCKSTOW_API const char* lockstow_refusal_sentence(uint32_t refusal);
@@ -49,7 +50,7 @@ typedef struct LockstowPreview {
     LockstowStep steps[16];  ///< of the reach that the command would begin
 } LockstowPreview;
 
-/// `outcome` may be null.
+/// Runs a command now, for a player or for LOCKSTOW_NOBODY. `outcome` may be null.
 LOCKSTOW_API LockstowStatus lockstow_apply(LockstowGame* game, uint32_t player, const char* command,
                                            LockstowOutcome* outcome);
 LOCKSTOW_API LockstowStatus lockstow_apply_bytes(LockstowGame* game, uint32_t player, const void* data, size_t size,
@@ -64,6 +65,7 @@ LOCKSTOW_API LockstowStatus lockstow_preview_bytes(LockstowGame* game, uint32_t 
 /// Text to wire bytes. Commands joined end to end are a player's input.
 LOCKSTOW_API LockstowStatus lockstow_encode_command(LockstowGame* game, const char* command, void* buffer,
                                                     size_t capacity, size_t* size);
+/// Wire bytes to text, for a log.
 LOCKSTOW_API LockstowStatus lockstow_print_command(LockstowGame* game, const void* data, size_t data_size, char* text,
                                                    size_t capacity, size_t* size);
 
@@ -78,7 +80,7 @@ typedef struct LockstowPredicates {
     LockstowFixed (*search_radius)(void* context, uint32_t actor);
 } LockstowPredicates;
 
-/// Null removes them.
+/// Sets the callbacks that later commands ask; null removes them. Their context must live for as long as they are set.
 LOCKSTOW_API LockstowStatus lockstow_set_predicates(LockstowGame* game, const LockstowPredicates* predicates);
 
 // Events
@@ -94,6 +96,7 @@ typedef struct LockstowEvent {
 
 /// The events of the frame being run, or between frames of the last one.
 LOCKSTOW_API LockstowStatus lockstow_events(LockstowGame* game, LockstowEvent* events, size_t capacity, size_t* size);
+/// An event as one line of text, for a log.
 LOCKSTOW_API LockstowStatus lockstow_print_event(LockstowGame* game, const LockstowEvent* event, char* text,
                                                  size_t capacity, size_t* size);
 
@@ -156,25 +159,37 @@ typedef struct LockstowSpawner {
     LockstowVec2 position;
 } LockstowSpawner;
 
+/// The id of every actor.
 LOCKSTOW_API LockstowStatus lockstow_actors(LockstowGame* game, uint32_t* actors, size_t capacity, size_t* size);
+/// An actor's owner, position and what it is busy with.
 LOCKSTOW_API LockstowStatus lockstow_actor(LockstowGame* game, uint32_t actor, LockstowActor* view);
+/// The name given to `spawn`.
 LOCKSTOW_API LockstowStatus lockstow_actor_name(LockstowGame* game, uint32_t actor, char* text, size_t capacity,
                                                 size_t* size);
+/// Whether the actor or its style has this tag or a child of it.
 LOCKSTOW_API LockstowStatus lockstow_has_tag(LockstowGame* game, uint32_t actor, const char* tag, bool* has);
+/// In the order that the actor's kind lists them.
 LOCKSTOW_API LockstowStatus lockstow_containers(LockstowGame* game, uint32_t actor, LockstowContainer* containers,
                                                 size_t capacity, size_t* size);
+/// All of an actor's stacks, by container and then by position.
 LOCKSTOW_API LockstowStatus lockstow_stacks(LockstowGame* game, uint32_t actor, LockstowStack* stacks, size_t capacity,
                                             size_t* size);
+/// How many of an item the actor has in all of its containers.
 LOCKSTOW_API LockstowStatus lockstow_count(LockstowGame* game, uint32_t actor, uint64_t item, uint64_t* count);
+/// A value, such as durability, that belongs to one stack. LOCKSTOW_NOT_FOUND if it has no such trait.
 LOCKSTOW_API LockstowStatus lockstow_trait(LockstowGame* game, uint32_t stack, const char* trait, LockstowFixed* value);
+/// One entry for each slot, empty or not, for drawing the belt.
 LOCKSTOW_API LockstowStatus lockstow_belt(LockstowGame* game, uint32_t actor, LockstowSlot* slots, size_t capacity,
                                           size_t* size);
 /// The stack in hand that occupies a place. Its id is 0 if there is none.
 LOCKSTOW_API LockstowStatus lockstow_in_place(LockstowGame* game, uint32_t actor, const char* place,
                                               LockstowStack* stack);
+/// What the actor's equipped and drawn stacks let it do.
 LOCKSTOW_API LockstowStatus lockstow_abilities(LockstowGame* game, uint32_t actor, LockstowAbility* abilities,
                                                size_t capacity, size_t* size);
+/// The sum of what those stacks add to a stat.
 LOCKSTOW_API LockstowStatus lockstow_stat(LockstowGame* game, uint32_t actor, const char* stat, LockstowFixed* value);
+/// The models to attach to the actor when drawing it.
 LOCKSTOW_API LockstowStatus lockstow_shown(LockstowGame* game, uint32_t actor, LockstowShown* shown, size_t capacity,
                                            size_t* size);
 /// Bytes for the `load` command, which takes them as hex digits in quotes.
@@ -183,5 +198,6 @@ LOCKSTOW_API LockstowStatus lockstow_save_actor(LockstowGame* game, uint32_t act
 /// What lies within `radius` of `centre`; with a null `centre`, everything.
 LOCKSTOW_API LockstowStatus lockstow_ground(LockstowGame* game, const LockstowVec2* centre, LockstowFixed radius,
                                             LockstowGroundStack* stacks, size_t capacity, size_t* size);
+/// Every spawner, with the frame from which it has an item to give.
 LOCKSTOW_API LockstowStatus lockstow_spawners(LockstowGame* game, LockstowSpawner* spawners, size_t capacity,
                                               size_t* size);

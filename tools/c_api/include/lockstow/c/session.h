@@ -32,6 +32,7 @@ typedef struct LockstowTransportType {
     void (*trust)(void* context, uint64_t peer);
 } LockstowTransportType;
 
+/// Wraps your own networking for `lockstow_session_new`. The callbacks and their context must outlive the transport.
 LOCKSTOW_API LockstowStatus lockstow_transport_new(const LockstowTransportType* type, LockstowTransport** transport);
 /// Fails while a session has it. Over UDP it waits up to a second for the last messages to arrive.
 LOCKSTOW_API LockstowStatus lockstow_transport_free(LockstowTransport* transport);
@@ -46,12 +47,15 @@ typedef struct LockstowUdpSettings {
     const char* token;  ///< this peer's identity, to reclaim its seat after a restart; null for a new one
 } LockstowUdpSettings;
 
+/// Opens a socket to host or join. Pass it to `lockstow_session_new`, and free it after the session.
 LOCKSTOW_API LockstowStatus lockstow_udp_open(const LockstowUdpSettings* settings, LockstowTransport** transport);
 /// The local port.
 LOCKSTOW_API LockstowStatus lockstow_udp_port(LockstowTransport* transport, uint32_t* port);
 /// Blocks until a packet has come or the time is up.
 LOCKSTOW_API LockstowStatus lockstow_udp_wait(LockstowTransport* transport, uint32_t milliseconds);
+/// Writes a new secret for `LockstowUdpSettings::key`. The host makes one and shares it with the players.
 LOCKSTOW_API LockstowStatus lockstow_random_key(char key[33]);
+/// Writes a new identity for `LockstowUdpSettings::token`. Keep it to reclaim a seat after a restart.
 LOCKSTOW_API LockstowStatus lockstow_random_token(char token[65]);
 
 // The session
@@ -67,7 +71,7 @@ typedef struct LockstowSessionSettings {
     uint32_t end_frame;         ///< no frame from this one on is run; may be LOCKSTOW_NONE
     const char* report_folder;  ///< for desync reports; null for none
 
-    // Only the first host's count.
+    // Of these, only the values set on the first host apply.
     uint32_t players_to_start;  ///< LOCKSTOW_NONE waits for all
     uint32_t max_spectators;
     bool relay;          ///< everything goes through the host
@@ -148,6 +152,7 @@ typedef struct LockstowSessionEvent {
     LockstowEvent rules;  ///< if the type is LOCKSTOW_RULES_EVENT
 } LockstowSessionEvent;
 
+/// Fills in the default settings. Call it first, then change what you need.
 LOCKSTOW_API LockstowStatus lockstow_session_defaults(LockstowSessionSettings* settings);
 /// Hosts or joins, as the transport says. The game has run no frame, and from here only the session may change it.
 /// `settings` may be null.
@@ -166,19 +171,25 @@ LOCKSTOW_API LockstowStatus lockstow_session_hold(LockstowSession* session, uint
 LOCKSTOW_API LockstowStatus lockstow_session_submit(LockstowSession* session, uint32_t local, const void* data,
                                                     size_t size, uint32_t* frame);
 
+/// The session's state and counters. Read them after an update.
 LOCKSTOW_API LockstowStatus lockstow_session_info(LockstowSession* session, LockstowSessionInfo* info);
+/// The quality of the connection to each peer, for a network display.
 LOCKSTOW_API LockstowStatus lockstow_session_links(LockstowSession* session, LockstowLink* links, size_t capacity,
                                                    size_t* size);
-/// What the last update brought. The pointers in these last until the next one.
+/// Joins, drops and desyncs from the latest update. Their text is valid until the next one.
 LOCKSTOW_API LockstowStatus lockstow_session_notices(LockstowSession* session, LockstowNotice* notices, size_t capacity,
                                                      size_t* size);
+/// The game's events from the latest update, for sound and effects. Their data is valid until the next one.
 LOCKSTOW_API LockstowStatus lockstow_session_events(LockstowSession* session, LockstowSessionEvent* events,
                                                     size_t capacity, size_t* size);
 
 /// Records confirmed frames until `lockstow_session_leave`.
 LOCKSTOW_API LockstowStatus lockstow_session_record(LockstowSession* session, const char* path);
+/// Changes how many frames pass before this machine's input takes effect.
 LOCKSTOW_API LockstowStatus lockstow_session_set_delay(LockstowSession* session, uint32_t frames);
+/// Pauses or resumes the match for everyone.
 LOCKSTOW_API LockstowStatus lockstow_session_set_paused(LockstowSession* session, bool paused);
+/// Changes the pace of the match for everyone. 100 is normal.
 LOCKSTOW_API LockstowStatus lockstow_session_set_speed(LockstowSession* session, uint32_t percent);
 /// On the host: sends a peer away.
 LOCKSTOW_API LockstowStatus lockstow_session_drop(LockstowSession* session, uint64_t peer);

@@ -1,4 +1,4 @@
-#include <lockstow/scenario/detail/cue.hpp>
+#include <lockstow/scenario/detail/step_text.hpp>
 #include <lockstow/sim/rules/text/command_text.hpp>
 
 namespace lockstow::scenario {

@@ -4,9 +4,10 @@
 
 namespace lockstow::scenario {
 
-/// What a listener can know of one actor. One that is taken once and then follows the actor's events must stay equal
-/// to one taken afresh. Every list but the belt is in order of id.
-struct Picture {
+/// A copy of one actor such as a game's UI would keep: taken once, then updated from events alone. It must stay equal
+/// to a copy taken afresh, which proves that the events tell of every change. Every list but the belt is in order of
+/// id.
+struct ActorMirror {
     struct Stack {
         StackId id;
         ItemId item;
@@ -37,11 +38,11 @@ struct Picture {
 
     /// Replaces all of it, and keeps its memory.
     void take(const World& world, ActorId actor);
-    /// False if the event cannot follow from the picture, as when it adds a stack that is there already.
+    /// False if the event cannot follow from the mirror, as when it adds a stack that is there already.
     bool follow(const Event& event);
 
     /// The first part in which the two differ, such as "the belt"; empty if there is none.
-    [[nodiscard]] std::string_view difference(const Picture& other) const;
+    [[nodiscard]] std::string_view difference(const ActorMirror& other) const;
     /// Which of the abilities, stats and attachments that `world` reports are not those of the stacks that are equipped
     /// and drawn here; empty if all are.
     [[nodiscard]] std::string wrong_grant(const World& world, ActorId actor) const;

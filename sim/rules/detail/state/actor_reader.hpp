@@ -4,10 +4,12 @@
 
 namespace lockstow::rules {
 
-/// Reads one actor and what it has.
-class Holdings {
+/// Reads one actor with its containers, stacks and belt. It looks the actor's rows and content up once, so that a rule
+/// can ask many questions cheaply. It points into the tables: it and the stacks that it gives are valid until rows are
+/// added or removed. `ActorEditor` adds writing, and keeps itself valid.
+class ActorReader {
 public:
-    Holdings(const State& state, ActorId id, const ActorRow& row)
+    ActorReader(const State& state, ActorId id, const ActorRow& row)
         : state_(&state), id_(id), row_(&row), kind_(&state.catalogue.kinds[row.kind]), stacks_(state.stacks.of(id)) {
         read_belt();
     }
@@ -55,6 +57,7 @@ public:
         LOCKSTOW_ASSERT(stack != nullptr);
         return *stack;
     }
+    /// The stack that a command names, or null.
     [[nodiscard]] const Stack* resolve(const StackRef& stack) const;
     /// Nothing for a position outside the container.
     [[nodiscard]] std::optional<Location> location_of(ContainerIndex index, const Address& address) const;
@@ -88,10 +91,12 @@ public:
     [[nodiscard]] std::uint32_t belt_limit(const Item& item) const {
         return item.spec->belt_limit.value_or(belt_ != nullptr ? belt_->spec->max_copies : 0);
     }
+    /// Whether the stack's belt slot is shown as in use.
     [[nodiscard]] bool lit(const StackRow& stack) const {
         return stack.drawn != 0 && stack.on_belt() && state_->catalogue.items[stack.item].role != Role::worn;
     }
 
+    /// A bit for each place, such as a hand, that the stack occupies. 0 unless it is drawn.
     [[nodiscard]] std::uint64_t places_of(const Stack& stack) const {
         return stack->drawn != 0 ? item_of(stack).grip(stack->alt_places).places : 0;
     }
@@ -117,7 +122,7 @@ private:
 };
 
 /// Nothing if there is no such actor.
-std::optional<Holdings> holdings_of(const State& state, ActorId actor);
+std::optional<ActorReader> reader_of(const State& state, ActorId actor);
 
 /// The cells that a stack covers.
 struct Footprint {

@@ -6,40 +6,42 @@
 /// Runs the rules one command at a time: for scenarios, and for the tools that trace, export and shrink recordings.
 namespace lockstow::scenario {
 
-struct StageSetup {
+struct StepperSetup {
     ContentPtr content;
     WorldSettings settings;
     std::shared_ptr<const Bytes> snapshot;  ///< the starting state, unless that is an empty world
 };
 
-class Stage;
+class Stepper;
 
-/// Hears of all that happens on a stage. A step is a command, or without one a frame's timers.
+/// Hears of all that a stepper runs. A step is a command, or without one a frame's timers.
 class Watcher {
 public:
     virtual ~Watcher() = default;
 
-    /// The stage has begun to be watched, or has loaded another state.
-    virtual void began(Stage& /*stage*/) {}
-    virtual void before(Stage& /*stage*/, const LoggedCommand& /*step*/) {}
-    virtual void after(Stage& /*stage*/, const LoggedCommand& /*step*/, const Outcome& /*outcome*/) {}
-    virtual void frame_ended(Stage& /*stage*/) {}
+    /// The stepper has begun to be watched, or has loaded another state.
+    virtual void began(Stepper& /*stepper*/) {}
+    virtual void before(Stepper& /*stepper*/, const LoggedCommand& /*step*/) {}
+    virtual void after(Stepper& /*stepper*/, const LoggedCommand& /*step*/, const Outcome& /*outcome*/) {}
+    virtual void frame_ended(Stepper& /*stepper*/) {}
     /// Nothing more will run.
-    virtual void ended(Stage& /*stage*/) {}
+    virtual void ended(Stepper& /*stepper*/) {}
 };
 
-/// A scripted `RulesGame`. After each frame, the store's `latest_logs().commands` is the input that replays it.
-class Stage {
+/// Runs a scripted `RulesGame` one command at a time, and tells its watchers before and after each. Scenarios and the
+/// tools that trace, export and shrink recordings all run on one, and differ in their watchers. After each frame, the
+/// store's `latest_logs().commands` is the input that replays it.
+class Stepper {
 public:
-    static Result<std::unique_ptr<Stage>> open(const StageSetup& setup);
+    static Result<std::unique_ptr<Stepper>> open(const StepperSetup& setup);
 
     /// An empty world, whatever snapshot the setup has.
-    explicit Stage(const StageSetup& setup);
+    explicit Stepper(const StepperSetup& setup);
 
     World& world() { return game_.world(); }
     Game& game() { return game_; }
     text::Vocabulary& words() { return *words_; }
-    /// What a recording of this stage is made from.
+    /// What a recording of this stepper is made from.
     [[nodiscard]] MatchSetup match_setup() const;
     [[nodiscard]] bool has_loaded() const { return has_loaded_; }
 

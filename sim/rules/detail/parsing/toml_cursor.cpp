@@ -1,4 +1,4 @@
-#include <lockstow/sim/rules/detail/parsing/field.hpp>
+#include <lockstow/sim/rules/detail/parsing/toml_cursor.hpp>
 #include <lockstow/sim/rules/detail/text/words.hpp>
 
 #include <algorithm>
@@ -13,79 +13,79 @@ void add_message(std::vector<std::string>& messages, std::string message) {
     messages.push_back(messages.size() < max_messages ? std::move(message) : "and more");
 }
 
-std::string described(const Node& node) {
+std::string described(const TomlNode& node) {
     switch (node.kind) {
-        case Node::Kind::text: return text::mention(node.text);
-        case Node::Kind::list: return "a list";
-        case Node::Kind::table: return "a table";
-        case Node::Kind::date: return "a date or time";
+        case TomlNode::Kind::text: return text::mention(node.text);
+        case TomlNode::Kind::list: return "a list";
+        case TomlNode::Kind::table: return "a table";
+        case TomlNode::Kind::date: return "a date or time";
         default: return node.text;
     }
 }
 
 }  // namespace
 
-void Field::write(Node::Kind kind, std::string text) const {
+void TomlCursor::write(TomlNode::Kind kind, std::string text) const {
     out_->kind = kind;
     out_->text = std::move(text);
 }
 
-Field Field::add(std::string_view key) const {
-    Node& node = out_->children.emplace_back();
+TomlCursor TomlCursor::add(std::string_view key) const {
+    TomlNode& node = out_->children.emplace_back();
     node.key = key;
-    return Field(node);
+    return TomlCursor(node);
 }
 
-Field Field::child(const Node& node) const {
-    if (in_->kind == Node::Kind::list) return {*reading_, node, path_};
+TomlCursor TomlCursor::child(const TomlNode& node) const {
+    if (in_->kind == TomlNode::Kind::list) return {*reading_, node, path_};
     const std::string key = text::is_plain_word(node.key) && node.key.size() < 80 ? node.key : text::mention(node.key);
     return {*reading_, node, path_.empty() ? key : path_ + '.' + key};
 }
 
-Field Field::at(std::string_view key) const {
-    const Node* node = in_->find(key);
+TomlCursor TomlCursor::at(std::string_view key) const {
+    const TomlNode* node = in_->find(key);
     return node != nullptr ? child(*node) : *this;
 }
 
-bool Field::expect(Node::Kind kind, std::string_view expected) const {
+bool TomlCursor::expect(TomlNode::Kind kind, std::string_view expected) const {
     if (in_->kind != kind) error("expected " + std::string(expected) + ", not " + described(*in_));
     return in_->kind == kind;
 }
 
-std::string Field::message(const std::string& cause) const {
+std::string TomlCursor::message(const std::string& cause) const {
     return place_of(reading_->texts[in_->layer], in_->line) + ": " + (path_.empty() ? "" : path_ + ": ") + cause;
 }
 
-void Field::error(const std::string& cause) const { add_message(reading_->report.errors, message(cause)); }
-void Field::warn(const std::string& cause) const { add_message(reading_->report.warnings, message(cause)); }
-bool Field::errors_full() const { return reading_->report.errors.size() > max_messages; }
-bool Field::warnings_full() const { return reading_->report.warnings.size() > max_messages; }
+void TomlCursor::error(const std::string& cause) const { add_message(reading_->report.errors, message(cause)); }
+void TomlCursor::warn(const std::string& cause) const { add_message(reading_->report.warnings, message(cause)); }
+bool TomlCursor::errors_full() const { return reading_->report.errors.size() > max_messages; }
+bool TomlCursor::warnings_full() const { return reading_->report.warnings.size() > max_messages; }
 
-void Field::check_defined(std::string_view section, const std::string& name) const {
+void TomlCursor::check_defined(std::string_view section, const std::string& name) const {
     const auto [entry, is_new] = reading_->defined.try_emplace(std::string(section));
     std::unordered_set<std::string_view>& names = entry->second;
-    if (const Node* table = is_new ? reading_->root.find(section) : nullptr) {
-        for (const Node& definition : table->children) names.insert(definition.key);
+    if (const TomlNode* table = is_new ? reading_->root.find(section) : nullptr) {
+        for (const TomlNode& definition : table->children) names.insert(definition.key);
     }
     if (!names.contains(name) && !errors_full()) error(text::unknown_name(section, name, {names.begin(), names.end()}));
 }
 
-void Field::claim_id(std::string_view domain, std::uint64_t id, std::string_view name) const {
+void TomlCursor::claim_id(std::string_view domain, std::uint64_t id, std::string_view name) const {
     const std::string& holder = reading_->ids[domain].try_emplace(id, name).first->second;
     if (holder == name) return;
     error(text::mention(name) + " and " + text::mention(holder) + " happen to have the same id; rename one of them");
 }
 
-std::optional<Field> Keys::open(std::string_view key) {
+std::optional<TomlCursor> Keys::open(std::string_view key) {
     if (!table_.reading()) return table_.add(key);
     known_.push_back(key);
-    const Node* node = table_.in().find(key);
+    const TomlNode* node = table_.in().find(key);
     if (node == nullptr) return std::nullopt;
     return table_.child(*node);
 }
 
 void Keys::reject_unknown() const {
-    for (const Node& node : table_.in().children) {
+    for (const TomlNode& node : table_.in().children) {
         if (table_.errors_full()) return;
         if (std::find(known_.begin(), known_.end(), node.key) == known_.end()) {
             table_.child(node).error(text::unknown_name("key", node.key, known_));

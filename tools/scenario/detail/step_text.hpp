@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstow/scenario/detail/stage.hpp>
+#include <lockstow/scenario/detail/stepper.hpp>
 
 // A command as a line of a scenario has it, with what stands before and after.
 

@@ -1,4 +1,4 @@
-#include <lockstow/scenario/detail/stage.hpp>
+#include <lockstow/scenario/detail/stepper.hpp>
 
 namespace lockstow::scenario {
 namespace {
@@ -7,35 +7,35 @@ RulesSettings scripted_settings(const WorldSettings& settings) { return {true, s
 
 }  // namespace
 
-Result<std::unique_ptr<Stage>> Stage::open(const StageSetup& setup) {
-    auto stage = std::make_unique<Stage>(setup);
-    if (!setup.snapshot) return stage;
-    if (const Status loaded = stage->load(*setup.snapshot); !loaded) return loaded.error();
-    return stage;
+Result<std::unique_ptr<Stepper>> Stepper::open(const StepperSetup& setup) {
+    auto stepper = std::make_unique<Stepper>(setup);
+    if (!setup.snapshot) return stepper;
+    if (const Status loaded = stepper->load(*setup.snapshot); !loaded) return loaded.error();
+    return stepper;
 }
 
-Stage::Stage(const StageSetup& setup)
+Stepper::Stepper(const StepperSetup& setup)
     : content_(setup.content),
       game_(content_, MatchSetup{setup.settings.players, setup.settings.seed}, scripted_settings(setup.settings)),
       words_(game_.world()) {
     game_.store().start();
 }
 
-MatchSetup Stage::match_setup() const {
+MatchSetup Stepper::match_setup() const {
     const WorldSettings settings = game_.world().settings();
     return {settings.players, settings.seed, content_->to_toml(), scripted_settings(settings).to_bytes()};
 }
 
-void Stage::watch(Watcher& watcher) {
+void Stepper::watch(Watcher& watcher) {
     watchers_.push_back(&watcher);
     watcher.began(*this);
 }
 
-void Stage::begin_frame() {
+void Stepper::begin_frame() {
     if (!in_frame_) run(LoggedCommand{});
 }
 
-Outcome Stage::run(const LoggedCommand& step) {
+Outcome Stepper::run(const LoggedCommand& step) {
     if (step.command) begin_frame();
     if (!in_frame_) game_.store().begin_frame();
     in_frame_ = true;
@@ -46,7 +46,7 @@ Outcome Stage::run(const LoggedCommand& step) {
     return outcome;
 }
 
-Outcome Stage::apply(const LoggedCommand& step) {
+Outcome Stepper::apply(const LoggedCommand& step) {
     // A step without answers asks the world's predicates, which a scenario may have set.
     if (!step.answers.empty()) return world().apply_logged(step);
     if (step.command) return step.player ? world().apply(*step.player, *step.command) : world().apply(*step.command);
@@ -54,7 +54,7 @@ Outcome Stage::apply(const LoggedCommand& step) {
     return {};
 }
 
-Hash Stage::end_frame() {
+Hash Stepper::end_frame() {
     begin_frame();
     in_frame_ = false;
     const Hash hash = world().end_frame();
@@ -62,17 +62,18 @@ Hash Stage::end_frame() {
     return hash;
 }
 
-Status Stage::run_frame(ByteSpan commands) {
+Status Stepper::run_frame(ByteSpan commands) {
     LoggedCommand step;
     for (ByteReader in(commands); !in.done();) {
-        if (!read_logged(in, step)) return Error{"a command is damaged, or is from a newer version"};
+        if (!read_logged(in, step))
+            return Error{"a command is damaged, or is from a newer version", ErrorCode::damaged};
         run(step);
     }
     end_frame();
     return {};
 }
 
-Status Stage::load(ByteSpan snapshot) {
+Status Stepper::load(ByteSpan snapshot) {
     if (Status loaded = world().load(snapshot); !loaded) return loaded;
     has_loaded_ = true;
     words_.emplace(world());
@@ -81,7 +82,7 @@ Status Stage::load(ByteSpan snapshot) {
     return {};
 }
 
-void Stage::finish() {
+void Stepper::finish() {
     for (Watcher* watcher : watchers_) watcher->ended(*this);
     watchers_.clear();
 }

@@ -5,29 +5,29 @@
 namespace lockstow::content {
 
 /// A TOML value that keeps its numbers as text and knows where it was written.
-struct Node {
+struct TomlNode {
     enum class Kind : std::uint8_t { absent, flag, whole, decimal, text, list, table, date };
 
     Kind kind = Kind::absent;
     std::string key;  ///< in its table, in lower case
     std::string text;
-    std::vector<Node> children;  ///< in the order written
-    bool braced = false;         ///< a table written as `{ ... }`
-    std::uint32_t layer = 0;     ///< which of the texts it came from
+    std::vector<TomlNode> children;  ///< in the order written
+    bool braced = false;             ///< a table written as `{ ... }`
+    std::uint32_t layer = 0;         ///< which of the texts it came from
     std::uint32_t line = 0;
 
     /// Null if this table has no such key.
-    [[nodiscard]] const Node* find(std::string_view name) const;
+    [[nodiscard]] const TomlNode* find(std::string_view name) const;
     /// Whether the two say the same, wherever they were written.
-    [[nodiscard]] bool same_value(const Node& other) const;
+    [[nodiscard]] bool same_value(const TomlNode& other) const;
 };
 
 /// `file:line`, as messages begin.
 std::string place_of(const ContentText& text, std::uint32_t line);
 
-Result<Node> parse_toml(const ContentText& text, std::uint32_t layer);
+Result<TomlNode> parse_toml(const ContentText& text, std::uint32_t layer);
 /// Tables merge key by key, and any other value replaces the one there.
-Status merge(Node& table, Node edits, const ContentText& edits_text);
-std::string print_toml(const Node& root);
+Status merge(TomlNode& table, TomlNode edits, const ContentText& edits_text);
+std::string print_toml(const TomlNode& root);
 
 }  // namespace lockstow::content

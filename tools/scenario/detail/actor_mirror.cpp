@@ -1,4 +1,4 @@
-#include <lockstow/scenario/detail/picture.hpp>
+#include <lockstow/scenario/detail/actor_mirror.hpp>
 
 #include <algorithm>
 
@@ -7,7 +7,7 @@ namespace {
 
 template <class Stacks>
 auto position_of(Stacks& stacks, StackId id) {
-    return std::partition_point(stacks.begin(), stacks.end(), [&](const Picture::Stack& s) { return s.id < id; });
+    return std::partition_point(stacks.begin(), stacks.end(), [&](const ActorMirror::Stack& s) { return s.id < id; });
 }
 
 /// Adds to or takes from an ordered set. False if it was so already.
@@ -18,10 +18,10 @@ bool set_member(std::vector<StackId>& set, StackId id, bool member) {
     return true;
 }
 
-bool follow_inventory(std::vector<Picture::Stack>& stacks, const Event& event) {
+bool follow_inventory(std::vector<ActorMirror::Stack>& stacks, const Event& event) {
     const auto at = position_of(stacks, event.stack);
     const bool known = at != stacks.end() && at->id == event.stack;
-    const Picture::Stack told{event.stack, event.item, event.count, event.container, event.x, event.y};
+    const ActorMirror::Stack told{event.stack, event.item, event.count, event.container, event.x, event.y};
     if (event.kind == EventKind::stack_added) {
         if (!known) stacks.insert(at, told);
         return !known;
@@ -36,10 +36,10 @@ bool follow_inventory(std::vector<Picture::Stack>& stacks, const Event& event) {
     return true;
 }
 
-bool follow_slot(std::vector<Picture::BeltSlot>& belt, const Event& event) {
+bool follow_slot(std::vector<ActorMirror::BeltSlot>& belt, const Event& event) {
     // A belt that shrinks says so before its lost slots say what left them.
     if (event.slot >= belt.size()) return event.kind == EventKind::slot_left || event.kind == EventKind::slot_unlit;
-    Picture::BeltSlot& slot = belt[event.slot];
+    ActorMirror::BeltSlot& slot = belt[event.slot];
     switch (event.kind) {
         case EventKind::slot_left: return slot.stack == event.stack;
         case EventKind::slot_changed: slot = {event.stack, event.count, slot.lit}; return true;
@@ -69,7 +69,7 @@ struct Granted {
 
 }  // namespace
 
-void Picture::take(const World& world, ActorId actor) {
+void ActorMirror::take(const World& world, ActorId actor) {
     const ActorView view = world.actor(actor).value_or(ActorView{});
     kind = view.kind;
     driver = view.driver;
@@ -97,7 +97,7 @@ void Picture::take(const World& world, ActorId actor) {
     }
 }
 
-bool Picture::follow(const Event& event) {
+bool ActorMirror::follow(const Event& event) {
     switch (event.kind) {
         case EventKind::stack_added:
         case EventKind::stack_removed:
@@ -126,7 +126,7 @@ bool Picture::follow(const Event& event) {
     }
 }
 
-std::string_view Picture::difference(const Picture& other) const {
+std::string_view ActorMirror::difference(const ActorMirror& other) const {
     if (stacks != other.stacks) return "the stacks";
     if (equipped != other.equipped) return "what is equipped";
     if (drawn != other.drawn) return "what is drawn";
@@ -137,7 +137,7 @@ std::string_view Picture::difference(const Picture& other) const {
     return driver_slot != other.driver_slot ? "the driver's slot" : "";
 }
 
-std::string Picture::wrong_grant(const World& world, ActorId actor) const {
+std::string ActorMirror::wrong_grant(const World& world, ActorId actor) const {
     const Content& content = world.content();
     Granted due;
     for (const std::vector<StackId>* set : {&equipped, &drawn}) {
