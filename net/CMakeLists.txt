@@ -1,4 +1,4 @@
-lockstow_library(net DIRS . EXCLUDE enet PUBLIC lockstow::replay PRIVATE lockstow_dep::zstd
+lockstow_library(net DIRS . EXCLUDE enet PUBLIC lockstow::replay
                  HEADERS desync_check.hpp notices.hpp session.hpp settings.hpp sim_network.hpp transport.hpp)
 if(LOCKSTOW_ENET)
     lockstow_library(enet DIRS enet PUBLIC lockstow::net PRIVATE lockstow_dep::enet lockstow_dep::sodium

@@ -1,5 +1,6 @@
 #include <lockstow/net/desync_check.hpp>
-#include <lockstow/net/detail/inputs/chain.hpp>
+#include <lockstow/net/detail/desync/explain_desync.hpp>
+#include <lockstow/net/detail/inputs/running_hash.hpp>
 #include <lockstow/net/detail/messages.hpp>
 
 namespace lockstow {
@@ -14,7 +15,7 @@ struct CheckMessage {
     Frame agreed;
     Frame first;
     Bytes digests;   ///< 32 bits for each frame from `first`
-    Bytes evidence;  ///< the frame `agreed`, packed, once it is known to differ
+    Bytes evidence;  ///< the frame `agreed`, compressed, once it is known to differ
 
     LOCKSTOW_SERIALIZE(protocol, agreed, first, digests, evidence)
 };
@@ -39,7 +40,7 @@ void DesyncCheck::record(const Inputs& inputs) {
     frames_.resize(frame - first());
     StoredFrame stored = StoredFrame::of(game_.store(), frame, inputs);
     ByteWriter scratch;
-    const Hash digest = net::extend_chain(scratch, 0, {frame, inputs, stored.hash});
+    const Hash digest = net::extend_running_hash(scratch, 0, {frame, inputs, stored.hash});
     frames_.push_back({std::move(stored), digest});
 }
 
@@ -73,7 +74,7 @@ Bytes DesyncCheck::message_for(PeerId peer) const {
     }
     message.digests = to_bytes(digests.span());
     if (comparison.differs && comparison.agreed >= first()) {
-        message.evidence = net::pack_evidence(kept(comparison.agreed).stored);
+        message.evidence = net::compress_evidence(kept(comparison.agreed).stored);
     }
     return encoded(message);
 }
@@ -97,7 +98,7 @@ std::optional<Desync> DesyncCheck::receive(PeerId from, ByteSpan bytes) {
     }
     const Frame bad = comparison.agreed;
     if (!comparison.differs || comparison.reported || message->agreed != bad || bad < first()) return std::nullopt;
-    std::optional<StoredFrame> other = net::unpack_evidence(message->evidence);
+    std::optional<StoredFrame> other = net::decompress_evidence(message->evidence);
     if (!other) return std::nullopt;
 
     comparison.reported = true;

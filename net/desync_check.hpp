@@ -1,6 +1,5 @@
 #pragma once
 
-#include <lockstow/net/detail/desync/desync.hpp>
 #include <lockstow/net/notices.hpp>
 
 #include <deque>

@@ -1,4 +1,5 @@
 #include <lockstow/net/notices.hpp>
+#include <lockstow/replay/detail/compare/differences.hpp>
 
 #include <algorithm>
 
@@ -36,15 +37,17 @@ struct NoticeText {
 
     std::string operator()(const Desync& desync) const {
         constexpr std::size_t fields_shown = 8;
-        std::string text = "desync" + at(desync.frame);
+        // Names and values may come from another machine.
+        const auto shown = [](const std::optional<std::string>& value) { return value ? printable(*value) : value; };
+        std::vector<DifferingField> fields;
+        fields.reserve(desync.fields.size());
+        for (const FieldDifference& field : desync.fields) {
+            fields.push_back(
+                {{field.place, printable(field.path), shown(field.a), shown(field.b), field.layout}, {}, {}});
+        }
+        std::string text = "desync" + at(desync.frame) + "\n" + print_fields(fields, "a", "b", fields_shown);
+        text.pop_back();
         const auto add = [&](const std::string& line) { text += "\n  " + printable(line); };
-        for (std::size_t i = 0; i < std::min(desync.fields.size(), fields_shown); ++i) {
-            const FieldDifference& field = desync.fields[i];
-            add(field.path + ": " + field.a.value_or("(absent)") + " (a), " + field.b.value_or("(absent)") + " (b)");
-        }
-        if (desync.fields.size() > fields_shown) {
-            add("and " + std::to_string(desync.fields.size() - fields_shown) + " more fields");
-        }
         if (!desync.cause.empty()) add("cause: " + desync.cause);
         for (const PeerId peer : desync.odd_peers) add("odd one out: " + who(peer));
         for (const std::string& file : desync.report_files) add("report: " + file);

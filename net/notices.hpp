@@ -1,6 +1,7 @@
 #pragma once
 
-#include <lockstow/net/detail/desync/desync.hpp>
+#include <lockstow/net/transport.hpp>
+#include <lockstow/replay/tracks.hpp>
 #include <lockstow/sim/core/wire.hpp>
 
 namespace lockstow {
@@ -63,9 +64,31 @@ struct CommandsLost {
     std::vector<SentCommand> commands;
 };
 
+enum class DesyncKind : std::uint8_t {
+    state,   ///< the same inputs gave different states
+    inputs,  ///< the peers ran the frame with different inputs
+};
+
+/// The first frame on which two peers differ. Side `a` is this peer's and `b` the other's; a spectator that had not
+/// reached the frame gets the side that stands as `a`.
+struct Desync {
+    Frame frame;
+    DesyncKind kind = DesyncKind::state;
+    std::vector<FieldDifference> fields;
+    /// The command or system that last wrote the first of those fields, or the player whose input differs.
+    std::string cause;
+    /// Those who differ from a majority, if there is one.
+    std::vector<PeerId> odd_peers;
+    /// Two short replays, `a` then `b`, for `bisect` and `report`.
+    std::vector<std::string> report_files;
+    /// Why fields or files are missing, if they are.
+    std::string problem;
+};
+
 /// This peer is out of the match, and may `rejoin` or `fork`.
 struct CutOff {
-    std::string reason;
+    std::string reason;                   ///< for people
+    ErrorCode code = ErrorCode::network;  ///< as `Session::reason_code` gives it
 };
 
 /// An `AuditFault` comes once, for the first write here that bypassed its table. Hashes and rollbacks miss such a

@@ -8,7 +8,7 @@
 namespace lockstow {
 
 namespace net {
-struct Parts;
+struct SessionImpl;
 }
 
 enum class SessionState : std::uint8_t {
@@ -90,6 +90,7 @@ public:
     [[nodiscard]] bool active() const { return state() <= SessionState::watching; }
     /// Why it was refused or cut off.
     [[nodiscard]] const std::string& reason() const;
+    [[nodiscard]] ErrorCode reason_code() const;
     /// The next frame to run. The game's state is that of the one before, which may be predicted.
     [[nodiscard]] Frame frame() const;
     /// Frames before this one are final.
@@ -127,7 +128,7 @@ public:
     Status leave();
 
 private:
-    std::unique_ptr<net::Parts> parts_;
+    std::unique_ptr<net::SessionImpl> impl_;
 };
 
 /// Asks a host for its setup, for a game that learns the players, seed and settings only from there. Poll it before

@@ -15,34 +15,35 @@ std::optional<Message> read_message(ByteSpan bytes) {
     return decoded<Message>(bytes);
 }
 
-Status compare_terms(const Terms& host, const Terms& guest) {
+Status compare_terms(const Terms& host, const Terms& joiner) {
     std::optional<Error> first;
     const auto compare = [&](const std::string& what, const std::string& here, const std::string& there) {
-        if (!first && here != there) first = Error{what + " differs: the host has " + here + ", you have " + there};
+        if (!first && here != there)
+            first = Error{what + " differs: the host has " + here + ", you have " + there, ErrorCode::refused};
     };
     const auto compare_numbers = [&](const std::string& what, std::uint64_t here, std::uint64_t there) {
         compare(what, std::to_string(here), std::to_string(there));
     };
     const auto style = [](const Terms& terms) { return terms.held_input ? "held" : "commands"; };
-    compare("the game", host.game, guest.game);
-    compare_numbers("the rules version", host.rules_version, guest.rules_version);
-    compare("the content", hash_to_string(host.content), hash_to_string(guest.content));
-    compare_numbers("the frame rate", host.frames_per_second, guest.frames_per_second);
-    compare("the input style", style(host), style(guest));
-    compare_numbers("the number of players", host.players, guest.players);
-    compare_numbers("the seed", host.seed, guest.seed);
-    compare("the hash of the settings", hash_to_string(host.settings), hash_to_string(guest.settings));
-    compare_numbers("the setting history_frames", host.history_frames, guest.history_frames);
+    compare("the game", host.game, joiner.game);
+    compare_numbers("the rules version", host.rules_version, joiner.rules_version);
+    compare("the content", hash_to_string(host.content), hash_to_string(joiner.content));
+    compare_numbers("the frame rate", host.frames_per_second, joiner.frames_per_second);
+    compare("the input style", style(host), style(joiner));
+    compare_numbers("the number of players", host.players, joiner.players);
+    compare_numbers("the seed", host.seed, joiner.seed);
+    compare("the hash of the settings", hash_to_string(host.settings), hash_to_string(joiner.settings));
+    compare_numbers("the setting history_frames", host.history_frames, joiner.history_frames);
     return first ? Status(*first) : Status();
 }
 
-Bytes pack_evidence(const StoredFrame& frame) {
+Bytes compress_evidence(const StoredFrame& frame) {
     const Bytes plain = encoded(frame);
     return plain.size() <= max_evidence_size ? compress(plain) : Bytes();
 }
 
-std::optional<StoredFrame> unpack_evidence(ByteSpan packed) {
-    const std::optional<Bytes> bytes = decompress(packed, max_evidence_size);
+std::optional<StoredFrame> decompress_evidence(ByteSpan compressed) {
+    const std::optional<Bytes> bytes = decompress(compressed, max_evidence_size);
     return bytes ? decoded<StoredFrame>(*bytes) : std::nullopt;
 }
 

@@ -36,12 +36,12 @@ struct Terms {
 struct Hello {
     std::uint32_t protocol = protocol_version;
     Terms terms;
-    std::uint64_t visit = 0;
+    std::uint64_t incarnation = 0;
     std::uint8_t seats = 0;
     Frame frame;  ///< how far it has come by itself, which may save a snapshot
-    Hash chain = 0;
+    Hash running_hash = 0;
 
-    LOCKSTOW_SERIALIZE(protocol, terms, visit, seats, frame, chain)
+    LOCKSTOW_SERIALIZE(protocol, terms, incarnation, seats, frame, running_hash)
 };
 
 struct Refused {
@@ -62,16 +62,16 @@ struct TellSetup {
     LOCKSTOW_SERIALIZE(setup)
 };
 
-/// Starts a guest's feed at `frame`.
+/// Starts an observer's feed at `frame`.
 struct Welcome {
-    std::uint64_t visit = 0;
+    std::uint64_t incarnation = 0;
     Roster roster;
     Frame frame;
-    Hash chain = 0;
-    Bytes snapshot;                ///< packed; empty if the guest has that state already
+    Hash running_hash = 0;
+    Bytes snapshot;                ///< compressed; empty if the observer has that state already
     std::vector<InputRun> before;  ///< the frame before, which later inputs are coded against
 
-    LOCKSTOW_SERIALIZE(visit, roster, frame, chain, snapshot, before)
+    LOCKSTOW_SERIALIZE(incarnation, roster, frame, running_hash, snapshot, before)
 };
 
 /// Two clocks in milliseconds, from which the receiver gets the round trip.
@@ -82,15 +82,15 @@ struct Echo {
     LOCKSTOW_SERIALIZE(sent, returned)
 };
 
-/// Goes both ways between a guest and the host, unreliably.
-struct Beat {
-    std::uint64_t visit = 0;
+/// Goes both ways between an observer and the host, unreliably.
+struct Heartbeat {
+    std::uint64_t incarnation = 0;
     std::uint8_t sequence = 0;
     Echo echo;
-    std::uint32_t welcomes = 0;  ///< how many the guest has taken in on this visit
-    Frame frame;                 ///< how far the guest has run
+    std::uint32_t welcomes = 0;  ///< how many the observer has taken in on this incarnation
+    Frame frame;                 ///< how far the observer has run
 
-    LOCKSTOW_SERIALIZE(visit, sequence, echo, welcomes, frame)
+    LOCKSTOW_SERIALIZE(incarnation, sequence, echo, welcomes, frame)
 };
 
 struct Prepare {
@@ -116,60 +116,60 @@ struct Promise {
 /// Peers that ran a frame alike.
 struct Side {
     std::vector<PeerId> peers;
-    Bytes evidence;  ///< a packed `StoredFrame`
+    Bytes evidence;  ///< a compressed `StoredFrame`
 
     LOCKSTOW_SERIALIZE(peers, evidence)
 };
 
-struct Ruling {
+struct DesyncVerdict {
     Frame frame;
     std::vector<Side> sides;  ///< the first is the one that stands
     bool majority = false;
-    Hash chain = 0;  ///< that side's, at the frame where all have stopped
-    Bytes snapshot;  ///< likewise, packed; empty if the match stops
+    Hash running_hash = 0;  ///< that side's, at the frame where all have stopped
+    Bytes snapshot;         ///< likewise, compressed; empty if the match stops
 
-    LOCKSTOW_SERIALIZE(frame, sides, majority, chain, snapshot)
+    LOCKSTOW_SERIALIZE(frame, sides, majority, running_hash, snapshot)
 };
 
 struct Commit {
     Roster roster;
     Frame base;                    ///< every member has confirmed the same frames up to here
     std::vector<InputRun> inputs;  ///< from there on, for every seat
-    std::optional<Ruling> ruling;
+    std::optional<DesyncVerdict> verdict;
 
-    LOCKSTOW_SERIALIZE(roster, base, inputs, ruling)
+    LOCKSTOW_SERIALIZE(roster, base, inputs, verdict)
 };
 
 /// The receiver is out of the match.
 struct Dismiss {
-    std::uint64_t visit = 0;
+    std::uint64_t incarnation = 0;
     bool with_leader = false;  ///< so is the sender, for want of votes
 
-    LOCKSTOW_SERIALIZE(visit, with_leader)
+    LOCKSTOW_SERIALIZE(incarnation, with_leader)
 };
 
 struct Leave {
-    std::uint64_t visit = 0;
+    std::uint64_t incarnation = 0;
     Frame vouched;
 
-    LOCKSTOW_SERIALIZE(visit, vouched)
+    LOCKSTOW_SERIALIZE(incarnation, vouched)
 };
 
 /// What a member wants the host to change.
 struct Request {
     std::optional<bool> paused;
     std::optional<std::uint32_t> speed_percent;
-    bool inquiry = false;
+    bool desync_search = false;
 
-    LOCKSTOW_SERIALIZE(paused, speed_percent, inquiry)
+    LOCKSTOW_SERIALIZE(paused, speed_percent, desync_search)
 };
 
-/// The chain after each frame from the view's base to its stop.
-struct Testimony {
+/// The running hash after each frame from the view's base to its stop.
+struct HashHistory {
     View view = 0;
-    std::vector<Hash> chains;
+    std::vector<Hash> running_hashes;
 
-    LOCKSTOW_SERIALIZE(view, chains)
+    LOCKSTOW_SERIALIZE(view, running_hashes)
 };
 
 struct EvidenceRequest {
@@ -182,29 +182,29 @@ struct EvidenceRequest {
 
 struct Evidence {
     View view = 0;
-    Bytes frame;  ///< a packed `StoredFrame`; empty if it is no longer held
+    Bytes frame;  ///< a compressed `StoredFrame`; empty if it is no longer held
     Bytes snapshot;
 
     LOCKSTOW_SERIALIZE(view, frame, snapshot)
 };
 
-using Message = std::variant<Hello, Refused, AskSetup, TellSetup, Welcome, Beat, Prepare, Promise, Commit, Dismiss,
-                             Leave, Request, Testimony, EvidenceRequest, Evidence>;
+using Message = std::variant<Hello, Refused, AskSetup, TellSetup, Welcome, Heartbeat, Prepare, Promise, Commit, Dismiss,
+                             Leave, Request, HashHistory, EvidenceRequest, Evidence>;
 
 void write_message(ByteWriter& out, const Message& message);
 /// A greeting in another version of the protocol comes back with only its version filled in.
 std::optional<Message> read_message(ByteSpan bytes);
 
 /// Names the first thing that differs.
-Status compare_terms(const Terms& host, const Terms& guest);
+Status compare_terms(const Terms& host, const Terms& joiner);
 
 inline constexpr std::size_t max_snapshot_size = std::size_t{512} << 20U;
 /// Leaves room for the rest of the message.
-inline constexpr std::size_t max_packed_snapshot_size = max_message_size - (std::size_t{1} << 20U);
+inline constexpr std::size_t max_compressed_snapshot_size = max_message_size - (std::size_t{1} << 20U);
 inline constexpr std::size_t max_evidence_size = std::size_t{16} << 20U;
 
 /// Empty if it is too large.
-Bytes pack_evidence(const StoredFrame& frame);
-std::optional<StoredFrame> unpack_evidence(ByteSpan packed);
+Bytes compress_evidence(const StoredFrame& frame);
+std::optional<StoredFrame> decompress_evidence(ByteSpan compressed);
 
 }  // namespace lockstow::net

@@ -86,7 +86,7 @@ struct EnetTransport::State {
         if (!routes.contains(peer)) losses.emplace_back(peer, why);
     }
     void drop(Connection& connection) {
-        drop(connection, net::farewell_text(static_cast<std::uint32_t>(connection.farewell())));
+        drop(connection, net::close_reason_text(static_cast<std::uint32_t>(connection.close_reason())));
     }
 
     void introduce(const Connection& player, Connection& to) const {
@@ -147,7 +147,7 @@ struct EnetTransport::State {
         if (event.type == ENET_EVENT_TYPE_CONNECT) {
             accept(event);
         } else if (connection != nullptr && event.type == ENET_EVENT_TYPE_DISCONNECT) {
-            drop(*connection, net::farewell_text(event.data));
+            drop(*connection, net::close_reason_text(event.data));
         } else if (connection != nullptr) {
             const std::size_t most = trusted.contains(connection->id()) ? max_message_size : max_small_message_size;
             const Channel channel = event.channelID == 0 ? Channel::unreliable : Channel::reliable;
@@ -168,16 +168,18 @@ EnetTransport::~EnetTransport() = default;
 
 Result<std::unique_ptr<EnetTransport>> EnetTransport::open(const std::string& address, const MatchKey& key,
                                                            const EnetSettings& settings) {
-    if (enet_initialize() != 0) return Error{"the network cannot be started"};
+    if (enet_initialize() != 0) return Error{"the network cannot be started", ErrorCode::network};
     auto state = std::make_unique<State>(key, settings);
     ENetAddress local{ENET_HOST_ANY, settings.port};
-    if (enet_address_set_host(&local, address.c_str()) != 0) return Error{"there is no IPv4 address for " + address};
+    if (enet_address_set_host(&local, address.c_str()) != 0)
+        return Error{"there is no IPv4 address for " + address, ErrorCode::network};
     const std::size_t peers =
         std::min<std::size_t>(settings.max_connections + spare_connections, ENET_PROTOCOL_MAXIMUM_PEER_ID);
     state->enet = enet_host_create(&local, peers, channel_count, 0, 0);
     if (state->enet == nullptr) {
         return Error{"cannot listen on " + address + ":" + std::to_string(settings.port) +
-                     ": the port is in use or not allowed, or the address is not this machine's"};
+                         ": the port is in use or not allowed, or the address is not this machine's",
+                     ErrorCode::network};
     }
     state->enet->maximumPacketSize = Connection::max_packet_size;
     state->enet->maximumWaitingData = 16 * Connection::max_packet_size;
@@ -192,11 +194,11 @@ Result<std::unique_ptr<EnetTransport>> EnetTransport::listen(const MatchKey& key
 
 Result<std::unique_ptr<EnetTransport>> EnetTransport::connect(const std::string& host, std::uint16_t port,
                                                               const MatchKey& key, const EnetSettings& settings) {
-    if (enet_initialize() != 0) return Error{"the network cannot be started"};
+    if (enet_initialize() != 0) return Error{"the network cannot be started", ErrorCode::network};
     ENetAddress remote{ENET_HOST_ANY, port};
     const bool found = enet_address_set_host(&remote, host.c_str()) == 0;
     enet_deinitialize();
-    if (!found) return Error{"there is no IPv4 address for " + host};
+    if (!found) return Error{"there is no IPv4 address for " + host, ErrorCode::network};
     auto transport = open(settings.bind.value_or(is_loopback(remote) ? "127.0.0.1" : "0.0.0.0"), key, settings);
     if (transport) (*transport)->state_->dial(remote, {});
     return transport;

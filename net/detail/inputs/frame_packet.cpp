@@ -71,7 +71,7 @@ void write_frame_header(ByteWriter& out, const FrameHeader& header) {
                        static_cast<std::uint8_t>(header.first.value >> 8U)});
     write_offset(out, header.ack, header.first);
     write_offset(out, header.confirmed, header.first);
-    out.raw(header.chain);
+    out.raw(header.running_hash);
     if (!header.timing) return;
     out.raw(header.timing->echo);
     write_offset(out, header.timing->position, header.first);
@@ -87,7 +87,7 @@ FrameHeader read_frame_header(ByteReader& in, View view, Frame frame) {
     header.first.value = read_nearest<std::uint16_t>(in, frame.value);
     header.ack = read_offset(in, header.first);
     header.confirmed = read_offset(in, header.first);
-    header.chain = in.raw<std::uint32_t>();
+    header.running_hash = in.raw<std::uint32_t>();
     if ((tag & timing_flag) == 0) return header;
     FrameTiming& timing = header.timing.emplace();
     timing.echo = in.raw<Echo>();

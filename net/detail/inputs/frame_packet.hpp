@@ -19,7 +19,7 @@ struct FrameHeader {
     Frame first;  ///< of the inputs that follow
     Frame ack;    ///< the sender holds the receiver's inputs up to here
     Frame confirmed;
-    std::uint32_t chain = 0;  ///< the low half of the sender's chain at `confirmed`
+    std::uint32_t running_hash = 0;  ///< the low half of the sender's running hash at `confirmed`
     std::optional<FrameTiming> timing;
 };
 

@@ -9,7 +9,7 @@ void InputLog::reset(Frame first) {
     for (Slot& slot : slots_) slot.frame = no_limit;
     tracks_.fill({first, true});
     used_ = first;
-    wrong_ = no_limit;
+    first_mispredicted_ = no_limit;
 }
 
 void InputLog::append(Player seat, const Input& input) {
@@ -23,7 +23,7 @@ void InputLog::put(Player seat, const Input& input, bool was_expected) {
     slot.expected = was_expected;
     if (frame < used_) {
         if ((slot.frame == frame) == input.present && (!input.present || same_bytes(slot.bytes(), input.bytes))) return;
-        wrong_ = std::min(wrong_, frame);
+        first_mispredicted_ = std::min(first_mispredicted_, frame);
     }
     slot.assign(input.present ? frame : no_limit, input.bytes);
 }
@@ -32,7 +32,7 @@ void InputLog::close(Player seat) {
     if (!std::exchange(tracks_[seat.value].open, false)) return;
     for (Frame frame = end(seat); frame < used_; ++frame) {
         slots_[index(seat, frame)].frame = no_limit;
-        wrong_ = std::min(wrong_, frame);
+        first_mispredicted_ = std::min(first_mispredicted_, frame);
     }
 }
 

@@ -77,7 +77,7 @@ public:
     /// Frames before this one have been run with what the log held.
     void set_used(Frame frame) { used_ = frame; }
     /// The first of them whose inputs have changed since the last call, or `no_limit`.
-    Frame take_wrong() { return std::exchange(wrong_, no_limit); }
+    Frame take_first_mispredicted() { return std::exchange(first_mispredicted_, no_limit); }
 
 private:
     struct Slot {
@@ -112,7 +112,7 @@ private:
     std::vector<Slot> slots_;
     std::array<Track, max_players> tracks_{};
     Frame used_;
-    Frame wrong_ = no_limit;
+    Frame first_mispredicted_ = no_limit;
 };
 
 }  // namespace lockstow::net

@@ -2,47 +2,48 @@
 
 namespace lockstow::net {
 
-LocalSeats::LocalSeats(Node& node) : node_(node), entries_(node.settings.local_players) {
+LocalSeats::LocalSeats(SessionContext& context) : context_(context), entries_(context.settings.local_players) {
     for (Entry& entry : entries_) {
         for (ByteWriter& commands : entry.queue) commands.reserve(256);
     }
 }
 
 bool LocalSeats::hold(std::size_t local, ByteSpan input) {
-    if (!node_.terms.held_input || local >= entries_.size() || input.size() > max_input_size) return false;
+    if (!context_.terms.held_input || local >= entries_.size() || input.size() > max_input_size) return false;
     entries_[local].held.clear();
     entries_[local].held.bytes(input);
     return true;
 }
 
 Result<Frame> LocalSeats::submit(std::size_t local, ByteSpan command) {
-    if (node_.terms.held_input) return Error{"this game's input is held, not submitted"};
-    if (node_.role != Role::member || local >= node_.seats.size()) return Error{"this player has no seat"};
+    if (context_.terms.held_input) return Error{"this game's input is held, not submitted", ErrorCode::unsupported};
+    if (context_.role != Role::member || local >= context_.seats.size())
+        return Error{"this player has no seat", ErrorCode::wrong_time};
     if (command.size() > max_input_size) {
-        return Error{"a command may have at most " + std::to_string(max_input_size) + " bytes"};
+        return Error{"a command may have at most " + std::to_string(max_input_size) + " bytes", ErrorCode::over_limit};
     }
     Entry& entry = entries_[local];
-    const Frame next = node_.timeline.inputs().end(node_.seats[local]);
+    const Frame next = context_.timeline.inputs().end(context_.seats[local]);
     Frame frame = std::max(entry.last_queued, next);
     if (entry.queue[frame.value % queue_frames].size() + command.size() > max_input_size) ++frame;
-    if (frame - next >= queue_frames) return Error{"too many commands are waiting to be sent"};
+    if (frame - next >= queue_frames) return Error{"too many commands are waiting to be sent", ErrorCode::over_limit};
     entry.queue[frame.value % queue_frames].bytes(command);
     entry.last_queued = frame;
     return frame;
 }
 
-bool LocalSeats::seal(Frame end) {
-    InputLog& log = node_.timeline.inputs();
-    bool sealed = false;
-    for (std::size_t local = 0; local < node_.seats.size(); ++local) {
+bool LocalSeats::lock_in(Frame end) {
+    InputLog& log = context_.timeline.inputs();
+    bool any_locked = false;
+    for (std::size_t local = 0; local < context_.seats.size(); ++local) {
         Entry& entry = entries_[local];
-        for (const Player seat = node_.seats[local]; log.end(seat) < end; sealed = true) {
+        for (const Player seat = context_.seats[local]; log.end(seat) < end; any_locked = true) {
             ByteWriter& commands = entry.queue[log.end(seat).value % queue_frames];
-            log.append(seat, {true, (node_.terms.held_input ? entry.held : commands).span()});
+            log.append(seat, {true, (context_.terms.held_input ? entry.held : commands).span()});
             commands.clear();
         }
     }
-    return sealed;
+    return any_locked;
 }
 
 void LocalSeats::clear() {
@@ -54,16 +55,16 @@ void LocalSeats::clear() {
 
 std::vector<SentCommand> LocalSeats::sent_commands() const {
     std::vector<SentCommand> sent;
-    if (node_.terms.held_input) return sent;
-    const InputLog& log = node_.timeline.inputs();
-    for (std::size_t local = 0; local < node_.seats.size(); ++local) {
-        const Player seat = node_.seats[local];
-        const Frame first = std::max(node_.vouched, node_.roster.seats[seat.value].from);
+    if (context_.terms.held_input) return sent;
+    const InputLog& log = context_.timeline.inputs();
+    for (std::size_t local = 0; local < context_.seats.size(); ++local) {
+        const Player seat = context_.seats[local];
+        const Frame first = std::max(context_.vouched, context_.roster.seats[seat.value].from);
         for (Frame frame = first; frame < log.end(seat) + queue_frames; ++frame) {
             const ByteSpan input = frame < log.end(seat) ? log.at(seat, frame).bytes
                                                          : entries_[local].queue[frame.value % queue_frames].span();
             if (input.empty()) continue;
-            for (const ByteSpan command : node_.game.split_input(input).value_or(std::vector{input})) {
+            for (const ByteSpan command : context_.game.split_input(input).value_or(std::vector{input})) {
                 sent.push_back({seat, frame, to_bytes(command)});
             }
         }

@@ -1,18 +1,18 @@
 #pragma once
 
-#include <lockstow/net/detail/node.hpp>
+#include <lockstow/net/detail/session_context.hpp>
 
 namespace lockstow::net {
 
 /// What this machine's players have entered, until it goes into the log.
 class LocalSeats {
 public:
-    explicit LocalSeats(Node& node);
+    explicit LocalSeats(SessionContext& context);
 
     bool hold(std::size_t local, ByteSpan input);
     Result<Frame> submit(std::size_t local, ByteSpan command);
     /// Fixes the inputs of all frames before `end`. False if they already were.
-    bool seal(Frame end);
+    bool lock_in(Frame end);
     /// Drops the commands that are waiting.
     void clear();
     /// Those that are waiting, and those in the log that someone may still lack.
@@ -28,7 +28,7 @@ private:
         Frame last_queued;
     };
 
-    Node& node_;
+    SessionContext& context_;
     std::vector<Entry> entries_;
 };
 

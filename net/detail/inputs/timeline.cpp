@@ -1,4 +1,4 @@
-#include <lockstow/net/detail/inputs/chain.hpp>
+#include <lockstow/net/detail/inputs/running_hash.hpp>
 #include <lockstow/net/detail/inputs/timeline.hpp>
 #include <lockstow/net/detail/messages.hpp>
 #include <lockstow/replay/detail/format/compress.hpp>
@@ -6,20 +6,20 @@
 
 namespace lockstow::net {
 
-// The rings hold eight times the history: up to three ahead of the confirmed frame, and four behind it for guests.
+// The rings hold eight times the history: up to three ahead of the confirmed frame, and four behind it for observers.
 Timeline::Timeline(Game& game, const MatchSetup& setup, const SessionSettings& settings, SessionStats& stats)
     : game_(game),
       store_(game.store()),
       setup_(setup),
       settings_(settings),
       stats_(stats),
-      chains_(std::bit_ceil(8 * settings.history_frames)),
-      inputs_(setup.players, static_cast<std::uint32_t>(chains_.size()), game.info().input_style),
+      running_hashes_(std::bit_ceil(8 * settings.history_frames)),
+      inputs_(setup.players, static_cast<std::uint32_t>(running_hashes_.size()), game.info().input_style),
       confirmed_(store_.frame()),
       confirmed_hash_(store_.hash()) {
     store_.keep_history(settings.history_frames);
     inputs_.reset(confirmed_);
-    restart_chain(confirmed_hash_);
+    restart_running_hash(confirmed_hash_);
 }
 
 Frame Timeline::oldest() const { return confirmed_ - std::min(confirmed_ - first_, 4 * settings_.history_frames); }
@@ -55,8 +55,8 @@ void Timeline::advance() {
     confirm();
 }
 
-void Timeline::settle() {
-    if (const Frame wrong = std::max(inputs_.take_wrong(), confirmed_); wrong < frame()) {
+void Timeline::reconcile() {
+    if (const Frame wrong = std::max(inputs_.take_first_mispredicted(), confirmed_); wrong < frame()) {
         const Frame reached = frame();
         LOCKSTOW_ASSERT(store_.rewind(wrong));
         ++stats_.rollbacks;
@@ -69,9 +69,9 @@ void Timeline::settle() {
 void Timeline::confirm() {
     for (const Frame last = std::min(inputs_.known(), frame()); confirmed_ < last;) {
         const ConfirmedFrame done{confirmed_, gather(confirmed_), store_.hash_of(confirmed_)};
-        const Hash extended = extend_chain(scratch_, chain(confirmed_), done);
+        const Hash extended = extend_running_hash(scratch_, running_hash(confirmed_), done);
         ++confirmed_;
-        chains_[confirmed_.value & (chains_.size() - 1)] = extended;
+        running_hashes_[confirmed_.value & (running_hashes_.size() - 1)] = extended;
         confirmed_hash_ = done.hash;
         events_.confirm(done.frame);
         if (recorder_) recorder_->record(done.frame, done.inputs);
@@ -86,7 +86,7 @@ void Timeline::drop_predictions() {
 }
 
 Bytes Timeline::snapshot() {
-    settle();
+    reconcile();
     const Frame reached = frame();
     LOCKSTOW_ASSERT(store_.rewind(confirmed_));
     Bytes state = store_.save();
@@ -94,11 +94,11 @@ Bytes Timeline::snapshot() {
     return state;
 }
 
-Status Timeline::load(ByteSpan packed, Frame of) {
-    const std::optional<Bytes> state = decompress(packed, max_snapshot_size);
-    if (!state) return Error{"it is damaged or too large"};
+Status Timeline::load(ByteSpan compressed, Frame of) {
+    const std::optional<Bytes> state = decompress(compressed, max_snapshot_size);
+    if (!state) return Error{"it is damaged or too large", ErrorCode::damaged};
     const auto parts = detail::open_snapshot(*state);
-    if (parts && parts->header.frames_run.next() != of) return Error{"it is of another frame"};
+    if (parts && parts->header.frames_run.next() != of) return Error{"it is of another frame", ErrorCode::damaged};
     if (Status loaded = store_.load(*state); !loaded) return loaded;
     confirmed_ = of;
     confirmed_hash_ = store_.hash();
@@ -109,9 +109,9 @@ Status Timeline::load(ByteSpan packed, Frame of) {
     return {};
 }
 
-void Timeline::restart_chain(Hash chain) {
+void Timeline::restart_running_hash(Hash running_hash) {
     first_ = confirmed_;
-    chains_[confirmed_.value & (chains_.size() - 1)] = chain;
+    running_hashes_[confirmed_.value & (running_hashes_.size() - 1)] = running_hash;
 }
 
 std::optional<StoredFrame> Timeline::evidence(Frame of) {
@@ -120,7 +120,7 @@ std::optional<StoredFrame> Timeline::evidence(Frame of) {
 }
 
 void Timeline::open_recorder() {
-    settle();
+    reconcile();
     const Frame reached = frame();
     LOCKSTOW_ASSERT(store_.rewind(confirmed_));
     ReplayHeader header = ReplayHeader::of(game_, setup_);

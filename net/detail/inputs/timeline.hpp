@@ -23,24 +23,26 @@ public:
     [[nodiscard]] Hash confirmed_hash() const { return confirmed_hash_; }
     /// Inputs from this frame on would overwrite ones that are still needed.
     [[nodiscard]] Frame input_limit() const { return confirmed_ + 3 * settings_.history_frames; }
-    /// Inputs and chains are held from here to `confirmed`, and lead to the present state.
+    /// Inputs and running hashes are held from here to `confirmed`, and lead to the present state.
     [[nodiscard]] Frame oldest() const;
-    /// The chained hash of the confirmed frames before `frame`.
-    [[nodiscard]] Hash chain(Frame frame) const { return chains_[frame.value & (chains_.size() - 1)]; }
+    /// The running hash of the confirmed frames before `frame`.
+    [[nodiscard]] Hash running_hash(Frame frame) const {
+        return running_hashes_[frame.value & (running_hashes_.size() - 1)];
+    }
 
-    /// Runs one more frame. Call `settle` first if the log has changed.
+    /// Runs one more frame. Call `reconcile` first if the log has changed.
     void advance();
     /// Runs again from the first wrong guess, if any, and confirms what it can.
-    void settle();
+    void reconcile();
     /// Goes back to the confirmed state.
     void drop_predictions();
 
     /// The confirmed state.
     Bytes snapshot();
-    /// Replaces the state with a packed snapshot from another machine, which must be of that frame.
-    Status load(ByteSpan packed, Frame of);
-    /// Goes on from the present state with this chain.
-    void restart_chain(Hash chain);
+    /// Replaces the state with a compressed snapshot from another machine, which must be of that frame.
+    Status load(ByteSpan compressed, Frame of);
+    /// Goes on from the present state with this running hash.
+    void restart_running_hash(Hash running_hash);
     /// A confirmed frame with all that it changed, if the store still has it.
     std::optional<StoredFrame> evidence(Frame of);
 
@@ -64,7 +66,7 @@ private:
     const MatchSetup& setup_;
     const SessionSettings& settings_;
     SessionStats& stats_;
-    std::vector<Hash> chains_;
+    std::vector<Hash> running_hashes_;
     InputLog inputs_;
     EventFeed events_;
     Frame first_;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <lockstow/net/detail/desync/desync_search.hpp>
-#include <lockstow/net/detail/membership/admission.hpp>
+#include <lockstow/net/detail/transfer/admission.hpp>
 
 namespace lockstow::net {
 
@@ -10,11 +10,11 @@ namespace lockstow::net {
 /// The leader is the first member that this one has not excluded.
 class Membership {
 public:
-    Membership(Node& node, Mesh& mesh, Admission& door, DesyncSearch& inquiry)
-        : node_(node), mesh_(mesh), door_(door), inquiry_(inquiry) {}
+    Membership(SessionContext& context, Mesh& mesh, Admission& admission, DesyncSearch& desync_search)
+        : context_(context), mesh_(mesh), admission_(admission), desync_search_(desync_search) {}
 
     /// Starts a match, as its only member.
-    void found();
+    void start_match();
     /// Moves to the commit's view, as a member.
     void install(Commit commit);
     void update();
@@ -28,7 +28,7 @@ public:
 
     void leave();
     void fork();
-    /// Drops all that was under way, to come back as a guest.
+    /// Drops all that was under way, to come back as an observer.
     void forget();
 
 private:
@@ -47,7 +47,7 @@ private:
     Link* leader();
     [[nodiscard]] Mask excluded() const;
     void exclude(Mask members);
-    void cut_off(std::string_view reason);
+    void cut_off(const Error& reason);
     [[nodiscard]] bool is_silent(const Link& link, Time patience) const;
 
     void follow();
@@ -62,15 +62,15 @@ private:
     void open_round();
     void commit();
     void change_members(Roster& next, Frame fence) const;
-    void change_course(Commit& commit, Frame fence);
+    void change_phase_and_speed(Commit& commit, Frame fence);
 
-    Node& node_;
+    SessionContext& context_;
     Mesh& mesh_;
-    Admission& door_;
-    DesyncSearch& inquiry_;
+    Admission& admission_;
+    DesyncSearch& desync_search_;
     std::optional<Commit> last_commit_;
     std::map<PeerId, Orders> orders_;
-    bool alarmed_ = false;
+    bool desync_reported_ = false;
     bool forking_ = false;
 
     Request wanted_;

@@ -16,10 +16,10 @@ constexpr Mask bit(std::size_t position) { return Mask{1} << position; }
 /// A peer that votes: a player's machine or the host.
 struct Member {
     PeerId peer;
-    std::uint64_t visit = 0;  ///< tells this stay in the match from the same peer's earlier ones
+    std::uint64_t incarnation = 0;  ///< tells this stay in the match from the same peer's earlier ones
     View since = 0;
 
-    LOCKSTOW_SERIALIZE(peer, visit, since)
+    LOCKSTOW_SERIALIZE(peer, incarnation, since)
     bool operator==(const Member&) const = default;
 };
 
@@ -33,9 +33,9 @@ struct Seat {
     LOCKSTOW_SERIALIZE(owner, occupied, reserved, from, until)
 };
 
-enum class Phase : std::uint8_t { lobby, running, inquiry, stopped };
+enum class Phase : std::uint8_t { lobby, running, desync_search, stopped };
 constexpr std::array<std::string_view, 4> enum_names(Phase /*tag*/) {
-    return {"lobby", "running", "inquiry", "stopped"};
+    return {"lobby", "running", "desync search", "stopped"};
 }
 
 /// All that the peers agree on besides inputs.

@@ -7,8 +7,8 @@ namespace lockstow::net {
 
 using Time = std::chrono::microseconds;
 
-/// How often a guest and the host tell each other that they are there.
-inline constexpr Time beat_interval = std::chrono::milliseconds(100);
+/// How often an observer and the host tell each other that they are there.
+inline constexpr Time heartbeat_interval = std::chrono::milliseconds(100);
 
 /// Sequence numbers have six bits on the wire.
 inline constexpr std::uint8_t sequence_mask = 0x3F;

@@ -9,49 +9,50 @@ using namespace std::chrono_literals;
 constexpr std::uint32_t max_frames_an_update = 16;
 
 /// Frames that an input needs to cross a link in time, nearly always.
-std::uint32_t frames_to_cross(const Node& node, const LatencyEstimator& gauge) {
-    if (!gauge.measured()) return 3;
+std::uint32_t frames_to_cross(const SessionContext& context, const LatencyEstimator& latency) {
+    if (!latency.measured()) return 3;
     // Times are only as fine as the updates that measure them, so a quarter of a frame is added.
-    const std::uint32_t quarters = node.frames_in(4 * (gauge.round_trip() / 2 + 2 * gauge.jitter())) + 1;
-    return quarters / 4 + 1 + (gauge.loss_percent() + 8) / 10;
+    const std::uint32_t quarters = context.frames_in(4 * (latency.round_trip() / 2 + 2 * latency.jitter())) + 1;
+    return quarters / 4 + 1 + (latency.loss_percent() + 8) / 10;
 }
 
 }  // namespace
 
-MatchClock::MatchClock(const Node& node) : node_(node), clock_({node.info.frames_per_second, 1, max_frames_an_update}) {
+MatchClock::MatchClock(const SessionContext& context)
+    : context_(context), clock_({context.info.frames_per_second, 1, max_frames_an_update}) {
     // A caller who updates at the frame rate then gets one frame each time, however its clock wobbles.
     clock_.advance(clock_.until_next_step() / 2);
 }
 
 void Pacer::run_frames(Time elapsed) {
-    Timeline& timeline = node_.timeline;
-    timeline.settle();
-    if (node_.now >= tune_at_) tune();
-    if (!node_.seats.empty()) {
+    Timeline& timeline = context_.timeline;
+    timeline.reconcile();
+    if (context_.now >= tune_at_) tune();
+    if (!context_.seats.empty()) {
         run_as_player(clock_.advance(elapsed, pace_permille_));
     } else if (const Frame known = timeline.inputs().known(); known != no_limit) {
-        while (timeline.frame() < std::min({known, node_.rest_frame(), node_.wait_frame()})) timeline.advance();
+        while (timeline.frame() < std::min({known, context_.rest_frame(), context_.wait_frame()})) timeline.advance();
     }
     mesh_.set_position(position());
 }
 
 void Pacer::run_as_player(std::uint32_t due) {
-    Timeline& timeline = node_.timeline;
+    Timeline& timeline = context_.timeline;
     owed_ += due;
-    const std::uint32_t window = node_.settings.prediction_frames + runahead();
-    const std::uint32_t lead = node_.stats.delay_frames - runahead();
-    const Frame rest = node_.rest_frame();
-    const Frame wait = node_.wait_frame();
+    const std::uint32_t window = context_.settings.prediction_frames + runahead();
+    const std::uint32_t lead = context_.stats.delay_frames - runahead();
+    const Frame rest = context_.rest_frame();
+    const Frame wait = context_.wait_frame();
     for (std::uint32_t left = std::max(owed_, frames_behind_all()); left > 0; --left) {
         const Frame frame = timeline.frame();
         if (frame >= rest) {
             owed_ = 0;
             return;
         }
-        sealed_ |= seats_.seal(frame + lead + 1);
+        has_new_inputs_ |= seats_.lock_in(frame + lead + 1);
         if (frame >= wait || frame >= timeline.inputs().known() + window) {
             // One frame can be made up when the input comes. More would show as a lurch.
-            if (owed_ > 1) node_.stats.stalled_frames += std::exchange(owed_, 1) - 1;
+            if (owed_ > 1) context_.stats.stalled_frames += std::exchange(owed_, 1) - 1;
             return;
         }
         timeline.advance();
@@ -71,21 +72,21 @@ std::uint32_t Pacer::frames_behind_all() const {
 }
 
 void Pacer::tune() {
-    tune_at_ = node_.now + 100ms;
+    tune_at_ = context_.now + 100ms;
     std::optional<std::int32_t> ahead;
     for (Link& link : mesh_.links()) {
         if (link.excluded) continue;
         if (!link.seats.empty()) ahead = std::max(ahead.value_or(INT32_MIN), link.frames_ahead());
-        const bool quiet = node_.now - link.heard > 750ms && link.exit == Exit::none;
+        const bool quiet = context_.now - link.heard > 750ms && link.exit == Exit::none;
         if (quiet == std::exchange(link.interrupted, quiet)) continue;
-        node_.notices.push_back(quiet ? Notice(LinkInterrupted{link.member.peer}) : LinkRestored{link.member.peer});
+        context_.notices.push_back(quiet ? Notice(LinkInterrupted{link.member.peer}) : LinkRestored{link.member.peer});
     }
     // Within a frame of the slowest peer nothing changes; beyond that, one percent for each frame.
     const std::int32_t error = ahead.value_or(0);
     pace_permille_ = 1000 - (std::abs(error) > 256 ? std::clamp(error * 10 / 256, -100, 100) : 0);
 
-    if (node_.settings.delay_frames) {
-        node_.stats.delay_frames = *node_.settings.delay_frames;
+    if (context_.settings.delay_frames) {
+        context_.stats.delay_frames = *context_.settings.delay_frames;
     } else {
         follow_latency();
     }
@@ -94,28 +95,29 @@ void Pacer::tune() {
 void Pacer::follow_latency() {
     std::uint32_t needed = 0;
     for (const Link& link : mesh_.links()) {
-        if (!link.seats.empty() && !link.excluded) needed = std::max(needed, frames_to_cross(node_, link.gauge));
+        if (!link.seats.empty() && !link.excluded) needed = std::max(needed, frames_to_cross(context_, link.latency));
     }
     // Half of the prediction window hides latency, and the other half is left for bad moments.
-    if (needed > 0) needed -= std::min(needed - 1, node_.settings.prediction_frames / 2);
+    if (needed > 0) needed -= std::min(needed - 1, context_.settings.prediction_frames / 2);
     needed = std::min(needed, max_delay_frames);
 
-    std::uint32_t& delay = node_.stats.delay_frames;
+    std::uint32_t& delay = context_.stats.delay_frames;
     if (needed >= delay) {
         delay = needed;
-        lower_delay_at_ = node_.now + 2s;
-    } else if (node_.now >= lower_delay_at_) {
+        lower_delay_at_ = context_.now + 2s;
+    } else if (context_.now >= lower_delay_at_) {
         --delay;
-        lower_delay_at_ = node_.now + 200ms;
+        lower_delay_at_ = context_.now + 200ms;
     }
 }
 
 void Pacer::send_if_due() {
-    if (!sealed_ && node_.now < send_at_) return;
+    if (!has_new_inputs_ && context_.now < send_at_) return;
     mesh_.send_frames();
     // New input is the usual reason to send. The timer stands in for it, and so first lets the next frame be late.
-    const Time period = Time(100'000'000) / (node_.info.frames_per_second * std::max(node_.speed_percent(), 100U));
-    send_at_ = node_.now + (std::exchange(sealed_, false) ? period * 3 / 2 : period * 98 / 100);
+    const Time period =
+        Time(100'000'000) / (context_.info.frames_per_second * std::max(context_.speed_percent(), 100U));
+    send_at_ = context_.now + (std::exchange(has_new_inputs_, false) ? period * 3 / 2 : period * 98 / 100);
 }
 
 }  // namespace lockstow::net

@@ -34,7 +34,7 @@ Cipher::Cipher(const Identity& identity, bool dialled) : dialled_(dialled) {
     randombytes_buf(greeting_.fresh.data(), greeting_.fresh.size());
 }
 
-bool Cipher::meet(ByteSpan greeting, const Identity& identity, const MatchKey& key) {
+bool Cipher::derive_keys(ByteSpan greeting, const Identity& identity, const MatchKey& key) {
     ByteReader in(greeting);
     const auto other = in.raw<Greeting>();
     if (!in.done() || other.version != greeting_.version || other.public_key == identity.public_key) return false;
@@ -56,11 +56,11 @@ bool Cipher::meet(ByteSpan greeting, const Identity& identity, const MatchKey& k
     return true;
 }
 
-void Cipher::seal(Channel channel, ByteSpan plain, std::uint8_t* sealed) {
+void Cipher::encrypt(Channel channel, ByteSpan plain, std::uint8_t* encrypted) {
     const std::uint64_t counter = ++sent_[static_cast<std::size_t>(channel)];
-    std::memcpy(sealed, &counter, sizeof counter);
-    crypto_aead_chacha20poly1305_ietf_encrypt(sealed + sizeof counter, nullptr, plain.data(), plain.size(), nullptr, 0,
-                                              nullptr, nonce_of(channel, counter).data(), send_key_.data());
+    std::memcpy(encrypted, &counter, sizeof counter);
+    crypto_aead_chacha20poly1305_ietf_encrypt(encrypted + sizeof counter, nullptr, plain.data(), plain.size(), nullptr,
+                                              0, nullptr, nonce_of(channel, counter).data(), send_key_.data());
 }
 
 bool Cipher::is_new(Channel channel, std::uint64_t counter) const {
@@ -69,11 +69,11 @@ bool Cipher::is_new(Channel channel, std::uint64_t counter) const {
     return counter > newest || (newest - counter < 64 && (seen_ >> (newest - counter) & 1U) == 0);
 }
 
-bool Cipher::open(Channel channel, ByteSpan sealed, Bytes& plain) {
-    ByteReader in(sealed);
+bool Cipher::decrypt(Channel channel, ByteSpan encrypted, Bytes& plain) {
+    ByteReader in(encrypted);
     const auto counter = in.raw<std::uint64_t>();
-    if (!has_met() || sealed.size() <= overhead || !is_new(channel, counter)) return false;
-    plain.resize(sealed.size() - overhead);
+    if (!has_keys() || encrypted.size() <= overhead || !is_new(channel, counter)) return false;
+    plain.resize(encrypted.size() - overhead);
     if (crypto_aead_chacha20poly1305_ietf_decrypt(plain.data(), nullptr, nullptr, in.rest().data(), in.rest().size(),
                                                   nullptr, 0, nonce_of(channel, counter).data(),
                                                   receive_key_.data()) != 0) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstow/net/enet/detail/keys.hpp>
+#include <lockstow/net/enet/enet_transport.hpp>
 
 #include <sodium.h>
 
@@ -17,8 +17,8 @@ struct Identity {
     PeerId id;
 };
 
-/// The keys and counters of one connection. Each end sends a greeting in the clear; all else is sealed, and opens only
-/// for the holder of both the match key and the other end's identity, on this connection, once.
+/// The keys and counters of one connection. Each end sends a greeting in the clear; all else is encrypted, and opens
+/// only for the holder of both the match key and the other end's identity, on this connection, once.
 class Cipher {
 public:
     static constexpr std::size_t overhead = sizeof(std::uint64_t) + crypto_aead_chacha20poly1305_ietf_ABYTES;
@@ -27,15 +27,15 @@ public:
 
     [[nodiscard]] ByteSpan greeting() const { return bytes_of(greeting_); }
     /// Derives the keys. False if the other end's greeting is not one of this version.
-    bool meet(ByteSpan greeting, const Identity& identity, const MatchKey& key);
-    [[nodiscard]] bool has_met() const { return static_cast<bool>(peer_); }
-    /// Who the other end claims to be. The first packet that opens proves it.
+    bool derive_keys(ByteSpan greeting, const Identity& identity, const MatchKey& key);
+    [[nodiscard]] bool has_keys() const { return static_cast<bool>(peer_); }
+    /// Who the other end claims to be. The first packet that decrypts proves it.
     [[nodiscard]] PeerId peer() const { return peer_; }
 
     /// Writes `overhead` more bytes than `plain` has.
-    void seal(Channel channel, ByteSpan plain, std::uint8_t* sealed);
+    void encrypt(Channel channel, ByteSpan plain, std::uint8_t* encrypted);
     /// False for a packet that is forged, damaged, repeated, or on the reliable channel out of turn.
-    bool open(Channel channel, ByteSpan sealed, Bytes& plain);
+    bool decrypt(Channel channel, ByteSpan encrypted, Bytes& plain);
 
 private:
     using Key = std::array<std::uint8_t, crypto_aead_chacha20poly1305_ietf_KEYBYTES>;
@@ -54,7 +54,7 @@ private:
     Key send_key_{};
     Key receive_key_{};
     std::array<std::uint64_t, 2> sent_{};    ///< by channel
-    std::array<std::uint64_t, 2> newest_{};  ///< the highest counter opened, by channel
+    std::array<std::uint64_t, 2> newest_{};  ///< the highest counter decrypted, by channel
     std::uint64_t seen_ = 1;                 ///< bit n is the unreliable packet n before the newest
 };
 

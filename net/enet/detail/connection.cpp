@@ -10,8 +10,8 @@ constexpr std::size_t max_queued_bytes = std::size_t{8} << 20U;
 
 }  // namespace
 
-std::string_view farewell_text(std::uint32_t farewell) {
-    switch (static_cast<CloseReason>(farewell)) {
+std::string_view close_reason_text(std::uint32_t close_reason) {
+    switch (static_cast<CloseReason>(close_reason)) {
         case CloseReason::wrong_key: return "the key is wrong";
         case CloseReason::other_version: return "the protocol differs, or the host has this peer's own seat token";
         case CloseReason::full: return "the match is full: the host takes no more connections";
@@ -27,7 +27,7 @@ Connection::Connection(ENetPeer& peer, const Identity& identity, const MatchKey&
 
 Connection::~Connection() {
     peer_.data = nullptr;
-    enet_peer_disconnect_now(&peer_, static_cast<std::uint32_t>(farewell_));
+    enet_peer_disconnect_now(&peer_, static_cast<std::uint32_t>(close_reason_));
 }
 
 void Connection::greet(std::chrono::milliseconds timeout) {
@@ -40,13 +40,13 @@ void Connection::greet(std::chrono::milliseconds timeout) {
 
 // The end that dialled proves itself first, so that a stranger is given nothing to try passphrases against.
 Connection::Arrival Connection::shake_hands(ByteSpan packet) {
-    if (!cipher_.has_met()) {
-        if (!cipher_.meet(packet, identity_, key_)) return close(CloseReason::other_version);
+    if (!cipher_.has_keys()) {
+        if (!cipher_.derive_keys(packet, identity_, key_)) return close(CloseReason::other_version);
         if (expected && expected != id()) return close(CloseReason::none);
         if (dialled_) send_packet(Channel::reliable, Content::proof, {});
         return Arrival::nothing;
     }
-    if (!cipher_.open(Channel::reliable, packet, plain_)) return close(CloseReason::wrong_key);
+    if (!cipher_.decrypt(Channel::reliable, packet, plain_)) return close(CloseReason::wrong_key);
     if (!dialled_) send_packet(Channel::reliable, Content::proof, {});
     established_ = true;
     return Arrival::established;
@@ -63,7 +63,7 @@ Connection::Arrival Connection::receive(Channel channel, ByteSpan packet, std::s
     const bool reliable = channel == Channel::reliable;
     if (!established_) return reliable ? shake_hands(packet) : Arrival::nothing;
     // A forged reliable packet has taken a true one's place in ENet's order, so the stream cannot go on.
-    if (!cipher_.open(channel, packet, plain_)) return reliable ? close(CloseReason::misbehaved) : Arrival::nothing;
+    if (!cipher_.decrypt(channel, packet, plain_)) return reliable ? close(CloseReason::misbehaved) : Arrival::nothing;
     if (!within_rate()) return close(CloseReason::misbehaved);
 
     const auto content = static_cast<Content>(plain_.front());
@@ -90,7 +90,7 @@ Connection::Arrival Connection::assemble(Content content, ByteSpan bytes, std::s
 bool Connection::send(Channel channel, Content content, ByteSpan bytes) {
     largest_sent_ = std::max(largest_sent_, bytes.size());
     if (queued_ + bytes.size() > max_queued_bytes + largest_sent_) {
-        farewell_ = CloseReason::misbehaved;
+        close_reason_ = CloseReason::misbehaved;
         return false;
     }
     for (; channel == Channel::reliable && bytes.size() > max_part_size; bytes = bytes.subspan(max_part_size)) {
@@ -107,7 +107,7 @@ void Connection::send_packet(Channel channel, Content content, ByteSpan bytes) {
         enet_packet_create(nullptr, plain_.size() + Cipher::overhead,
                            channel == Channel::reliable ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED);
     LOCKSTOW_ASSERT(packet != nullptr);
-    cipher_.seal(channel, plain_, packet->data);
+    cipher_.encrypt(channel, plain_, packet->data);
     queue(channel, packet);
 }
 

@@ -10,7 +10,7 @@ namespace lockstow::net {
 
 using Clock = std::chrono::steady_clock;
 
-/// The first byte of every sealed packet.
+/// The first byte of every encrypted packet.
 enum class Content : std::uint8_t {
     proof,         ///< nothing but that the sender has the keys
     message,       ///< a session's message, or the end of one
@@ -21,7 +21,7 @@ enum class Content : std::uint8_t {
 /// Why a connection was closed, as ENet carries it. It is not authenticated.
 enum class CloseReason : std::uint32_t { none, wrong_key, other_version, full, misbehaved };
 
-std::string_view farewell_text(std::uint32_t farewell);
+std::string_view close_reason_text(std::uint32_t close_reason);
 
 /// One ENet peer, authenticated and encrypted.
 class Connection {
@@ -51,9 +51,9 @@ public:
     [[nodiscard]] bool dialled() const { return dialled_; }
     [[nodiscard]] bool established() const { return established_; }
     [[nodiscard]] Clock::duration age() const { return Clock::now() - opened_; }
-    [[nodiscard]] CloseReason farewell() const { return farewell_; }
+    [[nodiscard]] CloseReason close_reason() const { return close_reason_; }
     Arrival close(CloseReason why) {
-        farewell_ = why;
+        close_reason_ = why;
         return Arrival::closed;
     }
 
@@ -73,7 +73,7 @@ private:
     bool dialled_;
     Cipher cipher_;
     bool established_ = false;
-    CloseReason farewell_ = CloseReason::none;
+    CloseReason close_reason_ = CloseReason::none;
     Clock::time_point opened_ = Clock::now();
     Clock::time_point second_ = opened_;
     std::uint32_t packets_this_second_ = 0;

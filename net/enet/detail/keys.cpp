@@ -1,5 +1,5 @@
 #include <lockstow/net/enet/detail/cipher.hpp>
-#include <lockstow/net/enet/detail/keys.hpp>
+#include <lockstow/net/enet/enet_transport.hpp>
 
 namespace lockstow {
 
@@ -37,7 +37,7 @@ std::string MatchKey::text() const { return to_hex(bytes); }
 
 Result<MatchKey> MatchKey::parse(std::string_view text) {
     text = without_space(text);
-    if (text.empty()) return Error{"the key is empty"};
+    if (text.empty()) return Error{"the key is empty", ErrorCode::bad_argument};
     net::start_sodium();
     MatchKey key;
     if (read_hex(text, key.bytes)) return key;
@@ -47,7 +47,7 @@ Result<MatchKey> MatchKey::parse(std::string_view text) {
     static_assert(salt.size() == crypto_pwhash_SALTBYTES);
     if (crypto_pwhash(key.bytes.data(), key.bytes.size(), text.data(), text.size(), as_bytes(salt).data(), 2,
                       std::size_t{64} << 20U, crypto_pwhash_ALG_ARGON2ID13) != 0) {
-        return Error{"there is not enough memory to hash the passphrase"};
+        return Error{"there is not enough memory to hash the passphrase", ErrorCode::over_limit};
     }
     return key;
 }
@@ -57,7 +57,8 @@ std::string SeatToken::text() const { return to_hex(bytes); }
 
 Result<SeatToken> SeatToken::parse(std::string_view text) {
     SeatToken token;
-    if (!read_hex(without_space(text), token.bytes)) return Error{"a seat token is 64 hex digits"};
+    if (!read_hex(without_space(text), token.bytes))
+        return Error{"a seat token is 64 hex digits", ErrorCode::bad_argument};
     return token;
 }
 

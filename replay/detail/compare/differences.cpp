@@ -101,6 +101,11 @@ std::vector<DifferingField> differing_fields(const ComparedSide& a, const Compar
     return fields;
 }
 
+std::optional<std::string> joint_cause(const std::optional<std::string>& a, const std::optional<std::string>& b) {
+    if (a && b && *a != *b) return *a + " vs " + *b;
+    return a ? a : b;
+}
+
 std::string print_fields(const std::vector<DifferingField>& fields, std::string_view name_a, std::string_view name_b,
                          std::size_t limit) {
     std::string text;
@@ -116,7 +121,7 @@ std::string print_fields(const std::vector<DifferingField>& fields, std::string_
         if (field.cause_a) text += fmt::format("      {}: written by `{}`\n", name_a, *field.cause_a);
         if (field.cause_b) text += fmt::format("      {}: written by `{}`\n", name_b, *field.cause_b);
     }
-    if (shown < fields.size()) text += fmt::format("  and {} more, which --json lists\n", fields.size() - shown);
+    if (shown < fields.size()) text += fmt::format("  and {} more\n", fields.size() - shown);
     return text;
 }
 

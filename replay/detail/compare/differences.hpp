@@ -20,6 +20,12 @@ struct ComparedSide {
 /// The fields that differ. Those that only show a change of layout are marked, and come last.
 std::vector<DifferingField> differing_fields(const ComparedSide& a, const ComparedSide& b);
 
+/// What wrote a field, from its last writer on each side: "a vs b" if they differ, else whichever is known.
+std::optional<std::string> joint_cause(const std::optional<std::string>& a, const std::optional<std::string>& b);
+
+/// `Divergence::text` lists this many fields, and counts the rest.
+inline constexpr std::size_t max_divergence_fields_shown = 20;
+
 /// `hero.pack[2] (potion).count: 3 vs 4`, on a line for each of the first `limit` fields, with their causes below.
 std::string print_fields(const std::vector<DifferingField>& fields, std::string_view name_a, std::string_view name_b,
                          std::size_t limit);

@@ -6,16 +6,12 @@ namespace lockstow {
 
 std::optional<std::string> Divergence::cause() const {
     for (const DifferingField& field : fields) {
-        if (field.cause_a && field.cause_b && field.cause_a != field.cause_b) {
-            return *field.cause_a + " vs " + *field.cause_b;
-        }
-        if (field.cause_a || field.cause_b) return field.cause_a ? field.cause_a : field.cause_b;
+        if (auto written_by = joint_cause(field.cause_a, field.cause_b)) return written_by;
     }
     return std::nullopt;
 }
 
 std::string Divergence::text() const {
-    constexpr std::size_t most_fields_shown = 20;
     std::string result = fmt::format("{} vs {}: ", a, b);
     if (!found()) {
         result += "no divergence\n";
@@ -27,7 +23,7 @@ std::string Divergence::text() const {
         result += fmt::format("the {} at frame {}\n",
                               kind == DivergenceKind::inputs ? "inputs differ" : "simulation differs", frame.value);
     }
-    result += print_fields(fields, a, b, most_fields_shown);
+    result += print_fields(fields, a, b, max_divergence_fields_shown);
     for (const std::string& note : notes) result += note + "\n";
     return result;
 }

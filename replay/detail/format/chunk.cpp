@@ -1,7 +1,5 @@
 #include <lockstow/replay/detail/format/chunk.hpp>
 
-#include <zstd.h>
-
 namespace lockstow::detail {
 
 namespace {
@@ -43,16 +41,11 @@ std::uint32_t checksum_of(const ChunkHead& head) {
 
 Hash chain_stored(Hash chain, ByteSpan chunk) { return hash_part(chain, 0, hash_bytes(chunk)); }
 
-ChunkPacker::ChunkPacker() : context_(ZSTD_createCCtx(), ZSTD_freeCCtx) { LOCKSTOW_ASSERT(context_ != nullptr); }
-
 ChunkHead ChunkPacker::pack(ChunkHead head, ByteSpan payload, ByteWriter& out) {
     end_stream();
     return append_chunk(head, payload, out, [&](ChunkHead& whole, ByteSpan rest) {
         const std::size_t start = out.size();
-        const std::size_t room = ZSTD_compressBound(rest.size());
-        const std::size_t packed = ZSTD_compressCCtx(context_.get(), out.extend(room), room, rest.data(), rest.size(),
-                                                     compression_level(whole));
-        if (ZSTD_isError(packed) == 0 && packed < rest.size()) return out.truncate(start + packed);
+        if (compressor_.compress_whole(rest, compression_level(whole), out) && out.size() - start < rest.size()) return;
         out.truncate(start);
         out.bytes(rest);
         whole.plain_size = whole.size;
@@ -65,22 +58,13 @@ ChunkHead ChunkPacker::pack_frames(ChunkHead head, ByteSpan payload, ByteWriter&
     if (size > max_streamed_payload) return pack(head, payload, out);
     if (stream_chunks_ == max_stream_chunks || stream_bytes_ >> stream_window_log != 0) end_stream();
     if (stream_chunks_++ == 0) {
-        ZSTD_CCtx_reset(context_.get(), ZSTD_reset_session_only);
-        ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_compressionLevel, stream_level);
-        ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_windowLog, stream_window_log);
-        ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_chainLog, stream_window_log - 1);
-        ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_hashLog, stream_window_log - 2);
+        compressor_.begin_stream(stream_level, stream_window_log);
     } else {
         head.kind = ChunkKind::more_frames;
     }
     stream_bytes_ += size;
     return append_chunk(head, payload, out, [&](ChunkHead& /*whole*/, ByteSpan rest) {
-        const std::size_t start = out.size();
-        const std::size_t room = ZSTD_compressBound(rest.size());
-        ZSTD_inBuffer from{rest.data(), rest.size(), 0};
-        ZSTD_outBuffer to{out.extend(room), room, 0};
-        LOCKSTOW_ASSERT(ZSTD_compressStream2(context_.get(), &to, &from, ZSTD_e_flush) == 0);
-        out.truncate(start + to.pos);
+        compressor_.write(rest, Compressor::Flush::all, out);
     });
 }
 

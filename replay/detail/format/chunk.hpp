@@ -1,9 +1,7 @@
 #pragma once
 
+#include <lockstow/replay/detail/format/compress.hpp>
 #include <lockstow/replay/detail/format/source.hpp>
-
-struct ZSTD_CCtx_s;
-struct ZSTD_DCtx_s;
 
 // The container: a preamble, then chunks. docs/replay-format.md describes the bytes.
 
@@ -47,8 +45,6 @@ Hash chain_stored(Hash chain, ByteSpan chunk);
 /// Turns payloads into chunks. It keeps its working memory, which suits payloads of one kind and similar sizes.
 class ChunkPacker {
 public:
-    ChunkPacker();
-
     /// Appends a chunk with the kind, frame, count and plain size in `head`, and gives the whole head.
     ChunkHead pack(ChunkHead head, ByteSpan payload, ByteWriter& out);
     /// The same for frames. A second of most games is too short to compress alone, so short payloads share a stream,
@@ -58,7 +54,7 @@ public:
     void end_stream() { stream_chunks_ = stream_bytes_ = 0; }
 
 private:
-    std::unique_ptr<ZSTD_CCtx_s, std::size_t (*)(ZSTD_CCtx_s*)> context_;
+    Compressor compressor_;
     std::size_t stream_chunks_ = 0;
     std::size_t stream_bytes_ = 0;
 };
@@ -86,10 +82,7 @@ public:
     [[nodiscard]] const Status& status() const { return status_; }
 
 private:
-    using Context = std::unique_ptr<ZSTD_DCtx_s, std::size_t (*)(ZSTD_DCtx_s*)>;
-
     ByteSpan fetch(std::uint64_t offset, std::size_t size);
-    bool unpack(ByteSpan packed, std::size_t size, ByteWriter& out);
 
     const Source* source_;
     ChunkHead head_;
@@ -97,8 +90,8 @@ private:
     std::uint64_t end_offset_;
     ByteWriter window_;
     std::uint64_t window_offset_ = 0;
-    Context frames_context_;
-    Context other_context_;
+    Decompressor frames_decompressor_;
+    Decompressor other_decompressor_;
     Status status_;
 };
 

@@ -1,7 +1,4 @@
 #include <lockstow/replay/detail/format/chunk.hpp>
-#include <lockstow/replay/detail/format/compress.hpp>
-
-#include <zstd.h>
 
 #include <algorithm>
 
@@ -10,16 +7,11 @@ namespace lockstow::detail {
 namespace {
 
 constexpr std::size_t read_ahead = 16384;
-constexpr int max_window_log = 23;
 
 }  // namespace
 
 ChunkReader::ChunkReader(const Source& source, std::uint64_t offset)
-    : source_(&source),
-      offset_(offset),
-      end_offset_(offset),
-      frames_context_(nullptr, ZSTD_freeDCtx),
-      other_context_(nullptr, ZSTD_freeDCtx) {}
+    : source_(&source), offset_(offset), end_offset_(offset) {}
 
 ByteSpan ChunkReader::fetch(std::uint64_t offset, std::size_t size) {
     if (offset < window_offset_ || offset + size > window_offset_ + window_.size()) {
@@ -52,28 +44,16 @@ bool ChunkReader::next() {
     return true;
 }
 
-bool ChunkReader::unpack(ByteSpan packed, std::size_t size, ByteWriter& out) {
-    if (size == 0 || !may_unpack_to(packed, size)) return size == 0 && packed.empty();
-    Context& context = holds_frames(head_.kind) ? frames_context_ : other_context_;
-    if (!context) {
-        context.reset(ZSTD_createDCtx());
-        LOCKSTOW_ASSERT(context != nullptr);
-        ZSTD_DCtx_setParameter(context.get(), ZSTD_d_windowLogMax, max_window_log);
-    }
-    if (head_.kind != ChunkKind::more_frames) ZSTD_DCtx_reset(context.get(), ZSTD_reset_session_only);
-    ZSTD_inBuffer from{packed.data(), packed.size(), 0};
-    ZSTD_outBuffer to{out.extend(size), size, 0};
-    return ZSTD_isError(ZSTD_decompressStream(context.get(), &to, &from)) == 0 && from.pos == from.size &&
-           to.pos == size;
-}
-
 bool ChunkReader::read_payload(ByteWriter& out) {
     const ByteSpan body = stored().subspan(sizeof head_);
     if (!status_) return false;
     out.clear();
     out.bytes(body.first(head_.plain_size));
-    if (!unpack(body.subspan(head_.plain_size), head_.size - head_.plain_size, out))
+    Decompressor& decompressor = holds_frames(head_.kind) ? frames_decompressor_ : other_decompressor_;
+    if (!decompressor.read(body.subspan(head_.plain_size), head_.size - head_.plain_size,
+                           head_.kind == ChunkKind::more_frames, out)) {
         return fail("a chunk cannot be unpacked");
+    }
     return hash_bytes(out.span()) == head_.checksum || fail("a chunk does not match its checksum");
 }
 

@@ -14,9 +14,9 @@ Bytes with_packed_parts(ByteSpan packet, Bytes (*change)(ByteSpan)) {
     std::vector<Bytes*> parts;
     if (auto* const welcome = std::get_if<net::Welcome>(&*message)) parts = {&welcome->snapshot};
     if (auto* const evidence = std::get_if<net::Evidence>(&*message)) parts = {&evidence->frame, &evidence->snapshot};
-    if (auto* const commit = std::get_if<net::Commit>(&*message); commit != nullptr && commit->ruling) {
-        parts = {&commit->ruling->snapshot};
-        for (net::Side& side : commit->ruling->sides) parts.push_back(&side.evidence);
+    if (auto* const commit = std::get_if<net::Commit>(&*message); commit != nullptr && commit->verdict) {
+        parts = {&commit->verdict->snapshot};
+        for (net::Side& side : commit->verdict->sides) parts.push_back(&side.evidence);
     }
     for (Bytes* const part : parts) {
         if (!part->empty()) *part = change(*part);

@@ -12,7 +12,7 @@ using Arrival = net::Connection::Arrival;
 
 constexpr std::uint8_t on_reliable_channel = 1;
 /// Sealed with the right keys. Otherwise the bytes go as they are.
-constexpr std::uint8_t properly_sealed = 2;
+constexpr std::uint8_t properly_encrypted = 2;
 /// The bytes are XORed into the true greeting.
 constexpr std::uint8_t over_greeting = 4;
 /// The packet before comes again instead.
@@ -26,7 +26,7 @@ bool run_connection(ByteSpan input) {
     ENetPeer unconnected{};
     net::Connection connection(unconnected, listener, key, false);
     net::Cipher cipher(dialler, true);
-    require(cipher.meet(connection.greeting(), dialler, key), "a true greeting is taken");
+    require(cipher.derive_keys(connection.greeting(), dialler, key), "a true greeting is taken");
 
     Bytes packet;
     Bytes body;
@@ -35,10 +35,10 @@ bool run_connection(ByteSpan input) {
         const auto flags = in.raw<std::uint8_t>();
         const ByteSpan bytes = in.sized();
         const Channel channel = (flags & on_reliable_channel) != 0 ? Channel::reliable : Channel::unreliable;
-        const bool genuine = (flags & (properly_sealed | repeated)) == properly_sealed;
+        const bool genuine = (flags & (properly_encrypted | repeated)) == properly_encrypted;
         if (genuine) {
             packet.resize(bytes.size() + net::Cipher::overhead);
-            cipher.seal(channel, bytes, packet.data());
+            cipher.encrypt(channel, bytes, packet.data());
         } else if ((flags & (over_greeting | repeated)) == over_greeting) {
             packet = to_bytes(cipher.greeting());
             for (std::size_t at = 0; at < std::min(bytes.size(), packet.size()); ++at) packet[at] ^= bytes[at];
@@ -59,25 +59,25 @@ bool run_connection(ByteSpan input) {
 }
 
 std::vector<Bytes> connection_seeds() {
-    constexpr std::uint8_t sealed = on_reliable_channel | properly_sealed;
+    constexpr std::uint8_t encrypted = on_reliable_channel | properly_encrypted;
     constexpr auto message = static_cast<std::uint8_t>(net::Content::message);
     constexpr auto part = static_cast<std::uint8_t>(net::Content::part);
     return {{on_reliable_channel | over_greeting,
              2,
              0,
              0,
-             sealed,
+             encrypted,
              1,
              0,
-             sealed,
+             encrypted,
              2,
              part,
              'a',
-             sealed,
+             encrypted,
              2,
              message,
              'b',
-             properly_sealed,
+             properly_encrypted,
              2,
              message,
              'c',

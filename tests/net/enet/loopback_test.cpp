@@ -119,6 +119,7 @@ BOOST_FIXTURE_TEST_CASE(a_wrong_key_and_a_full_host_are_told_why, Party) {
     BOOST_TEST(refusal(join(port)).starts_with("the match is full"));
     settings.port = port;
     BOOST_TEST(EnetTransport::listen(key, settings).error().message.starts_with("cannot listen on 127.0.0.1:"));
+    BOOST_TEST((EnetTransport::listen(key, settings).error().code == ErrorCode::network));
 }
 
 BOOST_AUTO_TEST_CASE(large_messages_pass_only_from_a_trusted_peer) {

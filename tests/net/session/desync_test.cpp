@@ -81,7 +81,7 @@ BOOST_AUTO_TEST_CASE(a_match_resynchronises_from_the_majority_or_else_the_host) 
     }
 }
 
-BOOST_AUTO_TEST_CASE(an_inquiry_outlives_its_host) {
+BOOST_AUTO_TEST_CASE(a_desync_search_outlives_its_host) {
     for (int delay = 0; delay < 40; delay += 2) {
         Match match(5);
         match.defaults.policy.on_desync = OnDesync::resynchronise;
@@ -167,8 +167,8 @@ BOOST_AUTO_TEST_CASE(a_cereal_object_is_rolled_back_compared_and_resynchronised)
         }
     }
     BOOST_TEST_REQUIRE(reports.size() == 2U);
-    BOOST_TEST(reports[0].starts_with("desync at frame 123\n  purse.debt: 0 (a), 1 (b)"), reports[0]);
-    BOOST_TEST(reports[1].starts_with("desync at frame 123\n  purse.debt: 1 (a), 0 (b)"), reports[1]);
+    BOOST_TEST(reports[0].starts_with("desync at frame 123\n  purse.debt: 0 vs 1"), reports[0]);
+    BOOST_TEST(reports[1].starts_with("desync at frame 123\n  purse.debt: 1 vs 0"), reports[1]);
     BOOST_TEST(name_of(sessions[1].state()) == "finished");
     BOOST_TEST(sessions[1].stats().rollbacks > 10U);
     BOOST_TEST((games[1].state.debt == 0 && games[1].state.coins == games[0].state.coins));

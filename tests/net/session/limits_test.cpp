@@ -1,5 +1,4 @@
 #include <lockstow/net/detail/messages.hpp>
-#include <lockstow/net/detail/transfer/packer.hpp>
 #include <lockstow/replay/detail/format/compress.hpp>
 #include <lockstow/sim/core/bulk_table.hpp>
 
@@ -36,11 +35,11 @@ struct LateJoin {
         SessionSettings settings{.history_frames = 64, .report_folder = ""};
         settings.players_to_start = 1;
         host.emplace(full, setup, network.add_peer(), settings);
-        guest.emplace(empty, setup, network.add_peer(), settings);
-        for (; guest->state() == SessionState::joining && ticks < 600; ++ticks) {
+        joiner.emplace(empty, setup, network.add_peer(), settings);
+        for (; joiner->state() == SessionState::joining && ticks < 600; ++ticks) {
             network.advance(tick);
             host->update(network.now());
-            guest->update(network.now());
+            joiner->update(network.now());
         }
     }
 
@@ -49,45 +48,45 @@ struct LateJoin {
     Laden full;
     Laden empty;
     std::optional<Session> host;
-    std::optional<Session> guest;
+    std::optional<Session> joiner;
     int ticks = 0;
 };
 
 BOOST_AUTO_TEST_CASE(a_large_snapshot_is_packed_over_many_updates) {
     const LateJoin small(1024);
     const LateJoin large(8U << 20U);
-    BOOST_TEST(name_of(large.guest->state()) == "playing");
+    BOOST_TEST(name_of(large.joiner->state()) == "playing");
     BOOST_TEST(large.empty.noise.sum() == large.full.noise.sum());
     BOOST_TEST(large.ticks >= small.ticks + 12);
     BOOST_TEST(large.host->stats().stalled_frames == small.host->stats().stalled_frames);
     // Here ten frames pass in each update, so a snapshot is soon too old.
-    BOOST_TEST(name_of(LateJoin(8U << 20U, 600).guest->state()) == "playing");
+    BOOST_TEST(name_of(LateJoin(8U << 20U, 600).joiner->state()) == "playing");
 }
 
 BOOST_AUTO_TEST_CASE(a_state_too_large_to_send_is_named) {
     const LateJoin join(static_cast<std::uint32_t>(max_message_size));
-    BOOST_TEST(name_of(join.guest->state()) == "refused");
-    BOOST_TEST(join.guest->reason().starts_with("the match's state is too large to send"));
+    BOOST_TEST(name_of(join.joiner->state()) == "refused");
+    BOOST_TEST(join.joiner->reason().starts_with("the match's state is too large to send"));
     BOOST_TEST(name_of(join.host->state()) == "playing");
 }
 
-BOOST_AUTO_TEST_CASE(a_packer_makes_what_decompress_reads) {
+BOOST_AUTO_TEST_CASE(gradual_compression_makes_what_decompress_reads) {
     for (const std::size_t size : {0U, 1U, 1000U, 300'001U}) {
         Bytes plain(size);
         for (std::size_t at = 0; at < size; ++at) plain[at] = static_cast<std::uint8_t>(at * at >> 5U);
-        net::Packer packer(plain);
+        GradualCompressor compressor(plain);
         std::size_t parts = 0;
-        for (; !packer.done(); ++parts) packer.advance(1000, 0);
+        for (; !compressor.done(); ++parts) compressor.advance(1000, 0);
         BOOST_TEST(parts == std::max<std::size_t>((size + 999) / 1000, 1));
-        BOOST_TEST((decompress(packer.packed(), size) == plain));
+        BOOST_TEST((decompress(compressor.compressed(), size) == plain));
     }
 }
 
 BOOST_AUTO_TEST_CASE(evidence_past_its_limit_is_neither_sent_nor_unpacked) {
     StoredFrame frame;
     frame.events.resize(net::max_evidence_size);
-    BOOST_TEST(net::pack_evidence(frame).empty());
-    BOOST_TEST(!net::unpack_evidence(compress(encoded(frame))).has_value());
+    BOOST_TEST(net::compress_evidence(frame).empty());
+    BOOST_TEST(!net::decompress_evidence(compress(encoded(frame))).has_value());
 }
 
 BOOST_AUTO_TEST_CASE(a_match_ends_when_its_frame_numbers_do) {

@@ -166,7 +166,7 @@ std::string Match::finish(Time limit) {
 Result<std::optional<Frame>> first_bad_frame(const Bytes& recording) {
     const Result<Replay> replay = Replay::from_bytes(recording);
     if (!replay) return replay.error();
-    if (!replay->complete()) return Error{"the replay is incomplete"};
+    if (!replay->complete()) return Error{"the replay is incomplete", ErrorCode::damaged};
     const Engine engine{factory_of<Tally>()};
     const Result<Verdict> verdict = verify(*replay, engine);
     if (!verdict) return verdict.error();

@@ -55,6 +55,7 @@ BOOST_AUTO_TEST_CASE(a_full_match_refuses_and_keeps_a_dropped_players_seat) {
     match.run(500ms);
     BOOST_TEST(stranger->reason() == "the match is full: a dropped player's seat is kept for them");
     BOOST_TEST(crowd->reason() == "the match is full: it has no room for another spectator");
+    BOOST_TEST((crowd->reason_code() == ErrorCode::refused));
 }
 
 BOOST_AUTO_TEST_CASE(all_agree_on_a_dropped_players_last_frame) {
@@ -213,6 +214,8 @@ BOOST_AUTO_TEST_CASE(a_host_in_the_minority_is_cut_off_and_comes_back_as_a_playe
     match.network.partition({match[0].id()});
     match.run(3s);
     BOOST_TEST(match[0]->reason() == "too few of the players can be reached");
+    BOOST_TEST((match[0]->reason_code() == ErrorCode::network));
+    BOOST_TEST((match[0].all<CutOff>().at(0).code == ErrorCode::network));
     match.network.heal();
     match[0]->rejoin();
     BOOST_TEST(match.finish() == "");
@@ -258,6 +261,7 @@ BOOST_AUTO_TEST_CASE(a_snapshot_that_the_game_rejects_is_not_used) {
     spectator.game->refuses_snapshots = true;
     match.run(1s);
     BOOST_TEST(spectator->reason().find("too much gold") != std::string::npos);
+    BOOST_TEST((spectator->reason_code() == ErrorCode::invalid_state));
     BOOST_TEST(spectator->frame().value == 0U);
 }
 
@@ -293,6 +297,7 @@ BOOST_AUTO_TEST_CASE(a_server_decides_the_roster_without_votes_or_timeouts) {
     tell({{4}});
     match.step();
     BOOST_TEST(match[2]->reason() == "the server has dropped this peer");
+    BOOST_TEST((match[2]->reason_code() == ErrorCode::refused));
     match.kill(match[2]);
     BOOST_TEST(match.finish() == "");
 }

@@ -177,6 +177,8 @@ BOOST_AUTO_TEST_CASE(input_past_the_limits_is_refused) {
     BOOST_TEST(match[0]->submit(0, Bytes(max_input_size + 1)).error().message ==
                "a command may have at most 8192 bytes");
     BOOST_TEST(match[0]->submit(1, large).error().message == "this player has no seat");
+    BOOST_TEST((match[0]->submit(1, large).error().code == ErrorCode::wrong_time));
+    BOOST_TEST((match[0]->submit(0, Bytes(max_input_size + 1)).error().code == ErrorCode::over_limit));
     BOOST_TEST(!match[0]->hold(0, {}));
     for (std::uint32_t frame = 0; frame < 16; ++frame) BOOST_TEST(match[0]->submit(0, large)->value == frame);
     BOOST_TEST(match[0]->submit(0, large).error().message == "too many commands are waiting to be sent");
@@ -190,6 +192,7 @@ BOOST_AUTO_TEST_CASE(a_setting_out_of_range_is_named) {
     match.step();
     BOOST_TEST(name_of(match[0]->state()) == "refused");
     BOOST_TEST(match[0]->reason() == "prediction_frames is 61, and must be from 0 to 60");
+    BOOST_TEST((match[0]->reason_code() == ErrorCode::bad_argument));
 }
 
 BOOST_AUTO_TEST_CASE(frame_numbers_and_clocks_wrap_on_the_wire) {

@@ -64,9 +64,9 @@ public:
 
     Status validate() override {
         for (Player player; player.value < players_; ++player.value) {
-            if (scores.find(player) == nullptr) return Error{"a player has no score"};
+            if (scores.find(player) == nullptr) return Error{"a player has no score", ErrorCode::invalid_state};
         }
-        return refuses_snapshots ? Error{"too much gold"} : Status();
+        return refuses_snapshots ? Error{"too much gold", ErrorCode::invalid_state} : Status();
     }
 
     GameInfo about{"tally"};

@@ -40,7 +40,7 @@ public:
             if (!game) return game.error();
             settings.local_players = index < players ? 1 : 0;
             Session session(**game, *setup, network_.add_peer(), settings);
-            if (session.state() == SessionState::refused) return Error{session.reason()};
+            if (session.state() == SessionState::refused) return Error{session.reason(), session.reason_code()};
             if (Status recording = record(session, index); !recording) return recording;
             peers_.push_back({std::move(*game), std::move(session), Bot(setup->seed + index, call_.decimal("--rate"))});
         }
@@ -104,7 +104,7 @@ private:
         const std::filesystem::path folder = path_of(call_.text("--record-dir"));
         std::error_code error;
         std::filesystem::create_directories(folder, error);
-        if (error) return Error{error.message()}.in(utf8_of(folder));
+        if (error) return Error{error.message(), ErrorCode::io}.in(utf8_of(folder));
         Result<std::unique_ptr<Sink>> sink = atomic_file_sink(utf8_of(folder / fmt::format("peer{}.lsr", index)));
         if (!sink) return sink.error();
         session.record(std::move(*sink));

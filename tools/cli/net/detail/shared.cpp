@@ -67,7 +67,7 @@ Result<bool> Bot::play(Game& game, Session& session) {
     for (std::size_t local = 0; local < session.players().size(); ++local) {
         input_.clear();
         if (!game.random_input(session.players()[local], random_, rate_, input_)) {
-            return Error{"this game has no random_input, which a bot needs"};
+            return Error{"this game has no random_input, which a bot needs", ErrorCode::unsupported};
         }
         if (session.hold(local, input_.span()) || input_.size() == 0) continue;
         submitted |= static_cast<bool>(session.submit(local, input_.span()));

@@ -85,7 +85,7 @@ Result<std::pair<std::string, std::uint16_t>> parse_address(const std::string& a
     std::uint16_t port = 0;
     if (colon == std::string::npos || colon == 0 || std::from_chars(&address[colon + 1], end, port).ptr != end ||
         port == 0) {
-        return Error{"expected HOST:PORT, with a port from 1 to 65535"}.in(address);
+        return Error{"expected HOST:PORT, with a port from 1 to 65535", ErrorCode::bad_argument}.in(address);
     }
     return std::pair(address.substr(0, colon), port);
 }

@@ -150,10 +150,11 @@ Result<Report> LiveMatch::play(const Call& call) {
 
     const SessionState state = session.active() ? SessionState::left : session.state();
     const std::string reason = state == SessionState::cut_off || state == SessionState::refused ? session.reason() : "";
+    const ErrorCode reason_code = session.reason_code();
     const Status left = session.leave();
     transport->close();
     if (!played) return played.error();
-    if (state == SessionState::refused) return Error{reason}.in("refused");
+    if (state == SessionState::refused) return Error{reason, reason_code}.in("refused");
     if (!left) return left.error();
 
     const bool ok = (state == SessionState::finished || state == SessionState::left) && loop.desyncs() == 0;

@@ -25,7 +25,8 @@ Result<SeatFile> SeatFile::open(const std::string& path) {
     ByteReader in(as_bytes(*content));
     const bool ours = as_text(in.bytes(seat_file_head.size())) == seat_file_head;
     SeatFile seat{in.raw<SeatToken>(), to_bytes(in.sized())};
-    if (!ours || !in.done()) return Error{"not a seat file of this version; name a new file to get one"}.in(path);
+    if (!ours || !in.done())
+        return Error{"not a seat file of this version; name a new file to get one", ErrorCode::damaged}.in(path);
     return seat;
 }
 

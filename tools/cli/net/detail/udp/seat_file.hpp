@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstow/net/enet/detail/keys.hpp>
+#include <lockstow/net/enet/enet_transport.hpp>
 
 namespace lockstow::cli::net {
 

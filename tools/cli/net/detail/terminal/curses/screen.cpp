@@ -17,7 +17,8 @@ struct Screen::Curses {
 Result<std::unique_ptr<Screen>> Screen::open() {
     std::setlocale(LC_CTYPE, "");
     SCREEN* const terminal = newterm(nullptr, stdout, stdin);
-    if (terminal == nullptr) return Error{"this terminal is not known: check TERM, or pass --json"};
+    if (terminal == nullptr)
+        return Error{"this terminal is not known: check TERM, or pass --json", ErrorCode::unsupported};
     cbreak();
     noecho();
     curs_set(0);

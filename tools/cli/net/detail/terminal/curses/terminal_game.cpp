@@ -118,27 +118,27 @@ bool TerminalGame::control(std::string_view action) {
 
 Result<Command> TerminalGame::command_for(const input::Fired& fired) {
     const ActorId actor = own_actor();
-    if (!actor) return Error{"you have no actor"};
+    if (!actor) return Error{"you have no actor", ErrorCode::wrong_time};
     if (!fired.command.empty()) return parse_bound_command(world_, actor, fired.command);
     if (fired.action == "pickup") {
         const std::vector<GroundView> nearby = world_.ground_near(world_.actor(actor)->position, Fixed::from_int(2));
-        if (nearby.empty()) return Error{"nothing lies near"};
+        if (nearby.empty()) return Error{"nothing lies near", ErrorCode::wrong_time};
         return Command(Pickup{actor, nearby.back().item, true, nearby.back().id});
     }
     const std::vector<StackView> pack = pack_of(actor);
-    if (pack.empty()) return Error{"your pack is empty"};
+    if (pack.empty()) return Error{"your pack is empty", ErrorCode::wrong_time};
     const StackView& chosen = pack[std::min(cursor_, pack.size() - 1)];
     if (fired.action == "use") return Command(Use{actor, chosen});
     if (fired.action == "drop") return Command(Drop{actor, chosen});
     if (fired.action == "equip") return chosen.equipped ? Command(Unequip{actor, chosen}) : Equip{actor, chosen};
-    if (fired.action != "assign") return Error{"nothing is bound to " + fired.action};
+    if (fired.action != "assign") return Error{"nothing is bound to " + fired.action, ErrorCode::bad_argument};
     if (chosen.slot) return Command(Unassign{actor, *chosen.slot});
     const std::vector<SlotView> belt = world_.belt(actor);
     for (Slot slot; slot.value < belt.size(); ++slot.value) {
         if (!belt[slot.value].stack && world_.can_assign(actor, chosen, slot))
             return Command(Assign{actor, chosen, slot});
     }
-    return Error{"no empty belt slot takes " + name_of(chosen)};
+    return Error{"no empty belt slot takes " + name_of(chosen), ErrorCode::wrong_time};
 }
 
 bool TerminalGame::submit(const Command& command) {

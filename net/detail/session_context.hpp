@@ -6,14 +6,14 @@
 namespace lockstow::net {
 
 enum class Role : std::uint8_t {
-    guest,   ///< a spectator, or a player who has no seat yet
-    member,  ///< in the roster
+    observer,  ///< a spectator, or a player who has no seat yet
+    member,    ///< in the roster
     out,
 };
 
 /// What all the parts of a session share.
-struct Node {
-    Node(Game& played, MatchSetup made_from, Transport& carrier, SessionSettings chosen);
+struct SessionContext {
+    SessionContext(Game& played, MatchSetup made_from, Transport& carrier, SessionSettings chosen);
 
     Game& game;
     const MatchSetup setup;
@@ -28,11 +28,11 @@ struct Node {
 
     /// Starts at 0, and passes over most of any time that this machine spent stuck.
     Time now{};
-    Role role = Role::guest;
+    Role role = Role::observer;
     SessionState ending = SessionState::left;  ///< once out
-    std::string reason;
+    Error reason;                              ///< once refused or cut off
     Roster roster;
-    std::uint64_t visit = 0;
+    std::uint64_t incarnation = 0;
     std::vector<Player> seats;
     /// Every member has confirmed the same frames up to here.
     Frame vouched;
@@ -46,9 +46,9 @@ struct Node {
     [[nodiscard]] Frame end_frame() const {
         return std::min({roster.end.value_or(no_limit), settings.end_frame.value_or(no_limit), max_frames_run});
     }
-    /// The frame at which the match rests. An inquiry needs everyone at its stop, wherever they meant to end.
+    /// The frame at which the match rests. A desync search needs everyone at its stop, wherever they meant to end.
     [[nodiscard]] Frame rest_frame() const {
-        return std::min(roster.stop.value_or(no_limit), roster.phase == Phase::inquiry ? no_limit : end_frame());
+        return std::min(roster.stop.value_or(no_limit), roster.phase == Phase::desync_search ? no_limit : end_frame());
     }
     /// The frame that a member cannot run until it hears from others, whatever inputs it has.
     [[nodiscard]] Frame wait_frame() const {
@@ -74,14 +74,14 @@ struct Node {
 
     /// Takes on a roster, with a notice for each thing that it changes.
     void adopt(const Roster& next);
-    void go_out(SessionState why, std::string_view words);
+    void exit_match(SessionState why, const Error& cause = {});
     /// Loads a snapshot from another machine, or goes out.
-    bool load(ByteSpan packed, Frame frame);
+    bool load(ByteSpan compressed, Frame frame);
     /// A confirmed frame for another machine to examine; empty if it is no longer held.
-    Bytes packed_evidence(Frame frame);
-    /// Gives notice of a desync, from the packed evidence of two sides.
+    Bytes compressed_evidence(Frame frame);
+    /// Gives notice of a desync, from the compressed evidence of two sides.
     void report_desync(Frame frame, ByteSpan a, ByteSpan b, std::vector<PeerId> odd_peers);
-    void report_desync(const Ruling& ruling);
+    void report_desync(const DesyncVerdict& verdict);
 
 private:
     ByteWriter message_;

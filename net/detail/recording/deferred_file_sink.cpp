@@ -1,4 +1,4 @@
-#include <lockstow/net/detail/transfer/late_file.hpp>
+#include <lockstow/net/detail/recording/deferred_file_sink.hpp>
 #include <lockstow/replay/reader.hpp>
 #include <lockstow/sim/core/detail/files/paths.hpp>
 
@@ -19,13 +19,13 @@ Status set_aside_if_incomplete(const std::string& path) {
         to = std::filesystem::path(from).replace_extension(std::to_string(number) + ".lsr");
     }
     std::filesystem::rename(from, to, error);
-    if (error) return Error{"cannot set the earlier recording aside: " + error.message()}.in(path);
+    if (error) return Error{"cannot set the earlier recording aside: " + error.message(), ErrorCode::io}.in(path);
     return {};
 }
 
-class LateFile final : public Sink {
+class DeferredFileSink final : public Sink {
 public:
-    LateFile(std::string path, const Timeline& timeline) : path_(std::move(path)), timeline_(timeline) {}
+    DeferredFileSink(std::string path, const Timeline& timeline) : path_(std::move(path)), timeline_(timeline) {}
 
     Status write(ByteSpan bytes) override {
         if (file_) return file_->write(bytes);
@@ -50,8 +50,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Sink> late_file_sink(std::string path, const Timeline& timeline) {
-    return std::make_unique<LateFile>(std::move(path), timeline);
+std::unique_ptr<Sink> deferred_file_sink(std::string path, const Timeline& timeline) {
+    return std::make_unique<DeferredFileSink>(std::move(path), timeline);
 }
 
 }  // namespace lockstow::net

@@ -1,7 +1,7 @@
 #include <lockstow/net/detail/membership/membership.hpp>
 #include <lockstow/net/detail/membership/quorum.hpp>
 
-// The leader's part of the council.
+// What only the leader does in a round. membership.hpp has the invariants.
 
 namespace lockstow::net {
 
@@ -10,8 +10,9 @@ void Membership::lead() {
     const Mask gone = excluded();
     if (!round_ && gone == 0 && !wants_change()) return;
     // A successor asks first even without the votes, since a follower may have a later, smaller roster.
-    const bool may_decide = forking_ || node_.roster.policy.roster_from_server || has_quorum(node_, mesh_.links());
-    if (!may_decide && node_.is_host()) return give_up();
+    const bool may_decide =
+        forking_ || context_.roster.policy.roster_from_server || has_quorum(context_, mesh_.links());
+    if (!may_decide && context_.is_host()) return give_up();
     if (!round_ || round_->excluded != gone) open_round();
 
     bool complete = true;
@@ -19,20 +20,20 @@ void Membership::lead() {
         const auto promised = promises_.find(link.member.peer);
         if (link.excluded || (promised != promises_.end() && (promised->second.excluded & gone) == gone)) continue;
         complete = false;
-        if (node_.now >= round_->deadline) link.excluded = true;
+        if (context_.now >= round_->deadline) link.excluded = true;
     }
     if (complete) may_decide ? commit() : give_up();
 }
 
 void Membership::give_up() {
     for (const Link& link : mesh_.links()) {
-        if (!link.excluded) node_.send(link.member.peer, Dismiss{link.member.visit, true});
+        if (!link.excluded) context_.send(link.member.peer, Dismiss{link.member.incarnation, true});
     }
-    cut_off("too few of the players can be reached");
+    cut_off({"too few of the players can be reached", ErrorCode::network});
 }
 
 void Membership::find_leavers() {
-    const Time patience = node_.settings.drop_after;
+    const Time patience = context_.settings.drop_after;
     bool any_silent = false;
     for (Link& link : mesh_.links()) {
         if (link.exit != Exit::none && link.exit != Exit::dropped) link.excluded = true;
@@ -50,42 +51,42 @@ void Membership::find_leavers() {
 }
 
 bool Membership::wants_change() const {
-    const Roster& roster = node_.roster;
-    if (door_.ready()) return true;
-    if (roster.phase == Phase::inquiry) return inquiry_.ruling() != nullptr;
+    const Roster& roster = context_.roster;
+    if (admission_.ready_to_seat()) return true;
+    if (roster.phase == Phase::desync_search) return desync_search_.verdict() != nullptr;
     return roster.phase == Phase::running &&
-           (wanted_.inquiry || wanted_.paused.value_or(roster.paused) != roster.paused ||
+           (wanted_.desync_search || wanted_.paused.value_or(roster.paused) != roster.paused ||
             wanted_.speed_percent.value_or(roster.speed_percent) != roster.speed_percent);
 }
 
 void Membership::open_round() {
     // The margin lets play go on while the round is under way, unless the point is to stop.
     Time slowest{};
-    for (const Link& link : mesh_.links()) slowest = std::max(slowest, link.gauge.round_trip());
-    const bool stopping = wanted_.inquiry || wanted_.paused.value_or(false);
-    const std::uint32_t margin = stopping ? 0 : node_.frames_in(3 * slowest + std::chrono::milliseconds(250));
+    for (const Link& link : mesh_.links()) slowest = std::max(slowest, link.latency.round_trip());
+    const bool stopping = wanted_.desync_search || wanted_.paused.value_or(false);
+    const std::uint32_t margin = stopping ? 0 : context_.frames_in(3 * slowest + std::chrono::milliseconds(250));
 
-    promises_[node_.self] = promise(margin);
+    promises_[context_.self] = promise(margin);
     for (const Link& link : mesh_.links()) {
         if (link.excluded) continue;
-        if (!round_ && !node_.is_host()) node_.send(link.member.peer, *last_commit_);
-        node_.send(link.member.peer, Prepare{node_.roster.view, excluded(), margin});
+        if (!round_ && !context_.is_host()) context_.send(link.member.peer, *last_commit_);
+        context_.send(link.member.peer, Prepare{context_.roster.view, excluded(), margin});
     }
-    round_ = {excluded(), node_.now + 4 * node_.settings.drop_after};
+    round_ = {excluded(), context_.now + 4 * context_.settings.drop_after};
 }
 
 void Membership::receive(Link& from, Promise& promise) {
-    if (node_.role != Role::member || !round_ || promise.view != node_.roster.view) return;
+    if (context_.role != Role::member || !round_ || promise.view != context_.roster.view) return;
     // Followers may have promised more to an earlier successor. A host takes no such word, or any player could have
     // any other dropped.
-    if (!node_.is_host()) exclude(promise.excluded & ~bit(from.rank));
+    if (!context_.is_host()) exclude(promise.excluded & ~bit(from.rank));
 
-    Timeline& timeline = node_.timeline;
+    Timeline& timeline = context_.timeline;
     bool sound = promise.vouched <= timeline.confirmed() && promise.fence >= promise.vouched &&
-                 promise.fence <= promise.vouched + node_.settings.history_frames;
+                 promise.fence <= promise.vouched + context_.settings.history_frames;
     for (const InputRun& tail : promise.tails) {
-        if (tail.seat.value >= node_.setup.players || !node_.roster.seats[tail.seat.value].occupied) continue;
-        const Link* const owner = mesh_.find(node_.roster.seats[tail.seat.value].owner);
+        if (tail.seat.value >= context_.setup.players || !context_.roster.seats[tail.seat.value].occupied) continue;
+        const Link* const owner = mesh_.find(context_.roster.seats[tail.seat.value].owner);
         if (owner != nullptr && owner->excluded) sound &= timeline.inputs().merge(tail, timeline.input_limit());
     }
     if (!sound) from.excluded = true;
@@ -94,10 +95,10 @@ void Membership::receive(Link& from, Promise& promise) {
 }
 
 void Membership::commit() {
-    Commit commit{node_.roster, node_.vouched, {}, {}};
+    Commit commit{context_.roster, context_.vouched, {}, {}};
     Frame fence;
     for (const auto& [peer, promise] : promises_) {
-        if (peer != node_.self && mesh_.find(peer)->excluded) continue;
+        if (peer != context_.self && mesh_.find(peer)->excluded) continue;
         fence = std::max(fence, promise.fence);
         commit.base = std::max(commit.base, promise.vouched);
     }
@@ -106,30 +107,30 @@ void Membership::commit() {
     ++next.view;
     next.forked |= forking_;
     change_members(next, fence);
-    change_course(commit, fence);
+    change_phase_and_speed(commit, fence);
 
-    const InputLog& log = node_.timeline.inputs();
-    for (Player player; player.value < node_.setup.players; ++player.value) {
+    const InputLog& log = context_.timeline.inputs();
+    for (Player player; player.value < context_.setup.players; ++player.value) {
         const Seat& seat = next.seats[player.value];
         const Frame last = seat.occupied ? std::max(seat.from, log.end(player)) : log.end(player);
         commit.inputs.push_back(log.run(player, commit.base, last));
     }
 
-    const Frame last_good = commit.ruling ? std::max(vouched, commit.ruling->frame) : vouched;
+    const Frame last_good = commit.verdict ? std::max(vouched, commit.verdict->frame) : vouched;
     Message message = std::move(commit);
     for (const Link& link : mesh_.links()) {
         if (!link.excluded) {
-            node_.send(link.member.peer, message);
+            context_.send(link.member.peer, message);
         } else if (link.exit != Exit::left) {
-            node_.send(link.member.peer, Dismiss{link.member.visit, false});
+            context_.send(link.member.peer, Dismiss{link.member.incarnation, false});
         }
     }
-    door_.announce(message, last_good);
+    admission_.announce(message, last_good);
     install(std::get<Commit>(std::move(message)));
 }
 
 void Membership::change_members(Roster& next, Frame fence) const {
-    const InputLog& log = node_.timeline.inputs();
+    const InputLog& log = context_.timeline.inputs();
     for (const Link& link : mesh_.links()) {
         if (!link.excluded) continue;
         std::erase(next.members, link.member);
@@ -140,33 +141,33 @@ void Membership::change_members(Roster& next, Frame fence) const {
             seat.until = log.end(player);
         }
     }
-    const auto ready = door_.ready();
+    const auto ready = admission_.ready_to_seat();
     if (!ready || excluded() != 0) return;
     if (next.phase == Phase::lobby) next.phase = Phase::running;
-    for (const Visitor* visitor : *ready) {
-        next.members.push_back({visitor->peer, visitor->visit, next.view});
+    for (const RemoteObserver* observer : *ready) {
+        next.members.push_back({observer->peer, observer->incarnation, next.view});
         // A machine's seats share one stream of packets, so they all start on the same frame.
         Frame from = fence;
-        for (const Player player : visitor->seats) from = std::max(from, log.end(player));
-        for (const Player player : visitor->seats) {
-            next.seats[player.value] = {visitor->peer, true, false, from, next.seats[player.value].until};
+        for (const Player player : observer->seats) from = std::max(from, log.end(player));
+        for (const Player player : observer->seats) {
+            next.seats[player.value] = {observer->peer, true, false, from, next.seats[player.value].until};
         }
     }
 }
 
-void Membership::change_course(Commit& commit, Frame fence) {
+void Membership::change_phase_and_speed(Commit& commit, Frame fence) {
     Roster& next = commit.roster;
     const Request wanted = std::exchange(wanted_, {});
-    if (const Ruling* const ruling = next.phase == Phase::inquiry ? inquiry_.ruling() : nullptr) {
-        const bool stops = !ruling->sides.empty() && ruling->snapshot.empty();
+    if (const DesyncVerdict* const verdict = next.phase == Phase::desync_search ? desync_search_.verdict() : nullptr) {
+        const bool stops = !verdict->sides.empty() && verdict->snapshot.empty();
         next.phase = stops ? Phase::stopped : Phase::running;
-        if (!ruling->sides.empty()) commit.ruling = *ruling;
-        if (!ruling->snapshot.empty()) {
+        if (!verdict->sides.empty()) commit.verdict = *verdict;
+        if (!verdict->snapshot.empty()) {
             next.epoch = next.view;
             commit.base = *next.stop;
         }
-    } else if (wanted.inquiry && next.phase == Phase::running) {
-        next.phase = Phase::inquiry;
+    } else if (wanted.desync_search && next.phase == Phase::running) {
+        next.phase = Phase::desync_search;
     }
     next.paused = wanted.paused.value_or(next.paused);
     if (wanted.speed_percent.value_or(next.speed_percent) != next.speed_percent) {

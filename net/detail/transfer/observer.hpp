@@ -5,25 +5,25 @@
 
 namespace lockstow::net {
 
-/// A peer outside the roster: it finds the host, plays the frames that it is fed and checks their chains. A spectator
-/// stays one; a player is one until a commit seats it.
-class Guest {
+/// A peer outside the roster: it finds the host, plays the frames that it is fed and checks their running hashes. A
+/// spectator stays one; a player is one until a commit seats it.
+class Observer {
 public:
-    Guest(Node& node, Membership& council);
+    Observer(SessionContext& context, Membership& membership);
 
     /// Starts asking for a place, of every peer that may be the host.
-    void call();
+    void find_host();
     /// The same, for a peer that was a member. Its next update cancels its predictions.
     void come_back();
     void update(Time elapsed);
     void leave();
 
     void heard(PeerId from) {
-        if (from == host_) heard_ = node_.now;
+        if (from == host_) heard_ = context_.now;
     }
     void lost(PeerId from, std::string_view why);
     void receive_feed(PeerId from, ByteSpan packet);
-    void receive(PeerId from, const Beat& beat);
+    void receive(PeerId from, const Heartbeat& heartbeat);
     void receive(PeerId from, const Welcome& welcome);
     void receive(PeerId from, const Refused& refusal);
     void receive(PeerId from, const Evidence& evidence);
@@ -31,7 +31,7 @@ public:
     void receive(PeerId from, Commit& commit);
 
     [[nodiscard]] bool may_be_host(PeerId peer) const {
-        return peer == host_ || peer == node_.transport.host() || node_.roster.member(peer) != nullptr;
+        return peer == host_ || peer == context_.transport.host() || context_.roster.member(peer) != nullptr;
     }
     [[nodiscard]] std::optional<LinkStats> link() const;
 
@@ -39,26 +39,26 @@ private:
     [[nodiscard]] std::vector<PeerId> candidates() const;
     [[nodiscard]] bool is_fed_by(PeerId from) const { return from == host_ && welcomes_ != 0; }
     [[nodiscard]] std::uint32_t backlog() const;
-    bool accept_host(PeerId from, std::uint64_t visit);
+    bool accept_host(PeerId from, std::uint64_t incarnation);
     void lose_host();
     void greet();
     void play(std::uint32_t frames);
     void conclude_desync(ByteSpan hosts_evidence);
     void report_lost_commands();
 
-    Node& node_;
-    Membership& council_;
+    SessionContext& context_;
+    Membership& membership_;
     MatchClock clock_;
-    LatencyEstimator gauge_;
+    LatencyEstimator latency_;
     PeerId host_;
-    bool asking_ = false;  ///< this visit's greeting has gone out
+    bool asking_ = false;  ///< this incarnation's greeting has gone out
     bool ever_welcomed_ = false;
     bool returning_ = false;
     std::uint32_t welcomes_ = 0;
     Time heard_{};
     Time send_at_{};
-    std::vector<std::uint32_t> chains_;  ///< as the host has them, by frame
-    std::optional<Time> diverged_;       ///< when the last frame run gave another chain than the host's
+    std::vector<std::uint32_t> running_hashes_;  ///< as the host has them, by frame
+    std::optional<Time> diverged_;               ///< when the last frame run gave another running hash than the host's
 };
 
 }  // namespace lockstow::net

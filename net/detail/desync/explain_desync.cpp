@@ -1,4 +1,5 @@
-#include <lockstow/net/detail/desync/desync.hpp>
+#include <lockstow/net/detail/desync/explain_desync.hpp>
+#include <lockstow/replay/detail/compare/differences.hpp>
 #include <lockstow/replay/recorder.hpp>
 #include <lockstow/sim/core/detail/files/paths.hpp>
 
@@ -12,8 +13,7 @@ std::string cause_of(const DesyncEvidence& evidence, const std::vector<FieldDiff
     for (const FieldDifference& field : fields) {
         const auto a = last_writer(evidence.a.changes, evidence.before.schema, field.place);
         const auto b = last_writer(evidence.b.changes, evidence.before.schema, field.place);
-        if (a && b && *a != *b) return *a + " (a), " + *b + " (b)";
-        if (a || b) return a ? *a : *b;
+        if (const auto cause = joint_cause(a, b)) return *cause;
     }
     return {};
 }

@@ -1,4 +1,5 @@
-#include <lockstow/net/detail/node.hpp>
+#include <lockstow/net/detail/desync/explain_desync.hpp>
+#include <lockstow/net/detail/session_context.hpp>
 
 namespace lockstow::net {
 
@@ -10,7 +11,7 @@ constexpr std::size_t max_reason_size = 400;
 
 }  // namespace
 
-Node::Node(Game& played, MatchSetup made_from, Transport& carrier, SessionSettings chosen)
+SessionContext::SessionContext(Game& played, MatchSetup made_from, Transport& carrier, SessionSettings chosen)
     : game(played),
       setup(std::move(made_from)),
       info(game.info()),
@@ -31,13 +32,13 @@ Node::Node(Game& played, MatchSetup made_from, Transport& carrier, SessionSettin
     roster.seats.resize(setup.players);
 }
 
-void Node::send(PeerId to, const Message& message, Channel channel) {
+void SessionContext::send(PeerId to, const Message& message, Channel channel) {
     message_.clear();
     write_message(message_, message);
     send(to, channel, message_.span());
 }
 
-void Node::adopt(const Roster& next) {
+void SessionContext::adopt(const Roster& next) {
     if (roster.host() && roster.host() != next.host()) notices.emplace_back(HostChanged{next.host()});
     for (Player player; player.value < setup.players; ++player.value) {
         const Seat& before = roster.seats[player.value];
@@ -58,31 +59,31 @@ void Node::adopt(const Roster& next) {
     roster = next;
 }
 
-void Node::go_out(SessionState why, std::string_view words) {
+void SessionContext::exit_match(SessionState why, const Error& cause) {
     role = Role::out;
     ending = why;
-    reason = printable(words.substr(0, max_reason_size));
+    reason = {printable(std::string_view(cause.message).substr(0, max_reason_size)), cause.code};
     const bool over = vouched >= end_frame() || roster.phase == Phase::stopped;
-    if (why == SessionState::cut_off && !over) notices.emplace_back(CutOff{reason});
+    if (why == SessionState::cut_off && !over) notices.emplace_back(CutOff{reason.message, reason.code});
 }
 
-bool Node::load(ByteSpan packed, Frame frame) {
-    if (const Status loaded = timeline.load(packed, frame); !loaded) {
-        go_out(SessionState::cut_off, loaded.error().in("the snapshot from the host").message);
+bool SessionContext::load(ByteSpan compressed, Frame frame) {
+    if (const Status loaded = timeline.load(compressed, frame); !loaded) {
+        exit_match(SessionState::cut_off, loaded.error().in("the snapshot from the host"));
         return false;
     }
     notices.emplace_back(StateLoaded{frame});
     return true;
 }
 
-Bytes Node::packed_evidence(Frame frame) {
+Bytes SessionContext::compressed_evidence(Frame frame) {
     const std::optional<StoredFrame> evidence = timeline.evidence(frame);
-    return evidence ? pack_evidence(*evidence) : Bytes{};
+    return evidence ? compress_evidence(*evidence) : Bytes{};
 }
 
-void Node::report_desync(Frame frame, ByteSpan a, ByteSpan b, std::vector<PeerId> odd_peers) {
-    std::optional<StoredFrame> side_a = unpack_evidence(a);
-    std::optional<StoredFrame> side_b = unpack_evidence(b);
+void SessionContext::report_desync(Frame frame, ByteSpan a, ByteSpan b, std::vector<PeerId> odd_peers) {
+    std::optional<StoredFrame> side_a = decompress_evidence(a);
+    std::optional<StoredFrame> side_b = decompress_evidence(b);
     Store& store = game.store();
     Desync desync;
     if (side_a && side_b && frame >= store.oldest_frame() && frame <= timeline.confirmed()) {
@@ -97,18 +98,18 @@ void Node::report_desync(Frame frame, ByteSpan a, ByteSpan b, std::vector<PeerId
     notices.emplace_back(std::move(desync));
 }
 
-void Node::report_desync(const Ruling& ruling) {
-    if (ruling.sides.size() < 2) return;
-    const Side* own = &ruling.sides[0];
-    const Side* other = &ruling.sides[1];
+void SessionContext::report_desync(const DesyncVerdict& verdict) {
+    if (verdict.sides.size() < 2) return;
+    const Side* own = &verdict.sides[0];
+    const Side* other = &verdict.sides[1];
     std::vector<PeerId> odd_peers;
-    for (const Side& side : std::span(ruling.sides).subspan(1)) {
-        if (ruling.majority) odd_peers.insert(odd_peers.end(), side.peers.begin(), side.peers.end());
+    for (const Side& side : std::span(verdict.sides).subspan(1)) {
+        if (verdict.majority) odd_peers.insert(odd_peers.end(), side.peers.begin(), side.peers.end());
         if (std::find(side.peers.begin(), side.peers.end(), self) == side.peers.end()) continue;
         own = &side;
-        other = &ruling.sides[0];
+        other = &verdict.sides[0];
     }
-    report_desync(ruling.frame, own->evidence, other->evidence, std::move(odd_peers));
+    report_desync(verdict.frame, own->evidence, other->evidence, std::move(odd_peers));
 }
 
 }  // namespace lockstow::net

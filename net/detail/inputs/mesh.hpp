@@ -1,7 +1,7 @@
 #pragma once
 
 #include <lockstow/net/detail/inputs/frame_packet.hpp>
-#include <lockstow/net/detail/node.hpp>
+#include <lockstow/net/detail/session_context.hpp>
 
 namespace lockstow::net {
 
@@ -34,9 +34,9 @@ struct Link {
     Time resend_at{};
     Frame confirmed;
     Frame vouched;
-    std::optional<std::pair<Frame, std::uint32_t>> early_chain;  ///< for a frame that is not confirmed here yet
+    std::optional<std::pair<Frame, std::uint32_t>> early_running_hash;  ///< for a frame that is not confirmed here yet
 
-    LatencyEstimator gauge;
+    LatencyEstimator latency;
     Frame position;
     std::int32_t advantage = 0;  ///< ours over it, in 256ths of a frame
     std::int32_t its_advantage = 0;
@@ -46,15 +46,15 @@ struct Link {
     [[nodiscard]] std::int32_t frames_ahead() const { return (advantage - its_advantage) / 2; }
 };
 
-/// The steady traffic among members: inputs, acknowledgements, chains and timing, directly or through the host.
+/// The steady traffic among members: inputs, acknowledgements, running hashes and timing, directly or through the host.
 class Mesh {
 public:
-    explicit Mesh(Node& node) : node_(node) {}
+    explicit Mesh(SessionContext& context) : context_(context) {}
 
     std::span<Link> links() { return links_; }
     [[nodiscard]] std::span<const Link> links() const { return links_; }
     Link* find(PeerId peer);
-    /// Matches the links to the node's roster. Every member has vouched up to `base`.
+    /// Matches the links to the context's roster. Every member has vouched up to `base`.
     void rebuild(Frame base);
     void clear() { links_.clear(); }
     /// Whether every member is known to have the present roster, and none is on its way out.
@@ -63,9 +63,9 @@ public:
 
     /// Takes a frame packet or a bundle of them.
     void receive(Link& link, ByteSpan packet);
-    /// Compares chains with what is newly confirmed, and moves the node's `vouched` on.
+    /// Compares running hashes with what is newly confirmed, and moves the context's `vouched` on.
     void vouch();
-    /// Whether a chain has differed from ours in this view.
+    /// Whether a running hash has differed from ours in this view.
     [[nodiscard]] bool disagrees() const { return disagrees_; }
 
     /// The frame that this peer's clock has reached.
@@ -77,7 +77,7 @@ public:
 private:
     void receive_frame(Link& link, ByteSpan packet);
     void receive_bundle(Link& link, ByteSpan packet);
-    void compare_chain(Link& link, Frame frame, std::uint32_t chain);
+    void compare_running_hash(Link& link, Frame frame, std::uint32_t running_hash);
     void take_timing(Link& link, const FrameTiming& timing);
     void send_frame(Link& link);
     void write_frame(Link& link, Frame first, Frame last);
@@ -86,7 +86,7 @@ private:
     void send_bundle(Link& link, Channel channel);
     [[nodiscard]] bool deaf_to(const Link& link) const;
 
-    Node& node_;
+    SessionContext& context_;
     std::vector<Link> links_;
     View since_ = 0;  ///< when this peer came in
     Frame position_;

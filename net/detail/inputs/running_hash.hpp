@@ -1,0 +1,16 @@
+#pragma once
+
+#include <lockstow/net/detail/inputs/input_log.hpp>
+
+namespace lockstow::net {
+
+/// The running hash after a frame. It covers the running hash before it, the frame's number, its inputs and the state
+/// it left.
+inline Hash extend_running_hash(ByteWriter& scratch, Hash running_hash, const ConfirmedFrame& frame) {
+    scratch.clear();
+    scratch.raw(std::array<std::uint64_t, 3>{running_hash, frame.frame.value, frame.hash});
+    for (const Input& input : frame.inputs.seats()) write_input(scratch, input);
+    return hash_bytes(scratch.span());
+}
+
+}  // namespace lockstow::net

@@ -1,0 +1,144 @@
+#include <lockstow/net/detail/session_impl.hpp>
+
+namespace lockstow::net {
+
+namespace {
+
+/// A longer gap between updates is this machine's own hitch, and is not held against the others.
+constexpr Time max_elapsed = std::chrono::milliseconds(250);
+/// A flood cannot keep an update from returning.
+constexpr int max_packets_an_update = 8192;
+
+template <class T, class... Types>
+concept OneOf = (std::is_same_v<T, Types> || ...);
+
+/// Passes a message to the handler that takes its type, if one does.
+template <class... Handlers>
+void dispatch(Message& message, Handlers... handlers) {
+    const auto offer = [](auto& handler, auto& body) {
+        if constexpr (std::is_invocable_v<decltype(handler), decltype(body)>) handler(body);
+    };
+    std::visit([&](auto& body) { (offer(handlers, body), ...); }, message);
+}
+
+}  // namespace
+
+void SessionImpl::update(Time now) {
+    // The time of the first update tells this run of the program from an earlier one with the same id.
+    const bool first = !last_update_;
+    if (first && context.role == Role::observer) context.incarnation = hash_bytes(bytes_of(now.count())) >> 16U;
+    const Time elapsed = std::clamp(now - last_update_.value_or(now), Time{}, max_elapsed);
+    last_update_ = now;
+    context.now += elapsed;
+    if (!first) context.notices.clear();
+    context.timeline.events().clear();
+    if (context.roster.host() && context.role != Role::out) context.timeline.start_recording();
+
+    for (int count = 0; count < max_packets_an_update; ++count) {
+        const std::optional<Packet> packet = context.transport.receive();
+        if (!packet) break;
+        receive(*packet);
+    }
+    if (context.role == Role::observer) observer.update(elapsed);
+    if (context.role == Role::member && context.roster.policy.roster_from_server) follow_server();
+    if (context.role == Role::member) membership.update();
+    if (context.role == Role::member) {
+        pacer.run_frames(elapsed);
+        mesh.vouch();
+        desync_search.update();
+        pacer.send_if_due();
+        mesh.flush();
+        if (context.is_host()) admission.update();
+    }
+    if (context.role == Role::out) context.timeline.flush_recording();
+    const std::optional<AuditFault>& fault = context.game.store().audit_fault();
+    if (fault && !std::exchange(told_of_audit_, true)) context.notices.emplace_back(*fault);
+    context.transport.flush();
+}
+
+void SessionImpl::receive(const Packet& packet) {
+    if (packet.lost) return lose(packet);
+    Link* const link = mesh.find(packet.from);
+    const bool is_member = link != nullptr && !link->excluded;
+    const ByteSpan bytes = packet.bytes;
+    const bool trusted = is_member || (context.role == Role::observer && observer.may_be_host(packet.from));
+    if (bytes.empty() || bytes.size() > (trusted ? max_message_size : max_small_message_size)) {
+        ++context.stats.packets_rejected;
+        return;
+    }
+    if (context.role == Role::observer) observer.heard(packet.from);
+    if (bytes[0] >= relay_tag) {
+        if (is_member && context.role == Role::member) mesh.receive(*link, bytes);
+        return;
+    }
+    if (bytes[0] == feed_tag) {
+        if (context.role == Role::observer) observer.receive_feed(packet.from, bytes);
+        return;
+    }
+    std::optional<Message> message = read_message(bytes);
+    if (!message) {
+        ++context.stats.packets_rejected;
+    } else if (context.role == Role::observer) {
+        receive_as_observer(packet.from, *message);
+    } else {
+        receive_as_member(packet.from, link, *message);
+    }
+}
+
+void SessionImpl::receive_as_observer(PeerId from, Message& message) {
+    dispatch(message, [&](OneOf<Heartbeat, Welcome, Refused, Evidence, Leave, Commit> auto& body) {
+        observer.receive(from, body);
+    });
+}
+
+void SessionImpl::receive_as_member(PeerId from, Link* link, Message& message) {
+    const bool is_member = link != nullptr && !link->excluded;
+    // A member that is out still takes its orders, since it may fork together with its leader.
+    if (is_member)
+        dispatch(message, [&](OneOf<Prepare, Commit, Dismiss> auto& body) { membership.receive(*link, body); });
+    if (context.role == Role::out) return;
+    if (is_member) {
+        dispatch(
+            message, [&](Promise& promise) { membership.receive(*link, promise); },
+            [&](OneOf<HashHistory, EvidenceRequest, Evidence> auto& body) { desync_search.receive(from, body); },
+            [&](const Request& request) {
+                if (context.is_host()) membership.request(request);
+            },
+            [&](const Heartbeat& heartbeat) {
+                // A new member is alive before the commit that seats it has reached it.
+                if (link->member.incarnation == heartbeat.incarnation) link->heard = context.now;
+            });
+    }
+    dispatch(
+        message, [&](OneOf<Hello, AskSetup, Heartbeat, EvidenceRequest> auto& body) { admission.receive(from, body); },
+        [&](const Leave& leave) {
+            if (link != nullptr) membership.receive(*link, leave);
+            admission.remove(from);
+        });
+}
+
+void SessionImpl::lose(const Packet& packet) {
+    if (context.role == Role::observer) return observer.lost(packet.from, as_text(packet.bytes));
+    admission.remove(packet.from);
+    // Between two players the host can stand in for a connection. Nothing can for one with the host.
+    Link* const link = mesh.find(packet.from);
+    if (link != nullptr && (context.is_host() || link->rank == 0) && link->exit == Exit::none &&
+        !context.roster.policy.roster_from_server) {
+        link->exit = Exit::silent;
+    }
+}
+
+void SessionImpl::follow_server() {
+    if (context.listed.empty()) return;
+    for (Link& link : mesh.links()) {
+        // A member's own list may lag behind the host's, which has just let someone in.
+        if (link.member.since > context.listed_in || context.is_listed(link.member.peer)) continue;
+        if (link.exit == Exit::none) link.exit = Exit::silent;
+    }
+    if (context.is_listed(context.self) || context.roster.member(context.self)->since > context.listed_in) return;
+    admission.close();
+    for (Link& link : mesh.links()) link.excluded = true;
+    context.exit_match(SessionState::cut_off, {"the server has dropped this peer", ErrorCode::refused});
+}
+
+}  // namespace lockstow::net

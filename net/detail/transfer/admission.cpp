@@ -1,0 +1,263 @@
+#include <lockstow/net/detail/transfer/admission.hpp>
+
+namespace lockstow::net {
+
+namespace {
+
+using namespace std::chrono_literals;
+
+// Observers set the host to work, so there is a least time between any two of each kind of job.
+constexpr Time snapshot_interval = 1s;
+constexpr Time evidence_interval = 100ms;
+constexpr Time incarnation_interval = 500ms;
+constexpr Time feed_interval = 45ms;
+constexpr std::size_t snapshot_bytes_a_microsecond = 8;
+
+constexpr std::size_t least_compressed_an_update = std::size_t{512} << 10U;
+constexpr std::size_t max_feed_size = std::size_t{1} << 16U;
+
+Status compare_protocols(std::uint32_t theirs) {
+    if (theirs == protocol_version) return {};
+    return Error{"the protocol differs: the host has " + std::to_string(protocol_version) + ", you have " +
+                     std::to_string(theirs),
+                 ErrorCode::refused};
+}
+
+}  // namespace
+
+RemoteObserver* Admission::find(PeerId peer) {
+    const auto found = std::find_if(observers_.begin(), observers_.end(), [&](auto& one) { return one.peer == peer; });
+    return found == observers_.end() ? nullptr : &*found;
+}
+
+void Admission::remove(PeerId peer, const char* reason) {
+    if (std::erase_if(observers_, [&](const RemoteObserver& one) { return one.peer == peer; }) != 0 &&
+        reason != nullptr) {
+        context_.send(peer, Refused{reason});
+    }
+}
+
+void Admission::receive(PeerId from, const AskSetup& question) {
+    if (!context_.is_host()) return;
+    if (const Status same = compare_protocols(question.protocol); !same) {
+        return context_.send(from, Refused{same.error().message});
+    }
+    context_.send(from, TellSetup{{context_.setup.players, context_.setup.seed, {}, context_.setup.settings}});
+}
+
+void Admission::receive(PeerId from, const Hello& hello) {
+    if (Link* const link = mesh_.find(from)) {
+        if (link->member.incarnation == hello.incarnation) return;
+        if (link->exit == Exit::none && (context_.is_host() || link->rank == 0)) link->exit = Exit::restarted;
+    }
+    if (!context_.is_host()) return;
+    if (RemoteObserver* const known = find(from)) {
+        known->heard = context_.now;
+        if (known->incarnation == hello.incarnation || context_.now - known->arrived < incarnation_interval) return;
+        remove(from);
+    }
+    // The server's word may come after the player's, who keeps asking.
+    if (context_.roster.policy.roster_from_server && hello.seats != 0 && !context_.is_listed(from)) return;
+
+    Result<std::vector<Player>> seats = find_place(from, hello);
+    if (!seats) return context_.send(from, Refused{seats.error().message});
+    RemoteObserver& observer = observers_.emplace_back(
+        RemoteObserver{from, hello.incarnation, std::move(*seats), hello.frame, hello.running_hash});
+    observer.arrived = observer.heard = context_.now;
+}
+
+Result<std::vector<Player>> Admission::find_place(PeerId peer, const Hello& hello) const {
+    if (const Status same = compare_protocols(hello.protocol); !same) return same.error();
+    if (const Status same = compare_terms(context_.terms, hello.terms); !same) return same.error();
+    if (context_.roster.phase == Phase::stopped) return Error{"the match has stopped on a desync", ErrorCode::refused};
+
+    Mask promised = 0;
+    std::size_t spectators = 0;
+    for (const RemoteObserver& observer : observers_) {
+        spectators += observer.seats.empty() ? 1U : 0U;
+        for (const Player seat : observer.seats) promised |= bit(seat.value);
+    }
+    if (hello.seats == 0 && spectators >= context_.roster.policy.max_spectators) {
+        return Error{"the match is full: it has no room for another spectator", ErrorCode::refused};
+    }
+    std::vector<Player> seats;
+    for (const bool own : {true, false}) {
+        for (Player player; player.value < context_.setup.players && seats.size() < hello.seats; ++player.value) {
+            const Seat& seat = context_.roster.seats[player.value];
+            const bool fits = own ? seat.owner == peer : seat.owner != peer && !seat.occupied && !seat.reserved;
+            if (fits && (promised & bit(player.value)) == 0) seats.push_back(player);
+        }
+    }
+    if (seats.size() == hello.seats) return seats;
+    const std::vector<Seat>& all = context_.roster.seats;
+    const bool kept = std::any_of(all.begin(), all.end(), [](const Seat& seat) { return seat.reserved; });
+    return Error{kept ? "the match is full: a dropped player's seat is kept for them" : "the match is full",
+                 ErrorCode::refused};
+}
+
+void Admission::receive(PeerId from, const Heartbeat& heartbeat) {
+    RemoteObserver* const observer = find(from);
+    if (observer == nullptr || observer->incarnation != heartbeat.incarnation) return;
+    observer->heard = context_.now;
+    observer->latency.saw(heartbeat.echo, context_.now);
+    if (!observer->fed || heartbeat.welcomes != observer->welcomes) return;
+    observer->welcomes_seen = heartbeat.welcomes;
+    observer->reached = std::clamp(heartbeat.frame, observer->reached, *observer->fed);
+}
+
+void Admission::receive(PeerId from, const EvidenceRequest& request) {
+    if (find(from) == nullptr) return;
+    const bool allowed = context_.now >= evidence_at_ && request.frame < context_.vouched;
+    if (allowed) evidence_at_ = context_.now + evidence_interval;
+    context_.send(from, Evidence{request.view, allowed ? context_.compressed_evidence(request.frame) : Bytes{}, {}});
+}
+
+void Admission::update() {
+    context_.stats.spectators = static_cast<std::uint32_t>(observers_.size());
+    if (observers_.empty()) return snapshot_.reset();
+    std::erase_if(observers_, [&](const RemoteObserver& one) {
+        return one.refused || context_.now - one.heard > context_.settings.drop_after;
+    });
+    if (snapshot_ && snapshot_->frame <= context_.vouched && context_.now >= snapshot_at_ &&
+        std::none_of(observers_.begin(), observers_.end(), [&](auto& one) { return needs_welcome(one); })) {
+        snapshot_.reset();
+    }
+    if (snapshot_) compress_snapshot();
+    const bool feeding = context_.now >= feed_at_;
+    const bool heartbeat_due = context_.now >= heartbeat_at_;
+    if (feeding) feed_at_ = context_.now + feed_interval;
+    if (heartbeat_due) heartbeat_at_ = context_.now + heartbeat_interval;
+    for (RemoteObserver& observer : observers_) {
+        if (needs_welcome(observer) && context_.now >= welcome_at_) welcome(observer);
+        if (feeding) feed(observer, context_.vouched);
+        if (heartbeat_due) {
+            const Heartbeat heartbeat{
+                observer.incarnation, observer.latency.next_sequence(), observer.latency.echo(context_.now), 0, {}};
+            context_.send(observer.peer, heartbeat, Channel::unreliable);
+        }
+    }
+}
+
+// An observer that falls out of the log starts again from a snapshot, but not before it has taken in its last one.
+bool Admission::needs_welcome(const RemoteObserver& observer) const {
+    return !observer.fed || (*observer.fed < context_.timeline.oldest() && observer.welcomes_seen == observer.welcomes);
+}
+
+// However fast frames pass, the work is done while the snapshot is still young enough to use.
+void Admission::compress_snapshot() {
+    const std::uint32_t age =
+        std::min(context_.timeline.confirmed() - snapshot_->frame, context_.settings.history_frames);
+    snapshot_->compressor.advance(least_compressed_an_update, 200 * age / context_.settings.history_frames);
+    snapshot_->too_large |= snapshot_->compressor.compressed().size() > max_compressed_snapshot_size;
+}
+
+const Admission::Snapshot* Admission::offer_snapshot() {
+    Timeline& timeline = context_.timeline;
+    if (!snapshot_ || snapshot_->frame < timeline.oldest() ||
+        snapshot_->frame + context_.settings.history_frames < context_.vouched) {
+        if (context_.now < snapshot_at_) return nullptr;
+        snapshot_at_ = context_.now + snapshot_interval;
+        Bytes state = timeline.snapshot();
+        const bool too_large = state.size() > max_snapshot_size;
+        snapshot_ = {timeline.confirmed(), too_large, GradualCompressor(too_large ? Bytes() : std::move(state))};
+        compress_snapshot();
+    }
+    return snapshot_->compressor.done() && snapshot_->frame <= context_.vouched ? &*snapshot_ : nullptr;
+}
+
+void Admission::welcome(RemoteObserver& observer) {
+    // A roster that only this host has could be lost with it, and a returning player goes by what it says.
+    const Phase phase = context_.roster.phase;
+    if (!mesh_.settled() || phase == Phase::desync_search || phase == Phase::stopped) return;
+    Timeline& timeline = context_.timeline;
+    Welcome welcome{observer.incarnation, context_.roster, observer.own_frame, 0, {}, {}};
+    const bool resumes = !observer.fed && observer.own_frame >= timeline.oldest() &&
+                         observer.own_frame <= context_.vouched &&
+                         timeline.running_hash(observer.own_frame) == observer.own_running_hash;
+    if (!resumes) {
+        const Snapshot* const snapshot = offer_snapshot();
+        if (snapshot == nullptr) return;
+        if (snapshot->too_large) {
+            observer.refused = true;
+            return context_.send(observer.peer,
+                                 Refused{"the match's state is too large to send: over 512 MiB, or 63 MiB packed"});
+        }
+        welcome.frame = snapshot->frame;
+        welcome.snapshot = to_bytes(snapshot->compressor.compressed());
+    }
+    welcome.running_hash = timeline.running_hash(welcome.frame);
+    for (Player seat; seat.value < context_.setup.players && welcome.frame.value != 0; ++seat.value) {
+        welcome.before.push_back(timeline.inputs().run(seat, welcome.frame - 1, welcome.frame));
+    }
+    observer.fed = observer.reached = welcome.frame;
+    ++observer.welcomes;
+    welcome_at_ = context_.now + Time(1 + welcome.snapshot.size() / snapshot_bytes_a_microsecond);
+    context_.send(observer.peer, std::move(welcome));
+}
+
+void Admission::feed(RemoteObserver& observer, Frame last) {
+    const Timeline& timeline = context_.timeline;
+    if (!observer.fed || *observer.fed < timeline.oldest()) return;
+    last = std::min(last, observer.reached + 4 * context_.settings.history_frames);
+    while (*observer.fed < last) {
+        if (feed_frames_ != std::pair(*observer.fed, last)) {
+            feed_.clear();
+            feed_.raw(feed_tag);
+            encode(feed_, *observer.fed);
+            Frame frame = *observer.fed;
+            for (; frame < last && feed_.size() < max_feed_size; ++frame) {
+                feed_.raw(static_cast<std::uint32_t>(timeline.running_hash(frame + 1)));
+                for (Player seat; seat.value < context_.setup.players; ++seat.value) {
+                    write_input(feed_, timeline.inputs().at(seat, frame));
+                }
+            }
+            feed_frames_ = {*observer.fed, frame};
+        }
+        context_.send(observer.peer, Channel::reliable, feed_.span());
+        observer.fed = feed_frames_.second;
+    }
+}
+
+std::optional<std::vector<const RemoteObserver*>> Admission::ready_to_seat() const {
+    const Roster& roster = context_.roster;
+    const bool lobby = roster.phase == Phase::lobby;
+    if (!lobby && (observers_.empty() || roster.phase != Phase::running || !mesh_.settled())) return std::nullopt;
+    std::vector<const RemoteObserver*> chosen;
+    std::size_t taken = context_.seats.size();
+    for (const RemoteObserver& observer : observers_) {
+        const bool caught_up = observer.fed && observer.welcomes_seen == observer.welcomes &&
+                               *observer.fed >= context_.timeline.oldest() &&
+                               observer.reached + context_.settings.history_frames >= context_.vouched;
+        if (observer.seats.empty() || !caught_up) continue;
+        if (roster.policy.roster_from_server && !context_.is_listed(observer.peer)) continue;
+        chosen.push_back(&observer);
+        taken += observer.seats.size();
+        // One voter at a time, so that a majority of the new roster always overlaps one of the old.
+        if (!lobby) return chosen;
+    }
+    if (!lobby || taken < context_.settings.players_to_start.value_or(context_.setup.players)) return std::nullopt;
+    return chosen;
+}
+
+void Admission::announce(const Message& commit, Frame frame) {
+    for (RemoteObserver& observer : observers_) {
+        feed(observer, frame);
+        if (observer.fed) context_.send(observer.peer, commit);
+    }
+    std::erase_if(observers_, [&](const RemoteObserver& observer) {
+        const Member* const seated = std::get<Commit>(commit).roster.member(observer.peer);
+        return seated != nullptr && seated->incarnation == observer.incarnation;
+    });
+}
+
+void Admission::close() {
+    for (RemoteObserver& observer : observers_) {
+        feed(observer, context_.vouched);
+        context_.send(observer.peer, Leave{context_.incarnation, context_.vouched});
+    }
+    observers_.clear();
+    snapshot_.reset();
+    feed_frames_ = {};
+}
+
+}  // namespace lockstow::net

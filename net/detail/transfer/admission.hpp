@@ -1,0 +1,77 @@
+#pragma once
+
+#include <lockstow/net/detail/inputs/mesh.hpp>
+#include <lockstow/replay/detail/format/compress.hpp>
+
+namespace lockstow::net {
+
+/// An observer, as the host sees it.
+struct RemoteObserver {
+    PeerId peer;
+    std::uint64_t incarnation = 0;
+    std::vector<Player> seats;  ///< promised to it; none for a spectator
+    Frame own_frame;
+    Hash own_running_hash = 0;
+
+    bool refused = false;
+    std::optional<Frame> fed;  ///< once it has been welcomed
+    Frame reached;
+    std::uint32_t welcomes = 0;
+    std::uint32_t welcomes_seen = 0;
+    Time arrived{};
+    Time heard{};
+    LatencyEstimator latency;
+};
+
+/// The host's dealings with observers: admitting them, bringing them up to date, and feeding them the frames that every
+/// member has vouched for. The match never waits for anything here.
+class Admission {
+public:
+    Admission(SessionContext& context, Mesh& mesh) : context_(context), mesh_(mesh) {}
+
+    void receive(PeerId from, const Hello& hello);
+    void receive(PeerId from, const AskSetup& question);
+    void receive(PeerId from, const Heartbeat& heartbeat);
+    void receive(PeerId from, const EvidenceRequest& request);
+    void update();
+
+    /// Forgets an observer. With a reason, it is told first.
+    void remove(PeerId peer, const char* reason = nullptr);
+    /// Tells every observer that this host is going.
+    void close();
+
+    /// Who can have their seats in the next view. In the lobby, nothing until the match can start.
+    [[nodiscard]] std::optional<std::vector<const RemoteObserver*>> ready_to_seat() const;
+    /// Feeds the observers up to `frame`, passes a commit on to them, and forgets those that it seats.
+    void announce(const Message& commit, Frame frame);
+
+private:
+    struct Snapshot {
+        Frame frame;
+        bool too_large = false;
+        GradualCompressor compressor;
+    };
+
+    RemoteObserver* find(PeerId peer);
+    [[nodiscard]] Result<std::vector<Player>> find_place(PeerId peer, const Hello& hello) const;
+    [[nodiscard]] bool needs_welcome(const RemoteObserver& observer) const;
+    /// The snapshot to welcome with, if one is ready. Otherwise it sees to it that one will be.
+    const Snapshot* offer_snapshot();
+    void compress_snapshot();
+    void welcome(RemoteObserver& observer);
+    void feed(RemoteObserver& observer, Frame last);
+
+    SessionContext& context_;
+    Mesh& mesh_;
+    std::vector<RemoteObserver> observers_;
+    std::optional<Snapshot> snapshot_;
+    Time snapshot_at_{};
+    Time welcome_at_{};
+    Time evidence_at_{};
+    Time feed_at_{};
+    Time heartbeat_at_{};
+    ByteWriter feed_;
+    std::pair<Frame, Frame> feed_frames_;  ///< what `feed_` holds, as most observers want the same
+};
+
+}  // namespace lockstow::net

@@ -1,0 +1,240 @@
+#include <lockstow/net/detail/transfer/observer.hpp>
+
+namespace lockstow::net {
+
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Time greeting_interval = 500ms;
+constexpr std::uint32_t max_catch_up_frames = 64;
+
+}  // namespace
+
+Observer::Observer(SessionContext& context, Membership& membership)
+    : context_(context),
+      membership_(membership),
+      clock_(context),
+      running_hashes_(std::bit_ceil(8 * context.settings.history_frames)) {}
+
+void Observer::come_back() {
+    find_host();
+    returning_ = ever_welcomed_ = true;
+}
+
+void Observer::find_host() {
+    context_.role = Role::observer;
+    host_ = {};
+    asking_ = false;
+    welcomes_ = 0;
+    heard_ = send_at_ = context_.now;
+    latency_ = {};
+}
+
+std::vector<PeerId> Observer::candidates() const {
+    std::vector<PeerId> peers{context_.transport.host()};
+    for (const Member& member : context_.roster.members) {
+        if (member.peer != peers.front()) peers.push_back(member.peer);
+    }
+    std::erase_if(peers, [&](PeerId peer) { return !peer || peer == context_.self; });
+    return peers;
+}
+
+std::uint32_t Observer::backlog() const {
+    const Frame last = std::min(context_.timeline.inputs().known(), context_.end_frame());
+    return diverged_ ? 0 : last - std::min(last, context_.timeline.frame());
+}
+
+void Observer::update(Time elapsed) {
+    if (std::exchange(returning_, false)) context_.timeline.drop_predictions();
+    // A spectator keeps a few frames in hand, so that the batches play smoothly.
+    const std::uint32_t waiting = backlog();
+    const std::uint32_t due = clock_.advance(elapsed, waiting > context_.frames_in(250ms) ? 1100 : 1000);
+    const bool hurry = context_.settings.local_players != 0 || !host_ || waiting > context_.frames_in(1s);
+    play(hurry ? max_catch_up_frames : due);
+
+    const Time patience = context_.settings.drop_after;
+    if (diverged_ && context_.now - *diverged_ > patience) conclude_desync({});
+    if (context_.role != Role::observer) return;
+    if (host_ && context_.now - heard_ > patience) lose_host();
+    if (host_) {
+        if (context_.now < send_at_) return;
+        send_at_ = context_.now + heartbeat_interval;
+        const Heartbeat heartbeat{context_.incarnation, latency_.next_sequence(), latency_.echo(context_.now),
+                                  welcomes_, context_.timeline.frame()};
+        context_.send(host_, heartbeat, Channel::unreliable);
+    } else if (backlog() == 0 && !diverged_ && context_.vouched < context_.end_frame() &&
+               context_.roster.phase != Phase::stopped) {
+        // A new host needs as long as this peer did to notice, and then a round.
+        if (context_.now - heard_ > 3 * patience)
+            return context_.exit_match(SessionState::cut_off, {"no host answers", ErrorCode::network});
+        if (context_.now >= send_at_) greet();
+    }
+}
+
+void Observer::greet() {
+    const std::vector<PeerId> peers = candidates();
+    if (peers.empty()) return;
+    if (!std::exchange(asking_, true)) ++context_.incarnation;
+    send_at_ = context_.now + greeting_interval;
+    const Frame frame = context_.timeline.confirmed();
+    const Message hello = Hello{protocol_version,
+                                context_.terms,
+                                context_.incarnation,
+                                context_.settings.local_players,
+                                frame,
+                                context_.timeline.running_hash(frame)};
+    for (const PeerId peer : peers) {
+        context_.transport.trust(peer);
+        context_.send(peer, hello);
+    }
+}
+
+void Observer::lose_host() {
+    if (context_.roster.phase == Phase::lobby && ever_welcomed_ &&
+        context_.now - heard_ <= context_.settings.drop_after) {
+        return context_.exit_match(SessionState::cut_off, {"the host left before the match began", ErrorCode::network});
+    }
+    find_host();
+}
+
+void Observer::lost(PeerId from, std::string_view why) {
+    if (!ever_welcomed_ && from == context_.transport.host())
+        return context_.exit_match(SessionState::refused, {std::string(why), ErrorCode::network});
+    if (host_ && from == host_) lose_host();
+}
+
+void Observer::leave() {
+    if (host_) context_.send(host_, Leave{context_.incarnation, {}});
+}
+
+bool Observer::accept_host(PeerId from, std::uint64_t incarnation) {
+    if (!asking_ || incarnation != context_.incarnation) return false;
+    if (host_) return from == host_;
+    if (!may_be_host(from)) return false;
+    host_ = from;
+    heard_ = send_at_ = context_.now;
+    return true;
+}
+
+void Observer::receive(PeerId from, const Heartbeat& heartbeat) {
+    if (!accept_host(from, heartbeat.incarnation)) return;
+    latency_.saw(static_cast<std::uint8_t>(heartbeat.sequence & sequence_mask));
+    latency_.saw(heartbeat.echo, context_.now);
+}
+
+void Observer::receive(PeerId from, const Refused& refusal) {
+    if (accept_host(from, context_.incarnation))
+        context_.exit_match(SessionState::refused, {refusal.reason, ErrorCode::refused});
+}
+
+void Observer::receive(PeerId from, const Leave& /*leave*/) {
+    if (from == host_) lose_host();
+}
+
+void Observer::receive(PeerId from, const Welcome& welcome) {
+    if (!accept_host(from, welcome.incarnation)) return;
+    if (diverged_) conclude_desync({});
+    if (context_.role != Role::observer || !host_) return;
+    Timeline& timeline = context_.timeline;
+    const bool resumes = welcome.snapshot.empty();
+    if (!welcome.roster.well_formed(context_.setup.players) || (resumes && welcome.frame != timeline.confirmed())) {
+        return context_.exit_match(SessionState::cut_off,
+                                   {"the host sent a welcome that makes no sense here", ErrorCode::damaged});
+    }
+    if (!resumes && !context_.load(welcome.snapshot, welcome.frame)) return;
+    timeline.restart_running_hash(welcome.running_hash);
+    InputLog& log = timeline.inputs();
+    log.reset(welcome.frame - std::min(welcome.frame.value, 1U));
+    for (const InputRun& run : welcome.before) log.merge(run, welcome.frame);
+    log.set_used(welcome.frame);
+
+    context_.vouched = welcome.frame;
+    context_.adopt(welcome.roster);
+    ++welcomes_;
+    ever_welcomed_ = true;
+    send_at_ = context_.now;
+    timeline.start_recording();
+    report_lost_commands();
+}
+
+void Observer::report_lost_commands() {
+    auto commands = decoded<std::vector<SentCommand>>(std::exchange(context_.settings.sent_commands, {}));
+    if (!commands) return;
+    std::erase_if(*commands, [&](const SentCommand& command) {
+        if (command.player.value >= context_.setup.players) return true;
+        const Seat& seat = context_.roster.seats[command.player.value];
+        return seat.owner != context_.self || command.frame < seat.until;
+    });
+    context_.notices.emplace_back(CommandsLost{std::move(*commands)});
+}
+
+void Observer::receive_feed(PeerId from, ByteSpan packet) {
+    if (!is_fed_by(from)) return;
+    InputLog& log = context_.timeline.inputs();
+    const Frame limit = context_.timeline.confirmed() + 5 * context_.settings.history_frames;
+    ByteReader in(packet.subspan(1));
+    Frame frame;
+    decode(in, frame);
+    for (; !in.rest().empty() && frame == log.known() && frame < limit; ++frame) {
+        const auto running_hash = in.raw<std::uint32_t>();
+        std::array<Input, max_players> seats{};
+        for (std::size_t seat = 0; seat < context_.setup.players; ++seat) seats[seat] = read_input(in);
+        if (!in.ok()) break;
+        running_hashes_[frame.value & (running_hashes_.size() - 1)] = running_hash;
+        for (Player seat; seat.value < context_.setup.players; ++seat.value) log.append(seat, seats[seat.value]);
+    }
+    if (!in.done()) ++context_.stats.packets_rejected;
+}
+
+void Observer::play(std::uint32_t frames) {
+    Timeline& timeline = context_.timeline;
+    for (frames = std::min(frames, backlog()); frames > 0; --frames) {
+        const Frame frame = timeline.frame();
+        timeline.advance();
+        if (static_cast<std::uint32_t>(timeline.running_hash(frame + 1)) !=
+            running_hashes_[frame.value & (running_hashes_.size() - 1)]) {
+            diverged_ = context_.now;
+            if (host_) context_.send(host_, EvidenceRequest{context_.roster.view, frame, false});
+            return;
+        }
+        context_.vouched = frame + 1;
+    }
+}
+
+void Observer::receive(PeerId from, const Evidence& evidence) {
+    if (from == host_ && diverged_) conclude_desync(evidence.frame);
+}
+
+void Observer::conclude_desync(ByteSpan hosts_evidence) {
+    diverged_.reset();
+    const Frame frame = context_.timeline.confirmed() - 1;
+    context_.report_desync(frame, context_.compressed_evidence(frame), hosts_evidence, {context_.self});
+    context_.timeline.drop_predictions();
+    if (context_.roster.policy.on_desync == OnDesync::resynchronise) return find_host();
+    leave();
+    context_.exit_match(SessionState::desynced);
+}
+
+void Observer::receive(PeerId from, Commit& commit) {
+    if (!is_fed_by(from) || !commit.roster.well_formed(context_.setup.players)) return;
+    const Member* const own = commit.roster.member(context_.self);
+    const bool seated = own != nullptr && own->incarnation == context_.incarnation;
+    if (seated || commit.verdict) play(UINT32_MAX);
+    if (seated) {
+        // One that went wrong while catching up lets the seat go, and is dropped.
+        if (!diverged_ && context_.vouched < context_.end_frame()) membership_.install(std::move(commit));
+        return;
+    }
+    context_.adopt(commit.roster);
+    if (commit.verdict) context_.report_desync(*commit.verdict);
+}
+
+std::optional<LinkStats> Observer::link() const {
+    if (!host_) return std::nullopt;
+    LinkStats stats = latency_.stats(host_);
+    stats.frames_ahead = Fixed::from_raw(-std::int64_t{backlog()} * Fixed::raw_one);
+    return stats;
+}
+
+}  // namespace lockstow::net
