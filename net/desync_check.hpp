@@ -19,19 +19,23 @@ public:
     /// Frames that a peer has not compared are kept up to this many. A desync in an older one is not found.
     static constexpr std::size_t max_frames = 1024;
 
-    /// Starts from the game's state as it is now. `report_folder` may be empty, for no report files.
+    /// Starts from the game's state as it is now. Make it between frames, at the same frame on every peer. The game
+    /// must outlive it. `report_folder` may be empty, for no report files.
     DesyncCheck(Game& game, MatchSetup setup, PeerId self, const std::vector<PeerId>& others,
                 std::string report_folder = ".");
 
-    /// Notes the frame that the game has just run. Running an unconfirmed frame again drops it and all after it.
+    /// Call it after every `advance`, with the same inputs. Running an unconfirmed frame again drops it and all after
+    /// it.
     void record(const Inputs& inputs);
-    /// The recorded frames up to and including `frame` are final.
+    /// Call it when the recorded frames up to and including `frame` have become final. Only those are compared.
     void confirm(Frame frame);
 
+    /// New bytes to send to that peer, a few times a second. Empty for a peer that is not compared with.
     [[nodiscard]] Bytes message_for(PeerId peer) const;
-    /// Gives the desync with that peer, once. Messages may be lost, repeated, reordered or malformed.
+    /// Call it between frames with each message from a peer. It gives the desync with that peer once, and the caller
+    /// owns it. Messages may be lost, repeated, reordered or malformed.
     std::optional<Desync> receive(PeerId from, ByteSpan bytes);
-    /// Stops keeping frames for a peer that has left.
+    /// Call it when a peer has left, so that frames are no longer kept for it.
     void remove(PeerId peer) { peers_.erase(peer); }
 
 private:

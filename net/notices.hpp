@@ -19,6 +19,7 @@ struct PlayerLeft {
     Frame frame;
 };
 
+/// The host has left or been dropped, and `host` has taken over.
 struct HostChanged {
     PeerId host;
 };
@@ -28,10 +29,12 @@ struct Paused {
     Frame frame;
 };
 
+/// The pause is over, and `frame` is the next to run.
 struct Resumed {
     Frame frame;
 };
 
+/// Frames from `frame` on run at `percent` of the game's rate.
 struct SpeedChanged {
     Frame frame;
     std::uint32_t percent = 100;
@@ -42,6 +45,7 @@ struct LinkInterrupted {
     PeerId peer;
 };
 
+/// A machine that had gone quiet is heard again.
 struct LinkRestored {
     PeerId peer;
 };
@@ -51,6 +55,7 @@ struct StateLoaded {
     Frame frame;
 };
 
+/// A command that this peer submitted.
 struct SentCommand {
     Player player;
     Frame frame;  ///< as `Session::submit` returned it
@@ -91,8 +96,8 @@ struct CutOff {
     ErrorCode code = ErrorCode::network;  ///< as `Session::reason_code` gives it
 };
 
-/// An `AuditFault` comes once, for the first write here that bypassed its table. Hashes and rollbacks miss such a
-/// write.
+/// Something that happened in a session. A notice owns what it holds, so a copy can be kept. An `AuditFault` comes
+/// once, for the first write here that bypassed its table. Hashes and rollbacks miss such a write.
 using Notice = std::variant<PlayerJoined, PlayerLeft, HostChanged, Paused, Resumed, SpeedChanged, LinkInterrupted,
                             LinkRestored, StateLoaded, CommandsLost, CutOff, Desync, AuditFault>;
 

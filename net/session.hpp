@@ -25,8 +25,9 @@ constexpr std::array<std::string_view, 8> enum_names(SessionState /*tag*/) {
     return {"joining", "playing", "watching", "finished", "desynced", "cut off", "refused", "left"};
 }
 
+/// Counts since the session was made.
 struct SessionStats {
-    std::uint32_t delay_frames = 0;
+    std::uint32_t delay_frames = 0;    ///< the input delay now in force
     std::uint32_t spectators = 0;      ///< on the host: all who are admitted and have no seat yet
     std::uint64_t stalled_frames = 0;  ///< frames' worth of time lost waiting for others
     std::uint64_t rollbacks = 0;
@@ -36,13 +37,14 @@ struct SessionStats {
     std::uint64_t packets_rejected = 0;  ///< malformed or oversized
 };
 
+/// The connection to one other peer, as measured lately.
 struct LinkStats {
     PeerId peer;
     std::chrono::microseconds ping{};  ///< the round trip
     std::chrono::microseconds jitter{};
     std::uint32_t loss_percent = 0;
-    Fixed frames_ahead;  ///< of that peer; negative when behind
-    bool relayed = false;
+    Fixed frames_ahead;    ///< of that peer; negative when behind
+    bool relayed = false;  ///< its packets go through the host
 };
 
 /// One peer of a match, in lockstep or with rollback. It runs the game, and owns no socket, thread or clock.
@@ -56,7 +58,7 @@ struct LinkStats {
 class Session {
 public:
     /// Hosts a match if the transport's host is itself, and joins one otherwise. `game` was made from `setup`. It and
-    /// the transport must outlive the session.
+    /// the transport must outlive the session. Settings out of range leave it `refused`, and `reason` says which.
     Session(Game& game, MatchSetup setup, Transport& transport, SessionSettings settings = {});
     Session(Session&& other) noexcept;
     Session& operator=(Session&& other) noexcept;
@@ -66,30 +68,34 @@ public:
     /// Takes in packets, rolls back if it must, runs the frames that are due, and sends. Call it at least once a
     /// frame. `now` is from any steady clock.
     void update(std::chrono::microseconds now);
-    /// What the last update brought.
+    /// Joins, drops and desyncs from the latest `update`. Read them after each one: they are valid until the next.
     [[nodiscard]] std::span<const Notice> notices() const;
+    /// The game's events that the latest `update` predicted, confirmed or cancelled. Valid until the next one.
     [[nodiscard]] std::span<const FrameEvent> events() const;
 
     // Input. `local` counts this machine's players from 0.
 
-    /// For `InputStyle::held`: the input for every frame from now on. False if it is too long or there is no such
-    /// local player.
+    /// For `InputStyle::held`: the input for every frame from now on. Call it before `update`; the bytes are copied.
+    /// False if it is too long or there is no such local player.
     bool hold(std::size_t local, ByteSpan input);
-    /// For `InputStyle::commands`: adds a command, and gives the frame that will apply it on every peer. It fails
-    /// without a seat, and when too much is waiting to be sent.
+    /// For `InputStyle::commands`: adds a command, and gives the frame that will apply it on every peer. Call it
+    /// between updates; the bytes are copied. It fails without a seat, and when too much is waiting to be sent.
     Result<Frame> submit(std::size_t local, ByteSpan command);
-    /// This machine's seats, once it has them.
+    /// This machine's seats; empty until it has them. Valid until the next `update` or `rejoin`.
     [[nodiscard]] std::span<const Player> players() const;
-    /// The commands that could still be lost. Store them before the next update, for `SessionSettings::sent_commands`.
+    /// A copy of the commands that could still be lost. To survive a crash, store it after `submit` and before the next
+    /// `update`, and give it back in `SessionSettings::sent_commands`.
     [[nodiscard]] Bytes sent_commands() const;
 
-    // Where things stand
+    // Where things stand. Ask at any time between updates; the answers hold until the next `update` or control call.
 
+    /// Whether it is joining, playing or watching, or else how it ended.
     [[nodiscard]] SessionState state() const;
-    /// Whether it is joining, playing or watching.
+    /// Whether it is joining, playing or watching. Keep calling `update` while it is.
     [[nodiscard]] bool active() const { return state() <= SessionState::watching; }
-    /// Why it was refused or cut off.
+    /// Why it was refused or cut off, for people; empty before that. Valid until the next `update` or `leave`.
     [[nodiscard]] const std::string& reason() const;
+    /// The kind of that reason, for a program to act on.
     [[nodiscard]] ErrorCode reason_code() const;
     /// The next frame to run. The game's state is that of the one before, which may be predicted.
     [[nodiscard]] Frame frame() const;
@@ -97,23 +103,27 @@ public:
     [[nodiscard]] Frame confirmed_frame() const;
     /// The hash of the state after the last final frame.
     [[nodiscard]] Hash confirmed_hash() const;
+    /// The peer that hosts the match now; none until this peer has been admitted.
     [[nodiscard]] PeerId host() const;
+    /// Whether the players have agreed on a pause. The last frames before it may still be to run.
     [[nodiscard]] bool paused() const;
     /// Whether this match went on from a `fork`.
     [[nodiscard]] bool forked() const;
+    /// The reference lives as long as the session, and each `update` changes what it shows.
     [[nodiscard]] const SessionStats& stats() const;
-    /// To each other player and the host; for a spectator, to the host.
+    /// A new list of the links to each other player and the host; for a spectator, to the host.
     [[nodiscard]] std::vector<LinkStats> links() const;
 
-    // Control
+    // Control. Call these between updates, never from `step` or `on_confirmed`.
 
     /// Records confirmed frames from the next update, or from admission, until `leave`.
     void record(std::unique_ptr<Sink> sink);
     Status record(const std::string& path);
-    /// Changes `SessionSettings::delay_frames`, up to `max_delay_frames`.
+    /// Changes `SessionSettings::delay_frames`, up to `max_delay_frames`, for this peer only.
     void set_delay(std::optional<std::uint32_t> frames);
-    /// Any player or the host may ask for these. A notice follows when all have agreed.
+    /// Asks for a pause or its end, as a player or the host. `Paused` or `Resumed` follows when all have agreed.
     void set_paused(bool paused);
+    /// Asks for a speed from `min_speed_percent` to `max_speed_percent`, likewise. `SpeedChanged` follows.
     void set_speed(std::uint32_t percent);
     /// On the host: sends a player or a spectator away, and frees their seats.
     void drop(PeerId peer);
@@ -124,7 +134,8 @@ public:
     void rejoin();
     /// When cut off as a player or host: plays on, with those who were cut off together and also fork.
     void fork();
-    /// Says goodbye, so that nobody waits, and finishes the recording. The error is the recording's.
+    /// Call it last, however the match ended. It tells the others, so that nobody waits, and finishes the recording.
+    /// The error is the recording's.
     Status leave();
 
 private:
@@ -135,10 +146,12 @@ private:
 /// making the game and the session.
 class SetupQuery {
 public:
+    /// The transport must outlive the query, and no session may read from it meanwhile.
     explicit SetupQuery(Transport& transport, std::chrono::milliseconds patience = std::chrono::seconds(10))
         : transport_(transport), patience_(patience) {}
 
-    /// Nothing until there is an answer or an error. The setup comes without its content.
+    /// Call it every frame or so, with the time from any steady clock. It gives nothing until there is an answer or an
+    /// error. The setup is a copy, and comes without its content.
     std::optional<Result<MatchSetup>> poll(std::chrono::microseconds now);
 
 private:

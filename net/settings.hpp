@@ -6,9 +6,9 @@
 
 namespace lockstow {
 
-/// One player's input for one frame.
+/// The most bytes in one player's input for one frame.
 inline constexpr std::size_t max_input_size = 8192;
-/// For the input delay, the prediction window and runahead, each.
+/// The limit for each of the input delay, the prediction window and runahead.
 inline constexpr std::uint32_t max_delay_frames = 60;
 inline constexpr std::uint32_t min_speed_percent = 10;
 inline constexpr std::uint32_t max_speed_percent = 800;
@@ -19,6 +19,7 @@ enum class Links : std::uint8_t {
 };
 constexpr std::array<std::string_view, 2> enum_names(Links /*tag*/) { return {"direct", "relay"}; }
 
+/// After the notice of a desync the match stops, or the peers that differ load the majority's state, else the host's.
 enum class OnDesync : std::uint8_t { stop, resynchronise };
 constexpr std::array<std::string_view, 2> enum_names(OnDesync /*tag*/) { return {"stop", "resynchronise"}; }
 
@@ -33,12 +34,14 @@ struct MatchPolicy {
     LOCKSTOW_SERIALIZE(links, on_desync, roster_from_server, max_spectators)
 };
 
+/// A final frame. `inputs` is a view, valid only during the call that it is passed to.
 struct ConfirmedFrame {
     Frame frame;
     Inputs inputs;
-    Hash hash = 0;
+    Hash hash = 0;  ///< of the state after it
 };
 
+/// One peer's choices. A session copies them when it is made.
 struct SessionSettings {
     /// Seats on this machine. With none, a host is headless and anyone else is a spectator.
     std::uint8_t local_players = 1;
@@ -51,18 +54,18 @@ struct SessionSettings {
     /// How far the game may run past the last frame that every player has vouched for, from 64 to 4096. The store
     /// keeps as much history. Peers must agree.
     std::uint32_t history_frames = 128;
-    /// How long a peer may be silent.
+    /// A peer that is silent for this long is dropped.
     std::chrono::milliseconds drop_after{5000};
-    /// No frame from this one on is run. The host's holds for everyone.
+    /// No frame from this one on is run. The host's value applies to everyone.
     std::optional<Frame> end_frame;
     /// Where desync reports go. Empty for none.
     std::string report_folder = ".";
     /// After a restart, the last `Session::sent_commands()`, to be told which of them were lost.
     Bytes sent_commands;
-    /// Hears each frame once it is final, in order. It must not call the session.
+    /// Called from `update` for each frame once it is final, in order. It must not call the session.
     std::function<void(const ConfirmedFrame&)> on_confirmed;
 
-    // Only the first host's count.
+    // Only the values set on the first host apply.
 
     MatchPolicy policy;
     /// The match starts once this many seats are taken. Without a value, all of them.

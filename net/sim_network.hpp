@@ -26,6 +26,7 @@ struct LinkQuality {
 ///     Transport& other = network.add_peer();
 class SimNetwork {
 public:
+    /// `quality` applies to every link until `set_quality`. The network must outlive the sessions that use it.
     explicit SimNetwork(std::uint64_t seed, const LinkQuality& quality = {});
     ~SimNetwork();
     SimNetwork(const SimNetwork&) = delete;
@@ -37,14 +38,20 @@ public:
     /// is gone, and it will ask `host` for a place.
     void restart(PeerId peer, PeerId host);
 
+    /// The virtual time, to pass to `Session::update`.
     [[nodiscard]] std::chrono::microseconds now() const;
+    /// Moves the clock on, so that packets arrive. Call it once before each round of updates.
     void advance(std::chrono::microseconds time);
+
+    // Faults. Call these between updates.
 
     /// For every link, and for peers added later.
     void set_quality(const LinkQuality& quality);
+    /// For one link, in one direction.
     void set_quality(PeerId from, PeerId to, const LinkQuality& quality);
-    /// Parts `group` from everyone else, until `heal`.
+    /// Cuts every link between `group` and everyone else, until `heal`.
     void partition(const std::vector<PeerId>& group);
+    /// Ends all partitions.
     void heal();
     /// Holds everything to and from a peer for a while, and then delivers it at once.
     void lag(PeerId peer, std::chrono::microseconds time);

@@ -27,28 +27,32 @@ inline constexpr std::size_t max_small_message_size = 4096;
 /// The most that it sends or takes at all. A compressed snapshot must fit.
 inline constexpr std::size_t max_message_size = std::size_t{64} << 20U;
 
+/// What `Transport::receive` gives. The transport owns the bytes.
 struct Packet {
     PeerId from;
     ByteSpan bytes;
     bool lost = false;  ///< the connection has ended, or could not be made, and `bytes` say why in words
 };
 
-/// Carries a session's packets. No call may block.
+/// Carries a session's packets. Implement it to play over your own sockets or a platform's service. The session calls
+/// it only from within its own calls, on the caller's thread. No call may block.
 class Transport {
 public:
     virtual ~Transport() = default;
 
+    /// This machine's id. The session asks when it is made, and the answer must not change.
     [[nodiscard]] virtual PeerId self() const = 0;
     /// The peer to ask for a place in the match: `self()` to start one, and none until it is known.
     [[nodiscard]] virtual PeerId host() const = 0;
-    /// A packet for a peer that cannot be reached is dropped.
+    /// The bytes are valid only during the call. A packet for a peer that cannot be reached is dropped.
     virtual void send(PeerId to, Channel channel, ByteSpan bytes) = 0;
-    /// The next packet that has arrived, valid until the next call of `receive`.
+    /// The next packet that has arrived, valid until the next call of `receive`. An update calls it until it is empty.
     virtual std::optional<Packet> receive() = 0;
 
     /// Called after the last `send` of an update.
     virtual void flush() {}
-    /// The peer is a player or the host. Until then, its messages over `max_small_message_size` may be dropped unread.
+    /// Called when the peer turns out to be a player or the host. Until then, its messages over
+    /// `max_small_message_size` may be dropped unread.
     virtual void trust(PeerId /*peer*/) {}
 };
 

@@ -13,10 +13,12 @@ namespace lockstow {
 struct MatchKey {
     std::array<std::uint8_t, 16> bytes{};
 
+    /// A new key from the system's random numbers. The host makes one for each match, and gives it to the players.
     static MatchKey random();
     /// 32 hex digits are the key itself. Any other text is a passphrase, and goes through Argon2id, which takes 64 MiB
     /// and a moment. Space at either end is ignored.
     static Result<MatchKey> parse(std::string_view text);
+    /// The 32 hex digits that `parse` reads back.
     [[nodiscard]] std::string text() const;
 };
 
@@ -24,9 +26,11 @@ struct MatchKey {
 struct SeatToken {
     std::array<std::uint8_t, 32> bytes{};
 
+    /// A new identity. Store its `text` before joining, to come back after a restart.
     static SeatToken random();
     /// From 64 hex digits.
     static Result<SeatToken> parse(std::string_view text);
+    /// The 64 hex digits that `parse` reads back.
     [[nodiscard]] std::string text() const;
 };
 
@@ -49,12 +53,16 @@ struct EnetSettings {
 /// directly where their networks allow it, and any of them can take over as the host.
 class EnetTransport final : public Transport {
 public:
+    /// Opens the socket of a host. Call it before making the session, and keep the transport until that is gone.
     static Result<std::unique_ptr<EnetTransport>> listen(const MatchKey& key, const EnetSettings& settings = {});
-    /// Looks the host's name up, which may block, and starts connecting. A failure to connect reaches the session.
+    /// The same for a peer that joins. It looks the host's name up, which may block, and starts connecting. A failure
+    /// to connect reaches the session.
     static Result<std::unique_ptr<EnetTransport>> connect(const std::string& host, std::uint16_t port,
                                                           const MatchKey& key, const EnetSettings& settings = {});
     /// Drops every connection at once. Call `close` first for the last messages to arrive.
     ~EnetTransport() override;
+
+    // The session calls these; `Transport` says when.
 
     [[nodiscard]] PeerId self() const override;
     [[nodiscard]] PeerId host() const override;
@@ -63,10 +71,12 @@ public:
     void flush() override;
     void trust(PeerId peer) override;
 
+    /// The local port, which is fixed for the transport's life. Ask when the settings left it to the system.
     [[nodiscard]] std::uint16_t port() const;
-    /// Blocks until a packet has come or the time is up.
+    /// Blocks until a packet has come or the time is up. Call it between updates, in a loop that has no display.
     void wait(std::chrono::milliseconds time);
-    /// Blocks until all that was sent has arrived and the connections are closed, or the time is up.
+    /// Blocks until all that was sent has arrived and the connections are closed, or the time is up. Call it after
+    /// `Session::leave`.
     void close(std::chrono::milliseconds time = std::chrono::seconds(1));
 
 private:

@@ -4,8 +4,8 @@
 
 namespace lockstow::net {
 
-/// Finds the first bad frame of a desync, while the match is stopped. Every member testifies with its running hashes;
-/// the host finds where they part, and summons the frame from one peer of each side. Each new view starts it over.
+/// Finds the first bad frame of a desync, while the match is stopped. Every member sends its running hashes; the host
+/// finds where they part, and requests that frame from one peer of each side. Each new view starts it over.
 class DesyncSearch {
 public:
     DesyncSearch(SessionContext& context, Mesh& mesh) : context_(context), mesh_(mesh) {}
