@@ -26,6 +26,14 @@ Status check_settings(const SessionSettings& settings, const MatchSetup& setup, 
     return first ? Status(*first) : Status();
 }
 
+/// For every call that may reach the game.
+net::SessionImpl& with_game(net::SessionImpl& impl) {
+    if (!impl.claim.store_lives()) {
+        assertion_failed("a session is used after its game was freed; the game must outlive it", __FILE__, __LINE__);
+    }
+    return impl;
+}
+
 }  // namespace
 
 Session::Session(Game& game, MatchSetup setup, Transport& transport, SessionSettings settings) {
@@ -46,16 +54,28 @@ Session::Session(Session&& other) noexcept = default;
 Session& Session::operator=(Session&& other) noexcept = default;
 Session::~Session() = default;
 
-void Session::update(std::chrono::microseconds now) { impl_->update(now); }
-std::span<const Notice> Session::notices() const { return impl_->context.notices; }
-std::span<const FrameEvent> Session::events() const { return impl_->context.timeline.events().events(); }
+void Session::update(std::chrono::microseconds now) {
+    net::SessionImpl& impl = with_game(*impl_);
+    if (impl.context.role != Role::out && !impl.claim.is_latest()) {
+        assertion_failed("two sessions run one game; each session needs a game of its own", __FILE__, __LINE__);
+    }
+    impl.update(now);
+}
+
+std::span<const Notice> Session::notices() const {
+    return impl_->interrupted() ? std::span<const Notice>() : impl_->context.notices;
+}
+
+std::span<const FrameEvent> Session::events() const {
+    return impl_->interrupted() ? std::span<const FrameEvent>() : impl_->context.timeline.events().events();
+}
 
 bool Session::hold(std::size_t local, ByteSpan input) { return impl_->seats.hold(local, input); }
 Result<Frame> Session::submit(std::size_t local, ByteSpan command) { return impl_->seats.submit(local, command); }
 std::span<const Player> Session::players() const { return impl_->context.seats; }
 
 Bytes Session::sent_commands() const {
-    const net::SessionContext& context = impl_->context;
+    const net::SessionContext& context = with_game(*impl_).context;
     return context.seats.empty() ? context.settings.sent_commands : encoded(impl_->seats.sent_commands());
 }
 
@@ -72,7 +92,7 @@ SessionState Session::state() const {
 
 const std::string& Session::reason() const { return impl_->context.reason.message; }
 ErrorCode Session::reason_code() const { return impl_->context.reason.code; }
-Frame Session::frame() const { return impl_->context.timeline.frame(); }
+Frame Session::frame() const { return with_game(*impl_).context.timeline.frame(); }
 Frame Session::confirmed_frame() const { return impl_->context.timeline.confirmed(); }
 Hash Session::confirmed_hash() const { return impl_->context.timeline.confirmed_hash(); }
 PeerId Session::host() const { return impl_->context.roster.host(); }
@@ -141,7 +161,7 @@ void Session::fork() {
 }
 
 Status Session::leave() {
-    net::SessionContext& context = impl_->context;
+    net::SessionContext& context = with_game(*impl_).context;
     if (context.role == Role::member) impl_->membership.leave();
     if (context.role == Role::observer) impl_->observer.leave();
     if (context.role != Role::out) context.exit_match(SessionState::left);

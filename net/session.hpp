@@ -57,8 +57,9 @@ struct LinkStats {
 ///     }
 class Session {
 public:
-    /// Hosts a match if the transport's host is itself, and joins one otherwise. `game` was made from `setup`. It and
-    /// the transport must outlive the session. Settings out of range leave it `refused`, and `reason` says which.
+    /// Hosts a match if the transport's host is itself, and joins one otherwise. `game` was made from `setup`, and its
+    /// state as it is now is the starting state. It and the transport must outlive the session, and serve no other
+    /// meanwhile. Settings out of range leave it `refused`, and `reason` says which.
     Session(Game& game, MatchSetup setup, Transport& transport, SessionSettings settings = {});
     Session(Session&& other) noexcept;
     Session& operator=(Session&& other) noexcept;
@@ -66,7 +67,8 @@ public:
     ~Session();
 
     /// Takes in packets, rolls back if it must, runs the frames that are due, and sends. Call it at least once a
-    /// frame. `now` is from any steady clock.
+    /// frame. `now` is from any steady clock. An exception from the game's `step` passes through, with that frame
+    /// undone. The next update runs the frame again, and gives the notices and events of both.
     void update(std::chrono::microseconds now);
     /// Joins, drops and desyncs from the latest `update`. Read them after each one: they are valid until the next.
     [[nodiscard]] std::span<const Notice> notices() const;

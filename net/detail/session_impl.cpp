@@ -30,14 +30,17 @@ void SessionImpl::update(Time now) {
     const Time elapsed = std::clamp(now - last_update_.value_or(now), Time{}, max_elapsed);
     last_update_ = now;
     context.now += elapsed;
-    if (!first) context.notices.clear();
-    context.timeline.events().clear();
+    if (!std::exchange(interrupted_, true) && !first) {
+        context.notices.clear();
+        context.timeline.events().clear();
+    }
     if (context.roster.host() && context.role != Role::out) context.timeline.start_recording();
 
     for (int count = 0; count < max_packets_an_update; ++count) {
-        const std::optional<Packet> packet = context.transport.receive();
-        if (!packet) break;
-        receive(*packet);
+        if (!packet_) packet_ = context.transport.receive();
+        if (!packet_) break;
+        receive(*packet_);
+        packet_.reset();
     }
     if (context.role == Role::observer) observer.update(elapsed);
     if (context.role == Role::member && context.roster.policy.roster_from_server) follow_server();
@@ -54,6 +57,7 @@ void SessionImpl::update(Time now) {
     const std::optional<AuditFault>& fault = context.game.store().audit_fault();
     if (fault && !std::exchange(told_of_audit_, true)) context.notices.emplace_back(*fault);
     context.transport.flush();
+    interrupted_ = false;
 }
 
 void SessionImpl::receive(const Packet& packet) {

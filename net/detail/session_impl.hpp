@@ -1,14 +1,16 @@
 #pragma once
 
 #include <lockstow/net/detail/transfer/observer.hpp>
+#include <lockstow/sim/core/detail/journal/store_access.hpp>
 
 namespace lockstow::net {
 
 /// The parts of a session, and the passing of packets and time to them. Each part knows only those above it.
 struct SessionImpl {
     SessionImpl(Game& game, MatchSetup setup, Transport& transport, SessionSettings settings)
-        : context(game, std::move(setup), transport, std::move(settings)) {}
+        : claim(game.store()), context(game, std::move(setup), transport, std::move(settings)) {}
 
+    detail::SessionClaim claim;
     SessionContext context;
     LocalSeats seats{context};
     Mesh mesh{context};
@@ -18,7 +20,10 @@ struct SessionImpl {
     Membership membership{context, mesh, admission, desync_search};
     Observer observer{context, membership};
 
+    /// The game may throw from any frame that is run, so frames are run only where the rest of the work can wait.
     void update(Time now);
+    /// Whether an exception ended the latest update. Its notices and events are kept for the next one.
+    [[nodiscard]] bool interrupted() const { return interrupted_; }
 
 private:
     void receive(const Packet& packet);
@@ -28,6 +33,8 @@ private:
     void follow_server();
 
     std::optional<Time> last_update_;
+    std::optional<Packet> packet_;  ///< the one in hand, which is taken again if an exception interrupts it
+    bool interrupted_ = false;
     bool told_of_audit_ = false;
 };
 

@@ -10,6 +10,7 @@ namespace lockstow {
 
 namespace detail {
 class GradualSave;
+class SessionClaim;
 class StoreAccess;
 class TableBase;
 struct SnapshotParts;
@@ -149,6 +150,7 @@ public:
 private:
     friend class Savepoint;
     friend class detail::GradualSave;
+    friend class detail::SessionClaim;
     friend class detail::StoreAccess;
     friend class detail::TableBase;
 
@@ -197,6 +199,7 @@ private:
     Bytes schema_bytes_;
     FieldValues traced_fields_;
     std::optional<AuditFault> audit_fault_;
+    std::shared_ptr<std::uint64_t> sessions_;  ///< how many have been made on this store
 };
 
 /// Labels the writes made while it lives, and can take them back, with their events and commands.

@@ -34,7 +34,8 @@ void check_type(const LockstowGameType& type) {
 
 class CallbackGame final : public Game {
 public:
-    CallbackGame(const LockstowGameType& type, LockstowGame& handle) : type_(type), id_(type.id), handle_(handle) {}
+    CallbackGame(const LockstowGameType& type, LockstowGame& handle)
+        : type_(type), id_(type.id), build_(type.build != nullptr ? type.build : ""), handle_(handle) {}
     ~CallbackGame() override {
         handle_.phase = Phase::sealed;
         if (created_ && type_.destroy != nullptr) type_.destroy(type_.context);
@@ -77,6 +78,7 @@ public:
         const std::uint32_t usual_rate = content_.content ? content_.content->spec().frames_per_second : 60;
         return {.id = id_,
                 .rules_version = std::max(type_.rules_version, std::uint32_t{1}),
+                .build = build_,
                 .frames_per_second = type_.frames_per_second != 0 ? type_.frames_per_second : usual_rate,
                 .input_style = type_.inputs_are_lists ? InputStyle::commands : InputStyle::held,
                 .content_hash = content_hash_};
@@ -91,6 +93,7 @@ public:
         if (world_) world_->advance();
         const Scoped phase(handle_.phase, Phase::stepping);
         type_.step(type_.context, &handle_, seats.data(), count);
+        handle_.label.reset();
     }
 
     bool predict(Player player, ByteSpan last, ByteWriter& out) const override {
@@ -148,6 +151,7 @@ private:
     std::unique_ptr<LockstowGame> own_handle_;
     LockstowGameType type_;
     std::string id_;
+    std::string build_;
     LockstowGame& handle_;
     LockstowContent content_;
     std::optional<Hash> content_hash_;

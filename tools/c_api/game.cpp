@@ -15,7 +15,7 @@ namespace {
 
 void check_at_rest(const LockstowGame& game) {
     if (game.phase != Phase::idle) fail(LOCKSTOW_WRONG_STATE, "this cannot be done from one of the game's callbacks");
-    if (game.in_session) fail(LOCKSTOW_WRONG_STATE, "a session has this game");
+    if (game.in_session) fail(LOCKSTOW_WRONG_STATE, "a session has this game; free that session first");
 }
 
 RulesSettings rules_settings_of(const LockstowSetup& setup) {
@@ -186,6 +186,14 @@ LockstowStatus lockstow_emit(LockstowGame* game, uint32_t type, const void* data
         if (readable(game).phase != Phase::stepping) fail(LOCKSTOW_WRONG_STATE, "only step may emit an event");
         check_range("size", size, 0, 0xFFFF);
         game->game->store().emit({in_range<uint16_t>("type", type, 0, Event::event_type - 1), span_of(data, size)});
+    });
+}
+
+LockstowStatus lockstow_label(LockstowGame* game, const char* system) {
+    return guarded([&] {
+        if (readable(game).phase != Phase::stepping) fail(LOCKSTOW_WRONG_STATE, "only step may label its writes");
+        game->label.reset();
+        if (system != nullptr) game->label.emplace(game->game->store(), std::string_view(system));
     });
 }
 

@@ -44,6 +44,7 @@ struct LockstowGame {
     /// Null for a game that a tool made, which owns its handle instead.
     std::unique_ptr<lockstow::Game> owned;
     std::optional<lockstow::c_api::Recording> recording;
+    std::optional<lockstow::Savepoint> label;  ///< only in `step`
 };
 
 struct LockstowTransport {

@@ -109,6 +109,8 @@ LockstowStatus lockstow_session_new(LockstowGame* game, LockstowTransport* trans
                                     const LockstowSessionSettings* settings, LockstowSession** session) {
     return guarded([&] {
         LOCKSTOW_AT(session) = nullptr;
+        if (readable(game).in_session)
+            fail(LOCKSTOW_WRONG_STATE, "a session has this game already; each session needs a game of its own");
         if (between_frames(game).recording)
             fail(LOCKSTOW_WRONG_STATE, "the game is being recorded; use lockstow_session_record");
         if (game->game->store().frame() != Frame{}) fail(LOCKSTOW_WRONG_STATE, "the game has run frames already");

@@ -36,6 +36,15 @@ void InputLog::close(Player seat) {
     }
 }
 
+std::uint32_t InputLog::undo_from(Frame first) {
+    for (Player seat; seat.value < players_; ++seat.value) {
+        for (Frame frame = std::max(first, end(seat)); frame <= used_; ++frame) {
+            slots_[index(seat, frame)].frame = no_limit;
+        }
+    }
+    return std::exchange(used_, first) - first;
+}
+
 InputRun InputLog::run(Player seat, Frame first, Frame last) const {
     ByteWriter out;
     for (Frame frame = first; frame < last; ++frame) write_input(out, at(seat, frame));

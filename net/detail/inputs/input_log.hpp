@@ -76,7 +76,10 @@ public:
 
     /// Frames before this one have been run with what the log held.
     void set_used(Frame frame) { used_ = frame; }
-    /// The first of them whose inputs have changed since the last call, or `no_limit`.
+    /// Frames from `first` on have been undone and will be run afresh, so their guesses are dropped. Gives how many of
+    /// them had been run.
+    std::uint32_t undo_from(Frame first);
+    /// The first used frame whose inputs have changed since the last call, or `no_limit`.
     Frame take_first_mispredicted() { return std::exchange(first_mispredicted_, no_limit); }
 
 private:

@@ -17,6 +17,8 @@ Timeline::Timeline(Game& game, const MatchSetup& setup, const SessionSettings& s
       inputs_(setup.players, static_cast<std::uint32_t>(running_hashes_.size()), game.info().input_style),
       confirmed_(store_.frame()),
       confirmed_hash_(store_.hash()) {
+    // What has been written since the game was made belongs to the starting state, where no rollback undoes it.
+    store_.start(confirmed_);
     store_.keep_history(settings.history_frames);
     inputs_.reset(confirmed_);
     restart_running_hash(confirmed_hash_);
@@ -29,8 +31,7 @@ Inputs Timeline::gather(Frame frame) {
     return std::span<const Input>(seats_.data(), setup_.players);
 }
 
-void Timeline::run_frame() {
-    const Frame now = frame();
+void Timeline::guess_inputs(Frame now) {
     for (Player seat; seat.value < setup_.players; ++seat.value) {
         const Frame end = inputs_.end(seat);
         if (now >= end && inputs_.is_open(seat)) {
@@ -39,9 +40,21 @@ void Timeline::run_frame() {
             const bool own_guess = game_.predict(seat, last, scratch_) && scratch_.size() <= max_input_size;
             inputs_.guess(seat, now, own_guess ? scratch_.span() : inputs_.expected(seat, end));
         }
-        seats_[seat.value] = inputs_.at(seat, now);
     }
-    game_.advance(std::span<const Input>(seats_.data(), setup_.players));
+}
+
+void Timeline::run_frame() {
+    const Frame now = frame();
+    try {
+        guess_inputs(now);
+        game_.advance(gather(now));
+    } catch (...) {
+        LOCKSTOW_ASSERT(store_.rewind(now));
+        // The store is back before this frame. In a rollback, it is as if the frames after it had never been run.
+        undone_frames_ += inputs_.undo_from(now);
+        events_.rewind(now);
+        throw;
+    }
     events_.record(store_);
 }
 

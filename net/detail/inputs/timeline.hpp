@@ -34,6 +34,8 @@ public:
     void advance();
     /// Runs again from the first wrong guess, if any, and confirms what it can.
     void reconcile();
+    /// How many frames an exception in a rollback has left to be run again, since the last call.
+    std::uint32_t take_undone_frames() { return std::exchange(undone_frames_, 0); }
     /// Goes back to the confirmed state.
     void drop_predictions();
 
@@ -55,6 +57,7 @@ public:
     Status finish_recording();
 
 private:
+    void guess_inputs(Frame now);
     void run_frame();
     void run_until(Frame last);
     void confirm();
@@ -72,6 +75,7 @@ private:
     Frame first_;
     Frame confirmed_;
     Hash confirmed_hash_;
+    std::uint32_t undone_frames_ = 0;
     bool from_snapshot_ = false;
     std::array<Input, max_players> seats_{};
     ByteWriter scratch_;

@@ -158,7 +158,7 @@ bool Membership::take_inputs(const Commit& commit) {
     for (Player seat; seat.value < context_.setup.players; ++seat.value) {
         next.seats[seat.value].occupied ? log.open(seat) : log.close(seat);
     }
-    timeline.reconcile();
+    // The pacer rolls back later. Here an exception from the game would leave the view half installed.
     return true;
 }
 

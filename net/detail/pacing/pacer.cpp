@@ -38,7 +38,7 @@ void Pacer::run_frames(Time elapsed) {
 
 void Pacer::run_as_player(std::uint32_t due) {
     Timeline& timeline = context_.timeline;
-    owed_ += due;
+    owed_ += due + timeline.take_undone_frames();
     const std::uint32_t window = context_.settings.prediction_frames + runahead();
     const std::uint32_t lead = context_.stats.delay_frames - runahead();
     const Frame rest = context_.rest_frame();

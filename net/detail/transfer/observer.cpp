@@ -220,6 +220,7 @@ void Observer::receive(PeerId from, Commit& commit) {
     if (!is_fed_by(from) || !commit.roster.well_formed(context_.setup.players)) return;
     const Member* const own = commit.roster.member(context_.self);
     const bool seated = own != nullptr && own->incarnation == context_.incarnation;
+    // This comes before any change, since the commit is taken again if the game throws.
     if (seated || commit.verdict) play(UINT32_MAX);
     if (seated) {
         // One that went wrong while catching up lets the seat go, and is dropped.

@@ -31,6 +31,7 @@ void Match::boot(Machine& machine) {
     machine.recording.clear();
     machine.predicted.clear();
     machine.game = std::make_unique<Tally>(setup);
+    machine.game->after_step = after_step;
     if (late_joiners_need_snapshots && network.now() > Time{}) {
         machine.game->scores.edit(Player{0}).gold = 1000;
         machine.game->store().start(machine.game->store().frame());
@@ -104,7 +105,11 @@ void Match::step() {
     for (Machine& machine : machines) {
         if (!machine.session) continue;
         enter_input(machine);
-        machine->update(network.now() + network.now() * machine.drift_per_million / 1'000'000);
+        try {
+            machine->update(network.now() + network.now() * machine.drift_per_million / 1'000'000);
+        } catch (const ScriptError&) {
+            if (!machine->events().empty()) problem_ = "an update that threw gave events";
+        }
         listen(machine);
         if (machine.rejoins) machine->rejoin();
     }

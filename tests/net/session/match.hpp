@@ -15,6 +15,9 @@ using Time = std::chrono::microseconds;
 
 inline constexpr Time tick{16'667};
 
+/// What a game may throw, and the main loop of a `Match` catches.
+struct ScriptError {};
+
 /// One machine of a `Match`, with all that its session has told it.
 struct Machine {
     Transport* transport = nullptr;
@@ -77,6 +80,7 @@ public:
     SessionSettings defaults;
     /// Starts them in a wrong state. Otherwise they can catch up with a young match from its inputs alone.
     bool late_joiners_need_snapshots = true;
+    std::function<void(Tally&)> after_step;  ///< for every machine added from now on
     std::deque<Machine> machines;
     Random random;
 

@@ -54,6 +54,7 @@ public:
             const Savepoint label(store(), "windfall");
             scores.edit(Player{0}).gold += fault_gold;
         }
+        if (after_step) after_step(*this);
     }
 
     [[nodiscard]] std::optional<std::vector<ByteSpan>> split_input(ByteSpan input) const override {
@@ -72,6 +73,7 @@ public:
     GameInfo about{"tally"};
     std::optional<Frame> fault;
     std::uint32_t fault_gold = 1;
+    std::function<void(Tally&)> after_step;
     bool refuses_snapshots = false;
     Table<Player, Score> scores{store(), "scores"};
     Table<std::uint32_t, Applied> applied{store(), "applied"};

@@ -11,4 +11,22 @@ public:
     static void stop_hashing(Store& store);
 };
 
+/// Lets a session tell whether its store still lives, and whether a later session has been given it.
+class SessionClaim {
+public:
+    explicit SessionClaim(Store& store) {
+        if (!store.sessions_) store.sessions_ = std::make_shared<std::uint64_t>();
+        sessions_ = store.sessions_;
+        number_ = ++*store.sessions_;
+    }
+
+    [[nodiscard]] bool store_lives() const { return !sessions_.expired(); }
+    /// Ask only while the store lives.
+    [[nodiscard]] bool is_latest() const { return *sessions_.lock() == number_; }
+
+private:
+    std::weak_ptr<std::uint64_t> sessions_;
+    std::uint64_t number_;
+};
+
 }  // namespace lockstow::detail

@@ -66,6 +66,9 @@ typedef struct LockstowGameType {
     bool (*predict)(void* context, uint32_t player, const void* last, size_t size, LockstowWriter* out);
     /// Writes a plausible input that follows from the 64 random bits, for `generate` and `netsim`.
     void (*random_input)(void* context, uint32_t player, uint64_t random, LockstowWriter* out);
+
+    /// Names this build, such as by its commit, so that a desync can tell whether two peers run the same one.
+    const char* build;
 } LockstowGameType;
 
 /// From `save`, `predict` or `random_input`: appends a copy of some bytes to the answer.
@@ -97,6 +100,9 @@ LOCKSTOW_API LockstowStatus lockstow_keep_history(LockstowGame* game, uint32_t f
 LOCKSTOW_API LockstowStatus lockstow_rewind(LockstowGame* game, uint32_t frame);
 /// From `step`: logs an event of your own, of a type below 0xFF00 and up to 65,535 bytes, for a session to deliver.
 LOCKSTOW_API LockstowStatus lockstow_emit(LockstowGame* game, uint32_t type, const void* data, size_t size);
+/// From `step`: names the system whose writes follow, until the next label or the end of the step. A desync gives it
+/// as the cause. The text is copied; null ends the label.
+LOCKSTOW_API LockstowStatus lockstow_label(LockstowGame* game, const char* system);
 
 // Snapshots
 
