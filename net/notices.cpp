@@ -29,6 +29,7 @@ struct NoticeText {
         return "commands lost: " + std::to_string(lost.commands.size());
     }
     std::string operator()(const CutOff& cut) const { return "cut off: " + cut.reason; }
+    std::string operator()(const RecordingFailed& failed) const { return "recording has stopped: " + failed.reason; }
 
     std::string operator()(const AuditFault& fault) const {
         return "a write to " + fault.table + "[" + std::to_string(fault.key) + "] bypassed its table; found" +

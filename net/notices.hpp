@@ -96,10 +96,17 @@ struct CutOff {
     ErrorCode code = ErrorCode::network;  ///< as `Session::reason_code` gives it
 };
 
+/// The recording has stopped, as on a full disk, and holds what was written before. Play goes on, and
+/// `Session::record` can begin another.
+struct RecordingFailed {
+    std::string reason;  ///< for people
+    ErrorCode code = ErrorCode::io;
+};
+
 /// Something that happened in a session. A notice owns what it holds, so a copy can be kept. An `AuditFault` comes
 /// once, for the first write here that bypassed its table. Hashes and rollbacks miss such a write.
 using Notice = std::variant<PlayerJoined, PlayerLeft, HostChanged, Paused, Resumed, SpeedChanged, LinkInterrupted,
-                            LinkRestored, StateLoaded, CommandsLost, CutOff, Desync, AuditFault>;
+                            LinkRestored, StateLoaded, CommandsLost, CutOff, Desync, AuditFault, RecordingFailed>;
 
 /// In words, for a log. Only a desync takes more than one line.
 std::string to_string(const Notice& notice);

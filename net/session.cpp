@@ -1,4 +1,3 @@
-#include <lockstow/net/detail/recording/deferred_file_sink.hpp>
 #include <lockstow/net/detail/session_impl.hpp>
 
 namespace lockstow {
@@ -113,13 +112,16 @@ std::vector<LinkStats> Session::links() const {
     return result;
 }
 
-void Session::record(std::unique_ptr<Sink> sink) { impl_->context.timeline.record(std::move(sink)); }
-
-Status Session::record(const std::string& path) {
-    if (const auto trial = atomic_file_sink(path); !trial) return trial.error();
-    record(net::deferred_file_sink(path, impl_->context.timeline));
-    return {};
+void Session::record(std::unique_ptr<Sink> sink, RecordOptions options) {
+    impl_->context.timeline.recording().request(std::move(sink), std::move(options));
 }
+
+Status Session::record(const std::string& path, RecordOptions options) {
+    return impl_->context.timeline.recording().request(path, std::move(options));
+}
+
+void Session::mark(std::string_view text) { impl_->context.timeline.recording().mark(frame(), text); }
+Status Session::flush_recording() { return impl_->context.timeline.recording().flush(); }
 
 void Session::set_delay(std::optional<std::uint32_t> frames) {
     impl_->context.settings.delay_frames = frames ? std::min(*frames, max_delay_frames) : frames;
@@ -166,7 +168,7 @@ Status Session::leave() {
     if (context.role == Role::observer) impl_->observer.leave();
     if (context.role != Role::out) context.exit_match(SessionState::left);
     context.transport.flush();
-    return context.timeline.finish_recording();
+    return context.timeline.recording().finish();
 }
 
 }  // namespace lockstow

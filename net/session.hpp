@@ -47,6 +47,13 @@ struct LinkStats {
     bool relayed = false;  ///< its packets go through the host
 };
 
+/// What a session's recording holds besides the match.
+struct RecordOptions {
+    /// Keeps every write with its cause, so that `bisect` needs no build of the game. It is slow and allocates.
+    bool changes = false;
+    std::map<std::string, std::string> metadata;  ///< the game's own, such as the map and the players' names
+};
+
 /// One peer of a match, in lockstep or with rollback. It runs the game, and owns no socket, thread or clock.
 ///
 ///     Session session(game, setup, transport);
@@ -118,9 +125,16 @@ public:
 
     // Control. Call these between updates, never from `step` or `on_confirmed`.
 
-    /// Records confirmed frames from the next update, or from admission, until `leave`.
-    void record(std::unique_ptr<Sink> sink);
-    Status record(const std::string& path);
+    /// Records confirmed frames from the next update, or from admission, until `leave` or another `record`. If a write
+    /// fails, a `RecordingFailed` notice says so, and play goes on.
+    void record(std::unique_ptr<Sink> sink, RecordOptions options = {});
+    /// The same through a `file_sink`, which is made only once a frame is confirmed.
+    Status record(const std::string& path, RecordOptions options = {});
+    /// Puts a mark in the recording, on the frame that ran last. It is written when that frame is confirmed.
+    void mark(std::string_view text);
+    /// Hands the recording's sink every confirmed frame and every mark now, as before an app is suspended. A mark whose
+    /// frame is not confirmed goes on the last that is. The error is the recording's.
+    Status flush_recording();
     /// Changes `SessionSettings::delay_frames`, up to `max_delay_frames`, for this peer only.
     void set_delay(std::optional<std::uint32_t> frames);
     /// Asks for a pause or its end, as a player or the host. `Paused` or `Resumed` follows when all have agreed.

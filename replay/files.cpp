@@ -1,9 +1,7 @@
+#include <lockstow/replay/detail/files/system_files.hpp>
 #include <lockstow/replay/files.hpp>
-#include <lockstow/sim/core/detail/files/paths.hpp>
 
-#include <cstdio>
-#include <filesystem>
-#include <random>
+#include <cerrno>
 
 namespace lockstow {
 
@@ -31,25 +29,29 @@ protected:
 
 class ReplacingSink final : public FileSink {
 public:
-    ReplacingSink(File file, std::string name, std::filesystem::path temporary, std::filesystem::path target)
-        : FileSink(std::move(file), std::move(name)), temporary_(std::move(temporary)), target_(std::move(target)) {}
-    ~ReplacingSink() override {
-        file_.reset();
-        std::error_code ignored;
-        std::filesystem::remove(temporary_, ignored);
-    }
+    ReplacingSink(File file, std::string name, detail::Destination target)
+        : FileSink(std::move(file), std::move(name)), target_(std::move(target)) {}
 
     Status close() override {
-        if (Status closed = FileSink::close(); !closed) return closed;
-        std::error_code error;
-        std::filesystem::rename(temporary_, target_, error);
-        if (error) return Error{"cannot replace: " + error.message(), ErrorCode::io}.in(name_);
-        return {};
+        const std::filesystem::path temporary = detail::temporary_beside(target_.path);
+        Status replaced = replace_through(temporary);
+        std::error_code ignored;
+        if (!replaced) std::filesystem::remove(temporary, ignored);
+        file_.reset();
+        return replaced;
     }
 
 private:
-    std::filesystem::path temporary_;
-    std::filesystem::path target_;
+    Status replace_through(const std::filesystem::path& temporary) {
+        const std::filesystem::perms allowed = target_.status.permissions();
+        if (!detail::save_unnamed_file(file_.get(), temporary, allowed)) return last_file_error(name_, "cannot write");
+        std::error_code error;
+        if (std::filesystem::exists(target_.status)) std::filesystem::permissions(temporary, allowed, error);
+        std::filesystem::rename(temporary, target_.path, error);
+        return error ? file_error(name_, "cannot replace", error) : Status();
+    }
+
+    detail::Destination target_;
 };
 
 class MemorySink final : public Sink {
@@ -65,38 +67,97 @@ private:
     Bytes& bytes_;
 };
 
+Result<std::unique_ptr<Sink>> sink_of(File file, const std::string& name) {
+    if (!file) return last_file_error(name, "cannot write");
+    return std::make_unique<FileSink>(std::move(file), name);
+}
+
+Status write_and_close(const Result<std::unique_ptr<Sink>>& sink, ByteSpan bytes) {
+    if (!sink) return sink.error();
+    if (Status written = (*sink)->write(bytes); !written) return written;
+    return (*sink)->close();
+}
+
+/// `match.lsr` gives `match.1.lsr` for 1, and itself for 0.
+std::filesystem::path numbered(std::filesystem::path path, std::uint32_t number) {
+    if (number == 0) return path;
+    const std::filesystem::path extension = path.has_extension() ? path.extension() : ".lsr";
+    return path.replace_extension(std::to_string(number)) += extension;
+}
+
+/// Makes the file `path`, after moving any that is there to a numbered name.
+///
+/// A rename replaces whatever has its new name, so that name is first claimed with an empty file, which only one
+/// process can make. If two race, one sets the other's new file aside, where it goes on being written.
+Result<std::unique_ptr<Sink>> create_setting_aside(const std::filesystem::path& path, const std::string& name) {
+    for (std::uint32_t number = 1;; ++number) {
+        File file = detail::create_new_file(path);
+        if (file || errno != EEXIST) return sink_of(std::move(file), name);
+        const std::filesystem::path aside = numbered(path, number);
+        if (!detail::create_new_file(aside)) {
+            if (errno == EEXIST) continue;
+            return last_file_error(name, "cannot set the earlier file aside");
+        }
+        std::error_code error;
+        std::filesystem::rename(path, aside, error);
+        if (!error) continue;
+        // Windows cannot move a file that is open.
+        if (error != std::errc::no_such_file_or_directory) return sink_of(open_file(aside, "wb"), utf8_of(aside));
+        std::filesystem::remove(aside, error);
+    }
+}
+
+bool file_holds(const std::filesystem::path& path, ByteSpan bytes) {
+    std::error_code error;
+    if (std::filesystem::file_size(path, error) != bytes.size() || error) return false;
+    const Result<std::string> held = read_whole_file(utf8_of(path), bytes.size());
+    return held && *held == as_text(bytes);
+}
+
 }  // namespace
 
 Result<std::unique_ptr<Sink>> file_sink(const std::string& path) {
-    File file = open_file(path_of(path), "wb");
-    if (!file) return last_file_error(path, "cannot write");
-    return std::make_unique<FileSink>(std::move(file), path);
+    const auto target = detail::Destination::of(path);
+    if (target.is_plain()) return create_setting_aside(target.path, path);
+    if (std::filesystem::is_fifo(target.status) || std::filesystem::is_socket(target.status)) {
+        return Error{"it is a pipe, whose reader could hold up the match; record to a file", ErrorCode::bad_argument}
+            .in(path);
+    }
+    return sink_of(target.open_in_place(), path);
+}
+
+Status check_file_sink(const std::string& path) {
+    const auto trial = detail::Destination::of(path).is_plain() ? atomic_file_sink(path) : file_sink(path);
+    return trial ? Status() : trial.error();
 }
 
 Result<std::unique_ptr<Sink>> atomic_file_sink(const std::string& path) {
-    namespace fs = std::filesystem;
-    std::error_code error;
-    const fs::path given = path_of(path);
-    const fs::file_status existing = fs::status(given, error);
+    auto target = detail::Destination::of(path);
     // A rename would put a plain file in the place of a device or a pipe.
-    if (path.empty() || (fs::exists(existing) && !fs::is_regular_file(existing))) return file_sink(path);
-
-    fs::path target = fs::canonical(given, error);
-    if (error) target = given;
-    const fs::path temporary = target.parent_path() / (".lockstow-" + std::to_string(std::random_device()()));
-    File file = open_file(temporary, "wb");
+    if (!target.is_plain()) return sink_of(target.open_in_place(), path);
+    File file = detail::create_unnamed_file(target.path, target.status.permissions());
     if (!file) return last_file_error(path, "cannot write");
-    if (fs::exists(existing)) fs::permissions(temporary, existing.permissions(), error);
-    return std::make_unique<ReplacingSink>(std::move(file), path, temporary, target);
+    return std::make_unique<ReplacingSink>(std::move(file), path, std::move(target));
 }
 
 std::unique_ptr<Sink> memory_sink(Bytes& bytes) { return std::make_unique<MemorySink>(bytes); }
 
-Status replace_file(const std::string& path, ByteSpan bytes) {
-    const auto sink = atomic_file_sink(path);
-    if (!sink) return sink.error();
-    if (Status written = (*sink)->write(bytes); !written) return written;
-    return (*sink)->close();
+Status replace_file(const std::string& path, ByteSpan bytes) { return write_and_close(atomic_file_sink(path), bytes); }
+
+Result<std::string> add_file(const std::string& path, ByteSpan bytes) {
+    for (std::uint32_t number = 0;; ++number) {
+        const std::filesystem::path candidate = numbered(path_of(path), number);
+        const std::string name = utf8_of(candidate);
+        if (file_holds(candidate, bytes)) return name;
+        File file = detail::create_new_file(candidate);
+        if (!file && errno == EEXIST) continue;
+        if (!file) return last_file_error(name, "cannot write");
+        const Status written = write_and_close(sink_of(std::move(file), name), bytes);
+        if (written) return name;
+        std::error_code ignored;
+        std::filesystem::remove(candidate, ignored);
+        return written.error();
+    }
 }
 
 }  // namespace lockstow

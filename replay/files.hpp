@@ -18,14 +18,22 @@ public:
     virtual Status close() { return {}; }
 };
 
-/// Writes straight through to a file, so that all that was written outlives a crash. For a match in progress.
+/// For a match in progress: writes straight through to a new file, so that all that was written outlives a crash.
+/// A file that is there already is first renamed to `NAME.1.lsr`, or the next free number. If the system will not move
+/// it, the new file takes the numbered name instead. A pipe is refused.
 Result<std::unique_ptr<Sink>> file_sink(const std::string& path);
-/// Writes beside `path`, and replaces it on `close`. Without a `close`, nothing is left behind.
+/// Whether `file_sink` could write to `path` now. It changes nothing, so it can be asked long before a match.
+Status check_file_sink(const std::string& path);
+/// Replaces `path` on `close`, once the disk has the new bytes. Without a `close`, nothing is left behind, even if the
+/// process is killed. A device, a pipe or /dev/stdout is written to, and not replaced.
 Result<std::unique_ptr<Sink>> atomic_file_sink(const std::string& path);
 /// Appends to `bytes`, which must outlive it.
 std::unique_ptr<Sink> memory_sink(Bytes& bytes);
 
-/// Replaces a file atomically or not at all.
+/// Replaces a file atomically or not at all. For a file that the user named.
 Status replace_file(const std::string& path, ByteSpan bytes);
+/// For a file whose name the program chose: writes `path`, or if other bytes are there, `NAME.1.EXT` or the next free
+/// number. Gives the path that holds `bytes`.
+Result<std::string> add_file(const std::string& path, ByteSpan bytes);
 
 }  // namespace lockstow

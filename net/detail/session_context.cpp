@@ -49,7 +49,7 @@ void SessionContext::adopt(const Roster& next) {
     }
     if (next.paused && !roster.paused) {
         notices.emplace_back(Paused{*next.stop});
-        timeline.flush_recording();
+        timeline.recording().flush_frames();
     }
     if (roster.paused && !next.paused) notices.emplace_back(Resumed{*roster.stop});
     if (next.speed_percent != roster.speed_percent) {

@@ -53,7 +53,8 @@ void SessionImpl::update(Time now) {
         mesh.flush();
         if (context.is_host()) admission.update();
     }
-    if (context.role == Role::out) context.timeline.flush_recording();
+    if (context.role == Role::out) context.timeline.recording().flush_frames();
+    if (auto failed = context.timeline.recording().take_failure()) context.notices.emplace_back(std::move(*failed));
     const std::optional<AuditFault>& fault = context.game.store().audit_fault();
     if (fault && !std::exchange(told_of_audit_, true)) context.notices.emplace_back(*fault);
     context.transport.flush();

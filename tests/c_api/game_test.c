@@ -1,3 +1,5 @@
+#include <stdio.h>
+
 #include "check.h"
 
 static void run_frames(LockstowGame* game, uint8_t value, int frames) {
@@ -31,17 +33,23 @@ static void own_state_and_the_rules_rewind_and_load_together(void) {
 static void verify_finds_the_frame_of_a_fault(void) {
     Counter counter = {.fault_frame = 6};
     LockstowGame* game = new_counter_game(&counter);
+    remove("counter.lsr");
+    remove("counter.1.lsr");
     OK(lockstow_record_start(game, "counter.lsr", 0));
     run_frames(game, 1, 10);
+    OK(lockstow_record_flush(game));
+    const LockstowGameType type = counter_type(NULL);
+    FAILS(lockstow_verify(&type, "counter.lsr", NULL), LOCKSTOW_MISMATCH, "frame 6");
+    OK(lockstow_record_finish(game));
+    OK(lockstow_record_start(game, "counter.lsr", 0));
     OK(lockstow_record_finish(game));
     OK(lockstow_game_free(game));
 
-    const LockstowGameType type = counter_type(NULL);
     uint64_t frames = 0;
-    FAILS(lockstow_verify(&type, "counter.lsr", &frames), LOCKSTOW_MISMATCH, "frame 6");
+    FAILS(lockstow_verify(&type, "counter.1.lsr", &frames), LOCKSTOW_MISMATCH, "frame 6");
     CHECK(frames == 6);
     FAILS(lockstow_verify(NULL, "counter.lsr", NULL), LOCKSTOW_BAD_DATA, "counter");
-    char* arguments[] = {"counter", "verify", "counter.lsr"};
+    char* arguments[] = {"counter", "verify", "counter.1.lsr"};
     CHECK(lockstow_main(&type, 3, arguments) == 1);
     arguments[1] = "info";
     CHECK(lockstow_main(&type, 3, arguments) == 0);

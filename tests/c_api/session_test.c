@@ -1,5 +1,6 @@
 #include "check.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #define MAILBOX_SIZE 256
@@ -120,12 +121,28 @@ static void close_ends(End ends[2]) {
     for (size_t index = 0; index < 2 * MAILBOX_SIZE; ++index) free(ends[index % 2].letters[index / 2].data);
 }
 
+static bool file_has(const char* path, const char* text) {
+    FILE* file = fopen(path, "rb");
+    if (file == NULL) return false;
+    const char* wanted = text;
+    for (int letter = fgetc(file); letter != EOF && *wanted != 0; letter = fgetc(file)) {
+        if (letter != *wanted) wanted = text;
+        if (letter == *wanted) ++wanted;
+    }
+    fclose(file);
+    return *wanted == 0;
+}
+
 static void rollback_drives_the_callers_game(void) {
     Counter counters[2] = {{0}, {0}};
     End ends[2] = {{.game = new_counter_game(&counters[0])}, {.game = new_counter_game(&counters[1])}};
     connect_ends(ends, 8);
     LockstowSession* host = ends[0].session;
-    OK(lockstow_session_record(host, "session.lsr"));
+    const LockstowMetadata map = {"map", "hillside"};
+    remove("session.lsr");
+    FAILS(lockstow_session_record(host, "no folder/session.lsr"), LOCKSTOW_SYSTEM_ERROR, "no folder");
+    FAILS(lockstow_session_record_with(host, "session.lsr", 0, NULL, 1), LOCKSTOW_BAD_ARGUMENT, "metadata");
+    OK(lockstow_session_record_with(host, "session.lsr", LOCKSTOW_RECORD_CHANGES, &map, 1));
     FAILS(lockstow_advance(ends[0].game, NULL, 0, NULL), LOCKSTOW_WRONG_STATE, "a session has");
     FAILS(lockstow_session_hold(host, 1, "", 1), LOCKSTOW_BAD_ARGUMENT, "local player 1");
     FAILS(lockstow_session_hold(host, 0, "", 8193), LOCKSTOW_BAD_ARGUMENT, "size");
@@ -136,6 +153,9 @@ static void rollback_drives_the_callers_game(void) {
     FAILS(lockstow_session_drop(host, 1), LOCKSTOW_BAD_ARGUMENT, "the host itself");
     FAILS(lockstow_session_fork(host), LOCKSTOW_WRONG_STATE, "not cut off");
     play_held(ends);
+    OK(lockstow_session_mark(host, "the end"));
+    OK(lockstow_session_flush_recording(host));
+    CHECK(file_has("session.lsr", "the end"));
 
     uint64_t coins = 0;
     OK(lockstow_count(ends[0].game, 1, lockstow_id("coin"), &coins));

@@ -69,7 +69,10 @@ same_end 300 host player spectator
 
 # A passphrase, and a player who is killed and comes back.
 start_host --frames 480 --key "open sesame" --players 3 --record host.lsr
-start other join "$address" --key "open sesame"
+mkdir seats
+start other join "$address" --key "open sesame" --seat-file seats/other
+for _ in $(seq 100); do [ -s seats/other ] || sleep 0.1; done
+mv seats gone
 start victim join "$address" --key "open sesame" --seat-file seat --rate 1 --record victim.lsr
 await victim "player 2 joins"
 for _ in $(seq 100); do [ -s victim.lsr ] || sleep 0.1; done
@@ -77,9 +80,10 @@ kill -9 $pid
 [ -n "$(find seat -perm 600)" ] || fail "others can read the seat file"
 start victim join "$address" --key "open sesame" --seat-file seat --record victim.lsr
 same_end 480 host other victim
+grep -q "seat file is out of date" other.err || fail "the player was not told of the seat file"
 grep -q "commands lost" victim.err || fail "the player was not told of lost commands"
 [ "$(grep -c joins other.err)" = 4 ] || fail "the player did not get the seat back"
-"$lockstow" verify host.lsr victim.lsr victim.1.lsr
+"$lockstow" verify host.lsr host.1.lsr victim.lsr victim.1.lsr
 
 # The host is killed, and the others finish.
 start_host --frames 240 --key "$key" --players 3

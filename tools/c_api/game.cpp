@@ -262,6 +262,14 @@ LockstowStatus lockstow_record_mark(LockstowGame* game, const char* text) {
     return guarded([&] { recording_of(game).recorder->mark(LOCKSTOW_TEXT(text)); });
 }
 
+LockstowStatus lockstow_record_flush(LockstowGame* game) {
+    return guarded([&] {
+        RollbackRecorder& recorder = recording_of(game).recorder;
+        recorder->flush();
+        require(recorder->status(), LOCKSTOW_SYSTEM_ERROR);
+    });
+}
+
 LockstowStatus lockstow_record_finish(LockstowGame* game) {
     return guarded([&] {
         const Status finished = recording_of(game).recorder->finish();

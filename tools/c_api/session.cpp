@@ -14,7 +14,7 @@ namespace lockstow::c_api {
 
 namespace {
 
-static_assert(std::variant_size_v<Notice> == LOCKSTOW_NOTICE_AUDIT_FAULT + 1 &&
+static_assert(std::variant_size_v<Notice> == LOCKSTOW_NOTICE_RECORDING_FAILED + 1 &&
               std::is_same_v<std::variant_alternative_t<LOCKSTOW_NOTICE_DESYNC, Notice>, Desync>);
 static_assert(static_cast<int>(SessionState::left) == LOCKSTOW_LEFT);
 static_assert(static_cast<int>(EventStatus::cancelled) == LOCKSTOW_CANCELLED);
@@ -225,8 +225,29 @@ LockstowStatus lockstow_session_events(LockstowSession* session, LockstowSession
 }
 
 LockstowStatus lockstow_session_record(LockstowSession* session, const char* path) {
-    return with_session(session,
-                        [&](Session& peer) { require(peer.record(LOCKSTOW_TEXT(path)), LOCKSTOW_SYSTEM_ERROR); });
+    return lockstow_session_record_with(session, path, 0, nullptr, 0);
+}
+
+LockstowStatus lockstow_session_record_with(LockstowSession* session, const char* path, uint32_t flags,
+                                            const LockstowMetadata* metadata, size_t count) {
+    return with_session(session, [&](Session& peer) {
+        check_range("flags", flags, 0, LOCKSTOW_RECORD_CHANGES);
+        RecordOptions options{.changes = flags != 0};
+        for (size_t index = 0; index < count; ++index) {
+            const LockstowMetadata& entry = not_null(metadata, "metadata")[index];
+            const std::string key = LOCKSTOW_TEXT(entry.key);
+            options.metadata[key] = LOCKSTOW_TEXT(entry.value);
+        }
+        require(peer.record(LOCKSTOW_TEXT(path), std::move(options)), LOCKSTOW_SYSTEM_ERROR);
+    });
+}
+
+LockstowStatus lockstow_session_mark(LockstowSession* session, const char* text) {
+    return with_session(session, [&](Session& peer) { peer.mark(LOCKSTOW_TEXT(text)); });
+}
+
+LockstowStatus lockstow_session_flush_recording(LockstowSession* session) {
+    return with_session(session, [](Session& peer) { require(peer.flush_recording(), LOCKSTOW_SYSTEM_ERROR); });
 }
 
 LockstowStatus lockstow_session_set_delay(LockstowSession* session, uint32_t frames) {

@@ -19,6 +19,18 @@ std::vector<Option> options_of(const Verb& verb) {
 
 std::string last_name(const Option& option) { return option.name.substr(option.name.rfind(',') + 1); }
 
+/// CLI11 reads `[a]` as a list, and has meanings for `{}`, `%%` and `++`, although each may be a file's name. A zero
+/// byte after it, which no real argument has, gets such a value through as it is.
+std::string shielded(std::string argument) {
+    if (argument.ends_with(']') || argument == "{}" || argument == "%%" || argument == "++") argument += '\0';
+    return argument;
+}
+
+std::string unshielded(std::string value) {
+    if (value.ends_with('\0')) value.pop_back();
+    return value;
+}
+
 /// Every value is taken as text, because CLI11's own numbers accept `-1` as the largest and `010` as 8.
 void declare(CLI::App& parser, const Option& option, std::vector<std::string>& values) {
     if (option.kind == Option::Kind::flag) {
@@ -29,7 +41,8 @@ void declare(CLI::App& parser, const Option& option, std::vector<std::string>& v
     CLI::Option* const declared = parser.add_option(
         option.name,
         [&values](const CLI::results_t& given) {
-            values = given;
+            values.resize(given.size());
+            std::transform(given.begin(), given.end(), values.begin(), unshielded);
             return true;
         },
         option.help);
@@ -66,6 +79,7 @@ Result<Report> parse_and_run(const Program& program, std::vector<std::string> ar
     }
     try {
         std::reverse(arguments.begin(), arguments.end());
+        std::transform(arguments.begin(), arguments.end(), arguments.begin(), shielded);
         parser.parse(arguments);
     } catch (const CLI::Success& request) {
         std::ostringstream text;

@@ -20,6 +20,7 @@ struct CaseResult {
     std::string name;
     bool passed = true;
     std::string message;  ///< why not, in whole lines
+    double seconds = 0;
 };
 
 namespace report {

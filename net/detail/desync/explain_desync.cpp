@@ -65,11 +65,11 @@ std::vector<FieldDifference> diff_parts(const Game& game, StateImage& whole, con
     return diff_states(a, b, naming, naming);
 }
 
-Status write_side(const std::string& path, const ReplayHeader& header, const StateImage& before,
-                  const StoredFrame& frame) {
+Result<std::string> write_side(const std::string& path, const ReplayHeader& header, const StateImage& before,
+                               const StoredFrame& frame) {
     const Result<Bytes> replay = write_excerpt(header, before, {&frame, 1});
     if (!replay) return replay.error();
-    return replace_file(path, *replay);
+    return add_file(path, *replay);
 }
 
 void write_report(const ReplayHeader& header, const DesyncEvidence& evidence, const std::string& folder, PeerId self,
@@ -77,11 +77,12 @@ void write_report(const ReplayHeader& header, const DesyncEvidence& evidence, co
     const std::string stem = "desync-" + std::to_string(desync.frame.value) + "-" + hash_to_string(self.value);
     for (const auto& [suffix, frame] : {std::pair{"-a.lsr", &evidence.a}, std::pair{"-b.lsr", &evidence.b}}) {
         const std::string path = utf8_of(path_of(folder) / (stem + suffix));
-        if (const Status written = write_side(path, header, evidence.before, *frame); !written) {
+        const Result<std::string> written = write_side(path, header, evidence.before, *frame);
+        if (!written) {
             desync.problem = written.error().message;
             return;
         }
-        desync.report_files.push_back(path);
+        desync.report_files.push_back(*written);
     }
 }
 

@@ -87,7 +87,7 @@ void Timeline::confirm() {
         running_hashes_[confirmed_.value & (running_hashes_.size() - 1)] = extended;
         confirmed_hash_ = done.hash;
         events_.confirm(done.frame);
-        if (recorder_) recorder_->record(done.frame, done.inputs);
+        recording_.record(done.frame, done.inputs);
         if (settings_.on_confirmed) settings_.on_confirmed(done);
     }
 }
@@ -118,7 +118,7 @@ Status Timeline::load(ByteSpan compressed, Frame of) {
     from_snapshot_ = true;
     inputs_.set_used(of);
     events_.restart(of);
-    if (recorder_) recorder_->resync();
+    recording_.resync();
     return {};
 }
 
@@ -136,21 +136,8 @@ void Timeline::open_recorder() {
     reconcile();
     const Frame reached = frame();
     LOCKSTOW_ASSERT(store_.rewind(confirmed_));
-    ReplayHeader header = ReplayHeader::of(game_, setup_);
-    header.from_snapshot = from_snapshot_;
-    recorder_.emplace(std::move(sink_), std::move(header), store_);
+    recording_.start(game_, setup_, from_snapshot_);
     run_until(reached);
-}
-
-void Timeline::flush_recording() {
-    if (recorder_) recorder_->flush();
-}
-
-Status Timeline::finish_recording() {
-    if (!recorder_) return {};
-    Status finished = recorder_->finish();
-    recorder_.reset();
-    return finished;
 }
 
 }  // namespace lockstow::net

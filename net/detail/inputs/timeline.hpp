@@ -1,8 +1,7 @@
 #pragma once
 
 #include <lockstow/net/detail/inputs/input_log.hpp>
-#include <lockstow/net/session.hpp>
-#include <lockstow/replay/recorder.hpp>
+#include <lockstow/net/detail/recording/session_recording.hpp>
 
 namespace lockstow::net {
 
@@ -48,13 +47,11 @@ public:
     /// A confirmed frame with all that it changed, if the store still has it.
     std::optional<StoredFrame> evidence(Frame of);
 
-    /// Recording begins at the next call of `start_recording`.
-    void record(std::unique_ptr<Sink> sink) { sink_ = std::move(sink); }
+    SessionRecording& recording() { return recording_; }
+    /// Begins a recording that has been requested.
     void start_recording() {
-        if (sink_) open_recorder();
+        if (recording_.requested()) open_recorder();
     }
-    void flush_recording();
-    Status finish_recording();
 
 private:
     void guess_inputs(Frame now);
@@ -79,8 +76,7 @@ private:
     bool from_snapshot_ = false;
     std::array<Input, max_players> seats_{};
     ByteWriter scratch_;
-    std::unique_ptr<Sink> sink_;
-    std::optional<Recorder> recorder_;
+    SessionRecording recording_;
 };
 
 }  // namespace lockstow::net

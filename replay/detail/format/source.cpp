@@ -31,7 +31,7 @@ Result<std::unique_ptr<Source>> Source::open(const std::string& path) {
         source->file_.open(file, std::ios::binary);
         if (!source->file_) error = {errno, std::generic_category()};
     }
-    if (error) return Error{"cannot read: " + error.message(), ErrorCode::io}.in(path);
+    if (error) return file_error(path, "cannot read", error);
     return source;
 }
 

@@ -20,6 +20,27 @@ BOOST_AUTO_TEST_CASE(random_play_goes_there_and_back_with_equal_hashes) {
     BOOST_TEST(rules_hashes(path("part.lsr")) == std::vector<Hash>(hashes.begin() + 700, hashes.begin() + 1000));
 }
 
+BOOST_AUTO_TEST_CASE(export_replaces_only_the_file_that_was_named) {
+    run(0, {"generate", "--content", path("armoury.toml"), "--frames", "20", "-o", path("a.lsr")});
+    for (const char* name : {"a.content.toml", "a.start.lsr"}) write(name, "precious");
+    for (int again = 0; again < 2; ++again) run(0, {"export", path("a.lsr"), "--from", "5", "-o", path("a.scn")});
+    run(0, {"run", path("a.scn")});
+    BOOST_TEST(read("a.content.toml") + read("a.start.lsr") == "preciousprecious");
+    BOOST_TEST(listing() == "a.content.1.toml a.content.toml a.lsr a.scn a.start.1.lsr a.start.lsr armoury.toml ");
+}
+
+BOOST_AUTO_TEST_CASE(junit_holds_only_what_xml_allows_and_times_each_case) {
+    run(0, {"test", scenario("s.scn", "case a\xEF\xBF\xBFz\nwait 1\ncase b\nwait 1\n"), "--junit", path("out.xml")});
+    BOOST_TEST(has(read("out.xml"), "name=\"a\xEF\xBF\xBDz\" time=\""));
+    BOOST_TEST(has(read("out.xml"), "name=\"b\" time=\""));
+}
+
+BOOST_AUTO_TEST_CASE(a_path_is_taken_as_it_is_typed) {
+    for (const std::string name : {"[a]", "[a,b]", "[]", "{}", "%%", "++"}) {
+        BOOST_TEST(has(run(2, {"verify", name}).text, ": " + name + ": cannot read"));
+    }
+}
+
 BOOST_AUTO_TEST_CASE(another_games_commands_and_answers_are_enough) {
     test::PadGame::record(path("pad.lsr"), {2, 9, read("armoury.toml")}, 3000);
     BOOST_TEST(run(0, {"export", path("pad.lsr"), "-o", path("pad.scn"), "--json"})["commands"] == "6000");

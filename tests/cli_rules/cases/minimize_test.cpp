@@ -70,6 +70,7 @@ BOOST_AUTO_TEST_CASE(an_edit_that_removes_a_definition_gives_a_scenario_that_run
         run(1, {"run", path("bug.scn")});
         write("bug.content.toml", armoury);
         run(0, {"run", path("bug.scn")});
+        std::filesystem::remove(path("bug.content.toml"));
     }
 }
 

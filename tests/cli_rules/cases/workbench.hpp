@@ -5,9 +5,9 @@
 
 #include <boost/test/unit_test.hpp>
 
-#include <filesystem>
-#include <random>
 #include <sstream>
+
+#include "scratch_folder.hpp"
 
 namespace lockstow::test {
 
@@ -21,7 +21,7 @@ inline std::string replaced(std::string text, std::string_view old, std::string_
 }
 
 /// The stock command line, and a folder that lasts for one test.
-class Workbench {
+class Workbench : public ScratchFolder {
 public:
     struct Run {
         int status = 0;
@@ -32,20 +32,9 @@ public:
         std::string operator[](std::string_view key) const { return json()[key].dump(); }
     };
 
-    Workbench() {
-        std::filesystem::create_directories(folder_);
-        write("armoury.toml", *read_whole_file(armoury_path));
-    }
-    ~Workbench() {
-        std::error_code ignored;
-        std::filesystem::remove_all(folder_, ignored);
-    }
-    Workbench(const Workbench&) = delete;
-    Workbench& operator=(const Workbench&) = delete;
+    Workbench() { write("armoury.toml", *read_whole_file(armoury_path)); }
 
-    [[nodiscard]] std::string path(const std::string& name) const { return (folder_ / name).generic_string(); }
-    [[nodiscard]] bool exists(const std::string& name) const { return std::filesystem::exists(folder_ / name); }
-    [[nodiscard]] std::string read(const std::string& name) const { return *read_whole_file(path(name)); }
+    [[nodiscard]] bool exists(const std::string& name) const { return std::filesystem::exists(path_of(path(name))); }
     std::string write(const std::string& name, const std::string& text) const {
         BOOST_REQUIRE(replace_file(path(name), as_bytes(text)));
         return path(name);
@@ -79,8 +68,6 @@ public:
     }
 
 private:
-    std::filesystem::path folder_ =
-        std::filesystem::temp_directory_path() / ("lockstow rules " + std::to_string(std::random_device{}()));
     cli::Program program_ = cli::program_for<RulesGame>();
 };
 

@@ -77,10 +77,10 @@ Status write_files(const Program& program, const TemporaryFolder& folder) {
 Status copy_files(const TemporaryFolder& from, const fs::path& to) {
     std::error_code error;
     fs::create_directories(to, error);
-    if (error) return Error{"cannot make the folder: " + error.message(), ErrorCode::io}.in(utf8_of(to));
+    if (error) return file_error(utf8_of(to), "cannot make the folder", error);
     for (std::size_t done = 0; done < files.size(); ++done) {
         if (fs::copy_file(path_of(from.file(files[done])), to / files[done], error)) continue;
-        const Error failure = Error{"cannot write: " + error.message(), ErrorCode::io}.in(utf8_of(to / files[done]));
+        const Error failure = file_error(utf8_of(to / files[done]), "cannot write", error);
         if (error != std::errc::file_exists) ++done;
         while (done != 0) fs::remove(to / files[--done], error);
         return failure;

@@ -35,9 +35,18 @@ File open_file(const std::filesystem::path& path, const char* mode) {
 #endif
 }
 
+Error file_error(const std::string& path, const char* action, std::error_code cause) {
+    ErrorCode code = ErrorCode::io;
+    if (cause == std::errc::no_such_file_or_directory || cause == std::errc::not_a_directory) {
+        code = ErrorCode::not_found;
+    } else if (cause == std::errc::file_exists || cause == std::errc::directory_not_empty) {
+        code = ErrorCode::already_exists;
+    }
+    return Error{std::string(action) + ": " + cause.message(), code}.in(path);
+}
+
 Error last_file_error(const std::string& path, const char* action) {
-    const std::string reason = std::generic_category().message(errno);
-    return Error{std::string(action) + ": " + reason, ErrorCode::io}.in(path);
+    return file_error(path, action, {errno, std::generic_category()});
 }
 
 }  // namespace lockstow

@@ -24,7 +24,9 @@ using File = std::unique_ptr<std::FILE, CloseFile>;
 
 /// As `fopen`: null on failure, with `errno` set.
 File open_file(const std::filesystem::path& path, const char* mode);
-/// "path: action: reason", from `errno`. Call it straight after the call that failed.
+/// "path: action: reason", with the code `not_found`, `already_exists` or `io`.
+Error file_error(const std::string& path, const char* action, std::error_code cause);
+/// The same from `errno`. Call it straight after the call that failed.
 Error last_file_error(const std::string& path, const char* action);
 
 }  // namespace lockstow

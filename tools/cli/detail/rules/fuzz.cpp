@@ -119,8 +119,13 @@ Result<Report> report_violation(const Call& call, const FuzzPlan& plan, std::uin
     }
     const ScenarioFiles files =
         (*fault)->as_scenario(shrink(script, **fault, usual_work(script), call.progress("minimize")).script);
-    const std::string output = call.has("--output") ? call.text("--output") : fmt::format("fuzz-{}.scn", plan.seed);
-    if (const Status written = files.write(output, call.texts("--content")); !written) return written.error();
+    const bool named = call.has("--output");
+    const Result<std::string> chosen = named ? call.text("--output") : files.add(fmt::format("fuzz-{}.scn", plan.seed));
+    if (!chosen) return chosen.error();
+    const std::string& output = *chosen;
+    if (const Status written = named ? files.write(output, call.texts("--content")) : Status(); !written) {
+        return written.error();
+    }
     report.text += fmt::format("Wrote {}.\n", output);
     report.json.set("scenario", output);
     return report;

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <chrono>
+
 namespace lockstow::cli::rules {
 namespace {
 
@@ -105,9 +107,11 @@ Result<std::vector<CaseResult>> run_scenario_file(const Engine& engine, const st
     if (!file) return file.error();
     std::vector<CaseResult> results;
     for (const Case& which : file->cases) {
+        const auto start = std::chrono::steady_clock::now();
         const Result<std::optional<Failure>> ran = run_case(*file, which, options_for(engine));
+        const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
         if (!ran) return ran.error();
-        results.push_back({which.name, !ran->has_value(), ran->has_value() ? (*ran)->print() : ""});
+        results.push_back({which.name, !ran->has_value(), ran->has_value() ? (*ran)->print() : "", taken.count()});
     }
     return results;
 }

@@ -35,13 +35,13 @@ std::string settings_lines(WorldSettings settings) {
     return lines;
 }
 
-Status write_start(const scenario::StepperSetup& setup, const std::string& path) {
+Result<std::string> add_start_file(const scenario::StepperSetup& setup, const std::string& path) {
     const Result<std::unique_ptr<scenario::Stepper>> stepper = scenario::Stepper::open(setup);
     if (!stepper) return stepper.error().in(path);
     StepperRecorder recorder;
     (*stepper)->watch(recorder);
     (*stepper)->finish();
-    return recorder.write(path);
+    return recorder.add(path);
 }
 
 }  // namespace
@@ -77,25 +77,36 @@ void ScenarioWriter::frame_ended(scenario::Stepper& /*stepper*/) {
     if (!std::exchange(frame_has_line_, false)) ++idle_frames_;
 }
 
-Status ScenarioFiles::write(const std::string& path, const std::vector<std::string>& inputs) const {
-    const auto beside = [&](const char* ending) { return path_of(path).replace_extension(ending); };
-    const std::filesystem::path content = beside(".content.toml");
-    const std::filesystem::path start = beside(".start.lsr");
-    for (const std::string& output : {path, utf8_of(content), setup.snapshot ? utf8_of(start) : path}) {
-        if (Status safe = check_not_an_input(output, inputs); !safe) return safe;
-    }
-    const std::string head = fmt::format(
-        "format {}\ncontent {}\n{}\ncase {}\n", scenario::scenario_format, text::quote(utf8_of(content.filename())),
-        setup.snapshot ? "start " + text::quote(utf8_of(start.filename())) + '\n' : settings_lines(setup.settings),
-        case_name);
-    if (head.size() + lines.size() > scenario::max_scenario_bytes) {
+Result<std::string> ScenarioFiles::write_parts(const std::string& path) const {
+    const auto beside = [&](const char* ending) { return utf8_of(path_of(path).replace_extension(ending)); };
+    const auto quoted_name = [](const std::string& file) { return text::quote(utf8_of(path_of(file).filename())); };
+    constexpr std::size_t room_for_head = 4096;
+    if (room_for_head + case_name.size() + lines.size() > scenario::max_scenario_bytes) {
         return Error{fmt::format("{}: it would be larger than {} MiB; choose fewer frames", path,
                                  scenario::max_scenario_bytes >> 20U),
                      ErrorCode::over_limit};
     }
-    if (Status written = setup.snapshot ? write_start(setup, utf8_of(start)) : Status{}; !written) return written;
-    if (Status written = replace_file(utf8_of(content), as_bytes(setup.content->to_toml())); !written) return written;
-    return replace_file(path, as_bytes(head + lines));
+    std::string start = settings_lines(setup.settings);
+    if (setup.snapshot) {
+        const Result<std::string> file = add_start_file(setup, beside(".start.lsr"));
+        if (!file) return file.error();
+        start = "start " + quoted_name(*file) + '\n';
+    }
+    const Result<std::string> content = add_file(beside(".content.toml"), as_bytes(setup.content->to_toml()));
+    if (!content) return content.error();
+    return fmt::format("format {}\ncontent {}\n{}\ncase {}\n{}", scenario::scenario_format, quoted_name(*content),
+                       start, case_name, lines);
+}
+
+Status ScenarioFiles::write(const std::string& path, const std::vector<std::string>& inputs) const {
+    if (Status safe = check_not_an_input(path, inputs); !safe) return safe;
+    const Result<std::string> whole = write_parts(path);
+    return whole ? replace_file(path, as_bytes(*whole)) : whole.error();
+}
+
+Result<std::string> ScenarioFiles::add(const std::string& path) const {
+    const Result<std::string> whole = write_parts(path);
+    return whole ? add_file(path, as_bytes(*whole)) : whole;
 }
 
 }  // namespace lockstow::cli::rules

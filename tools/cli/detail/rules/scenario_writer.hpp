@@ -33,9 +33,13 @@ struct ScenarioFiles {
     std::string case_name;
     std::string lines;
 
-    /// Writes `NAME.scn`, with `NAME.content.toml` and any starting state as `NAME.start.lsr` beside it. It is an error
-    /// if one of those is among `inputs`.
+    /// Writes `NAME.scn`, unless it is among `inputs`, with `NAME.content.toml` and any starting state as
+    /// `NAME.start.lsr` beside it. Those two take a numbered name rather than replace other bytes.
     Status write(const std::string& path, const std::vector<std::string>& inputs) const;
+    /// The same for a name that the user did not choose, so that the scenario may be numbered too. Gives its path.
+    Result<std::string> add(const std::string& path) const;
+    /// Writes only the files beside `path`, and gives the scenario's text.
+    Result<std::string> write_parts(const std::string& path) const;
 };
 
 }  // namespace lockstow::cli::rules

@@ -26,4 +26,9 @@ Status StepperRecorder::write(const std::string& path) const {
     return replace_file(path, bytes_);
 }
 
+Result<std::string> StepperRecorder::add(const std::string& path) const {
+    if (!status_) return status_.error().in(path);
+    return add_file(path, bytes_);
+}
+
 }  // namespace lockstow::cli::rules

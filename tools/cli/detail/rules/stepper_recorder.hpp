@@ -10,6 +10,8 @@ class StepperRecorder final : public scenario::Watcher {
 public:
     /// Once the stepper has finished.
     Status write(const std::string& path) const;
+    /// The same through `add_file`.
+    Result<std::string> add(const std::string& path) const;
 
     void began(scenario::Stepper& stepper) override;
     void frame_ended(scenario::Stepper& stepper) override;

@@ -20,6 +20,8 @@ std::string xml_text(std::string_view raw) {
             case '"': text += "&quot;"; break;
             default: text += character;
         }
+        // Nor does it allow U+FFFE and U+FFFF, which become U+FFFD.
+        if (text.ends_with("\xEF\xBF\xBE") || text.ends_with("\xEF\xBF\xBF")) text.back() = '\xBD';
     }
     return text;
 }
@@ -36,7 +38,8 @@ std::string junit_xml(const std::vector<TestedFile>& files) {
             fmt::format("  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\" time=\"{:.3f}\">\n", path,
                         file.cases.size(), file.unreadable ? 0 : failed, file.unreadable ? failed : 0, file.seconds);
         for (const CaseResult& one : file.cases) {
-            xml += fmt::format(R"(    <testcase classname="{}" name="{}")", path, xml_text(one.name));
+            xml += fmt::format(R"(    <testcase classname="{}" name="{}" time="{:.3f}")", path, xml_text(one.name),
+                               file.cases.size() == 1 ? file.seconds : one.seconds);
             xml +=
                 one.passed
                     ? "/>\n"

@@ -55,7 +55,7 @@ Result<std::vector<TestFile>> find_test_files(const std::vector<std::string>& pa
                     path);
             add(given, true);
         }
-        if (error) return Error{"cannot read: " + error.message(), ErrorCode::io}.in(path);
+        if (error) return file_error(path, "cannot read", error);
     }
     if (found.empty())
         return Error{"no scenario (.scn) or golden replay (.lsr) is in there", ErrorCode::not_found}.in(paths.front());

@@ -104,10 +104,10 @@ private:
         const std::filesystem::path folder = path_of(call_.text("--record-dir"));
         std::error_code error;
         std::filesystem::create_directories(folder, error);
-        if (error) return Error{error.message(), ErrorCode::io}.in(utf8_of(folder));
-        Result<std::unique_ptr<Sink>> sink = atomic_file_sink(utf8_of(folder / fmt::format("peer{}.lsr", index)));
+        if (error) return file_error(utf8_of(folder), "cannot make the folder", error);
+        Result<std::unique_ptr<Sink>> sink = file_sink(utf8_of(folder / fmt::format("peer{}.lsr", index)));
         if (!sink) return sink.error();
-        session.record(std::move(*sink));
+        session.record(std::move(*sink), record_options(call_));
         return {};
     }
 

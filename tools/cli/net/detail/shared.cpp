@@ -11,7 +11,8 @@ void add_peer_options(std::vector<Option>& options) {
          Option::number("--delay", "Frames of input delay; without it, the delay follows the latency", 0,
                         max_delay_frames),
          Option::decimal("--rate", "A bot's commands a frame", 0, 100).by_default("0.1"),
-         Option::number("--timeout", "Seconds of silence after which a peer is dropped", 1, 3600).by_default("5")});
+         Option::number("--timeout", "Seconds of silence after which a peer is dropped", 1, 3600).by_default("5"),
+         Option::flag("--changes", "Record every write with its cause too")});
 }
 
 void add_match_options(std::vector<Option>& options) {
@@ -31,6 +32,8 @@ SessionSettings session_settings(const Call& call) {
     settings.drop_after = std::chrono::seconds(call.number<std::int64_t>("--timeout"));
     return settings;
 }
+
+RecordOptions record_options(const Call& call) { return {.changes = call.has("--changes")}; }
 
 MatchPolicy match_policy(const Call& call) {
     return {call.has("--relay") ? Links::relay : Links::direct,

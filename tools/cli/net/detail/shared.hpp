@@ -11,13 +11,14 @@ Verb netsim_verb();
 Verb host_verb(const Program& program);
 Verb join_verb();
 
-/// Adds the options of any peer: `--content`, `--mode`, `--delay`, `--rate` and `--timeout`.
+/// Adds the options of any peer: `--content`, `--mode`, `--delay`, `--rate`, `--timeout` and `--changes`.
 void add_peer_options(std::vector<Option>& options);
 /// Adds the options of whoever starts a match: `--seed`, `--actors`, `--relay` and `--on-desync`.
 void add_match_options(std::vector<Option>& options);
 
 /// From the peer options, and `--frames`.
 SessionSettings session_settings(const Call& call);
+RecordOptions record_options(const Call& call);
 /// These two are from the match options.
 MatchPolicy match_policy(const Call& call);
 Result<MatchSetup> match_setup(const Call& call, std::uint8_t players);

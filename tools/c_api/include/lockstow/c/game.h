@@ -122,12 +122,15 @@ LOCKSTOW_API LockstowStatus lockstow_max_save_size(LockstowGame* game, uint64_t*
 /// Holds frames back until `lockstow_record_confirm`, so that they may be rewound or restored over.
 #define LOCKSTOW_RECORD_ROLLBACK 2U
 
-/// From here, `lockstow_advance` records its frames. Call it between frames.
+/// From here, `lockstow_advance` records its frames. Call it between frames. A file that is at `path` already is
+/// renamed to `NAME.1.lsr`, or the next free number.
 LOCKSTOW_API LockstowStatus lockstow_record_start(LockstowGame* game, const char* path, uint32_t flags);
 /// Records the held frames up to and including `frame`. If they are run again, it must be with the same inputs.
 LOCKSTOW_API LockstowStatus lockstow_record_confirm(LockstowGame* game, uint32_t frame);
 /// Points at the last frame recorded.
 LOCKSTOW_API LockstowStatus lockstow_record_mark(LockstowGame* game, const char* text);
+/// Writes the frames so far, as when the game pauses, or says why recording stopped.
+LOCKSTOW_API LockstowStatus lockstow_record_flush(LockstowGame* game);
 /// Completes the file, or says why recording stopped. Without it, the replay is marked incomplete.
 LOCKSTOW_API LockstowStatus lockstow_record_finish(LockstowGame* game);
 

@@ -105,7 +105,8 @@ typedef enum LockstowNoticeKind {
     LOCKSTOW_NOTICE_COMMANDS_LOST,
     LOCKSTOW_NOTICE_CUT_OFF,
     LOCKSTOW_NOTICE_DESYNC,
-    LOCKSTOW_NOTICE_AUDIT_FAULT
+    LOCKSTOW_NOTICE_AUDIT_FAULT,
+    LOCKSTOW_NOTICE_RECORDING_FAILED
 } LockstowNoticeKind;
 // NOLINTEND(readability-identifier-naming)
 
@@ -183,8 +184,23 @@ LOCKSTOW_API LockstowStatus lockstow_session_notices(LockstowSession* session, L
 LOCKSTOW_API LockstowStatus lockstow_session_events(LockstowSession* session, LockstowSessionEvent* events,
                                                     size_t capacity, size_t* size);
 
-/// Records confirmed frames until `lockstow_session_leave`.
+/// Records confirmed frames until `lockstow_session_leave`. Once there are any, a file that is at `path` already is
+/// renamed to `NAME.1.lsr`. If a write fails, a notice says so, and play goes on.
 LOCKSTOW_API LockstowStatus lockstow_session_record(LockstowSession* session, const char* path);
+
+/// One of the game's own facts about a recording, such as the map.
+typedef struct LockstowMetadata {
+    const char* key;
+    const char* value;
+} LockstowMetadata;
+
+/// As `lockstow_session_record`. `flags` is 0 or LOCKSTOW_RECORD_CHANGES. `metadata` may be null if `count` is 0.
+LOCKSTOW_API LockstowStatus lockstow_session_record_with(LockstowSession* session, const char* path, uint32_t flags,
+                                                         const LockstowMetadata* metadata, size_t count);
+/// Puts a mark in the recording, on the frame that ran last.
+LOCKSTOW_API LockstowStatus lockstow_session_mark(LockstowSession* session, const char* text);
+/// Writes every confirmed frame and every mark now, as before an app is suspended, or says why recording stopped.
+LOCKSTOW_API LockstowStatus lockstow_session_flush_recording(LockstowSession* session);
 /// Changes how many frames pass before this machine's input takes effect.
 LOCKSTOW_API LockstowStatus lockstow_session_set_delay(LockstowSession* session, uint32_t frames);
 /// Pauses or resumes the match for everyone.

@@ -83,16 +83,14 @@ private:
         const Result<bool> by_bot = bot_ ? bot_->play(*match_.game, session_) : false;
         if (!by_bot) return by_bot.error();
         const bool by_keys = terminal_ && terminal_->take_keys();
-        if (*by_bot || by_keys) {
-            if (Status saved = save_seat(); !saved) return saved;
-        }
+        if (*by_bot || by_keys) save_seat();
         session_.update(steady_now());
         for (const Notice& notice : session_.notices()) {
             tell(notice);
             const auto* const lost = std::get_if<CommandsLost>(&notice);
             if (lost == nullptr) continue;
             lost_commands_ += lost->commands.size();
-            if (Status saved = save_seat(); !saved) return saved;
+            save_seat();
         }
         if (terminal_) terminal_->show();
         match_.transport->wait(std::chrono::milliseconds(2));
@@ -100,18 +98,26 @@ private:
     }
 
     void tell(const Notice& notice) {
-        const std::string text = notice_text(*match_.game, notice);
         const bool is_desync = std::holds_alternative<Desync>(notice);
         desyncs_ += is_desync ? 1 : 0;
-        if (!terminal_) return announce(call_, text);
-        terminal_->log(text);
-        if (is_desync || std::holds_alternative<AuditFault>(notice)) held_back_.push_back(text);
+        tell(notice_text(*match_.game, notice), is_desync || std::holds_alternative<AuditFault>(notice));
     }
 
-    Status save_seat() {
-        if (!match_.seat) return {};
+    /// A line that `lasts` is printed again once the terminal's view has closed.
+    void tell(const std::string& line, bool lasts) {
+        if (!terminal_) return announce(call_, line);
+        terminal_->log(line);
+        if (lasts) held_back_.push_back(line);
+    }
+
+    /// A failure is told once, and each later call tries again.
+    void save_seat() {
+        if (!match_.seat) return;
         match_.seat->sent_commands = session_.sent_commands();
-        return match_.seat->write(call_.text("--seat-file"));
+        const Status saved = match_.seat->update(call_.text("--seat-file"));
+        if (std::exchange(seat_is_saved_, static_cast<bool>(saved)) && !saved) {
+            tell("the seat file is out of date, and play goes on: " + saved.error().message, true);
+        }
     }
 
     const Call& call_;
@@ -121,6 +127,7 @@ private:
     std::unique_ptr<MatchView> terminal_;
     std::vector<std::string> held_back_;
     bool took_part_ = false;
+    bool seat_is_saved_ = true;
     std::uint32_t desyncs_ = 0;
     std::size_t lost_commands_ = 0;
 };
@@ -142,7 +149,8 @@ Result<Report> LiveMatch::play(const Call& call) {
     settings.report_folder = call.text("--report-dir");
     Session session(*game, setup, *transport, settings);
     if (call.has("--record")) {
-        if (const Status recording = session.record(call.text("--record")); !recording) return recording.error();
+        const Status recording = session.record(call.text("--record"), record_options(call));
+        if (!recording) return recording.error();
     }
     if (!invitation.empty() && session.active()) announce(call, invitation);
     Loop loop(call, *this, session);

@@ -12,6 +12,14 @@ namespace {
 
 constexpr std::string_view seat_file_head = "lockstow seat 1\n";
 
+Bytes seat_file_bytes(const SeatFile& seat) {
+    ByteWriter out;
+    out.bytes(as_bytes(seat_file_head));
+    out.raw(seat.token);
+    out.sized(seat.sent_commands);
+    return to_bytes(out.span());
+}
+
 }  // namespace
 
 Result<SeatFile> SeatFile::open(const std::string& path) {
@@ -24,21 +32,28 @@ Result<SeatFile> SeatFile::open(const std::string& path) {
     if (!content) return content.error();
     ByteReader in(as_bytes(*content));
     const bool ours = as_text(in.bytes(seat_file_head.size())) == seat_file_head;
-    SeatFile seat{in.raw<SeatToken>(), to_bytes(in.sized())};
-    if (!ours || !in.done())
+    SeatFile seat{in.raw<SeatToken>(), {}};
+    if (!ours || !in.ok())
         return Error{"not a seat file of this version; name a new file to get one", ErrorCode::damaged}.in(path);
+    // An update may have left older bytes after the commands, or have been cut short in them.
+    if (const ByteSpan commands = in.sized(); in.ok()) seat.sent_commands = to_bytes(commands);
     return seat;
 }
 
 Status SeatFile::write(const std::string& path) const {
-    ByteWriter out;
-    out.bytes(as_bytes(seat_file_head));
-    out.raw(token);
-    out.sized(sent_commands);
     const mode_t usual = umask(S_IRWXG | S_IRWXO);
-    Status written = replace_file(path, out.span());
+    Status written = replace_file(path, seat_file_bytes(*this));
     umask(usual);
     return written;
+}
+
+Status SeatFile::update(const std::string& path) const {
+    const File file = open_file(path_of(path), "r+b");
+    if (!file) return write(path);
+    const Bytes bytes = seat_file_bytes(*this);
+    if (std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() && std::fflush(file.get()) == 0)
+        return {};
+    return last_file_error(path, "cannot write");
 }
 
 }  // namespace lockstow::cli::net

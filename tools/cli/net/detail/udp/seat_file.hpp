@@ -11,7 +11,11 @@ struct SeatFile {
 
     /// A file that does not exist is made, with a new token.
     static Result<SeatFile> open(const std::string& path);
+    /// Replaces the file, and waits for the disk.
     [[nodiscard]] Status write(const std::string& path) const;
+    /// The same during play, which cannot wait: writes over the file. The token's bytes stay as they are, so not even
+    /// a power cut loses it.
+    [[nodiscard]] Status update(const std::string& path) const;
 };
 
 }  // namespace lockstow::cli::net
