@@ -14,20 +14,20 @@ Playback::Playback(Replay replay, MatchSetup setup, std::unique_ptr<Game> game, 
 Result<Playback> Playback::open(const Replay& replay, const Engine& engine, const PlayOptions& options) {
     const ReplayHeader& header = replay.header();
     const bool commands = options.track == Track::commands && !header.game.inputs_are_commands;
-    if (!commands) {
-        if (const Status playable = engine.plays(replay); !playable) {
-            if (options.track == Track::inputs) return playable.error();
-            return playable.error().followed_by("; its inputs are its commands, and only that game can read them");
-        }
-    } else if (!header.has_commands) {
+    if (commands && !header.has_commands) {
         return Error{"it has no command track", ErrorCode::unsupported}.in(replay.name());
-    } else if (!engine.command_factory) {
+    }
+    if (commands && !engine.command_factory) {
         return Error{"this build cannot run a command track", ErrorCode::unsupported}.in(replay.name());
     }
     MatchSetup setup = header.setup;
     if (options.content) setup.content = *options.content;
-    auto game = (commands ? engine.command_factory : engine.factory)(setup);
-    if (!game) return game.error().in(replay.name() + (options.content ? ", with the content given" : ""));
+    auto game = commands ? engine.command_factory(setup) : engine.game_for(replay, options.content);
+    if (!game) {
+        if (commands) return game.error().in(replay.name() + (options.content ? ", with the content given" : ""));
+        if (options.track == Track::inputs) return game.error();
+        return game.error().followed_by("; its inputs are its commands, and only that game can read them");
+    }
 
     Playback playback(replay, std::move(setup), std::move(*game), commands);
     // Whatever a game did before its first frame is in no command track.
@@ -99,11 +99,7 @@ Status Playback::seek(FrameCount frames_run) {
     while (store.frame() < frames_run.next()) {
         const RecordedFrame* const frame = peek();
         if (frame == nullptr && !status_) return status_;
-        if (frame == nullptr || frame->frame >= frames_run.next()) {
-            return Error{
-                fmt::format("{}: a resynchronisation skipped frame {}", replay_.name(), frames_run.last().value),
-                ErrorCode::not_found};
-        }
+        if (frame == nullptr || frame->frame >= frames_run.next()) return replay_.missing(frames_run.last());
         run();
         if (!agrees_with(*frame)) {
             return Error{fmt::format("{}: this build does not give the recorded state at frame {}; `bisect` says why",
@@ -124,7 +120,9 @@ Result<StateImage> recorded_state(const Replay& replay, const Engine& engine, Fr
     const Keyframe& keyframe = replay.keyframe_before(frames_run);
     if (replay.header().has_changes || keyframe.frames_run == frames_run || frames_run < replay.start() ||
         frames_run > replay.end()) {
-        return replay.image(frames_run);
+        Result<StateImage> image = replay.image(frames_run);
+        // The game can stand in for changes that are lost.
+        if (image || image.error().code != ErrorCode::damaged || !engine.plays(replay)) return image;
     }
     Result<Playback> playback = Playback::open(replay, engine);
     if (playback) {

@@ -14,9 +14,16 @@ struct Engine {
     std::function<std::unique_ptr<Naming>(const ReplayHeader&)> foreign_naming;
     /// One byte of `FrameLogs::outcomes` in words.
     std::function<std::string(std::uint8_t)> outcome_text;
+    /// The `GameInfo::id` of the games that `factory` makes. If it is given, `factory` never sees the setup of another
+    /// game's recording.
+    std::string game_id;
 
-    /// Whether `replay` is of this game; if not, the error says which game made it.
-    [[nodiscard]] Status plays(const Replay& replay) const;
+    /// Makes the game from the setup of `replay`, with other `content` if that is given. If `replay` is not of this
+    /// game, the error says which game made it.
+    [[nodiscard]] Result<std::unique_ptr<Game>> game_for(const Replay& replay,
+                                                         const std::optional<std::string>& content = {}) const;
+    /// Whether `game_for` succeeds.
+    [[nodiscard]] Status plays(const Replay& replay, const std::optional<std::string>& content = {}) const;
     /// The best names that this build has for the state in `replay`.
     [[nodiscard]] std::shared_ptr<const Naming> naming(const Replay& replay) const;
 };

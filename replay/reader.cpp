@@ -1,5 +1,5 @@
 #include <lockstow/replay/detail/format/columns.hpp>
-#include <lockstow/replay/detail/format/index.hpp>
+#include <lockstow/replay/detail/format/survey.hpp>
 #include <lockstow/replay/reader.hpp>
 #include <lockstow/sim/core/wire.hpp>
 
@@ -56,16 +56,11 @@ const Keyframe& Replay::keyframe_before(FrameCount frames_run) const {
     return found != keyframes().rend() ? *found : keyframes().front();
 }
 
-Result<Bytes> Replay::snapshot(const Keyframe& keyframe) const {
-    detail::ChunkReader chunks(*file_->source, keyframe.offset);
-    if (!chunks.next() || chunks.head().frame != keyframe.frames_run.next()) chunks.fail("a keyframe is missing");
-    Bytes bytes;
-    if (!chunks.status() || !chunks.read_snapshot(bytes)) return chunks.status().error();
-    return bytes;
-}
+Result<Bytes> Replay::snapshot(const Keyframe& keyframe) const { return file_->read_snapshot(keyframe); }
 
 Result<StateImage> Replay::image(FrameCount frames_run) const {
     if (frames_run < start() || frames_run > end()) {
+        if (damage() != nullptr && damage()->loss_at(frames_run.last())) return missing(frames_run.last());
         if (frames() == 0) return Error{"it has no frames", ErrorCode::not_found}.in(name());
         return Error{fmt::format("{}: it has frames {} to {}", name(), first_frame().value, end_frame().value - 1),
                      ErrorCode::not_found};
@@ -89,21 +84,44 @@ Result<StateImage> Replay::image(FrameCount frames_run) const {
         if (state->frames_run == frames_run) return state;
     }
     if (!reader.status()) return reader.status().error();
-    return Error{fmt::format("{}: a resynchronisation skipped frame {}", name(), frames_run.last().value),
-                 ErrorCode::not_found};
+    return missing(frames_run.last());
 }
 
 Status Replay::check() const {
-    if (matches_its_index(*file_)) return {};
-    detail::ChunkReader chunks(*file_->source, file_->body_offset);
-    ByteWriter payload;
-    bool whole = true;
-    while (whole && chunks.next()) whole = chunks.read_payload(payload);
-    if (complete() && chunks.end_offset() != size_bytes()) chunks.fail("a chunk is missing");
-    return chunks.status();
+    if (file_->damage) return file_->salvaged ? Status() : file_->damage->faults.front();
+    if (!file_->passed_check && !matches_its_index(*file_)) {
+        const Result<detail::Survey> survey = detail::Survey::of(*file_);
+        if (!survey) return survey.error();
+        if (!survey->faults.empty()) return survey->faults.front();
+    }
+    file_->passed_check = true;
+    return {};
+}
+
+Result<Replay> Replay::salvage(Needs needs, const GameFactory& factory) const {
+    if (!file_->damage && check()) return *this;
+    const auto opened = detail::OpenReplay::open_ends(file_->source);
+    if (!opened) return opened.error();
+    Result<detail::Survey> survey = detail::Survey::of(**opened);
+    if (!survey) return survey.error();
+    if (survey->faults.empty()) return Error{"it changed while it was read", ErrorCode::io}.in(name());
+    (*opened)->salvaged = true;
+    if (Status kept = keep_what_is_sound(**opened, std::move(*survey), needs, factory); !kept) return kept.error();
+    return Replay(*opened);
+}
+
+const Damage* Replay::damage() const { return file_->damage ? &*file_->damage : nullptr; }
+
+Error Replay::missing(Frame frame) const {
+    if (const std::optional<FrameSpan> lost = file_->damage ? file_->damage->loss_at(frame) : std::nullopt) {
+        return file_->damage->faults.front().followed_by(
+            fmt::format("; that leaves it without frames {} to {}", lost->first.value, lost->end.value - 1));
+    }
+    return {fmt::format("{}: a resynchronisation skipped frame {}", name(), frame.value), ErrorCode::not_found};
 }
 
 Frame Replay::same_until(const Replay& other) const {
+    if (file_->damage || other.file_->damage) return {};
     const auto& ours = file_->index.seek_points;
     const auto& theirs = other.file_->index.seek_points;
     Frame same;
@@ -117,30 +135,66 @@ Frame Replay::same_until(const Replay& other) const {
 }
 
 struct FrameReader::State {
-    State(std::shared_ptr<const detail::OpenReplay> replay, const detail::SeekPoint& start, Frame first, bool changes)
+    State(std::shared_ptr<const detail::OpenReplay> replay, Frame first, bool changes)
         : file(std::move(replay)),
-          chunks(*file->source, start.offset),
+          chunks(file->chunks_at(file->body_offset)),
           columns(file->header, file->version),
           from(first),
-          expected(start.frame),
-          wants_changes(changes) {}
+          end(file->index.end_frame),
+          wants_changes(changes) {
+        if (file->damage) choose_stretch();
+        const detail::SeekPoint start = file->seek_point_for(from);
+        expected = start.frame;
+        if (chunks.status()) chunks.resume_at(start.offset);
+    }
+
+    /// In a damaged replay, one `State` reads one stretch: the first that has frames from `from` on.
+    void choose_stretch() {
+        const auto stretch = std::find_if(file->stretches.begin(), file->stretches.end(),
+                                          [&](const detail::Stretch& one) { return one.span.end > from; });
+        if (stretch == file->stretches.end()) {
+            end = {};
+            return;
+        }
+        if (from < stretch->span.first && !file->salvaged) chunks.fail(file->damage->faults.front());
+        from = std::max(from, stretch->span.first);
+        end = stretch->span.end;
+        if (!stretch->state || from != stretch->span.first) return;
+        Result<Bytes> state = file->read_snapshot(*stretch->state);
+        if (!state) chunks.fail(state.error());
+        if (state) resync = std::move(*state);
+        resync_frame = from;
+    }
+
+    /// Call after the last frame of a stretch. Whether to go on with another.
+    bool may_pass_damage() {
+        if (!file->damage || !chunks.status()) return false;
+        const bool more = end != Frame{} && end < file->index.end_frame;
+        if (file->salvaged) return more;
+        const bool end_is_lost = file->damage->unknown_from || file->damage->loss_at(file->index.end_frame);
+        return (more || end_is_lost) && chunks.fail(file->damage->faults.front());
+    }
 
     /// Moves to the next chunk of frames that are wanted.
     bool next_chunk() {
-        while (expected < file->index.end_frame && chunks.next()) {
+        while (expected < end && chunks.next()) {
             const detail::ChunkHead head = chunks.head();
             const bool wanted = head.frame + head.count > from;
             if (head.kind == ChunkKind::resync) {
                 if (head.frame < expected) return chunks.fail("a resynchronisation goes back in time");
-                expected = resync_frame = head.frame;
-                if (head.frame >= from && !chunks.read_snapshot(resync)) return false;
+                expected = head.frame;
+                if (head.frame < from) continue;
+                resync_frame = head.frame;
+                if (!chunks.read_snapshot(resync)) return false;
             } else if (head.kind == ChunkKind::changes && wants_changes && wanted) {
                 if (!chunks.read_payload(changes_payload)) return false;
                 changes_reader = ByteReader(changes_payload.span());
             } else if (detail::holds_frames(head.kind)) {
                 // The first chunk of a recording's last minutes may begin before their keyframe.
                 const bool leads_in = expected == file->header.first_frame && head.frame < expected;
-                if (head.frame != expected && !leads_in) return chunks.fail("frames are missing or out of order");
+                const bool after_loss = file->damage && head.frame > expected && head.frame <= from;
+                if (head.frame != expected && !leads_in && !after_loss)
+                    return chunks.fail("frames are missing or out of order");
                 expected = head.frame + head.count;
                 if (head.kind == ChunkKind::frames) unread_stream = chunks.offset();
                 if (!wanted) continue;
@@ -149,14 +203,14 @@ struct FrameReader::State {
                 return true;
             }
         }
-        return expected < file->index.end_frame && chunks.fail("frames are missing");
+        return expected < end && chunks.fail("frames are missing");
     }
 
     /// Reads this chunk's payload, after any earlier ones of its stream that were passed over.
     bool read_stream() {
         const std::uint64_t here = chunks.offset();
         if (const std::uint64_t start = std::exchange(unread_stream, 0); start != 0 && start != here) {
-            chunks = detail::ChunkReader(*file->source, start);
+            chunks.resume_at(start);
             while (chunks.next() && chunks.offset() != here) {
                 if (detail::holds_frames(chunks.head().kind)) chunks.read_payload(payload);
             }
@@ -180,6 +234,7 @@ struct FrameReader::State {
     detail::ChunkReader chunks;
     detail::ColumnReader columns;
     Frame from;
+    Frame end;
     Frame expected;
     bool wants_changes;
     std::uint64_t unread_stream = 0;  ///< where the stream begins, while none of it has been read
@@ -191,13 +246,9 @@ struct FrameReader::State {
     Frame resync_frame;
 };
 
-FrameReader::FrameReader(const Replay& replay, Frame from, ReadChanges changes) {
-    detail::SeekPoint start{replay.first_frame(), replay.file_->body_offset};
-    const auto& seek_points = replay.file_->index.seek_points;
-    for (auto next = seek_points.begin(); next != seek_points.end() && next->frame <= from; ++next) start = *next;
-    state_ = std::make_unique<State>(replay.file_, start, std::max(from, replay.first_frame()),
-                                     changes == ReadChanges::yes && replay.header().has_changes);
-}
+FrameReader::FrameReader(const Replay& replay, Frame from, ReadChanges changes)
+    : state_(std::make_unique<State>(replay.file_, std::max(from, replay.first_frame()),
+                                     changes == ReadChanges::yes && replay.header().has_changes)) {}
 
 FrameReader::FrameReader(FrameReader&&) noexcept = default;
 FrameReader& FrameReader::operator=(FrameReader&&) noexcept = default;
@@ -206,7 +257,11 @@ FrameReader::~FrameReader() = default;
 const RecordedFrame* FrameReader::next() {
     while (status()) {
         RecordedFrame* const frame = state_->next_frame();
-        if (frame == nullptr) break;
+        if (frame == nullptr) {
+            if (!state_->may_pass_damage()) break;
+            state_ = std::make_unique<State>(state_->file, state_->end, state_->wants_changes);
+            continue;
+        }
         if (frame->frame < state_->from) continue;
         if (frame->frame == state_->resync_frame) frame->resync = state_->resync;
         return frame;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstow/replay/tracks.hpp>
+#include <lockstow/replay/damage.hpp>
 
 namespace lockstow {
 
@@ -22,7 +22,8 @@ struct Keyframe {
 /// gives are valid while any copy lives.
 class Replay {
 public:
-    /// A replay that was cut short opens up to its last whole chunk.
+    /// A replay that was cut short opens up to its last whole chunk. A damaged one opens if its header is sound, and
+    /// reading it fails where it meets the damage; see `salvage`.
     static Result<Replay> open(const std::string& path);
     /// The same for a replay in memory. `name` stands for it in messages.
     static Result<Replay> from_bytes(Bytes bytes, std::string name = "replay");
@@ -56,6 +57,15 @@ public:
     [[nodiscard]] Result<StateImage> image(Frame next) const { return image(FrameCount::before(next)); }
     /// Reads every chunk, and reports the first that is damaged.
     [[nodiscard]] Status(check)() const;
+    /// Reads every chunk, and gives a replay of what is sound: this one, if nothing is damaged. Otherwise it has every
+    /// frame that has what the caller `needs`, and passes `check`; its `damage` says what is lost. Unless only inputs
+    /// are needed, it goes on after each loss from a keyframe, as after a resynchronisation. `factory`, if given, can
+    /// make a lost starting state again.
+    [[nodiscard]] Result<Replay> salvage(Needs needs = Needs::state, const GameFactory& factory = {}) const;
+    /// Null unless the file is known to be damaged. `open` notices only some damage, and `salvage` all.
+    [[nodiscard]] const Damage* damage() const;
+    /// Why it lacks `frame`, which lies between its first and its last: damage, or a resynchronisation.
+    [[nodiscard]] Error missing(Frame frame) const;
     /// A frame before which this replay and `other` are known, from their indexes alone, to hold the same frames.
     [[nodiscard]] Frame same_until(const Replay& other) const;
 

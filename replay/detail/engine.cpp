@@ -14,29 +14,36 @@ struct GameNaming {
 
 }  // namespace
 
-Status Engine::plays(const Replay& replay) const {
+Result<std::unique_ptr<Game>> Engine::game_for(const Replay& replay, const std::optional<std::string>& content) const {
     if (!factory) return Error{"this build has no game", ErrorCode::unsupported}.in(replay.name());
-    // The default setup comes first, so that a game is not handed another game's content and settings.
-    auto game = factory({});
-    if (!game) game = factory(replay.header().setup);
     const std::string& theirs = replay.header().game.id;
+    const auto other_game = [&](const std::string& ours) {
+        return Error{
+            fmt::format("{}: made by the game \"{}\", and this build is of \"{}\"", replay.name(), theirs, ours),
+            ErrorCode::wrong_game};
+    };
+    if (!game_id.empty() && game_id != theirs) return other_game(game_id);
+    MatchSetup setup = replay.header().setup;
+    if (content) setup.content = *content;
+    Result<std::unique_ptr<Game>> game = factory(setup);
     if (!game) {
-        return game.error().in(
-            fmt::format("{}: made by the game \"{}\", with a setup that this build refuses", replay.name(), theirs));
+        return game.error().in(fmt::format("{}: made by the game \"{}\", with a setup that this build refuses{}",
+                                           replay.name(), theirs, content ? ", with the content given" : ""));
     }
-    const std::string ours = (*game)->info().id;
-    if (ours == theirs) return {};
-    return Error{fmt::format("{}: made by the game \"{}\", and this build is of \"{}\"", replay.name(), theirs, ours),
-                 ErrorCode::wrong_game};
+    if (const std::string ours = (*game)->info().id; ours != theirs) return other_game(ours);
+    return game;
+}
+
+Status Engine::plays(const Replay& replay, const std::optional<std::string>& content) const {
+    const Result<std::unique_ptr<Game>> game = game_for(replay, content);
+    return game ? Status() : game.error();
 }
 
 std::shared_ptr<const Naming> Engine::naming(const Replay& replay) const {
-    if (plays(replay)) {
-        if (auto game = factory(replay.header().setup)) {
-            auto held = std::make_shared<GameNaming>(GameNaming{std::move(*game), nullptr});
-            held->naming = held->game->naming();
-            return {held, held->naming.get()};
-        }
+    if (auto game = game_for(replay)) {
+        auto held = std::make_shared<GameNaming>(GameNaming{std::move(*game), nullptr});
+        held->naming = held->game->naming();
+        return {held, held->naming.get()};
     }
     if (foreign_naming) {
         if (auto foreign = foreign_naming(replay.header())) return foreign;

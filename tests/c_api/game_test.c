@@ -51,6 +51,9 @@ static void verify_finds_the_frame_of_a_fault(void) {
     FAILS(lockstow_verify(NULL, "counter.lsr", NULL), LOCKSTOW_BAD_DATA, "counter");
     char* arguments[] = {"counter", "verify", "counter.1.lsr"};
     CHECK(lockstow_main(&type, 3, arguments) == 1);
+    FILE* file = fopen("counter.lsr", "ab");
+    CHECK(file != NULL && fputs("junk", file) >= 0 && fclose(file) == 0);
+    FAILS(lockstow_verify(&type, "counter.lsr", NULL), LOCKSTOW_BAD_DATA, "No frame is lost");
     arguments[1] = "info";
     CHECK(lockstow_main(&type, 3, arguments) == 0);
 }

@@ -125,7 +125,8 @@ BOOST_AUTO_TEST_CASE(no_frame_lies_past_the_longest_match) {
     ByteWriter chunk;
     detail::ChunkPacker().pack({detail::ChunkKind::frames, 1, max_frames_run}, Bytes{0, 0, 1, 0}, chunk);
     match.bytes.insert(match.bytes.end(), chunk.span().begin(), chunk.span().end());
-    BOOST_TEST(contains(Replay::from_bytes(match.bytes).error().message, "past the end of the longest match"));
+    BOOST_TEST(
+        contains(must(Replay::from_bytes(match.bytes)).check().error().message, "past the end of the longest match"));
 }
 
 BOOST_AUTO_TEST_CASE(another_game_version_or_format_is_named) {
@@ -139,6 +140,19 @@ BOOST_AUTO_TEST_CASE(another_game_version_or_format_is_named) {
     BOOST_TEST(contains(Replay::from_bytes(bytes).error().message, "format 3"));
     bytes.erase(bytes.begin() + 4);
     BOOST_TEST(contains(Replay::from_bytes(bytes).error().message, "line endings"));
+}
+
+BOOST_AUTO_TEST_CASE(the_game_is_made_only_from_the_recorded_setup) {
+    const Replay replay = Recording{}.replay();
+    std::vector<MatchSetup> setups;
+    Engine engine{[&](const MatchSetup& setup) { return orchard().factory(setups.emplace_back(setup)); }};
+    BOOST_TEST((engine.plays(replay) && engine.naming(replay) && verify(replay, engine) && bisect(replay, engine)));
+    BOOST_TEST((!setups.empty() && setups == std::vector(setups.size(), orchard_setup())));
+
+    setups.clear();
+    engine.game_id = "vineyard";
+    BOOST_TEST((verify(replay, engine).error().code == ErrorCode::wrong_game));
+    BOOST_TEST(setups.empty());
 }
 
 BOOST_AUTO_TEST_CASE(a_killed_recorder_loses_less_than_a_second) {

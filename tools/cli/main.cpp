@@ -124,6 +124,8 @@ int run(const Program& program, const std::vector<std::string>& arguments, std::
         return static_cast<int>(Exit::bad_input);
     }
     out << (json ? report->json.dump() + '\n' : printable(report->text)) << std::flush;
+    std::istringstream problems(printable(report->problems));
+    for (std::string line; std::getline(problems, line);) errors << program.name << ": " << line << '\n';
     if (out) return static_cast<int>(report->exit);
     errors << program.name << ": cannot write to standard output\n";
     return static_cast<int>(Exit::bad_input);

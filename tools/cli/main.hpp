@@ -3,8 +3,9 @@
 #include <lockstow/cli/verb.hpp>
 
 namespace lockstow {
+class RulesGame;
 class World;
-}
+}  // namespace lockstow
 
 namespace lockstow::cli {
 
@@ -75,6 +76,7 @@ void add_rules_verbs(Program& program);
 template <class G, bool WithRules = UsesRules<G>>
 Program program_for() {
     Program program = standard_program(factory_of<G>());
+    if constexpr (std::is_same_v<G, RulesGame>) program.engine.game_id = G::id;
     if constexpr (WithRules) add_rules_verbs(program);
     if constexpr (requires { G::random_play_settings(std::uint32_t{}, std::string_view{}); }) {
         program.random_play_settings = G::random_play_settings;

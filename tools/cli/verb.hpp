@@ -25,6 +25,7 @@ struct Report {
     Exit exit = Exit::ok;
     std::string text;  ///< whole lines
     Json json = Json::object();
+    std::string problems;  ///< whole lines for standard error, about bad input that the verb worked around
 };
 
 /// `name` is `--frames`, `-o,--output`, or for a positional argument a word in capitals such as `REPLAY`.

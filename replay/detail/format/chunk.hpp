@@ -59,14 +59,19 @@ private:
     std::size_t stream_bytes_ = 0;
 };
 
+/// The bytes of a damaged file that hold no sound chunk: where each run of them begins, and where it ends.
+using Holes = std::map<std::uint64_t, std::uint64_t>;
+
 /// Walks from chunk to chunk. A payload is read, and checked, only when it is asked for.
 class ChunkReader {
 public:
-    ChunkReader(const Source& source, std::uint64_t offset);
+    /// With `holes`, which must outlive it, it steps over those, and mends any head that has one wrong bit.
+    ChunkReader(const Source& source, std::uint64_t offset, const Holes* holes = nullptr);
 
     /// Moves to the next chunk. False where the file ends, even inside a chunk, and after an error.
     bool next();
     [[nodiscard]] const ChunkHead& head() const { return head_; }
+    [[nodiscard]] bool head_was_mended() const { return mended_; }
     [[nodiscard]] std::uint64_t offset() const { return offset_; }
     [[nodiscard]] std::uint64_t end_offset() const { return end_offset_; }
     /// The whole chunk as it stands in the file, unchecked.
@@ -79,13 +84,18 @@ public:
 
     /// Records that this chunk is damaged, and gives false.
     bool fail(std::string_view cause);
+    bool fail(const Error& error);
     [[nodiscard]] const Status& status() const { return status_; }
+    /// Forgets an error, and has `next` look at `offset`. A stream of frames can go on from there.
+    void resume_at(std::uint64_t offset);
 
 private:
     ByteSpan fetch(std::uint64_t offset, std::size_t size);
 
     const Source* source_;
+    const Holes* holes_;
     ChunkHead head_;
+    bool mended_ = false;
     std::uint64_t offset_;
     std::uint64_t end_offset_;
     ByteWriter window_;

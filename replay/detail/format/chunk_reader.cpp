@@ -1,6 +1,7 @@
 #include <lockstow/replay/detail/format/chunk.hpp>
 
 #include <algorithm>
+#include <bit>
 
 namespace lockstow::detail {
 
@@ -8,10 +9,26 @@ namespace {
 
 constexpr std::size_t read_ahead = 16384;
 
+/// Puts a head right if one bit is wrong. Other damage passes for that once in 16 million times, and then the
+/// payload's checksum fails.
+bool mend_one_bit(ChunkHead& head) {
+    auto bytes = std::bit_cast<std::array<std::uint8_t, sizeof head>>(head);
+    for (std::uint8_t& byte : bytes) {
+        const std::uint8_t found = byte;
+        for (unsigned bit = 0; bit < 8; ++bit) {
+            byte = static_cast<std::uint8_t>(found ^ (1U << bit));
+            head = std::bit_cast<ChunkHead>(bytes);
+            if (head.head_checksum == checksum_of(head)) return true;
+        }
+        byte = found;
+    }
+    return false;
+}
+
 }  // namespace
 
-ChunkReader::ChunkReader(const Source& source, std::uint64_t offset)
-    : source_(&source), offset_(offset), end_offset_(offset) {}
+ChunkReader::ChunkReader(const Source& source, std::uint64_t offset, const Holes* holes)
+    : source_(&source), holes_(holes), offset_(offset), end_offset_(offset) {}
 
 ByteSpan ChunkReader::fetch(std::uint64_t offset, std::size_t size) {
     if (offset < window_offset_ || offset + size > window_offset_ + window_.size()) {
@@ -25,13 +42,16 @@ ByteSpan ChunkReader::fetch(std::uint64_t offset, std::size_t size) {
 }
 
 bool ChunkReader::next() {
+    while (holes_ != nullptr && holes_->contains(end_offset_)) end_offset_ = holes_->at(end_offset_);
     if (!status_ || end_offset_ > source_->size() || source_->size() - end_offset_ < sizeof head_) return false;
     offset_ = end_offset_;
     const ByteSpan bytes = fetch(offset_, sizeof head_);
     // After a power cut, a file may end in zeros that were never written.
     if (!status_ || std::all_of(bytes.begin(), bytes.end(), [](std::uint8_t byte) { return byte == 0; })) return false;
     head_ = ByteReader(bytes).raw<ChunkHead>();
-    if (head_.head_checksum != checksum_of(head_)) return fail("a chunk's head does not match its checksum");
+    mended_ = head_.head_checksum != checksum_of(head_);
+    if (mended_ && (holes_ == nullptr || !mend_one_bit(head_)))
+        return fail("a chunk's head does not match its checksum");
     if (std::max(head_.size, head_.stored_size) > max_chunk_size ||
         head_.plain_size > std::min(head_.size, head_.stored_size)) {
         return fail("a chunk's sizes are impossible");
@@ -74,9 +94,16 @@ bool ChunkReader::read_snapshot(Bytes& out) {
     }
 }
 
-bool ChunkReader::fail(std::string_view cause) {
-    if (status_) status_ = source_->damaged(offset_, cause);
+bool ChunkReader::fail(std::string_view cause) { return fail(source_->damaged(offset_, cause)); }
+
+bool ChunkReader::fail(const Error& error) {
+    if (status_) status_ = error;
     return false;
+}
+
+void ChunkReader::resume_at(std::uint64_t offset) {
+    status_ = {};
+    offset_ = end_offset_ = offset;
 }
 
 }  // namespace lockstow::detail

@@ -1,5 +1,5 @@
 #include <lockstow/replay/detail/format/columns.hpp>
-#include <lockstow/replay/detail/format/index.hpp>
+#include <lockstow/replay/detail/format/survey.hpp>
 #include <lockstow/sim/core/wire.hpp>
 
 #include <algorithm>
@@ -8,7 +8,6 @@ namespace lockstow::detail {
 
 namespace {
 
-constexpr std::size_t max_index_entries = 1024;
 constexpr std::uint64_t end_chunk_size = sizeof(ChunkHead) + sizeof(std::uint64_t);
 
 struct HeaderFields {
@@ -75,37 +74,24 @@ bool read_index(OpenReplay& replay) {
     return replay.complete = in.ok() && replay.index.end_frame <= max_frames_run;
 }
 
-/// `offset` is where the last stream of frames begins. Damage in it is left for those who read those frames.
-void read_last_hash(OpenReplay& replay, std::uint64_t offset) {
-    ChunkReader chunks(*replay.source, offset);
-    ByteWriter payload;
-    ColumnReader columns(replay.header, replay.version);
-    while (chunks.next()) {
-        if (!holds_frames(chunks.head().kind) || !chunks.read_payload(payload)) continue;
-        columns.start(chunks.head(), payload.span());
-        while (const RecordedFrame* frame = columns.next()) replay.index.last_hash = frame->hash;
-    }
-}
-
-Status scan(OpenReplay& replay) {
+/// Makes an index from the chunks' heads. False if the file may be damaged.
+bool scan(OpenReplay& replay) {
     ChunkReader chunks(*replay.source, replay.body_offset);
     IndexBuilder builder(replay.header.first_frame);
-    std::optional<std::uint64_t> last_frames;
+    bool in_order = true;
     while (!replay.complete && chunks.next()) {
         const ChunkHead& head = chunks.head();
+        const bool goes_back =
+            holds_frames(head.kind) && builder.index().frames != 0 && head.frame < builder.index().end_frame;
+        in_order &= head.kind != ChunkKind::header && !goes_back;
         builder.note(head, chunks.offset());
-        if (head.kind == ChunkKind::frames) last_frames = chunks.offset();
         if (head.kind == ChunkKind::mark) read_fields(chunks, builder.index().marks.emplace_back());
         replay.complete = head.kind == ChunkKind::end;
     }
-    if (!chunks.status()) return chunks.status();
-    if (replay.complete && chunks.end_offset() != replay.source->size()) {
-        return replay.source->damaged(chunks.end_offset(), "more bytes follow the replay's end");
-    }
     replay.index = std::move(builder.index());
     replay.index.last_hash = replay.header.start_hash;
-    if (last_frames) read_last_hash(replay, *last_frames);
-    return {};
+    return (replay.index.frames == 0 || replay.read_last_hash()) && in_order && chunks.status() &&
+           chunks.end_offset() == replay.source->size() && !replay.index.keyframes.empty();
 }
 
 }  // namespace
@@ -145,18 +131,35 @@ void IndexBuilder::note(const ChunkHead& head, std::uint64_t offset) {
     }
 }
 
-Result<std::shared_ptr<const OpenReplay>> OpenReplay::open(std::unique_ptr<Source> source) {
+Result<std::shared_ptr<OpenReplay>> OpenReplay::open_ends(std::shared_ptr<const Source> source) {
     const Result<std::uint32_t> version = source->read_preamble();
     if (!version) return version.error();
     auto replay = std::make_shared<OpenReplay>();
     replay->source = std::move(source);
     replay->version = *version;
     if (Status status = read_header(*replay); !status) return status.error();
-    if (!read_index(*replay)) {
-        if (Status status = scan(*replay); !status) return status.error();
-    } else if (replay->stored_hash.has_value() != (*version >= 2)) {
+    if (read_index(*replay) && replay->stored_hash.has_value() != (*version >= 2)) {
         return replay->source->damaged(preamble_size - sizeof *version,
                                        "its index is of another version of the format");
+    }
+    return replay;
+}
+
+Result<std::shared_ptr<const OpenReplay>> OpenReplay::open(std::shared_ptr<const Source> source) {
+    const Result<std::shared_ptr<OpenReplay>> opened = open_ends(std::move(source));
+    if (!opened) return opened.error();
+    const std::shared_ptr<OpenReplay>& replay = *opened;
+    if (!replay->complete && !scan(*replay)) {
+        // While `complete` is set, the index counts as the file's own.
+        replay->complete = false;
+        Result<Survey> survey = Survey::of(*replay);
+        if (!survey) return survey.error();
+        if (!survey->faults.empty()) {
+            if (Status kept = keep_what_is_sound(*replay, std::move(*survey), Needs::inputs, {}); !kept)
+                return kept.error();
+            return replay;
+        }
+        replay->complete = survey->complete;
     }
 
     ReplayIndex& index = replay->index;
@@ -169,6 +172,41 @@ Result<std::shared_ptr<const OpenReplay>> OpenReplay::open(std::unique_ptr<Sourc
         return Error{"cut short inside its starting state", ErrorCode::damaged}.in(replay->source->name());
     }
     return replay;
+}
+
+SeekPoint OpenReplay::seek_point_for(Frame frame) const {
+    SeekPoint start{header.first_frame, body_offset};
+    for (auto next = index.seek_points.begin(); next != index.seek_points.end() && next->frame <= frame; ++next) {
+        start = *next;
+    }
+    return start;
+}
+
+Result<Bytes> OpenReplay::read_snapshot(const Keyframe& keyframe) const {
+    if (damage && keyframe.offset == not_in_file) {
+        if (remade_start.empty()) return damage->faults.front().followed_by("; its starting state is lost");
+        return remade_start;
+    }
+    ChunkReader chunks = chunks_at(keyframe.offset);
+    if (!chunks.next() || chunks.head().frame != keyframe.frames_run.next()) chunks.fail("a keyframe is missing");
+    Bytes bytes;
+    if (!chunks.status() || !chunks.read_snapshot(bytes)) return chunks.status().error();
+    return bytes;
+}
+
+bool OpenReplay::read_last_hash() {
+    ChunkReader chunks = chunks_at(seek_point_for(index.end_frame - 1).offset);
+    ByteWriter payload;
+    ColumnReader columns(header, version);
+    while (chunks.next()) {
+        if (!holds_frames(chunks.head().kind) || !chunks.read_payload(payload)) continue;
+        columns.start(chunks.head(), payload.span());
+        while (const RecordedFrame* frame = columns.next()) {
+            index.last_hash = frame->hash;
+            if (frame->frame + 1 == index.end_frame) return true;
+        }
+    }
+    return false;
 }
 
 Bytes encode_header(const ReplayHeader& header) { return encoded(HeaderFields{header}); }

@@ -3,7 +3,11 @@
 #include <lockstow/replay/detail/format/chunk.hpp>
 #include <lockstow/replay/reader.hpp>
 
+#include <atomic>
+
 namespace lockstow::detail {
+
+inline constexpr std::size_t max_index_entries = 1024;
 
 /// A place between two streams of frames, where reading can begin.
 struct SeekPoint {
@@ -53,16 +57,46 @@ private:
     SeekPoint after_frames_;
 };
 
+/// A part of a damaged replay that can be read straight through.
+struct Stretch {
+    FrameSpan span;
+    std::uint32_t frames = 0;       ///< fewer than the span's, if a resynchronisation left some out
+    std::optional<Keyframe> state;  ///< to load before its first frame
+};
+
 struct OpenReplay {
-    std::unique_ptr<Source> source;
+    /// As a keyframe's offset.
+    static constexpr std::uint64_t not_in_file = 0;
+
+    std::shared_ptr<const Source> source;
     std::uint32_t version = 0;
     ReplayHeader header;
     std::uint64_t body_offset = 0;  ///< of the first chunk after the header
     ReplayIndex index;
     bool complete = false;
     std::optional<Hash> stored_hash;  ///< `chain_stored` over all chunks before the index, if that holds it
+    mutable std::atomic<bool> passed_check = false;
 
-    static Result<std::shared_ptr<const OpenReplay>> open(std::unique_ptr<Source> source);
+    // The rest is set once damage has been found.
+
+    std::optional<Damage> damage;
+    bool salvaged = false;  ///< a reader goes from one stretch to the next, where it would otherwise fail
+    Holes holes;
+    std::vector<Stretch> stretches;
+    Bytes remade_start;
+
+    /// Reads only the header, and the index chunk if there is one.
+    static Result<std::shared_ptr<OpenReplay>> open_ends(std::shared_ptr<const Source> source);
+    static Result<std::shared_ptr<const OpenReplay>> open(std::shared_ptr<const Source> source);
+
+    [[nodiscard]] ChunkReader chunks_at(std::uint64_t offset) const {
+        return {*source, offset, damage ? &holes : nullptr};
+    }
+    /// Where to begin reading, to come upon `frame`.
+    [[nodiscard]] SeekPoint seek_point_for(Frame frame) const;
+    [[nodiscard]] Result<Bytes> read_snapshot(const Keyframe& keyframe) const;
+    /// Sets the index's last hash from the last frame. False if that cannot be read.
+    bool read_last_hash();
 };
 
 Bytes encode_header(const ReplayHeader& header);

@@ -1,3 +1,5 @@
+#include <lockstow/replay/detail/format/chunk.hpp>
+
 #include <atomic>
 #include <filesystem>
 
@@ -70,6 +72,16 @@ BOOST_AUTO_TEST_CASE(bad_usage_is_status_2_and_touches_no_file) {
     BOOST_TEST(run({"generate", "--content", armoury, "--frames", "010", "-o", kept, "--json"}, 0)["frames"] == "10");
 }
 
+/// With a bit flipped in the chunk whose frames begin at `first`.
+Bytes with_damaged_frames(Bytes bytes, Frame first) {
+    const lockstow::detail::Source source("", bytes);
+    for (lockstow::detail::ChunkReader chunks(source, lockstow::detail::preamble_size); chunks.next();) {
+        if (!holds_frames(chunks.head().kind) || chunks.head().frame != first) continue;
+        bytes[static_cast<std::size_t>(chunks.offset()) + sizeof chunks.head() + 5] ^= 1U;
+    }
+    return bytes;
+}
+
 BOOST_AUTO_TEST_CASE(damage_is_status_2_and_a_cut_is_not) {
     become({});
     Bytes bytes = Recording{}.bytes();
@@ -82,6 +94,62 @@ BOOST_AUTO_TEST_CASE(damage_is_status_2_and_a_cut_is_not) {
         BOOST_TEST(contains(run({verb, bad}, 2).errors, "bad.lsr: damaged at byte"));
     }
     run({"bisect", good, bad}, 2);
+}
+
+BOOST_AUTO_TEST_CASE(every_verb_reads_what_is_sound_and_says_what_is_lost) {
+    const std::string whole = folder.file("whole.lsr");
+    run({"generate", "--content", armoury, "--frames", "130", "--changes", "-o", whole}, 0);
+    const Bytes bytes = to_bytes(lockstow::as_bytes(must(read_whole_file(whole))));
+    const std::string bad = write("bad.lsr", with_damaged_frames(bytes, Frame{60}));
+    const std::string out = folder.file("out");
+    for (std::vector<std::string> call :
+         std::vector<std::vector<std::string>>{{"info"},
+                                               {"verify"},
+                                               {"trace"},
+                                               {"export", "-o", out},
+                                               {"minimize", "--expect", "frames = 0", "-o", out},
+                                               {"report", "-o", out},
+                                               {"dump"},
+                                               {"diff", whole},
+                                               {"bisect"},
+                                               {"bisect", whole},
+                                               {"selftest"}}) {
+        BOOST_TEST_INFO_SCOPE(call.front());
+        call.push_back(bad);
+        const Ran ran = run(call, 2);
+        BOOST_TEST(contains(ran.out, "bad.lsr is damaged, and only what is sound was read.\nLost: frames 60 to 119."));
+        BOOST_TEST(contains(ran.errors, "bad.lsr: damaged at byte"));
+        BOOST_TEST(!contains(ran.out, ": ok"));
+        call.emplace_back("--json");
+        const Ran json = run(call, 2);
+        BOOST_TEST((json["ok"] == "false" && contains(json["damage"], "\"unreadable\":[[60,119]]")), json.out);
+    }
+    BOOST_TEST(contains(must(read_whole_file(out)), "This recording is damaged. Lost: frames 60 to 119."));
+    BOOST_TEST(run({"dump", bad, "--json"}, 2)["state"] == run({"dump", whole, "--frame", "59", "--json"}, 0)["state"]);
+    for (const auto& call : std::vector<std::vector<std::string>>{{"dump", bad, "--frame", "70"},
+                                                                  {"trace", bad, "--from", "70"},
+                                                                  {"excerpt", bad, "--from", "70", "-o", out}}) {
+        BOOST_TEST(contains(run(call, 2).errors, "without frames 60 to 129"));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(excerpt_salvages_both_sides_of_damage_and_bisect_looks_past_it) {
+    become({});
+    const Bytes whole = Recording{.frames = 5200}.bytes();
+    const std::string bad = write("bad.lsr", with_damaged_frames(whole, Frame{120}));
+    const std::string saved = folder.file("saved.lsr");
+    BOOST_TEST(contains(run({"excerpt", bad, "-o", saved}, 0).out, "Lost: frames 120 to 3839."));
+    BOOST_TEST(run({"verify", saved, "--json"}, 0)["frames"] == run({"verify", bad, "--json"}, 2)["frames"]);
+    const Replay salvaged = must(Replay::open(saved));
+    BOOST_TEST(salvaged.last_hash() == must(Replay::from_bytes(whole)).last_hash());
+    BOOST_TEST(salvaged.marks().at(0).frame.value == 70U);
+
+    const auto against = [&](std::uint32_t frame) {
+        const Bytes other = Recording{.frames = 5200, .other_input = Frame{frame}}.bytes();
+        return run({"bisect", bad, write("other.lsr", other), "--json"}, 1);
+    };
+    BOOST_TEST(against(5190)["frame"] == "5190");
+    BOOST_TEST(against(3841)["differs_in_left_out_frame"] == "3841");
 }
 
 BOOST_AUTO_TEST_CASE(every_verb_says_that_a_recording_is_incomplete) {

@@ -81,6 +81,11 @@ Json& Json::set(std::string_view key, Json value) {
     return *this;
 }
 
+Json& Json::replace(std::string_view key, Json value) {
+    std::erase_if(std::get<Object>(value_), [&](const auto& member) { return member.key == key; });
+    return set(key, std::move(value));
+}
+
 Json& Json::add(Json value) {
     std::get<List>(value_).push_back(std::move(value));
     return *this;

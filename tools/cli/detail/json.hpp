@@ -52,6 +52,8 @@ public:
 
     /// Adds a new key to an object.
     Json& set(std::string_view key, Json value);
+    /// The same for a key that may be there already.
+    Json& replace(std::string_view key, Json value);
     /// Adds to the end of a list.
     Json& add(Json value);
 

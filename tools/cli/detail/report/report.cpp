@@ -51,6 +51,9 @@ public:
         if (held.first <= held.last) {
             if (Status walked = walk(replay, held, timeline, remark); !walked) return walked;
         }
+        if (const Damage* const damage = replay.damage()) {
+            remark += (remark.empty() ? "" : " ") + ("This recording is damaged. " + damage->text());
+        }
         Json keyframes = Json::list();
         for (const Keyframe& keyframe : replay.keyframes()) keyframes.add(keyframe.frames_run.value);
         used_bytes_ += timeline.encoded().size();

@@ -23,8 +23,7 @@ std::string spaced_hex(ByteSpan bytes) {
 
 StateWalk::StateWalk(const Replay& replay, const Engine& engine, Timeline& out)
     : replay_(replay), out_(out), naming_(engine.naming(replay)) {
-    if (!engine.plays(replay)) return;
-    if (auto game = engine.factory(replay.header().setup)) game_ = std::move(*game);
+    if (auto game = engine.game_for(replay)) game_ = std::move(*game);
 }
 
 Status StateWalk::start(Frame from) {

@@ -92,10 +92,7 @@ Status CommandTrack::play(Frame end, Resync resync, const ProgressCallback& prog
     for (Frame now = first; now < end; now = stepper_->world().frame()) {
         const RecordedFrame* const frame = decoder_ ? decoder_->step() : reader_->next();
         if (frame == nullptr) return decoder_ ? decoder_->status() : reader_->status();
-        if (frame->frame >= end) {
-            return Error{fmt::format("{}: a resynchronisation skipped frame {}", replay_.name(), end.value - 1),
-                         ErrorCode::not_found};
-        }
+        if (frame->frame >= end) return replay_.missing(end - 1);
         if (const Status played = play_frame(*frame, resync); !played) {
             return played.error().in(fmt::format("{}: frame {}", replay_.name(), frame->frame.value));
         }

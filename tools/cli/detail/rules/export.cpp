@@ -33,6 +33,9 @@ Result<Report> export_recording(const Call& call) {
                       .set("commands", writer.commands())
                       .set("frames", frames)
                       .set("hash", hash)};
+    if (track.replay().damage() != nullptr && frames != 0) {
+        report.text += fmt::format("It holds frames {} to {}.\n", first.value, first.value + frames - 1);
+    }
     return verbs::noting_incomplete(std::move(report), {track.replay()});
 }
 

@@ -13,7 +13,7 @@ Result<Report> trace_recording(const Call& call) {
         filter.stack.value = static_cast<std::uint32_t>(in.number("a stack's id", 1, UINT32_MAX));
         if (const Status read = in.finish(); !read) return read.error().in("--stack");
     }
-    Result<Stretch> stretch = open_stretch(call, "--to", "--content");
+    Result<Stretch> stretch = open_stretch(call, "--to", "--content", Losses::pass_over);
     if (!stretch) return stretch.error();
     CommandTrack& track = stretch->track;
 

@@ -94,7 +94,10 @@ Result<Report> run_bisect(const Call& call) {
     if (!replays) return replays.error();
     const Result<PlayOptions> options = play_options(call, replays->front());
     if (!options) return options.error();
-    if (call.has("--save-side")) return save_side(call, replays->front(), *options);
+    if (call.has("--save-side")) {
+        const Result<Report> saved = save_side(call, replays->front(), *options);
+        return saved ? noting_damage(*saved, *replays, Exit::ok) : saved;
+    }
     const Result<Divergence> divergence = bisect_as_asked(call, *replays, *options);
     if (!divergence) return divergence.error();
     Report report{divergence->found() ? Exit::finding : Exit::ok, divergence->text(), divergence_json(*divergence)};
@@ -105,7 +108,7 @@ Result<Report> run_bisect(const Call& call) {
 }
 
 Result<Report> run_selftest(const Call& call) {
-    const Result<Replay> replay = Replay::open(call.text("REPLAY"));
+    const Result<Replay> replay = open_replay(call, call.text("REPLAY"));
     if (!replay) return replay.error();
     const Result<SelftestResult> result = lockstow::selftest(
         *replay, call.program().engine, {call.number<std::uint32_t>("--every")}, call.progress("testing"));
@@ -114,8 +117,9 @@ Result<Report> run_selftest(const Call& call) {
     Report report{failed ? Exit::finding : Exit::ok, result->divergence.text(), divergence_json(result->divergence)};
     report.json.set("ok", !failed).set("frames", result->frames).set("check", failed ? name_of(*failed) : Json());
     if (failed) return noting_incomplete(std::move(report), {*replay});
-    report.text = fmt::format("{}: ok, {} run twice, saved and loaded, rolled back, rejoined and audited\n",
-                              replay->name(), counted(result->frames, "frame"));
+    report.text =
+        fmt::format("{}: {}{} run twice, saved and loaded, rolled back, rejoined and audited\n", replay->name(),
+                    replay->damage() != nullptr ? "" : "ok, ", counted(result->frames, "frame"));
     for (const std::string& note : result->divergence.notes) report.text += note + "\n";
     return noting_incomplete(std::move(report), {*replay});
 }

@@ -10,10 +10,14 @@ namespace {
 Result<Report> run_excerpt(const Call& call) {
     const std::string& output = call.text("--output");
     if (Status safe = check_not_an_input(output, call.texts("REPLAY")); !safe) return safe.error();
-    const Result<Replay> replay = Replay::open(call.text("REPLAY"));
+    const Result<Replay> replay = open_replay(call, call.text("REPLAY"));
     if (!replay) return replay.error();
     const Frame from = std::max(Frame{call.number<std::uint32_t>("--from")}, replay->first_frame());
     const Frame end = call.has("--to") ? Frame{call.number<std::uint32_t>("--to") + 1} : replay->end_frame();
+    if (const auto lost = replay->damage() != nullptr ? replay->damage()->loss_at(from) : std::nullopt;
+        lost && (end <= lost->end || from >= replay->end_frame())) {
+        return replay->missing(from);
+    }
     if (from >= std::min(end, replay->end_frame()))
         return Error{"it has no frames in that range", ErrorCode::not_found}.in(replay->name());
     Result<Playback> playback = Playback::open(*replay, call.program().engine);
@@ -26,6 +30,7 @@ Result<Report> run_excerpt(const Call& call) {
     header.has_outcomes = true;
     std::optional<Recorder> recorder;
     std::uint64_t frames = 0;
+    auto mark = replay->marks().begin();
     const ProgressCallback progress = call.progress("recording");
     // From the start rather than from a keyframe, so that a game that is not whole after a load shows what it did.
     for (const RecordedFrame* frame = playback->peek(); frame != nullptr && frame->frame < end;
@@ -41,6 +46,9 @@ Result<Report> run_excerpt(const Call& call) {
         progress(frame->frame.value, end.value);
         if (!recorder) continue;
         recorder->record(frame->inputs);
+        for (; mark != replay->marks().end() && mark->frame <= frame->frame; ++mark) {
+            if (mark->frame == frame->frame) recorder->mark(mark->text);
+        }
         ++frames;
     }
     if (!playback->status()) return playback->status().error();
@@ -48,14 +56,14 @@ Result<Report> run_excerpt(const Call& call) {
     if (Status finished = recorder->finish(); !finished) return finished.error();
     Report report{Exit::ok, fmt::format("{}: {}, with changes\n", output, counted(frames, "frame")),
                   Json::object().set("frames", frames)};
-    return noting_incomplete(std::move(report), {*replay});
+    return noting_incomplete(std::move(report), {*replay}, Exit::ok);
 }
 
 }  // namespace
 
 Verb excerpt() {
     return {"excerpt",
-            "Record some frames of a recording again, with the change track",
+            "Record some frames of a recording again, with the change track; salvage a damaged one",
             "excerpt match.lsr --from 1200 --to 1260 -o moment.lsr",
             {replay_argument("REPLAY").required(), frame_option("--from", "The first frame").by_default("0"),
              frame_option("--to", "The last frame; by default, the recording's"),

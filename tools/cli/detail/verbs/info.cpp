@@ -68,10 +68,9 @@ Json info_json(const Replay& replay) {
 }
 
 Result<Report> run_info(const Call& call) {
-    const Result<Replay> replay = Replay::open(call.text("REPLAY"));
+    const Result<Replay> replay = open_replay(call, call.text("REPLAY"), Needs::inputs);
     if (!replay) return replay.error();
-    if (Status whole = replay->check(); !whole) return whole.error();
-    return Report{Exit::ok, info_text(*replay), info_json(*replay)};
+    return noting_damage({Exit::ok, info_text(*replay), info_json(*replay)}, {*replay});
 }
 
 }  // namespace

@@ -38,8 +38,8 @@ std::string junit_xml(const std::vector<TestedFile>& files) {
             fmt::format("  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\" time=\"{:.3f}\">\n", path,
                         file.cases.size(), file.unreadable ? 0 : failed, file.unreadable ? failed : 0, file.seconds);
         for (const CaseResult& one : file.cases) {
-            xml += fmt::format(R"(    <testcase classname="{}" name="{}" time="{:.3f}")", path, xml_text(one.name),
-                               file.cases.size() == 1 ? file.seconds : one.seconds);
+            xml += fmt::format(R"(    <testcase classname="{}" time="{:.3f}" name="{}")", path,
+                               file.cases.size() == 1 ? file.seconds : one.seconds, xml_text(one.name));
             xml +=
                 one.passed
                     ? "/>\n"

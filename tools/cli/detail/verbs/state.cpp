@@ -25,7 +25,8 @@ std::string frame_text(FrameCount frames_run) {
 
 Result<Report> run_dump(const Call& call) {
     const Engine& engine = call.program().engine;
-    const Result<Replay> replay = Replay::open(call.text("REPLAY"));
+    Result<Replay> replay = open_replay(call, call.text("REPLAY"));
+    if (replay && replay->damage() != nullptr && !engine.plays(*replay)) replay = replay->salvage(Needs::changes);
     if (!replay) return replay.error();
     const FrameCount frames_run = frames_run_of(call, replay->end());
     const Result<StateImage> state = recorded_state(*replay, engine, frames_run);

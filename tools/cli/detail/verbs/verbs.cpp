@@ -19,33 +19,12 @@ Option verbs::frame_option(std::string name, std::string help) {
     return Option::number(std::move(name), std::move(help), 0, UINT32_MAX - 1);
 }
 
-Report verbs::noting_incomplete(Report report, const std::vector<Replay>& replays) {
-    bool complete = true;
-    for (const Replay& replay : replays) {
-        if (replay.complete()) continue;
-        complete = false;
-        report.text += fmt::format("{} is incomplete: it has {}.\n", replay.name(), counted(replay.frames(), "frame"));
-    }
-    report.json.set("complete", complete);
-    return report;
-}
-
-Result<std::vector<Replay>> verbs::open_a_and_b(const Call& call) {
-    std::vector<Replay> replays;
-    for (const char* option : {"A", "B"}) {
-        if (!call.has(option)) continue;
-        Result<Replay> replay = Replay::open(call.text(option));
-        if (!replay) return replay.error();
-        replays.push_back(std::move(*replay));
-    }
-    return replays;
-}
-
 Result<PlayOptions> verbs::play_options(const Call& call, const Replay& replay) {
     const Result<std::optional<std::string>> content = call.file_text("--content");
     if (!content) return content.error();
     const Engine& engine = call.program().engine;
-    if (const std::optional<std::string>& text = *content; text && engine.plays(replay)) {
+    if (const std::optional<std::string>& text = *content;
+        text && (engine.game_id == replay.header().game.id || engine.plays(replay))) {
         MatchSetup setup = replay.header().setup;
         setup.content = *text;
         if (const auto game = engine.factory(setup); !game) return call.about_content(game.error());

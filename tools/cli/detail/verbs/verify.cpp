@@ -12,11 +12,12 @@ namespace {
 struct Verified {
     Result<Verdict> verdict = Error{};
     bool complete = true;
+    std::optional<Replay> damaged;
 };
 
 Verified verify_file(const Call& call, const std::string& path, std::size_t jobs, const ProgressCallback& progress) {
     const Engine& engine = call.program().engine;
-    const Result<Replay> replay = Replay::open(path);
+    const Result<Replay> replay = open_replay(call, path);
     if (!replay) return {replay.error()};
     Result<PlayOptions> options = play_options(call, *replay);
     if (!options) return {options.error()};
@@ -25,7 +26,7 @@ Verified verify_file(const Call& call, const std::string& path, std::size_t jobs
     options->jobs = jobs;
     if (call.has("--commands")) {
         options->track = Track::commands;
-    } else if (const Status playable = engine.plays(*replay);
+    } else if (const Status playable = engine.plays(*replay, options->content);
                !playable && can_run_commands && can_run_commands(replay->header())) {
         if (!again)
             return {playable.error().followed_by("; `verify --commands` checks its commands in the rules alone")};
@@ -35,7 +36,8 @@ Verified verify_file(const Call& call, const std::string& path, std::size_t jobs
     if (!verdict && verdict.error().code == ErrorCode::other_rules_version) {
         return {verdict.error().followed_by("; `verify --resimulate` compares outcomes and events instead of hashes")};
     }
-    return {std::move(verdict), replay->complete()};
+    return {std::move(verdict), replay->complete(),
+            replay->damage() != nullptr ? std::optional(*replay) : std::nullopt};
 }
 
 std::string verified_text(const Call& call, const std::string& path, const Verified& file) {
@@ -44,8 +46,8 @@ std::string verified_text(const Call& call, const std::string& path, const Verif
         return fmt::format("{}: frame {} differs: {}{}\n", path, verdict.first_bad_frame->value, verdict.finding,
                            call.has("--resimulate") ? "" : "; `bisect` gives the fields and the cause");
     }
-    return fmt::format("{}: ok, {}{}{}\n", path, counted(verdict.frames, "frame"),
-                       file.complete ? "" : " (the recording is incomplete)",
+    return fmt::format("{}: {} {}{}{}\n", path, file.damaged ? "damaged; no difference in" : "ok,",
+                       counted(verdict.frames, "frame"), file.complete ? "" : " (the recording is incomplete)",
                        verdict.finding.empty() ? "" : "; " + verdict.finding);
 }
 
@@ -69,7 +71,7 @@ Result<Report> run_verify(const Call& call) {
         });
     }
 
-    Report report;
+    std::vector<Replay> damaged;
     Verdict all;
     Json each = Json::list();
     std::optional<Error> errors;
@@ -80,12 +82,20 @@ Result<Report> run_verify(const Call& call) {
             continue;
         }
         call.print(verified_text(call, paths[index], files[index]));
-        each.add(verdict_json(*verdict).set("file", paths[index]).set("complete", files[index].complete));
+        Json entry = verdict_json(*verdict).set("file", paths[index]).set("complete", files[index].complete);
+        if (const std::optional<Replay>& replay = files[index].damaged) {
+            damaged.push_back(*replay);
+            entry.replace("ok", false);
+        }
+        each.add(std::move(entry));
         if (all.ok()) all = {all.frames, verdict->first_bad_frame, verdict->finding};
         all.frames += verdict->frames;
     }
-    if (errors) return *errors;
-    return Report{all.ok() ? Exit::ok : Exit::finding, "", verdict_json(all).set("files", std::move(each))};
+    Report report = noting_damage(
+        {all.ok() ? Exit::ok : Exit::finding, "", verdict_json(all).set("files", std::move(each))}, damaged);
+    if (!errors) return report;
+    call.print(report.text);
+    return Error{report.problems + errors->message, errors->code};
 }
 
 }  // namespace

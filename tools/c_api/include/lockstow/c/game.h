@@ -137,6 +137,7 @@ LOCKSTOW_API LockstowStatus lockstow_record_finish(LockstowGame* game);
 // Tools. These make games of their own, so a `type` needs a `create` that gives each one its own state.
 
 /// Simulates a recording again and compares every hash. `frames`, which may be null, gets how many agreed.
+/// In a damaged file it tries the sound frames, and gives LOCKSTOW_BAD_DATA with a message that says what is lost.
 LOCKSTOW_API LockstowStatus lockstow_verify(const LockstowGameType* type, const char* path, uint64_t* frames);
 /// The whole command line for your game: `verify`, `bisect`, `netsim` and the rest. It returns the exit status.
 LOCKSTOW_API int lockstow_main(const LockstowGameType* type, int argc, char** argv);
