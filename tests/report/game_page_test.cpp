@@ -1,7 +1,10 @@
 #include <lockstow/replay/recorder.hpp>
 #include <lockstow/sim/core/table.hpp>
 
+#include <set>
+
 #include "browser.hpp"
+#include "replay/damaged_chunk.hpp"
 
 BOOST_AUTO_TEST_SUITE(game_page)
 
@@ -31,7 +34,8 @@ struct Tally final : Game {
 
 struct Tallies : testing::Browser {
     /// Ten frames of two points each, and one more in the frame that slips.
-    static void record(const std::string& path, bool changes, int slipping_frame = -1) {
+    static void record(const std::string& path, bool changes, int slipping_frame = -1,
+                       const std::set<int>& resyncs = {}) {
         const std::unique_ptr<Tally> game = *make_game<Tally>({});
         ReplayHeader header = ReplayHeader::of(*game, {});
         header.has_changes = changes;
@@ -39,6 +43,7 @@ struct Tallies : testing::Browser {
         const std::array<std::uint8_t, 1> points{2};
         const std::array seats{Input{true, points}};
         for (int frame = 0; frame < 10; ++frame) {
+            if (resyncs.contains(frame)) recorder.resync();
             game->slip = frame == slipping_frame ? 1 : 0;
             game->advance({seats});
             recorder.record({seats});
@@ -60,6 +65,19 @@ BOOST_FIXTURE_TEST_CASE(another_games_fields_come_from_its_change_track_and_its_
           {"enter('#frame', 9), all('.line.mark')[0].textContent", name},
           {"all('img, h2 b').length", "0"},
           {"all('#actor-controls')[0].hidden", "true"}});
+}
+
+BOOST_FIXTURE_TEST_CASE(no_state_is_shown_for_frames_that_are_lost, Tallies) {
+    record("a.lsr", true, -1, {3, 6});
+    const Bytes whole = to_bytes(lockstow::as_bytes(*read_whole_file("a.lsr")));
+    BOOST_REQUIRE(replace_file("a.lsr", test::with_damaged_frames(whole, Frame{3}, true)));
+    std::ostringstream said;
+    BOOST_TEST(cli::run(program, {"report", "a.lsr", "-o", "page.html"}, said, said) == 2);
+    look({{"enter('#frame', 2), texts('#fields .value')", "6"},
+          {"enter('#frame', 4), texts('#fields .value')", ""},
+          {"all('.notice')[0].textContent", "This recording does not hold this frame."},
+          {"all('.notice')[1].textContent.includes('frames 3 to 5')", "true"},
+          {"enter('#frame', 6), texts('#fields .value')", "14"}});
 }
 
 BOOST_FIXTURE_TEST_CASE(without_changes_fields_are_shown_only_while_this_build_gives_the_recorded_hashes, Tallies) {

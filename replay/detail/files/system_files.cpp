@@ -90,6 +90,9 @@ Destination Destination::of(const std::string& name) {
 }
 
 bool Destination::is_plain() const {
+#ifdef _WIN32
+    if (path == L"NUL" || path == L"nul") return false;
+#endif
     if (descriptor || !path.has_filename()) return false;
     return std::filesystem::is_regular_file(status) || status.type() == std::filesystem::file_type::not_found;
 }

@@ -41,10 +41,6 @@ public:
     }
 
 private:
-    struct Found {
-        std::uint64_t offset = 0;
-        ChunkKind kind{};
-    };
     struct UnfinishedSnapshot {
         Keyframe keyframe;
         std::uint64_t first_piece_end = 0;
@@ -52,7 +48,7 @@ private:
     };
 
     /// The first offset from `from`, and before `until`, whose bytes make a head that is `wanted`.
-    std::optional<Found> find(std::uint64_t from, std::uint64_t until, bool (*wanted)(const ChunkHead&)) {
+    std::optional<std::uint64_t> find(std::uint64_t from, std::uint64_t until, bool (*wanted)(const ChunkHead&)) {
         constexpr std::uint64_t step = 4096;
         until = std::min(until, source_.size() - sizeof(ChunkHead) + 1);
         std::array<std::uint8_t, step + sizeof(ChunkHead)> block{};
@@ -61,7 +57,7 @@ private:
             status_ = source_.read(from, std::span(block).first(places + sizeof(ChunkHead) - 1));
             for (std::size_t place = 0; place < places; ++place) {
                 const auto head = ByteReader(ByteSpan(block).subspan(place)).raw<ChunkHead>();
-                if (wanted(head)) return Found{from + place, head.kind};
+                if (wanted(head)) return from + place;
             }
         }
         return std::nullopt;
@@ -98,7 +94,7 @@ private:
     /// Call where no chunk begins. False if none follows.
     bool pass_unknown_bytes() {
         const std::uint64_t here = chunks_.end_offset();
-        const std::optional<Found> next = find(here + 1, source_.size(), is_known_head);
+        const std::optional<std::uint64_t> next = find(here + 1, source_.size(), is_known_head);
         if (!chunks_.status()) {
             add_fault(chunks_.status().error());
         } else if (!next && (find(here, here + 1, is_not_zeros) || !find(here, source_.size(), is_not_zeros))) {
@@ -106,7 +102,7 @@ private:
         } else {
             add_fault(source_.damaged(here, "a chunk is missing or cut short"));
         }
-        skip_unknown(here, next ? next->offset : source_.size());
+        skip_unknown(here, next.value_or(source_.size()));
         return next.has_value();
     }
 
@@ -123,9 +119,8 @@ private:
 
         // If bytes were cut out of it, what follows begins sooner than its head says.
         const std::uint64_t end = chunks_.end_offset();
-        const std::optional<Found> inside = find(chunks_.offset() + sizeof head, end, is_known_head);
-        if (inside && (inside->kind == ChunkKind::header || !find(end, end + 1, is_known_head))) {
-            skip_unknown(chunks_.offset(), inside->offset);
+        if (const std::optional<std::uint64_t> inside = find(chunks_.offset() + sizeof head, end, is_known_head)) {
+            skip_unknown(chunks_.offset(), *inside);
         } else {
             skip(chunks_.offset(), end);
         }

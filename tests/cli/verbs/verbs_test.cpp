@@ -1,8 +1,7 @@
-#include <lockstow/replay/detail/format/chunk.hpp>
-
 #include <atomic>
 #include <filesystem>
 
+#include "replay/damaged_chunk.hpp"
 #include "shell.hpp"
 
 BOOST_FIXTURE_TEST_SUITE(verbs_suite, lockstow::test::Shell)
@@ -70,16 +69,6 @@ BOOST_AUTO_TEST_CASE(bad_usage_is_status_2_and_touches_no_file) {
     BOOST_TEST(must(read_whole_file(kept)) == "precious");
     BOOST_TEST(std::distance(std::filesystem::directory_iterator(folder.path()), {}) == 1);
     BOOST_TEST(run({"generate", "--content", armoury, "--frames", "010", "-o", kept, "--json"}, 0)["frames"] == "10");
-}
-
-/// With a bit flipped in the chunk whose frames begin at `first`.
-Bytes with_damaged_frames(Bytes bytes, Frame first) {
-    const lockstow::detail::Source source("", bytes);
-    for (lockstow::detail::ChunkReader chunks(source, lockstow::detail::preamble_size); chunks.next();) {
-        if (!holds_frames(chunks.head().kind) || chunks.head().frame != first) continue;
-        bytes[static_cast<std::size_t>(chunks.offset()) + sizeof chunks.head() + 5] ^= 1U;
-    }
-    return bytes;
 }
 
 BOOST_AUTO_TEST_CASE(damage_is_status_2_and_a_cut_is_not) {

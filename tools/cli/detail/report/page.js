@@ -21,7 +21,7 @@ const actorRows = rowsOfKind('actor').sort(inNaturalOrder);
 let now = data.first;
 
 const timeName = time => (time === 0 ? 'the start' : `frame ${time - 1}`);
-const holds = side => side.first <= now && now <= side.last;
+const holds = side => side.first <= now && now <= side.last && !side.lost.some(([first, end]) => first < now && now <= end);
 const summary = (side, column) => side.timeline.value('summary', column, now);
 const knowsState = side => holds(side) && !summary(side, 'unknown');
 const otherSide = side => sides.find(other => other !== side);
@@ -36,7 +36,7 @@ function link(text, time) {
 
 function notices(side) {
   const notice = (...parts) => element('p', 'notice', parts);
-  if (!holds(side)) return [notice('This recording does not hold this frame.')];
+  if (!holds(side)) return [notice('This recording does not hold this frame.'), side.remark && notice(side.remark)];
   const unknown = summary(side, 'unknown');
   const keyframe = side.keyframes.find(time => time > now && time <= side.last);
   return [

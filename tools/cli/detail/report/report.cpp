@@ -45,13 +45,20 @@ public:
     PageBuilder(const Call& call, const Span& window) : call_(call), window_(window) {}
 
     Status add_side(const Replay& replay) {
-        const Span held{std::max(window_.first, replay.first_frame()), std::min(window_.last, replay.end_frame())};
+        Span held{std::max(window_.first, replay.first_frame()), std::min(window_.last, replay.end_frame())};
+        const Damage* const damage = replay.damage();
+        Json lost = Json::list();
+        for (const FrameSpan& span : damage != nullptr ? damage->lost : std::vector<FrameSpan>{}) {
+            if (span.end <= replay.first_frame()) continue;
+            lost.add(Json::list().add(span.first.value).add(span.end.value));
+            if (span.first < held.first && held.first <= span.end) held.first = span.end + 1;
+        }
         Timeline timeline(words_);
         std::string remark;
         if (held.first <= held.last) {
             if (Status walked = walk(replay, held, timeline, remark); !walked) return walked;
         }
-        if (const Damage* const damage = replay.damage()) {
+        if (damage != nullptr) {
             remark += (remark.empty() ? "" : " ") + ("This recording is damaged. " + damage->text());
         }
         Json keyframes = Json::list();
@@ -62,6 +69,7 @@ public:
                        .set("game", replay.header().game.id)
                        .set("complete", replay.complete())
                        .set("remark", remark)
+                       .set("lost", std::move(lost))
                        .set("first", held.first.value)
                        .set("last", held.last.value)
                        .set("keyframes", std::move(keyframes)));
