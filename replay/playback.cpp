@@ -4,6 +4,13 @@
 
 namespace lockstow {
 
+namespace {
+
+/// A later build may play a recording whatever it has dropped: the file keeps it, and the hashes show the difference.
+constexpr LoadOptions for_playing{.allow_loss = true};
+
+}  // namespace
+
 Playback::Playback(Replay replay, MatchSetup setup, std::unique_ptr<Game> game, bool plays_commands)
     : replay_(std::move(replay)),
       setup_(std::move(setup)),
@@ -40,7 +47,7 @@ Result<Playback> Playback::open(const Replay& replay, const Engine& engine, cons
 Status Playback::load(const Keyframe& keyframe) {
     const Result<Bytes> snapshot = replay_.snapshot(keyframe);
     if (!snapshot) return snapshot.error();
-    if (Status loaded = game_->store().load(*snapshot); !loaded) {
+    if (Status loaded = game_->store().load(*snapshot, for_playing); !loaded) {
         return loaded.error().in(
             fmt::format("{}: the state before frame {}", replay_.name(), keyframe.frames_run.value));
     }
@@ -56,7 +63,7 @@ const RecordedFrame* Playback::peek() {
         status_ = reader_.status();
         return nullptr;
     }
-    Status ready = frame->resync.empty() ? Status{} : game_->store().load(frame->resync);
+    Status ready = frame->resync.empty() ? Status{} : game_->store().load(frame->resync, for_playing);
     if (ready && game_->store().frame() != frame->frame) {
         ready = Error{fmt::format("the game is at frame {}", game_->store().frame().value), ErrorCode::damaged};
     }
@@ -121,6 +128,9 @@ Result<StateImage> recorded_state(const Replay& replay, const Engine& engine, Fr
     if (replay.header().has_changes || keyframe.frames_run == frames_run || frames_run < replay.start() ||
         frames_run > replay.end()) {
         Result<StateImage> image = replay.image(frames_run);
+        if (image && !image->undescribed.empty() && engine.plays(replay)) {
+            if (const auto game = engine.factory(replay.header().setup)) (*game)->store().name_fields(*image);
+        }
         // The game can stand in for changes that are lost.
         if (image || image.error().code != ErrorCode::damaged || !engine.plays(replay)) return image;
     }

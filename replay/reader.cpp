@@ -223,7 +223,10 @@ struct FrameReader::State {
         while (frame == nullptr && columns.ok() && next_chunk()) frame = columns.next();
         if (!columns.ok()) chunks.fail("its frames cannot be read");
         if (frame == nullptr || !wants_changes) return frame;
-        decode(changes_reader, frame_changes);
+        FrameChanges& read = frame_changes;
+        detail::Decoder{changes_reader}(read.frame, read.causes, read.rows, read.fields);
+        read.has_object_bytes = false;
+        if (file->version >= 3) detail::Decoder{changes_reader}(read.objects, read.has_object_bytes);
         frame->changes = &frame_changes;
         if (changes_reader.ok() && frame_changes.frame == frame->frame) return frame;
         chunks.fail("its changes cannot be read");

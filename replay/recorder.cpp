@@ -50,16 +50,21 @@ struct Recorder::State {
     State(const State&) = delete;
     State& operator=(const State&) = delete;
 
+    /// The change track gives fields as text, so its keyframes must too.
+    [[nodiscard]] SaveFor purpose() const {
+        return writer.header().has_changes ? SaveFor::any_build : SaveFor::this_build;
+    }
+
     void save() {
-        snapshot_size = store.save(snapshot);
+        snapshot_size = snapshot.empty() ? 0 : store.save(snapshot, purpose());
         if (snapshot_size != 0) return;
-        const std::size_t needed = store.save_size();
-        snapshot.resize(needed + needed / 2 + 4096);
-        snapshot_size = store.save(snapshot);
+        snapshot = store.save(purpose());
+        snapshot_size = snapshot.size();
+        snapshot.resize(snapshot_size + snapshot_size / 2 + 4096);
     }
 
     void save_from_history(FrameCount frames_run) {
-        snapshot = store.image(frames_run).to_snapshot();
+        snapshot = store.save(frames_run, purpose());
         snapshot_size = snapshot.size();
     }
 
@@ -91,15 +96,15 @@ struct Recorder::State {
             !work_outweighs_keyframe()) {
             return false;
         }
-        snapshot_size = store.save_size();
+        snapshot_size = gradual.likely_size();
         return work_outweighs_keyframe();
     }
 
     /// Begins or goes on with a keyframe of recorded state, a part in each frame. False if there is none to work on, or
     /// it cannot be made like this: a segment of the last minutes needs its keyframe at once.
-    bool save_gradually(Hash hash) {
-        if (!gradual.running() && (recent != nullptr || candidate || !keyframe_is_due() ||
-                                   !gradual.begin(writer.frames_run(), hash, snapshot))) {
+    bool save_gradually() {
+        if (!gradual.running() &&
+            (recent != nullptr || candidate || !keyframe_is_due() || !gradual.begin(writer.frames_run(), snapshot))) {
             return false;
         }
         if (const std::size_t size = gradual.advance(snapshot, bytes_saved_in_a_frame); size != 0) {
@@ -141,7 +146,7 @@ struct Recorder::State {
     Bytes snapshot;
     std::size_t snapshot_size = 0;
     detail::ReplayWriter writer;
-    detail::GradualSave gradual{store};
+    detail::GradualSave gradual{store, purpose()};
     std::optional<Candidate> candidate;
     Frame last_keyframe;
     std::uint64_t work = 0;
@@ -182,7 +187,7 @@ void Recorder::record(Frame frame, const Inputs& inputs) {
         state.save_from_history(state.writer.frames_run());
         state.begin_keyframe(recorded.hash);
     }
-    if (state.save_gradually(recorded.hash)) return;
+    if (state.save_gradually()) return;
     state.look_at_head();
     state.settle_candidate(recorded.hash);
 }

@@ -6,7 +6,7 @@
 
 namespace lockstow {
 
-inline constexpr std::uint32_t replay_format_version = 2;
+inline constexpr std::uint32_t replay_format_version = 3;
 
 /// What a recording says of itself. Make one with `of`, set what you want, and hand it to a `Recorder`.
 struct ReplayHeader {

@@ -1,5 +1,5 @@
 set(headers bulk_table bytes diff event_feed events fields fixed fixed_math game ids image object random result
-    step_clock store table vec2 wire)
+    snapshot_options step_clock store struct_object table vec2 wire)
 list(TRANSFORM headers REPLACE .+ "core/\\0.hpp")
 lockstow_library(core DIRS core PUBLIC lockstow_dep::cereal PRIVATE lockstow_dep::xxhash
                  HEADERS ${headers} HEADERS_WITH_EXCEPTIONS core/cereal_object.hpp)

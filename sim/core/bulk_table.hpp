@@ -50,7 +50,7 @@ public:
     /// Valid until the next resize, undo, rewind or load.
     [[nodiscard]] std::span<const Row> rows() const { return {reinterpret_cast<const Row*>(bytes().data()), size()}; }
     const Row& operator[](std::size_t index) const {
-        LOCKSTOW_ASSERT(index < size());
+        if (index >= size()) misuse(index, "the table has no such row");
         return rows()[index];
     }
     /// All rows, for writing until the next savepoint, hash or resize.

@@ -1,4 +1,5 @@
 #include <lockstow/sim/core/detail/merge_maps.hpp>
+#include <lockstow/sim/core/detail/objects/object_fields.hpp>
 #include <lockstow/sim/core/diff.hpp>
 
 #include <algorithm>
@@ -76,6 +77,104 @@ void diff_table(const std::string& name, const DiffSide& a, const DiffSide& b, s
                });
 }
 
+constexpr std::size_t bytes_in_a_line = 16;
+
+FieldPlace place_of_bytes(const std::string& object, ByteRange range) {
+    return {.field = object + detail::range_path(range), .object = object, .offset = range.offset, .size = range.size};
+}
+
+std::optional<std::string> text_of_bytes(ByteSpan bytes, ByteRange range) {
+    const ByteSpan part = detail::bytes_in(bytes, range);
+    if (part.empty()) return {};
+    return detail::value_text(ValueKind::unnamed, part);
+}
+
+Bytes joined(ByteSpan bytes, const std::vector<ByteRange>& ranges) {
+    Bytes all;
+    for (const ByteRange range : ranges) {
+        const ByteSpan part = detail::bytes_in(bytes, range);
+        all.insert(all.end(), part.begin(), part.end());
+    }
+    return all;
+}
+
+/// Where to look for differences in an object's bytes that its fields do not show.
+std::vector<ByteRange> bytes_to_compare(const StateImage& a, const StateImage& b, const std::string& object,
+                                        bool fields_differ) {
+    const Bytes& in_a = a.objects.at(object);
+    const Bytes& in_b = b.objects.at(object);
+    const ByteRange all{0, std::max(in_a.size(), in_b.size())};
+    if (a.undescribed.contains(object) || b.undescribed.contains(object)) return {all};
+    const std::vector<ByteRange> unnamed_a = a.unnamed_bytes(object);
+    const std::vector<ByteRange> unnamed_b = b.unnamed_bytes(object);
+    if (!a.layouts.contains(object) || !b.layouts.contains(object)) {
+        // Nothing says which bytes a `visit` covers, so they are shown only where no field explains them.
+        const auto all_named = [&](const StateImage& state, const std::vector<ByteRange>& unnamed) {
+            return state.layouts.contains(object) && unnamed.empty();
+        };
+        if (fields_differ || all_named(a, unnamed_a) || all_named(b, unnamed_b)) return {};
+        return {all};
+    }
+    if (joined(in_a, unnamed_a) == joined(in_b, unnamed_b)) return {};
+    std::vector<ByteRange> either;
+    std::merge(unnamed_a.begin(), unnamed_a.end(), unnamed_b.begin(), unnamed_b.end(), std::back_inserter(either),
+               [](ByteRange left, ByteRange right) { return left.offset < right.offset; });
+    std::vector<ByteRange> ranges;
+    for (const ByteRange range : either) {
+        if (ranges.empty() || ranges.back().end() < range.offset) ranges.push_back(range);
+        ranges.back().size = std::max(ranges.back().end(), range.end()) - ranges.back().offset;
+    }
+    return ranges;
+}
+
+void diff_objects(const StateImage& a, const StateImage& b, std::vector<FieldDifference>& out) {
+    std::vector<FieldWrite> writes;
+    append_field_writes(a.fields, b.fields, 0, writes);
+    for (const StateImage* const side : {&a, &b}) {
+        for (const std::string& object : side->undescribed) {
+            if (!a.objects.contains(object) || !b.objects.contains(object)) continue;
+            std::erase_if(writes, [&](const FieldWrite& write) { return detail::is_field_of(object, write.path); });
+        }
+    }
+    for (const FieldWrite& write : writes) out.push_back({{"", 0, write.path}, write.path, write.before, write.after});
+    if (!a.object_bytes_known || !b.object_bytes_known) return;
+
+    merge_maps(a.objects, b.objects, [&](const std::string& object, const Bytes* in_a, const Bytes* in_b) {
+        if (in_a == nullptr || in_b == nullptr || *in_a == *in_b) return;
+        const bool fields_differ = std::any_of(writes.begin(), writes.end(), [&](const FieldWrite& write) {
+            return detail::is_field_of(object, write.path) && write.path.find(".#") == std::string::npos;
+        });
+        for (const ByteRange within : bytes_to_compare(a, b, object, fields_differ)) {
+            for (const ByteRange range : detail::differing_ranges(*in_a, *in_b, within, bytes_in_a_line)) {
+                const FieldPlace place = place_of_bytes(object, range);
+                out.push_back({place, place.field, text_of_bytes(*in_a, range), text_of_bytes(*in_b, range)});
+            }
+        }
+    });
+}
+
+void list_unnamed_bytes(const StateImage& state, std::vector<NamedField>& fields) {
+    for (const auto& [object, bytes] : state.objects) {
+        if (!state.object_bytes_known || (!state.layouts.contains(object) && !state.fields_of(object).empty()))
+            continue;
+        for (const ByteRange within : state.unnamed_bytes(object)) {
+            for (std::size_t offset = within.offset; offset < within.end(); offset += bytes_in_a_line) {
+                const ByteRange range{offset, std::min(bytes_in_a_line, within.end() - offset)};
+                const FieldPlace place = place_of_bytes(object, range);
+                fields.push_back({place, place.field, *text_of_bytes(bytes, range)});
+            }
+        }
+    }
+}
+
+bool changes_bytes_at(const ByteWrite& write, const FieldPlace& place) {
+    if (write.object != place.object || write.offset >= place.offset + place.size) return false;
+    if (write.before.size() != write.after.size()) return true;
+    const std::size_t first = std::max<std::size_t>(write.offset, place.offset);
+    const ByteRange shared{first - write.offset, place.offset + place.size - first};
+    return !same_bytes(detail::bytes_in(write.before, shared), detail::bytes_in(write.after, shared));
+}
+
 }  // namespace
 
 std::string Naming::row(const StateImage& state, const TableSchema& table, std::uint64_t key) const {
@@ -105,6 +204,7 @@ std::vector<NamedField> list_fields(const StateImage& state, const Naming& namin
         }
     }
     for (const auto& [path, value] : state.fields) fields.push_back({{"", 0, path}, path, value});
+    list_unnamed_bytes(state, fields);
     return fields;
 }
 
@@ -118,10 +218,7 @@ std::vector<FieldDifference> diff_states(const StateImage& a, const StateImage& 
     for (const TableSchema& table : b.schema) {
         if (!a.table_index(table.name)) compare(table.name);
     }
-    std::vector<FieldWrite> writes;
-    append_field_writes(a.fields, b.fields, 0, writes);
-    for (const FieldWrite& write : writes)
-        differences.push_back({{"", 0, write.path}, write.path, write.before, write.after});
+    diff_objects(a, b, differences);
     return differences;
 }
 
@@ -129,6 +226,9 @@ std::optional<std::string> last_writer(const FrameChanges& changes, const Schema
     const auto text = [&](std::uint32_t cause) {
         return cause < changes.causes.size() ? std::optional(changes.causes[cause]) : std::nullopt;
     };
+    for (auto write = changes.objects.rbegin(); write != changes.objects.rend(); ++write) {
+        if (place.size != 0 && changes_bytes_at(*write, place)) return text(write->cause);
+    }
     for (auto write = changes.fields.rbegin(); place.table.empty() && write != changes.fields.rend(); ++write) {
         if (write->path == place.field) return text(write->cause);
     }

@@ -29,6 +29,10 @@ struct FieldPlace {
     std::string table;
     std::uint64_t key = 0;
     std::string field;
+    /// For bytes of an attached object that have no name: the object, and where they lie in it.
+    std::string object;
+    std::size_t offset = 0;
+    std::size_t size = 0;
 
     bool operator==(const FieldPlace&) const = default;
 };
@@ -42,7 +46,8 @@ struct NamedField {
 /// The value of one field of `row`, in words.
 std::string field_text(const StateImage& state, const Naming& naming, const FieldSchema& field, ByteSpan row);
 
-/// Every hashed field of `state`: tables in schema order, rows in key order, then objects.
+/// Every hashed field of `state`: tables in schema order, rows in key order, then objects. Bytes that a layout
+/// does not name, and all those of an object without fields, are listed by offset.
 std::vector<NamedField> list_fields(const StateImage& state, const Naming& naming);
 
 /// One field that two states disagree on.
@@ -54,7 +59,8 @@ struct FieldDifference {
     bool layout = false;  ///< the table or the field is missing from one side's schema
 };
 
-/// The hashed fields that differ, matched by name, so the two layouts need not be the same.
+/// The hashed fields that differ, matched by name, so the two layouts need not be the same. Bytes of an object that
+/// differ and have no name are given by offset: `state[bytes 16-19]`.
 std::vector<FieldDifference> diff_states(const StateImage& a, const StateImage& b, const Naming& naming_a,
                                          const Naming& naming_b);
 

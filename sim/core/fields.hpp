@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lockstow/sim/core/detail/field_macros.hpp>
 #include <lockstow/sim/core/fixed.hpp>
 #include <lockstow/sim/core/ids.hpp>
 
@@ -9,42 +10,11 @@
 #include <cstddef>
 #include <type_traits>
 
-/// `archive(LOCKSTOW_FIELDS(x, y))` is `archive(CEREAL_NVP(x), CEREAL_NVP(y))`, for up to 24 fields, without the
+/// `archive(LOCKSTOW_FIELDS(x, y))` is `archive(CEREAL_NVP(x), CEREAL_NVP(y))`, for up to 64 fields, without the
 /// parts of cereal that need exceptions.
-#define LOCKSTOW_FIELDS(...)                                                                                          \
-    LOCKSTOW_EXPAND(LOCKSTOW_PICK(__VA_ARGS__, LOCKSTOW_24, LOCKSTOW_23, LOCKSTOW_22, LOCKSTOW_21, LOCKSTOW_20,       \
-                                  LOCKSTOW_19, LOCKSTOW_18, LOCKSTOW_17, LOCKSTOW_16, LOCKSTOW_15, LOCKSTOW_14,       \
-                                  LOCKSTOW_13, LOCKSTOW_12, LOCKSTOW_11, LOCKSTOW_10, LOCKSTOW_9, LOCKSTOW_8,         \
-                                  LOCKSTOW_7, LOCKSTOW_6, LOCKSTOW_5, LOCKSTOW_4, LOCKSTOW_3, LOCKSTOW_2, LOCKSTOW_1, \
-                                  none)(__VA_ARGS__))
-
-// MSVC's traditional preprocessor passes __VA_ARGS__ on as one argument unless it is expanded again.
-#define LOCKSTOW_EXPAND(x) x
-#define LOCKSTOW_PICK(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x, name, ...) name
-#define LOCKSTOW_1(field) ::cereal::NameValuePair<decltype((field))>(#field, field)
-#define LOCKSTOW_2(field, ...) LOCKSTOW_1(field), LOCKSTOW_EXPAND(LOCKSTOW_1(__VA_ARGS__))
-#define LOCKSTOW_3(field, ...) LOCKSTOW_1(field), LOCKSTOW_EXPAND(LOCKSTOW_2(__VA_ARGS__))
-#define LOCKSTOW_4(field, ...) LOCKSTOW_1(field), LOCKSTOW_EXPAND(LOCKSTOW_3(__VA_ARGS__))
-#define LOCKSTOW_5(field, ...) LOCKSTOW_1(field), LOCKSTOW_EXPAND(LOCKSTOW_4(__VA_ARGS__))
-#define LOCKSTOW_6(field, ...) LOCKSTOW_1(field), LOCKSTOW_EXPAND(LOCKSTOW_5(__VA_ARGS__))
-#define LOCKSTOW_7(field, ...) LOCKSTOW_1(field), LOCKSTOW_EXPAND(LOCKSTOW_6(__VA_ARGS__))
-#define LOCKSTOW_8(field, ...) LOCKSTOW_1(field), LOCKSTOW_EXPAND(LOCKSTOW_7(__VA_ARGS__))
-#define LOCKSTOW_9(field, ...) LOCKSTOW_1(field), LOCKSTOW_EXPAND(LOCKSTOW_8(__VA_ARGS__))
-#define LOCKSTOW_10(field, ...) LOCKSTOW_1(field), LOCKSTOW_EXPAND(LOCKSTOW_9(__VA_ARGS__))
-#define LOCKSTOW_11(field, ...) LOCKSTOW_1(field), LOCKSTOW_EXPAND(LOCKSTOW_10(__VA_ARGS__))
-#define LOCKSTOW_12(field, ...) LOCKSTOW_1(field), LOCKSTOW_EXPAND(LOCKSTOW_11(__VA_ARGS__))
-#define LOCKSTOW_13(field, ...) LOCKSTOW_1(field), LOCKSTOW_EXPAND(LOCKSTOW_12(__VA_ARGS__))
-#define LOCKSTOW_14(field, ...) LOCKSTOW_1(field), LOCKSTOW_EXPAND(LOCKSTOW_13(__VA_ARGS__))
-#define LOCKSTOW_15(field, ...) LOCKSTOW_1(field), LOCKSTOW_EXPAND(LOCKSTOW_14(__VA_ARGS__))
-#define LOCKSTOW_16(field, ...) LOCKSTOW_1(field), LOCKSTOW_EXPAND(LOCKSTOW_15(__VA_ARGS__))
-#define LOCKSTOW_17(field, ...) LOCKSTOW_1(field), LOCKSTOW_EXPAND(LOCKSTOW_16(__VA_ARGS__))
-#define LOCKSTOW_18(field, ...) LOCKSTOW_1(field), LOCKSTOW_EXPAND(LOCKSTOW_17(__VA_ARGS__))
-#define LOCKSTOW_19(field, ...) LOCKSTOW_1(field), LOCKSTOW_EXPAND(LOCKSTOW_18(__VA_ARGS__))
-#define LOCKSTOW_20(field, ...) LOCKSTOW_1(field), LOCKSTOW_EXPAND(LOCKSTOW_19(__VA_ARGS__))
-#define LOCKSTOW_21(field, ...) LOCKSTOW_1(field), LOCKSTOW_EXPAND(LOCKSTOW_20(__VA_ARGS__))
-#define LOCKSTOW_22(field, ...) LOCKSTOW_1(field), LOCKSTOW_EXPAND(LOCKSTOW_21(__VA_ARGS__))
-#define LOCKSTOW_23(field, ...) LOCKSTOW_1(field), LOCKSTOW_EXPAND(LOCKSTOW_22(__VA_ARGS__))
-#define LOCKSTOW_24(field, ...) LOCKSTOW_1(field), LOCKSTOW_EXPAND(LOCKSTOW_23(__VA_ARGS__))
+#define LOCKSTOW_FIELDS(...) LOCKSTOW_NAME_EACH(, __VA_ARGS__)
+/// The same for the members of `object`.
+#define LOCKSTOW_MEMBERS(object, ...) LOCKSTOW_NAME_EACH((object)., __VA_ARGS__)
 
 /// A whole `serialize` member that lists these fields.
 #define LOCKSTOW_SERIALIZE(...)                \

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lockstow/sim/core/detail/read_input.hpp>
 #include <lockstow/sim/core/diff.hpp>
 #include <lockstow/sim/core/random.hpp>
 #include <lockstow/sim/core/store.hpp>
@@ -60,7 +61,8 @@ public:
     const Input& operator[](Player player) const { return seats_[player.value]; }
     [[nodiscard]] std::span<const Input> seats() const { return seats_; }
 
-    /// Each present player with their input as a `T`, a struct of integers; input of another size gives `T{}`.
+    /// Each present player with their input as a `T`, a struct of integers and bools; input of another size gives
+    /// `T{}`.
     template <class T>
     requires std::has_unique_object_representations_v<T>
     [[nodiscard]] Pads<T> as() const {
@@ -69,7 +71,7 @@ public:
             const Input& input = seats_[seat];
             if (!input.present) continue;
             result.pads[result.size++] = {Player{seat},
-                                          input.bytes.size() == sizeof(T) ? ByteReader(input.bytes).raw<T>() : T{}};
+                                          input.bytes.size() == sizeof(T) ? detail::read_input<T>(input.bytes) : T{}};
         }
         return result;
     }
@@ -79,8 +81,8 @@ private:
 };
 
 /// A simulation, as replays and sessions see it. A game supplies `info` and `step`, and puts its state in `store()`:
-/// as tables, as a cereal object, as an `Object` of its own, or any mix. The store then hashes, rewinds, saves, loads
-/// and describes it.
+/// as tables, as a plain struct, as a cereal object, as an `Object` of its own, or any mix. The store then hashes,
+/// rewinds, saves, loads and describes it.
 class Game {
 public:
     virtual ~Game() = default;
@@ -90,11 +92,16 @@ public:
     /// Runs the rules for one frame. Call `advance`, not this.
     virtual void step(const Inputs& inputs) = 0;
 
-    /// Runs and ends one frame, and gives its hash. A `Session` or a `Playback` calls this for you.
+    /// Runs and ends one frame, and gives its hash. A `Session` or a `Playback` calls this for you. If `step` throws,
+    /// all that was written since the last frame is undone.
     Hash advance(const Inputs& inputs) {
-        store_.begin_frame();
-        step(inputs);
+        run(inputs);
         return store_.end_frame();
+    }
+    /// `advance` for a frame that may be rewound: attached objects are hashed only if `Store::hash_of` asks.
+    void advance_predicted(const Inputs& inputs) {
+        run(inputs);
+        store_.end_predicted_frame();
     }
     /// It lives as long as the game.
     Store& store() { return store_; }
@@ -126,6 +133,18 @@ protected:
     Game() { store_.add_client(validation_); }
 
 private:
+    void run(const Inputs& inputs) {
+        struct UndoUnlessDone {
+            Store* store;
+            ~UndoUnlessDone() {
+                if (store != nullptr) store->abandon_frame();
+            }
+        } undo{&store_};
+        store_.begin_frame();
+        step(inputs);
+        undo.store = nullptr;
+    }
+
     struct Validation final : StoreClient {
         explicit Validation(Game& owner) : game(owner) {}
         Status validate() override { return game.validate(); }
@@ -153,7 +172,7 @@ Result<std::unique_ptr<G>> make_game(const MatchSetup& setup) {
             return std::make_unique<G>(setup);
         }
     }();
-    if (game) (*game)->store().start((*game)->store().frame());
+    if (game) (*game)->store().start_as_made();
     return game;
 }
 

@@ -35,11 +35,15 @@ public:
     virtual void save(ByteWriter& out) const = 0;
     /// Replaces the state with what `save` wrote. The bytes may come from a file or a peer.
     virtual Status load(ByteSpan bytes) = 0;
+    /// Names the fields, for tools and desync notices. What it leaves out is shown by its offset in the saved bytes.
     virtual void visit(FieldVisitor& visitor) const = 0;
 
     /// Gives named hashes that stand for the object in the state's hash. Without any, the saved bytes are hashed.
     virtual void hash(HashVisitor& /*visitor*/) const {}
-    /// Loads stored state, which may come from an earlier layout: `fields` are what `visit` gave at the time.
+    /// `load` for bytes that this very object saved, as in a rollback. They need no checks.
+    virtual void restore(ByteSpan bytes) { LOCKSTOW_ASSERT(load(bytes) && "an object must load what it saved"); }
+    /// `load` for a snapshot that was saved for any build, and so may have an earlier layout: `fields` are what
+    /// `visit` gave at the time.
     virtual Status load_stored(ByteSpan bytes, const FieldValues& /*fields*/) { return load(bytes); }
 };
 

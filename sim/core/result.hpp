@@ -46,6 +46,7 @@ enum class ErrorCode : std::uint8_t {
     wrong_time,           ///< the call is not allowed in the present state
     network,              ///< a socket failed, or nobody answered
     refused,              ///< the host turned this peer away
+    data_loss,            ///< going on would lose stored values
 };
 
 /// What went wrong, and where.

@@ -1,8 +1,10 @@
 #pragma once
 
-#include <lockstow/sim/core/detail/journal/journal.hpp>
+#include <lockstow/sim/core/detail/journal/history.hpp>
+#include <lockstow/sim/core/detail/objects/attached_objects.hpp>
 #include <lockstow/sim/core/events.hpp>
 #include <lockstow/sim/core/object.hpp>
+#include <lockstow/sim/core/snapshot_options.hpp>
 
 #include <memory>
 
@@ -22,6 +24,9 @@ struct AuditFault {
     std::uint64_t key = 0;
     Frame found;
 };
+
+/// Whether changes to attached objects are also given field by field, which is much slower than as bytes.
+enum class FieldText : std::uint8_t { yes, no };
 
 /// Keeps indexes or rules over a store's tables, and so needs to hear of loads and frame ends.
 class StoreClient {
@@ -53,12 +58,17 @@ public:
     void attach(std::string name, Object& object);
     /// The same, and the store owns the object.
     void attach(std::string name, std::unique_ptr<Object> object);
+    /// Lets snapshots load that have a table, an object or a field under an earlier name. `path` is what it is called
+    /// now, without positions, and `earlier` stands for its last part: `add_earlier_name("units.health", "hp")`.
+    void add_earlier_name(std::string_view path, std::string earlier);
     /// The client hears of each load and frame end from now on.
     void add_client(StoreClient& client);
     /// A store has at most one track.
     void add_track(CommandTrack& track);
     /// The layout of the saved tables. Valid until another table is made.
     [[nodiscard]] const Schema& schema() const { return schema_; }
+    /// The compiler, platform and options of this build, if the state holds a struct for one build.
+    [[nodiscard]] const std::optional<std::string>& required_build() const { return objects_.required_build(); }
 
     // Frames. `Game::advance` makes these calls; make them yourself only for a store without a `Game`.
 
@@ -66,10 +76,18 @@ public:
     [[nodiscard]] Frame frame() const { return frame_; }
     /// Makes what has been written so far the starting state, and forgets history.
     void start(Frame first = {});
+    /// `start`, for `make_game`: it also notes the state as the one that the match's setup gives.
+    void start_as_made();
+    /// Whether the state is still the one that `make_game` left, so that the setup alone can make it again.
+    bool is_as_made();
     /// Call it before a frame's first write. `events` then gives those of the new frame, not the last one.
     void begin_frame() { begun_ = true; }
     /// Hashes what changed, audits a few rows that did not, and moves on to the next frame.
     Hash end_frame();
+    /// `end_frame` for a frame that may be rewound: attached objects are hashed only if `hash_of` asks.
+    void end_predicted_frame();
+    /// Undoes all that was written since the last frame ended.
+    void abandon_frame();
     /// The hash of the state as it is now, even in the middle of a frame.
     Hash hash();
     /// The hash, computed from every byte of state rather than from what changed.
@@ -79,22 +97,25 @@ public:
 
     /// Keeps the last `frames` frames, so that they can be rewound and read.
     void keep_history(std::uint32_t frames);
+    /// Lets go of the frames before this one, so that their memory is used again. A recorder may hold on to some.
+    void forget_before(Frame frame) { history_.forget_before(frame); }
     /// The earliest frame that can be rewound to or read.
-    [[nodiscard]] Frame oldest_frame() const { return oldest_; }
+    [[nodiscard]] Frame oldest_frame() const { return history_.oldest(); }
     /// Undoes `frame` and all after it, so that it is the next to run. False, with nothing changed, unless it is
     /// between `oldest_frame()` and `frame()`.
     bool rewind(Frame frame);
     /// The hash after a frame, from `oldest_frame()` to the last one ended.
-    [[nodiscard]] Hash hash_of(Frame frame) const { return ended(frame).hash; }
+    [[nodiscard]] Hash hash_of(Frame frame) const {
+        const detail::FrameRecord& record = ended(frame);
+        return record.objects_hashed ? record.hash : hash_after(FrameCount::after(frame));
+    }
     /// The events and commands of such a frame. Valid until it is rewound or leaves the history.
     [[nodiscard]] const FrameLogs& logs_of(Frame frame) const { return ended(frame).logs; }
     /// How many bytes such a frame copied into its history: a measure of its cost.
-    [[nodiscard]] std::size_t written_bytes(Frame frame) const {
-        return ended(frame).data.size() + ended(frame).objects.size();
-    }
+    [[nodiscard]] std::size_t written_bytes(Frame frame) const;
     /// Every row and field that such a frame changed, with causes. Unless `trace_objects` was on, attached objects
     /// are loaded from history to be read, and then put back.
-    FrameChanges changes_of(Frame frame);
+    FrameChanges changes_of(Frame frame, FieldText text = FieldText::yes);
     /// The state after `frames_run` frames, for any frame that could be rewound to. Call it between frames.
     StateImage image(FrameCount frames_run);
     /// The state just before `next` runs.
@@ -103,6 +124,8 @@ public:
     [[nodiscard]] StateImage image() const;
     /// Reads attached objects whenever the cause changes, which is slow, so that their fields get causes too.
     void trace_objects(bool on);
+    /// Gives fields to the image's `undescribed` objects, by loading each for a moment. Call it between frames.
+    void name_fields(StateImage& state) { objects_.name_fields(state); }
 
     // Events and commands
 
@@ -123,16 +146,18 @@ public:
     /// The logs of the frame being run, for its `CommandTrack` to write. Valid until the frame ends.
     FrameLogs& logs() { return open_.record->logs; }
 
-    // Snapshots: they carry their schema and a checksum, and load by field name. Tables, fields and objects that
-    // the store lacks are passed over; a table that the snapshot lacks is empty, and a field has its default.
+    // Snapshots: they carry their layout and a checksum. One of another layout loads by name: a table that it lacks
+    // is empty, a field has its default, and what the store has no place for is an error unless the caller allows it.
 
     /// The size of a snapshot of the state as it is now. Save and load between frames.
-    [[nodiscard]] std::size_t save_size() const;
+    [[nodiscard]] std::size_t save_size(SaveFor purpose = SaveFor::any_build) const;
     /// The bytes written, or 0 if they do not fit. Tables are saved without allocating.
-    std::size_t save(std::span<std::uint8_t> buffer) const;
-    [[nodiscard]] Bytes save() const;
+    std::size_t save(std::span<std::uint8_t> buffer, SaveFor purpose = SaveFor::any_build) const;
+    [[nodiscard]] Bytes save(SaveFor purpose = SaveFor::any_build) const;
+    /// The state after `frames_run` frames, for any frame that could be rewound to.
+    [[nodiscard]] Bytes save(FrameCount frames_run, SaveFor purpose = SaveFor::any_build);
     /// Replaces the state with a snapshot from anywhere, checks it, and forgets history. On an error nothing changes.
-    Status load(ByteSpan snapshot);
+    Status load(ByteSpan snapshot, const LoadOptions& options = {});
     /// `load` for a snapshot that this program saved itself: it checks the checksum and the layout but not the
     /// rules, and reuses the tables' memory. Bytes after the snapshot's end are ignored.
     Status restore(ByteSpan snapshot);
@@ -141,7 +166,7 @@ public:
 
     /// The first write seen to have bypassed its table: by the rolling audit, or when the row was next written.
     [[nodiscard]] const std::optional<AuditFault>& audit_fault() const { return audit_fault_; }
-    /// Audits every row now.
+    /// Audits every row now, and from now on every row that is written.
     const std::optional<AuditFault>& audit_all();
 
     /// The bytes that tables and history have allocated.
@@ -154,50 +179,43 @@ private:
     friend class detail::StoreAccess;
     friend class detail::TableBase;
 
-    struct Attached {
-        std::string name;
-        Hash id = 0;
-        Object* object = nullptr;
-        std::unique_ptr<Object> owned;
-    };
-
-    [[nodiscard]] detail::FrameRecord& record(Frame frame) const { return *ring_[frame.value & (ring_.size() - 1)]; }
-    [[nodiscard]] const detail::FrameRecord& ended(Frame frame) const;
-    void open_record();
+    [[nodiscard]] detail::FrameRecord& ended(Frame frame) const;
+    [[nodiscard]] Hash hash_after(FrameCount frames_run) const;
+    void open_record(detail::FrameRecord& next);
+    void close_frame();
     void hash_written_rows();
     /// Hashes the written rows of a frame that will not be written again.
     void close_journal();
     void undo(detail::FrameRecord& frame, std::size_t entries);
     void audit_some();
-    Hash capture_objects(ByteWriter& out, bool need_bytes = true) const;
-    void restore_objects(ByteSpan captured);
-    [[nodiscard]] FieldValues object_fields() const;
     void trace_fields();
-    FieldValues object_fields_after(FrameCount frames_run);
     [[nodiscard]] std::vector<RowWrite> row_writes_backwards(Frame first, Frame last) const;
-    [[nodiscard]] Bytes objects_section() const;
+    /// Writes the objects' part of a snapshot, and gives the state's hash.
+    Hash save_objects(SaveFor purpose, ByteWriter& out) const;
     [[nodiscard]] std::size_t tables_save_size() const;
+    [[nodiscard]] std::size_t size_without_objects() const;
+    void write_snapshot(Hash hash, ByteSpan objects, std::span<std::uint8_t> snapshot) const;
     void fill_tables(ByteSpan rows);
-    Status load_checked(const detail::SnapshotParts& parts, const StateImage& objects);
-    Status load_objects(const StateImage& stored);
+    Status load_checked(const detail::SnapshotParts& parts, const detail::StoredObjects& objects,
+                        detail::Migration& migration, const LoadOptions& options);
 
     detail::OpenFrame open_;
     Frame frame_;
-    Frame oldest_;
     Frame audited_;
-    std::uint32_t history_frames_ = 0;
     std::uint32_t savepoints_ = 0;
     bool begun_ = false;
     bool tracing_ = false;
-    std::vector<std::unique_ptr<detail::FrameRecord>> ring_;
+    detail::History history_;
     std::vector<detail::TableBase*> tables_;
-    std::vector<Attached> objects_;
+    detail::AttachedObjects objects_;
     std::vector<StoreClient*> clients_;
     CommandTrack* track_ = nullptr;
     std::size_t audit_table_ = 0;
     Schema schema_;
     Bytes schema_bytes_;
-    FieldValues traced_fields_;
+    std::vector<detail::ObjectView> traced_;
+    detail::EarlierNames earlier_names_;
+    std::optional<std::pair<Frame, Hash>> made_;
     std::optional<AuditFault> audit_fault_;
     std::shared_ptr<std::uint64_t> sessions_;  ///< how many have been made on this store
 };

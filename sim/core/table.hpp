@@ -71,19 +71,22 @@ public:
         return found != nullptr ? &detail::row_of<Row>(*found) : nullptr;
     }
     /// The row must exist, as for `edit`.
-    const Row& operator[](Key key) const {
-        const Row* const row = find(key);
-        LOCKSTOW_ASSERT(row != nullptr);
-        return *row;
-    }
+    const Row& operator[](Key key) const { return detail::row_of<Row>(this->existing_cell(detail::key_number(key))); }
     /// The row, for writing until the next savepoint, hash or frame end.
-    Row& edit(Key key) { return edit(key, (*this)[key]); }
-    /// Saves the lookup, given the key's row as `find` returned it.
+    Row& edit(Key key) {
+        detail::Cell& found = this->existing_cell(detail::key_number(key));
+        this->touch(found, detail::key_number(key), 0);
+        return detail::row_of<Row>(found);
+    }
+    /// The same, given the key's row as `find` returned it. To replace a row, write `edit(key) = row`.
     Row& edit(Key key, const Row& row) {
-        Row& writable = const_cast<Row&>(row);
-        this->touch(*(reinterpret_cast<detail::Cell*>(&writable) - 1), detail::key_number(key), 0);
+        Row& writable = edit(key);
+        if (&writable != &row) [[unlikely]] {
+            this->misuse(detail::key_number(key), "edit was given a copy of the row; write edit(key) = row");
+        }
         return writable;
     }
+    Row& edit(Key key, const Row&& row) = delete;  // To replace a row, write `edit(key) = row`.
     /// Asks the processor to fetch the row, for use a little later.
     LOCKSTOW_INLINE void prefetch(Key key) const { detail::prefetch<detail::cell_size(sizeof(Row))>(cell(key)); }
     /// The key must be new. The reference is for writing, as that of `edit` is.
@@ -162,14 +165,12 @@ public:
     }
     /// The row must exist.
     Row& edit(Parent parent, Key key) {
-        detail::Cell* const found = this->find_cell(join(parent, key));
-        LOCKSTOW_ASSERT(found != nullptr);
-        return edit(parent, of(parent), *reinterpret_cast<const Entry*>(found));
+        return edit(parent, of(parent), reinterpret_cast<const Entry&>(this->existing_cell(join(parent, key))));
     }
     /// Saves the lookup, given `of(parent)` and one of its entries.
     Row& edit(Parent parent, std::span<const Entry> all, const Entry& entry) {
         auto& writable = const_cast<Entry&>(entry);
-        this->touch(writable.cell, join(parent, entry.key()), static_cast<std::uint32_t>(&entry - all.data()));
+        this->touch(writable.cell, join(parent, entry.key()), position_of(parent, all, entry));
         return writable.row;
     }
     /// Ask the processor to fetch, for use a little later: first where the rows are, and then the first `Rows` of them.
@@ -188,7 +189,7 @@ public:
     bool erase(Parent parent, Key key) { return this->erase_row(join(parent, key)); }
     /// Saves the search, given `of(parent)` and one of its entries.
     void erase(Parent parent, std::span<const Entry> all, const Entry& entry) {
-        this->erase_row(join(parent, entry.key()), static_cast<std::uint32_t>(&entry - all.data()));
+        this->erase_row(join(parent, entry.key()), position_of(parent, all, entry));
     }
     void erase_all(Parent parent) {
         for (auto all = of(parent); !all.empty(); all = all.first(all.size() - 1)) erase(parent, all, all.back());
@@ -207,6 +208,14 @@ private:
     static std::uint32_t number(Parent parent) { return static_cast<std::uint32_t>(detail::key_number(parent)); }
     static std::uint64_t join(Parent parent, Key key) {
         return (detail::key_number(parent) << 32U) | detail::key_number(key);
+    }
+    [[nodiscard]] std::uint32_t position_of(Parent parent, std::span<const Entry> all, const Entry& entry) const {
+        const std::uintptr_t offset =
+            reinterpret_cast<std::uintptr_t>(&entry) - reinterpret_cast<std::uintptr_t>(all.data());
+        if (offset >= all.size_bytes()) [[unlikely]] {
+            this->misuse(join(parent, entry.key()), "the entry is a copy; take a reference to one in of(parent)");
+        }
+        return static_cast<std::uint32_t>(offset / sizeof(Entry));
     }
     static std::span<const Entry> entries(detail::Siblings* group) {
         if (group == nullptr) return {};

@@ -135,7 +135,7 @@ public:
     /// Goes back to what `save` wrote, reusing the world's memory. For bytes from elsewhere, use `load`.
     Status restore(ByteSpan snapshot) { return store().restore(snapshot); }
     /// Loads and checks a snapshot from a file or a peer. On an error nothing changes.
-    Status load(ByteSpan snapshot) { return store().load(snapshot); }
+    Status load(ByteSpan snapshot, const LoadOptions& options = {}) { return store().load(snapshot, options); }
     /// The first broken invariant of the whole world, or of one actor, if any.
     [[nodiscard]] Status check_invariants() const;
     [[nodiscard]] Status check_invariants(ActorId actor) const;

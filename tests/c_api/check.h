@@ -35,5 +35,6 @@ LockstowGame* new_counter_game(Counter* counter);
 
 void test_rules(void);
 void test_games(void);
+void test_structs(void);
 void test_sessions(void);
 void test_arguments(void);

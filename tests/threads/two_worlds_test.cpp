@@ -1,4 +1,5 @@
 #include <lockstow/sim/core/cereal_object.hpp>
+#include <lockstow/sim/core/table.hpp>
 
 #include <sim/rules/world_fixture.hpp>
 
@@ -38,6 +39,19 @@ BOOST_AUTO_TEST_CASE(worlds_share_their_content) {
         World copy(content);
         return copy.load(world->store().save()) ? told + hash_to_string(copy.hash()) : std::string();
     });
+}
+
+BOOST_AUTO_TEST_CASE(threads_read_one_table) {
+    Store store;
+    Table<std::uint32_t, Vec2> places(store, "places");
+    for (std::uint32_t key = 5000; key > 0; key -= 50) places.insert(key);
+    expect_the_same_on_threads([&] {
+        std::string keys;
+        for (int round = 0; round < 20; ++round)
+            places.for_each([&](std::uint32_t key, const Vec2& /*place*/) { keys += std::to_string(key); });
+        return keys;
+    });
+    BOOST_TEST(places.erase(50));
 }
 
 /// cereal notes such a type's version in a table that all threads share, when it first saves one.

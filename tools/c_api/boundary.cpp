@@ -47,6 +47,7 @@ LockstowStatus status_of(ErrorCode code) {
         case ErrorCode::over_limit:
         case ErrorCode::wrong_game:
         case ErrorCode::other_rules_version:
+        case ErrorCode::data_loss:
         case ErrorCode::invalid_state: return LOCKSTOW_BAD_DATA;
         case ErrorCode::not_found:
         case ErrorCode::already_exists:

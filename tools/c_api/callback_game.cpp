@@ -1,5 +1,6 @@
 #include "handles.hpp"
 
+#include <lockstow/sim/core/detail/journal/store_access.hpp>
 #include <lockstow/sim/core/wire.hpp>
 #include <lockstow/sim/rules/detail/state/naming.hpp>
 #include <lockstow/sim/rules/world_game.hpp>
@@ -68,8 +69,10 @@ public:
             created_ = type_.create == nullptr || type_.create(&type_.context, &handle_, &given);
         }
         if (!created_) fail(LOCKSTOW_CALLBACK_FAILED, "the game's create refused this setup");
+        if (type_.save != nullptr && detail::StoreAccess::objects(store()).has("state"))
+            fail(LOCKSTOW_BAD_ARGUMENT, "what save writes is called state, so a struct needs another name");
         if (type_.save != nullptr) store().attach("state", state_);
-        store().start();
+        store().start_as_made();
     }
 
     void own(std::unique_ptr<LockstowGame> handle) { own_handle_ = std::move(handle); }
@@ -128,12 +131,11 @@ private:
             LockstowWriter writer{out};
             type.save(type.context, &writer);
         }
-        /// The store gives this only what `save` wrote, and would abort on a refusal.
-        Status load(ByteSpan bytes) override {
-            if (!load_stored(bytes, {})) handle.broken = true;
-            return {};
+        /// A refusal of what `save` wrote is an error of the next call, where C++ would abort.
+        void restore(ByteSpan bytes) override {
+            if (!load(bytes)) handle.broken = true;
         }
-        Status load_stored(ByteSpan bytes, const FieldValues& /*fields*/) override {
+        Status load(ByteSpan bytes) override {
             const Scoped phase(handle.phase, Phase::sealed);
             if (type.load(type.context, bytes.data(), bytes.size())) return {};
             return Error{"the game's load refused these bytes", ErrorCode::invalid_state};

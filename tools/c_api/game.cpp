@@ -44,6 +44,13 @@ void record_frame(LockstowGame& game, const Inputs& inputs) {
     if (!recording.holds_back) recording.recorder.confirm(store.frame());
 }
 
+void load_snapshot(LockstowGame* game, ByteSpan snapshot, const LoadOptions& options) {
+    if (at_rest(game).recording) fail(LOCKSTOW_WRONG_STATE, "finish the recording first");
+    require(game->game->store().load(snapshot, options), LOCKSTOW_BAD_DATA);
+    game->mid_frame = false;
+    game->loaded = true;
+}
+
 /// Takes the game back to `frame` by calling `go`, if its recording can follow.
 template <class Go>
 void go_back(LockstowGame& game, Frame frame, Go go) {
@@ -209,12 +216,11 @@ LockstowStatus lockstow_save(LockstowGame* game, void* buffer, size_t capacity, 
 }
 
 LockstowStatus lockstow_load(LockstowGame* game, const void* data, size_t size) {
-    return guarded([&] {
-        if (at_rest(game).recording) fail(LOCKSTOW_WRONG_STATE, "finish the recording first");
-        require(game->game->store().load(span_of(data, size)), LOCKSTOW_BAD_DATA);
-        game->mid_frame = false;
-        game->loaded = true;
-    });
+    return guarded([&] { load_snapshot(game, span_of(data, size), {}); });
+}
+
+LockstowStatus lockstow_load_allowing_loss(LockstowGame* game, const void* data, size_t size) {
+    return guarded([&] { load_snapshot(game, span_of(data, size), {.allow_loss = true}); });
 }
 
 LockstowStatus lockstow_restore(LockstowGame* game, const void* data, size_t size) {

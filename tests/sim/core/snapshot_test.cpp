@@ -89,7 +89,14 @@ BOOST_AUTO_TEST_CASE(stored_state_loads_by_field_name) {
     old.orders.insert(1, 1);
     Store store;
     const Table<std::uint32_t, LaterUnit> units(store, "units");
-    BOOST_REQUIRE(store.load(old.store.save()));
+    LoadReport report;
+    BOOST_TEST((store.load(old.store.save()).error().code == ErrorCode::data_loss));
+    BOOST_TEST(units.size() == 0U);
+    BOOST_REQUIRE(store.load(old.store.save(), {.allow_loss = true, .report = &report}));
+    using Paths = std::vector<std::string>;
+    BOOST_TEST(report.passed_over ==
+               (Paths{"orders", "units.ammo[]", "units.flying", "units.position.x", "units.position.y"}));
+    BOOST_TEST(report.defaulted == Paths{"units.armour"});
     BOOST_TEST(units[4].health == -30);
     BOOST_TEST(units[4].armour == 7);
     BOOST_TEST((units[4].mood == LaterMood::calm));
@@ -99,6 +106,26 @@ BOOST_AUTO_TEST_CASE(stored_state_loads_by_field_name) {
 
     old.units.edit(4).health = 40000;
     BOOST_TEST(store.load(old.store.save()).error().message == "table units: a stored health does not fit its field");
+}
+
+struct RenamedOrder {
+    std::uint32_t goal = 0;
+
+    LOCKSTOW_SERIALIZE(goal)
+};
+
+BOOST_AUTO_TEST_CASE(a_renamed_table_or_field_loads_once_it_has_its_earlier_name) {
+    SampleState old;
+    old.orders.insert(1, 2).target = 9;
+    Store store;
+    const ChildTable<std::uint32_t, std::uint32_t, RenamedOrder> tasks(store, "tasks");
+    BOOST_TEST(
+        store.load(old.store.save()).error().message.starts_with("this build has no place for the stored orders;"));
+    store.add_earlier_name("tasks", "orders");
+    BOOST_TEST(store.load(old.store.save()).error().message.find("orders.target;") != std::string::npos);
+    store.add_earlier_name("tasks.goal", "target");
+    BOOST_REQUIRE(store.load(old.store.save()));
+    BOOST_TEST(tasks.find(1, 2)->goal == 9U);
 }
 
 struct Message {

@@ -237,4 +237,47 @@ BOOST_AUTO_TEST_CASE(a_failed_load_leaves_the_open_frame_to_be_hashed_and_undone
     BOOST_TEST(state.store.hash() == first);
 }
 
+BOOST_AUTO_TEST_CASE(a_write_that_bypassed_the_table_is_found_when_the_row_is_next_written) {
+    for (const std::uint32_t rows : {10U, 500U}) {
+        SampleState state;
+        for (std::uint32_t key = 0; key < rows; ++key) state.units.insert(key);
+        state.store.start();
+        // A frame with many writes checks a share of them, so it may take some frames.
+        for (std::uint32_t frame = 0; frame < (rows == 10 ? 1 : 32); ++frame) {
+            ++const_cast<Unit&>(state.units[rows - 1]).health;
+            for (std::uint32_t key = 0; key < rows; ++key) --state.units.edit(key).health;
+            BOOST_REQUIRE(state.store.end_frame() == state.store.hash_from_scratch());
+        }
+        BOOST_REQUIRE(state.store.audit_fault().has_value());
+        BOOST_TEST(state.store.audit_fault()->key == rows - 1);
+    }
+}
+
+/// The message of the assertion that `mistake` fails.
+template <class Mistake>
+std::string assertion_of(Mistake mistake) {
+    const AssertionHandler earlier =
+        set_assertion_handler([](const FailedAssertion& failed) { throw std::logic_error(failed.message); });
+    std::string message;
+    try {
+        mistake();
+    } catch (const std::logic_error& error) {
+        message = error.what();
+    }
+    set_assertion_handler(earlier);
+    return message;
+}
+
+BOOST_FIXTURE_TEST_CASE(a_mistake_with_a_row_names_its_table_and_key, SampleState) {
+    const Unit copy = units.insert(3);
+    orders.insert(4, 5);
+    const auto entry = orders.of(4).front();
+    BOOST_TEST(assertion_of([&] { units.edit(7); }).starts_with("units[7]: the table has no such row"));
+    BOOST_TEST(assertion_of([&] { orders.edit(4, 6); }).starts_with("orders[4][6]: the table has no such row"));
+    BOOST_TEST(assertion_of([&] { units.edit(3, copy); }).starts_with("units[3]: edit was given a copy"));
+    BOOST_TEST(
+        assertion_of([&] { orders.edit(4, orders.of(4), entry); }).starts_with("orders[4][5]: the entry is a copy"));
+    BOOST_TEST(assertion_of([&] { units.insert(3); }).starts_with("units[3]: the table has this row already"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

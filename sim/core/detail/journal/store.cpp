@@ -13,32 +13,26 @@ using detail::FrameRecord;
 /// Leaves room for a deadline far ahead.
 constexpr std::uint32_t last_frame = 4'100'000'000;
 constexpr int audit_steps_per_frame = 2;
-constexpr std::size_t ordinary_entries = 2048;
-constexpr std::size_t ordinary_bytes = 65536;
-
-/// Passes capacity on round the ring, so that one busy frame prepares all the others and steady play does not allocate.
-void reserve_like(FrameRecord& next, const FrameRecord& last) {
-    next.entries.reserve(std::min(last.entries.capacity(), ordinary_entries));
-    next.causes.reserve(std::min(last.causes.capacity(), ordinary_entries));
-    next.data.reserve(std::min(last.data.capacity(), ordinary_bytes));
-    next.logs.events.reserve(std::min(last.logs.events.capacity(), ordinary_bytes));
-    next.logs.commands.reserve(std::min(last.logs.commands.capacity(), ordinary_bytes));
-    next.logs.outcomes.reserve(std::min(last.logs.outcomes.capacity(), ordinary_bytes));
-}
-
-/// Whether a frame that built a whole world has left memory behind that ordinary frames do not need.
-bool is_oversized(const FrameRecord& record, const FrameRecord& last) {
-    return record.entries.capacity() > 32 * ordinary_entries && last.entries.size() < record.entries.capacity() / 16;
-}
 
 }  // namespace
 
 Store::Store() : schema_bytes_{0} {
     keep_history(default_history_frames);
-    open_record();
+    open_record(history_[frame_]);
 }
 
 Store::~Store() = default;
+
+void Store::attach(std::string name, Object& object) { objects_.add(std::move(name), object); }
+
+void Store::attach(std::string name, std::unique_ptr<Object> object) {
+    Object& attached = *object;
+    objects_.add(std::move(name), attached, std::move(object));
+}
+
+void Store::add_earlier_name(std::string_view path, std::string earlier) {
+    earlier_names_.add(path, std::move(earlier));
+}
 
 void Store::add_client(StoreClient& client) { clients_.push_back(&client); }
 
@@ -49,27 +43,29 @@ void Store::add_track(CommandTrack& track) {
 
 void Store::keep_history(std::uint32_t frames) {
     LOCKSTOW_ASSERT(frames <= 1U << 20U);
-    history_frames_ = frames;
-    if (frame_ - oldest_ > frames) oldest_ = frame_ - frames;
-    // Beside the history are the open frame, and the frame before the oldest for its objects.
-    std::vector<std::unique_ptr<FrameRecord>> ring(std::bit_ceil(frames + 2));
-    for (std::uint32_t age = 0; !ring_.empty() && age < frame_ - oldest_ + 2; ++age) {
-        const std::uint32_t frame = (frame_ - age).value;
-        ring[frame & (ring.size() - 1)] = std::move(ring_[frame & (ring_.size() - 1)]);
-    }
-    for (auto& record : ring) {
-        if (!record) record = std::make_unique<FrameRecord>();
-    }
-    ring_ = std::move(ring);
+    history_.set_limit(frames);
 }
 
-const FrameRecord& Store::ended(Frame frame) const {
-    LOCKSTOW_ASSERT(frame < frame_ && (frame >= oldest_ || frame + 1 == frame_) && "this frame is not in the history");
-    return record(frame);
+FrameRecord& Store::ended(Frame frame) const {
+    LOCKSTOW_ASSERT(frame < frame_ && (frame >= oldest_frame() || frame + 1 == frame_) &&
+                    "this frame is not in the history");
+    return history_[frame];
+}
+
+Hash Store::hash_after(FrameCount frames_run) const {
+    FrameRecord& record = history_[frames_run.last()];
+    if (!std::exchange(record.objects_hashed, true)) record.hash += objects_.hash_rest(record.objects);
+    return record.hash;
+}
+
+std::size_t Store::written_bytes(Frame frame) const {
+    std::size_t size = ended(frame).data.size();
+    for (const detail::ObjectCopy& copy : ended(frame).objects) size += copy.bytes().size();
+    return size;
 }
 
 const FrameLogs& Store::latest_logs() const {
-    return begun_ || open_.record->logs.events.size() != 0 ? open_.record->logs : record(frame_ - 1).logs;
+    return begun_ || open_.record->logs.events.size() != 0 ? open_.record->logs : history_[frame_ - 1].logs;
 }
 
 void Store::emit(EventBytes event) {
@@ -79,16 +75,7 @@ void Store::emit(EventBytes event) {
     logs().events.bytes(event.bytes);
 }
 
-LOCKSTOW_FLATTEN void Store::open_record() {
-    FrameRecord& next = record(frame_);
-    next.entries.clear();
-    next.causes.clear();
-    next.data.clear();
-    next.logs.events.clear();
-    next.logs.commands.clear();
-    next.logs.outcomes.clear();
-    next.logs.track_hash.reset();
-    next.field_writes.clear();
+LOCKSTOW_INLINE void Store::open_record(FrameRecord& next) {
     next.fields_traced = tracing_;
     open_.record = &next;
     open_.cause = 0;
@@ -130,58 +117,64 @@ void Store::undo(FrameRecord& frame, std::size_t entries) {
 void Store::start(Frame first) {
     LOCKSTOW_ASSERT(savepoints_ == 0);
     close_journal();
-    if (open_.record->entries.capacity() > 32 * ordinary_entries) *open_.record = {};
-    frame_ = first - 1;
-    open_record();
-    open_.record->objects.clear();
-    open_.record->hash = open_.tables_hash + capture_objects(open_.record->objects);
-    frame_ = oldest_ = audited_ = first;
-    open_record();
-    if (tracing_) traced_fields_ = object_fields();
+    history_.restart(first);
+    frame_ = audited_ = first;
+    FrameRecord& before = history_[first - 1];
+    before.hash = open_.tables_hash + objects_.capture(before.objects);
+    before.objects_hashed = objects_.empty();
+    open_record(history_[first]);
+    if (tracing_) traced_ = objects_.views(before.objects, true);
 }
 
-Hash Store::end_frame() {
+void Store::start_as_made() {
+    start(frame_);
+    made_ = {frame_, hash_after(FrameCount::before(frame_))};
+}
+
+bool Store::is_as_made() { return made_ && made_->first == frame_ && made_->second == hash(); }
+
+LOCKSTOW_INLINE void Store::close_frame() {
     LOCKSTOW_ASSERT(savepoints_ == 0 && "a savepoint cannot outlast its frame");
     LOCKSTOW_ASSERT(frame_.value < last_frame && "a match has run for too long");
     for (StoreClient* client : clients_) client->frame_ending();
     FrameRecord& ending = *open_.record;
     if (!ending.entries.empty()) close_journal();
     ending.hash = open_.tables_hash;
+    ending.objects_hashed = objects_.empty();
     if (!objects_.empty()) {
         if (tracing_) trace_fields();
-        ending.objects.clear();
-        ending.hash += capture_objects(ending.objects, history_frames_ != 0);
+        ending.hash += objects_.capture(ending.objects);
     }
     if (track_ != nullptr) {
-        if (const std::optional<Hash> own = track_->frame_hash(); own && *own != ending.hash)
-            ending.logs.track_hash = own;
+        const std::optional<Hash> own = track_->frame_hash();
+        if (own && (*own != ending.hash || !objects_.empty())) ending.logs.track_hash = own;
     }
-    // A frame that is run again after a rewind has had its audit, and its record is in place.
-    const bool first_run = frame_ >= audited_;
-    if (first_run) audit_some();
-
+    // A frame that is run again after a rewind has had its audit.
+    if (frame_ >= audited_) audit_some();
     ++frame_;
-    if (frame_ - oldest_ > history_frames_) ++oldest_;
-    // Reusing the record that has just left the history keeps the fewest of them in the cache.
-    const std::size_t mask = ring_.size() - 1;
-    if (first_run) std::swap(ring_[frame_.value & mask], ring_[(frame_ - (history_frames_ + 2)).value & mask]);
-    FrameRecord& next = record(frame_);
-    if (is_oversized(next, ending)) next = {};
-    if (next.entries.capacity() < ending.entries.capacity() || !ending.entries.empty()) reserve_like(next, ending);
-    open_record();
-    return ending.hash;
+    open_record(history_.open_next());
+}
+
+void Store::end_predicted_frame() { close_frame(); }
+
+LOCKSTOW_FLATTEN Hash Store::end_frame() {
+    close_frame();
+    return hash_after(FrameCount::before(frame_));
+}
+
+void Store::abandon_frame() {
+    // A store that was never started has no copy of its objects to go back to.
+    if (savepoints_ == 0 && history_[frame_ - 1].objects.size() == objects_.size()) rewind(frame_);
 }
 
 Hash Store::hash() {
     hash_written_rows();
-    if (objects_.empty()) return open_.tables_hash;
-    open_.record->objects.clear();
-    return open_.tables_hash + capture_objects(open_.record->objects, false);
+    return open_.tables_hash + (objects_.empty() ? 0 : objects_.hash(open_.record->objects));
 }
 
 Hash Store::hash_from_scratch() const {
-    ByteWriter scratch;
-    Hash total = capture_objects(scratch, false);
+    detail::ObjectCopies scratch;
+    Hash total = objects_.hash(scratch);
     for (const detail::TableBase* table : tables_) {
         if (table->schema_.role == TableRole::state) total += table->hash_from_scratch();
     }
@@ -190,21 +183,23 @@ Hash Store::hash_from_scratch() const {
 
 bool Store::rewind(Frame frame) {
     LOCKSTOW_ASSERT(savepoints_ == 0);
-    if (frame < oldest_ || frame > frame_) return false;
-    for (FrameRecord* last = open_.record;; last = &record(frame_)) {
-        if (!last->entries.empty()) undo(*last, 0);
+    if (frame < oldest_frame() || frame > frame_) return false;
+    for (;; frame_ = frame_ - 1) {
+        if (FrameRecord& last = history_[frame_]; !last.entries.empty()) undo(last, 0);
         if (frame_ == frame) break;
-        frame_ = frame_ - 1;
+        history_.drop_newest();
     }
-    open_record();
+    history_[frame_].clear();
+    open_record(history_[frame_]);
     if (objects_.empty()) return true;
-    restore_objects(record(frame_ - 1).objects.span());
-    if (tracing_) traced_fields_ = object_fields();
+    objects_.restore(history_[frame_ - 1].objects);
+    if (tracing_) traced_ = objects_.views(history_[frame_ - 1].objects, true);
     return true;
 }
 
 void Store::audit_some() {
     audited_ = frame_ + 1;
+    ++open_.audit_turn;
     for (int step = 0; step < audit_steps_per_frame && !tables_.empty(); ++step) {
         detail::TableBase& table = *tables_[audit_table_];
         if (table.hashed_ && table.audit_next()) continue;
@@ -213,6 +208,7 @@ void Store::audit_some() {
 }
 
 const std::optional<AuditFault>& Store::audit_all() {
+    open_.audits_all = true;
     hash_written_rows();
     for (detail::TableBase* table : tables_) {
         if (table->hashed_) table->audit_all();
@@ -223,12 +219,7 @@ const std::optional<AuditFault>& Store::audit_all() {
 std::size_t Store::memory_size() const {
     std::size_t size = 0;
     for (const detail::TableBase* table : tables_) size += table->memory_size();
-    for (const auto& frame : ring_) {
-        size += frame->entries.capacity() * sizeof(detail::JournalEntry) +
-                frame->causes.capacity() * sizeof(detail::Cause) + frame->data.capacity() + frame->objects.capacity() +
-                frame->logs.events.capacity() + frame->logs.commands.capacity() + frame->logs.outcomes.capacity();
-    }
-    return size;
+    return size + history_.memory_size();
 }
 
 void detail::StoreAccess::stop_hashing(Store& store) {
@@ -246,6 +237,9 @@ void Savepoint::undo() {
     frame.logs.commands.truncate(commands_);
     frame.logs.outcomes.truncate(outcomes_);
     for (FieldWrite& write : frame.field_writes) {
+        if (write.cause > causes_) write.cause = store_.open_.cause;
+    }
+    for (ByteWrite& write : frame.byte_writes) {
         if (write.cause > causes_) write.cause = store_.open_.cause;
     }
 }

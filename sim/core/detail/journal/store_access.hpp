@@ -9,6 +9,7 @@ class StoreAccess {
 public:
     /// Turns the hashing of rows off for good, to measure what it costs. The hash means nothing afterwards.
     static void stop_hashing(Store& store);
+    static AttachedObjects& objects(Store& store) { return store.objects_; }
 };
 
 /// Lets a session tell whether its store still lives, and whether a later session has been given it.

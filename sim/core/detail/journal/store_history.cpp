@@ -47,6 +47,7 @@ std::vector<std::string> cause_texts(const FrameRecord& frame, const CommandTrac
     };
     for (RowWrite& write : changes.rows) resolve(write.cause);
     for (FieldWrite& write : changes.fields) resolve(write.cause);
+    for (ByteWrite& write : changes.objects) resolve(write.cause);
     return texts;
 }
 
@@ -57,7 +58,7 @@ std::vector<RowWrite> Store::row_writes_backwards(Frame first, Frame last) const
     // What a row held after an entry is what the next entry for it found, or else what it holds now.
     std::map<std::pair<std::uint16_t, std::uint64_t>, ByteSpan> later;
     for (std::uint32_t age = 0; age <= frame_ - first; ++age) {
-        const FrameRecord& frame = record(frame_ - age);
+        const FrameRecord& frame = history_[frame_ - age];
         for (std::size_t index = frame.entries.size(); index-- > 0;) {
             const JournalEntry& entry = frame.entries[index];
             const detail::TableBase& table = *tables_[entry.table];
@@ -73,16 +74,18 @@ std::vector<RowWrite> Store::row_writes_backwards(Frame first, Frame last) const
     return writes;
 }
 
-FrameChanges Store::changes_of(Frame frame) {
+FrameChanges Store::changes_of(Frame frame, FieldText text) {
     const FrameRecord& source = ended(frame);
     FrameChanges changes{.frame = frame, .rows = row_writes_backwards(frame, frame)};
     std::reverse(changes.rows.begin(), changes.rows.end());
     if (source.fields_traced) {
-        changes.fields = source.field_writes;
+        if (text == FieldText::yes) changes.fields = source.field_writes;
+        changes.objects = source.byte_writes;
     } else if (!objects_.empty()) {
-        LOCKSTOW_ASSERT(frame >= oldest_ && "reading the changes of objects needs history or trace_objects");
-        const FieldValues before = object_fields_after(FrameCount::before(frame));
-        append_field_writes(before, object_fields_after(FrameCount::after(frame)), 0, changes.fields);
+        LOCKSTOW_ASSERT(frame >= oldest_frame() && "reading the changes of objects needs history or trace_objects");
+        const auto before = objects_.views(history_[frame - 1].objects, text == FieldText::yes);
+        const auto after = objects_.views(source.objects, text == FieldText::yes);
+        objects_.append_writes(before, after, 0, changes.fields, changes.objects);
     }
     changes.causes = cause_texts(source, track_, changes);
     return changes;
@@ -91,23 +94,29 @@ FrameChanges Store::changes_of(Frame frame) {
 StateImage Store::image() const { return *StateImage::from_snapshot(save()); }
 
 StateImage Store::image(FrameCount frames_run) {
-    LOCKSTOW_ASSERT(frames_run.next() >= oldest_ && frames_run.next() <= frame_ && "this frame is not in the history");
-    StateImage state = image();
-    if (frames_run.next() == frame_) return state;
-    for (RowWrite& write : row_writes_backwards(frames_run.next(), frame_)) {
-        RowImages& rows = state.tables[write.table];
-        write.before.empty() ? static_cast<void>(rows.erase(write.key))
-                             : static_cast<void>(rows[write.key] = std::move(write.before));
-    }
-    const FrameRecord& last = record(frames_run.last());
-    ByteReader objects(last.objects.span());
-    for (const Attached& attached : objects_) {
-        state.objects[attached.name] = to_bytes(objects.bytes(objects.raw<std::uint32_t>()));
-    }
-    state.fields = object_fields_after(frames_run);
-    state.frames_run = frames_run;
-    state.hash = last.hash;
-    return state;
+    if (frames_run.next() == frame_) return image();
+    return *StateImage::from_snapshot(save(frames_run));
+}
+
+void Store::trace_objects(bool on) {
+    if (tracing_ == (on && !objects_.empty())) return;
+    tracing_ = !tracing_;
+    open_.record->field_writes.clear();
+    open_.record->byte_writes.clear();
+    open_.record->fields_traced = tracing_ && !begun_;
+    traced_.clear();
+    if (!tracing_) return;
+    objects_.capture(open_.record->objects);
+    traced_ = objects_.views(open_.record->objects, true);
+}
+
+void Store::trace_fields() {
+    FrameRecord& record = *open_.record;
+    objects_.capture(record.objects);
+    std::vector<detail::ObjectView> now = objects_.views(record.objects, true);
+    if (record.fields_traced)
+        objects_.append_writes(traced_, now, open_.cause, record.field_writes, record.byte_writes);
+    traced_ = std::move(now);
 }
 
 }  // namespace lockstow

@@ -85,7 +85,7 @@ void PageDirectory::rebuild(std::size_t direct, std::size_t hashed_slots) {
         find(page.number) = page;
         if (page.number >= direct_) ++hashed_size_;
     }
-    ordered_.reserve(direct + hashed_slots / 2);
+    order_->numbers.reserve(direct + hashed_slots / 2);
 }
 
 Page& PageDirectory::add(std::uint64_t number, std::uint8_t* memory) {
@@ -96,14 +96,15 @@ Page& PageDirectory::add(std::uint64_t number, std::uint8_t* memory) {
         if (2 * hashed_size_ > mask_) rebuild(direct_, 2 * (mask_ + 1));
         ++hashed_size_;
     }
-    if (!ordered_.empty() && ordered_.back() > number) ordered_is_stale_ = true;
-    if (!ordered_is_stale_) ordered_.push_back(number);
+    if (!order_->numbers.empty() && order_->numbers.back() > number)
+        order_->stale.store(true, std::memory_order_relaxed);
+    if (!order_->stale) order_->numbers.push_back(number);
     return find(number) = Page{number, memory, 0};
 }
 
 void PageDirectory::remove(Page& page) {
     --size_;
-    ordered_is_stale_ = true;
+    order_->stale.store(true, std::memory_order_relaxed);
     if (page.number < direct_) {
         page = {};
         return;
@@ -123,20 +124,22 @@ void PageDirectory::remove(Page& page) {
 void PageDirectory::clear() {
     std::fill(slots_.begin(), slots_.end(), Page{});
     size_ = hashed_size_ = 0;
-    ordered_.clear();
-    ordered_is_stale_ = false;
+    order_->numbers.clear();
+    order_->stale = false;
 }
 
 const std::vector<std::uint64_t>& PageDirectory::ordered() const {
-    if (ordered_is_stale_) {
-        ordered_.clear();
-        for (const Page& page : slots_) {
-            if (page.memory != nullptr) ordered_.push_back(page.number);
-        }
-        std::sort(ordered_.begin(), ordered_.end());  // The numbers are distinct, so there are no ties.
-        ordered_is_stale_ = false;
+    std::vector<std::uint64_t>& numbers = order_->numbers;
+    if (!order_->stale) return numbers;
+    const std::lock_guard lock(order_->sorting);
+    if (!order_->stale) return numbers;
+    numbers.clear();
+    for (const Page& page : slots_) {
+        if (page.memory != nullptr) numbers.push_back(page.number);
     }
-    return ordered_;
+    std::sort(numbers.begin(), numbers.end());  // The numbers are distinct, so there are no ties.
+    order_->stale = false;
+    return numbers;
 }
 
 }  // namespace lockstow::detail

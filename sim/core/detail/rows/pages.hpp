@@ -3,7 +3,9 @@
 #include <lockstow/sim/core/bytes.hpp>
 
 #include <array>
+#include <atomic>
 #include <memory>
+#include <mutex>
 
 namespace lockstow::detail {
 
@@ -47,7 +49,7 @@ struct Page {
 /// among them, are their own index; the others are hashed into the slots that follow.
 class PageDirectory {
 public:
-    PageDirectory() : slots_(direct_ + mask_ + 1) { ordered_.reserve(slots_.size()); }
+    PageDirectory() : slots_(direct_ + mask_ + 1) { order_->numbers.reserve(slots_.size()); }
 
     /// The page, or if there is none a vacant slot, in which no key is used.
     [[nodiscard]] LOCKSTOW_INLINE const Page& find(std::uint64_t number) const {
@@ -60,15 +62,22 @@ public:
     void remove(Page& page);
     void clear();
 
-    /// The numbers of all pages, ascending.
+    /// The numbers of all pages, ascending. Threads may ask at the same time.
     [[nodiscard]] const std::vector<std::uint64_t>& ordered() const;
     /// Every slot, vacant or not, in no meaningful order.
     [[nodiscard]] const std::vector<Page>& slots() const { return slots_; }
     [[nodiscard]] std::size_t memory_size() const {
-        return slots_.size() * sizeof(Page) + ordered_.capacity() * sizeof(std::uint64_t);
+        return slots_.size() * sizeof(Page) + order_->numbers.capacity() * sizeof(std::uint64_t);
     }
 
 private:
+    /// It is sorted by the first reader to need it.
+    struct Order {
+        std::vector<std::uint64_t> numbers;
+        std::atomic<bool> stale = false;
+        std::mutex sorting;
+    };
+
     [[nodiscard]] std::size_t home(std::uint64_t number) const {
         return static_cast<std::size_t>((number * 0x9E37'79B9'7F4A'7C15ULL) >> shift_);
     }
@@ -81,8 +90,7 @@ private:
     unsigned shift_ = 61;
     std::size_t size_ = 0;
     std::size_t hashed_size_ = 0;
-    mutable std::vector<std::uint64_t> ordered_;
-    mutable bool ordered_is_stale_ = false;
+    std::unique_ptr<Order> order_ = std::make_unique<Order>();
 };
 
 }  // namespace lockstow::detail

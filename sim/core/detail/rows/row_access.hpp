@@ -24,9 +24,18 @@ protected:
         }
     }
 
+    /// The row must exist.
+    [[nodiscard]] LOCKSTOW_INLINE Cell& existing_cell(std::uint64_t key) const {
+        Cell* const cell = find_cell(key);
+        if (cell == nullptr) [[unlikely]] {
+            misuse(key, "the table has no such row; `find` says whether it has");
+        }
+        return *cell;
+    }
+
     /// Journals the cell, once for each savepoint, before it is written.
     LOCKSTOW_INLINE void touch(Cell& cell, std::uint64_t key, std::uint32_t position) {
-        if (cell.check != open().stamp) journal(Write::edit, cell, key, position);
+        if (cell.check != open().stamp || holds_hash(cell)) journal(Write::edit, cell, key, position);
     }
 
     /// The row is taken by value, since it may be a copy of a sibling that is about to move.
@@ -52,6 +61,9 @@ protected:
 private:
     static constexpr std::size_t stride = cell_size(RowSize);
 
+    static bool holds_hash(const Cell& cell) { return !Nested && cell.child != 0; }
+    static bool is_dirty(const Cell& cell) { return cell.has_stamp() && !holds_hash(cell); }
+
     static Cell& cell_at(Siblings& group, std::uint32_t position) {
         return *reinterpret_cast<Cell*>(group.cells() + position * stride);
     }
@@ -72,16 +84,23 @@ private:
 
     LOCKSTOW_NOINLINE void journal(Write write, Cell& cell, std::uint64_t key, std::uint32_t position) {
         ByteWriter& data = open().record->data;
-        JournalEntry& entry = add_entry(write, key, position);
+        JournalEntry& entry = add_entry(write, key, Nested ? position : cell.child);
         entry.old_row = data.size();
         entry.old_check = cell.check;
         std::memcpy(data.extend(RowSize), cell.row(), RowSize);
         if (!hashed()) return;
-        if (!cell.is_dirty()) {
-            entry.added = 0 - audit(cell, key, RowSize);
+        if (!is_dirty(cell)) {
+            entry.added = 0 - (holds_hash(cell) && !open().audits_write() ? cell.whole_hash() : old_hash(cell, key));
             add_to_sum(entry.added);
         }
         cell.check = open().stamp;
+        if (!Nested) cell.child = 0;
+    }
+
+    /// What the sum holds for a clean row.
+    LOCKSTOW_INLINE Hash old_hash(const Cell& cell, std::uint64_t key) {
+        const Hash found = audit(cell, key, RowSize);
+        return holds_hash(cell) ? cell.whole_hash() : found;
     }
 
     LOCKSTOW_INLINE Cell& add_cell(std::uint64_t key, std::uint32_t& position) {
@@ -92,8 +111,7 @@ private:
             position = group->size;
             if (position != 0 && cell_at(*group, position - 1).child >= child_of(key)) {
                 position = floor_position(*group, child_of(key));
-                LOCKSTOW_ASSERT(cell_at(*group, position).child != child_of(key) &&
-                                "a row with this key exists already");
+                if (cell_at(*group, position).child == child_of(key)) misuse(key, "the table has this row already");
                 if (cell_at(*group, position).child < child_of(key)) ++position;
                 std::uint8_t* const at = group->cells() + position * stride;
                 std::memmove(at + stride, at, (group->size - position) * stride);
@@ -121,9 +139,9 @@ private:
     void hash_written_rows() final {
         hash_entries([&](const JournalEntry& entry) -> Hash {
             Cell* const cell = find_cell(entry.key, entry.position);
-            if (cell == nullptr || !cell->is_dirty()) return 0;
+            if (cell == nullptr || !is_dirty(*cell)) return 0;
             const Hash hash = hash_cell(*cell, entry.key, RowSize);
-            cell->check = Cell::check_of(hash);
+            *cell = Nested ? Cell{Cell::check_of(hash), cell->child} : Cell::holding(hash);
             return hash;
         });
     }
@@ -133,6 +151,7 @@ private:
         Cell& cell = entry.write == Write::erase ? add_cell(entry.key, position) : *find_cell(entry.key, position);
         if (entry.write == Write::insert) return remove_cell(cell, entry.key);
         cell.check = entry.old_check;
+        if (!Nested) cell.child = entry.position;
         std::memcpy(cell.row(), old, RowSize);
     }
 

@@ -34,7 +34,7 @@ std::uint8_t* Rows::claim_place(std::uint64_t key) {
                                   memory_.page_pool.take(0, Page::width * place_size_, growing_in_bulk()));
     }
     const auto index = static_cast<std::uint32_t>(key % Page::width);
-    LOCKSTOW_ASSERT(((page->used >> index) & 1U) == 0 && "a row with this key exists already");
+    if (((page->used >> index) & 1U) != 0) misuse(key, "the table has this row already");
     page->used |= 1U << index;
     ++memory_.places;
     return page->memory + index * place_size_;

@@ -11,10 +11,18 @@ class RowWriter;
 struct Cell {
     /// 31 bits of the row's hash, for the audit; while the row is unhashed, the stamp of its latest journal entry.
     std::uint32_t check;
+    /// In a child table, the child's key. In any other it is the upper half of the row's hash, and `check` is then
+    /// all of the lower half, so that a write need not hash the old row. With 0 here, `check` is as it says above.
     std::uint32_t child;
 
     static std::uint32_t check_of(Hash hash) { return static_cast<std::uint32_t>(hash) & ~OpenFrame::dirty; }
-    [[nodiscard]] bool is_dirty() const { return (check & OpenFrame::dirty) != 0; }
+    /// The cell of a clean row that is no child.
+    static Cell holding(Hash hash) {
+        const auto upper = static_cast<std::uint32_t>(hash >> 32U);
+        return {upper != 0 ? static_cast<std::uint32_t>(hash) : check_of(hash), upper};
+    }
+    [[nodiscard]] Hash whole_hash() const { return Hash{child} << 32U | check; }
+    [[nodiscard]] bool has_stamp() const { return (check & OpenFrame::dirty) != 0; }
     std::uint8_t* row() { return reinterpret_cast<std::uint8_t*>(this + 1); }
     [[nodiscard]] const std::uint8_t* row() const { return reinterpret_cast<const std::uint8_t*>(this + 1); }
 };
@@ -72,7 +80,7 @@ protected:
     /// The hash of a clean row, which is reported if it is not what it was.
     LOCKSTOW_INLINE Hash audit(const Cell& cell, std::uint64_t key, std::size_t size) {
         const Hash hash = hash_cell(cell, key, size);
-        if (Cell::check_of(hash) != cell.check) report_bypass(key);
+        if (Cell::check_of(hash) != Cell::check_of(cell.check)) report_bypass(key);
         return hash;
     }
 
@@ -158,7 +166,7 @@ private:
     std::size_t place_size_;
     RowHasher hasher_;
     AuditCursor cursor_;
-    mutable std::uint32_t iterations_ = 0;
+    mutable std::atomic<std::uint32_t> iterations_ = 0;
     std::unique_ptr<Memory> spare_;
 };
 

@@ -27,6 +27,13 @@ TableBase::TableBase(Store& store, TableSchema schema, ByteSpan default_row)
     store.schema_bytes_ = encoded(store.schema_);
 }
 
+void TableBase::misuse(std::uint64_t key, const char* mistake) const {
+    const std::string row = schema_.shape == TableShape::children
+                                ? std::to_string(parent_of(key)) + "][" + std::to_string(child_of(key))
+                                : std::to_string(key);
+    assertion_failed((schema_.name + "[" + row + "]: " + mistake).c_str(), __FILE__, __LINE__);
+}
+
 void TableBase::report_bypass(std::uint64_t key) {
     if (!store_.audit_fault_) store_.audit_fault_ = AuditFault{schema_.name, key, store_.frame_};
 }

@@ -65,6 +65,8 @@ protected:
         open_.tables_hash += hash;
     }
     void report_bypass(std::uint64_t key);
+    /// Fails an assertion that names the table and the key.
+    [[noreturn]] void misuse(std::uint64_t key, const char* mistake) const;
     [[nodiscard]] OpenFrame& open() const { return open_; }
     [[nodiscard]] Hash id() const { return id_; }
     [[nodiscard]] bool hashed() const { return hashed_; }

@@ -1,27 +1,38 @@
 #include <lockstow/sim/core/detail/snapshot/gradual_save.hpp>
 #include <lockstow/sim/core/detail/snapshot/snapshot.hpp>
+#include <lockstow/sim/core/detail/snapshot/stored_objects.hpp>
 
 #include <algorithm>
 #include <tuple>
 
 namespace lockstow::detail {
 
-GradualSave::GradualSave(const Store& store) : store_(store) { old_rows_.reserve(1024); }
+GradualSave::GradualSave(Store& store, SaveFor purpose) : store_(store), purpose_(purpose) { old_rows_.reserve(1024); }
+
+void GradualSave::cancel() {
+    if (std::exchange(holding_, false)) store_.history_.hold_from(std::nullopt);
+    running_ = false;
+}
 
 bool GradualSave::in_history() const {
     return frames_run_.next() >= store_.oldest_frame() && frames_run_.next() <= store_.frame();
 }
 
-bool GradualSave::begin(FrameCount frames_run, Hash hash, Bytes& buffer) {
+std::size_t GradualSave::likely_size() const {
+    std::size_t size = store_.size_without_objects();
+    for (const ObjectCopy& copy : store_.history_[store_.frame() - 1].objects) size += copy.bytes().size();
+    return size;
+}
+
+bool GradualSave::begin(FrameCount frames_run, Bytes& buffer) {
     frames_run_ = frames_run;
-    hash_ = hash;
-    running_ = store_.objects_.empty() && in_history();
+    running_ = in_history();
     if (!running_) return false;
 
     // Every row that has gone since then is in the journal.
-    most_size_ = store_.save_size();
+    most_size_ = store_.size_without_objects();
     for (std::uint32_t age = 0; age <= store_.frame() - frames_run.next(); ++age) {
-        const FrameRecord& frame = store_.record(store_.frame() - age);
+        const FrameRecord& frame = store_.history_[store_.frame() - age];
         most_size_ += frame.data.size() + frame.entries.size() * static_cast<std::size_t>(most_row_overhead);
     }
     if (buffer.size() < most_size_) buffer.resize(most_size_ + most_size_ / 2);
@@ -36,7 +47,7 @@ void GradualSave::find_old_rows(const TableBase& table) {
     old_rows_.clear();
     const bool bulk = table.schema().shape == TableShape::bulk;
     for (std::uint32_t step = 0; step <= store_.frame() - frames_run_.next(); ++step) {
-        const FrameRecord& frame = store_.record(frames_run_.next() + step);
+        const FrameRecord& frame = store_.history_[frames_run_.next() + step];
         for (std::size_t index = 0; index < frame.entries.size(); ++index) {
             const JournalEntry& entry = frame.entries[index];
             if (entry.table != table.number_) continue;
@@ -53,27 +64,38 @@ std::size_t GradualSave::advance(Bytes& buffer, std::size_t part_size) {
     running_ = running_ && in_history();
     if (!running_) return 0;
     // A store may run several frames between two calls, so only half of those that are left are counted on.
-    const std::size_t parts =
-        1 + (store_.history_frames_ - std::min(store_.history_frames_, store_.frame() - frames_run_.next())) / 2;
+    const std::uint32_t limit = store_.history_.limit();
+    const std::size_t parts = 1 + (limit - std::min(limit, store_.frame() - frames_run_.next())) / 2;
     const std::size_t done = table_offset_ + position_.size;
     const std::size_t stop = done + std::max(part_size, (most_size_ - done) / parts + 1);
 
     for (; table_ < store_.tables_.size(); ++table_) {
         const TableBase& table = *store_.tables_[table_];
         if (!table.schema_index_) continue;
-        if (table_offset_ >= stop) return 0;
-        find_old_rows(table);
-        if (!table.save(buffer.data() + table_offset_, position_, old_rows_, stop - table_offset_)) return 0;
+        if (table_offset_ < stop) find_old_rows(table);
+        if (table_offset_ >= stop ||
+            !table.save(buffer.data() + table_offset_, position_, old_rows_, stop - table_offset_)) {
+            store_.history_.hold_from(frames_run_.next());
+            holding_ = true;
+            return 0;
+        }
         table_offset_ += std::exchange(position_, {}).size;
     }
+    objects_.clear();
+    if (!store_.objects_.empty())
+        store_.objects_.stored(store_.history_[frames_run_.last()].objects, purpose_).write(objects_);
+    const std::size_t size = table_offset_ + objects_.size();
+    if (buffer.size() < size) buffer.resize(size);
+    std::copy(objects_.span().begin(), objects_.span().end(), buffer.data() + table_offset_);
+
     const std::size_t schema_size = store_.schema_bytes_.size();
-    close_snapshot({.hash = hash_,
+    close_snapshot({.hash = store_.hash_after(frames_run_),
                     .tables_size = table_offset_ - sizeof(SnapshotHeader) - schema_size,
                     .schema_size = static_cast<std::uint32_t>(schema_size),
                     .frames_run = frames_run_},
-                   std::span(buffer).first(table_offset_));
-    running_ = false;
-    return table_offset_;
+                   std::span(buffer).first(size));
+    cancel();
+    return size;
 }
 
 }  // namespace lockstow::detail

@@ -1,5 +1,7 @@
 #include <lockstow/sim/core/detail/merge_maps.hpp>
+#include <lockstow/sim/core/detail/objects/object_fields.hpp>
 #include <lockstow/sim/core/detail/snapshot/snapshot.hpp>
+#include <lockstow/sim/core/detail/snapshot/stored_objects.hpp>
 #include <lockstow/sim/core/wire.hpp>
 
 #include <algorithm>
@@ -28,14 +30,58 @@ void set_or_erase(Map& map, const typename Map::key_type& key, const Value* valu
     }
 }
 
-Status play_changes(StateImage& state, const FrameChanges& changes, bool forward) {
+/// Calls `visit(object, offset, size replaced, new bytes)` for each write to an object that the state has.
+template <class Visit>
+void for_each_byte_write(const StateImage& state, const FrameChanges& changes, bool forward, Visit visit) {
+    for (std::size_t i = 0; i < changes.objects.size() && state.object_bytes_known; ++i) {
+        const ByteWrite& write = changes.objects[forward ? i : changes.objects.size() - 1 - i];
+        if (!state.objects.contains(write.object)) continue;
+        visit(write.object, std::size_t{write.offset}, (forward ? write.before : write.after).size(),
+              forward ? write.after : write.before);
+    }
+}
+
+bool changes_fit(const StateImage& state, const FrameChanges& changes, bool forward) {
     for (const RowWrite& write : changes.rows) {
         const Bytes& row = forward ? write.after : write.before;
-        if (write.table >= state.schema.size() || (!row.empty() && row.size() != state.schema[write.table].row_size)) {
-            return Error{"a change in frame " + std::to_string(changes.frame.value) + " does not fit the schema",
-                         ErrorCode::damaged};
-        }
+        if (write.table >= state.schema.size() || (!row.empty() && row.size() != state.schema[write.table].row_size))
+            return false;
     }
+    bool fit = true;
+    std::map<std::string_view, std::size_t> sizes;
+    for_each_byte_write(state, changes, forward,
+                        [&](const std::string& object, std::size_t offset, std::size_t replaced, const Bytes& bytes) {
+                            std::size_t& size =
+                                sizes.try_emplace(object, state.objects.at(object).size()).first->second;
+                            fit = fit && offset <= size && replaced <= size - offset;
+                            size += bytes.size() - replaced;
+                        });
+    return fit;
+}
+
+void play_byte_writes(StateImage& state, const FrameChanges& changes, bool forward) {
+    if (!changes.has_object_bytes && !changes.fields.empty()) state.object_bytes_known = false;
+    for_each_byte_write(state, changes, forward,
+                        [&](const std::string& object, std::size_t offset, std::size_t replaced, const Bytes& bytes) {
+                            Bytes& whole = state.objects[object];
+                            auto at = whole.begin() + static_cast<std::ptrdiff_t>(offset);
+                            if (replaced == bytes.size()) {
+                                std::copy(bytes.begin(), bytes.end(), at);
+                            } else {
+                                at = whole.erase(at, at + static_cast<std::ptrdiff_t>(replaced));
+                                whole.insert(at, bytes.begin(), bytes.end());
+                            }
+                            const auto layout = state.layouts.find(object);
+                            if (layout != state.layouts.end() && !layout->second.fixed) layout->second.nodes.clear();
+                        });
+}
+
+Status play_changes(StateImage& state, const FrameChanges& changes, bool forward) {
+    if (!changes_fit(state, changes, forward)) {
+        return Error{"a change in frame " + std::to_string(changes.frame.value) + " does not fit the schema",
+                     ErrorCode::damaged};
+    }
+    play_byte_writes(state, changes, forward);
     for (std::size_t i = 0; i < changes.rows.size(); ++i) {
         const RowWrite& write = changes.rows[forward ? i : changes.rows.size() - 1 - i];
         const Bytes& row = forward ? write.after : write.before;
@@ -65,19 +111,11 @@ void append_field_writes(const FieldValues& before, const FieldValues& after, st
 Result<StateImage> StateImage::from_snapshot(ByteSpan snapshot) {
     const auto parts = detail::open_snapshot(snapshot);
     if (!parts) return parts.error();
-    auto stored_schema = decoded<Schema>(parts->schema);
-    if (!stored_schema) return Error{"the snapshot's schema is malformed", ErrorCode::damaged};
-    if (const Status status = check_schema(*stored_schema); !status) return status.error().in("the snapshot's schema");
-
-    StateImage state{parts->header.frames_run, parts->header.hash, std::move(*stored_schema)};
-    ByteReader in(parts->tables);
-    for (const TableSchema& table : state.schema) {
-        RowImages& rows = state.tables.emplace_back();
-        detail::read_rows(in, table,
-                          [&](std::uint64_t key, ByteSpan row) { rows.emplace_hint(rows.end(), key, to_bytes(row)); });
-    }
-    if (!in.done()) return Error{"the snapshot's tables are malformed", ErrorCode::damaged};
-    if (const Status status = detail::read_objects_section(parts->objects, state); !status) return status.error();
+    Result<StateImage> state = detail::read_tables(*parts);
+    if (!state) return state;
+    const auto objects = detail::StoredObjects::read(parts->objects, parts->header.version);
+    if (!objects) return objects.error();
+    if (const Status added = objects->add_to(*state); !added) return added.error();
     return state;
 }
 
@@ -89,7 +127,7 @@ Bytes StateImage::to_snapshot() const {
     header.schema_size = static_cast<std::uint32_t>(out.size() - sizeof header);
     for (std::size_t index = 0; index < schema.size(); ++index) write_row_images(out, schema[index], tables[index]);
     header.tables_size = out.size() - sizeof header - header.schema_size;
-    out.bytes(detail::write_objects_section(*this));
+    detail::StoredObjects::of(*this).write(out);
     detail::close_snapshot(header, {out.data(), out.size()});
     return to_bytes(out.span());
 }
@@ -97,6 +135,16 @@ Bytes StateImage::to_snapshot() const {
 Status StateImage::apply(const FrameChanges& changes) { return play_changes(*this, changes, true); }
 
 Status StateImage::undo(const FrameChanges& changes) { return play_changes(*this, changes, false); }
+
+std::vector<ByteRange> StateImage::unnamed_bytes(const std::string& object) const {
+    const auto bytes = objects.find(object);
+    if (bytes == objects.end() || bytes->second.empty()) return {};
+    const auto layout = layouts.find(object);
+    if (layout == layouts.end()) return {{0, bytes->second.size()}};
+    return detail::unnamed_ranges(layout->second, bytes->second);
+}
+
+FieldValues StateImage::fields_of(const std::string& object) const { return detail::fields_inside(object, fields); }
 
 std::optional<std::size_t> StateImage::table_index(std::string_view name) const {
     const auto found =

@@ -104,7 +104,8 @@ Hash Rows::fill(ByteReader& in) {
     Hash total = 0;
     const auto fill_cell = [&](std::uint8_t* at, std::uint64_t key, const std::uint8_t* row) {
         const Hash hash = hashed() ? hasher_(id(), key, row, size) : 0;
-        copy_row((new (at) Cell{Cell::check_of(hash), child_of(key)})->row(), row, size);
+        const Cell cell = nested_ ? Cell{Cell::check_of(hash), child_of(key)} : Cell::holding(hash);
+        copy_row((new (at) Cell(cell))->row(), row, size);
         total += hash;
     };
     read_groups(in, schema(), [&](const SavedGroup& saved) {

@@ -9,55 +9,6 @@ namespace {
 
 constexpr std::size_t checksummed_from = offsetof(SnapshotHeader, size);
 
-/// What `value` of the field `from` is as a value of the field `to`, if it can be one.
-std::optional<std::uint64_t> convert_field(const FieldSchema& from, const FieldSchema& to, std::uint64_t value) {
-    if (!from.choices.empty() && !to.choices.empty()) {
-        if (value >= from.choices.size()) return {};
-        const auto found =
-            std::find(to.choices.begin(), to.choices.end(), from.choices[static_cast<std::size_t>(value)]);
-        if (found == to.choices.end()) return {};
-        return found - to.choices.begin();
-    }
-    const auto is_signed = [](const FieldSchema& field) {
-        return field.kind == FieldKind::signed_integer || field.kind == FieldKind::fixed;
-    };
-    const auto number = static_cast<std::int64_t>(value);
-    if (number < 0 && is_signed(from) != is_signed(to)) return {};
-    if (from.kind == FieldKind::fixed && to.kind != FieldKind::fixed) {
-        if (number % Fixed::raw_one != 0) return {};
-        return number / Fixed::raw_one;
-    }
-    if (from.kind != FieldKind::fixed && to.kind == FieldKind::fixed) {
-        if (Fixed::from_int(number).floor() != number) return {};
-        return Fixed::from_int(number).raw();
-    }
-    return value;
-}
-
-Status migrate_rows(const TableSchema& from, const TableSchema& to, ByteSpan default_row, RowImages& rows) {
-    if ((from.shape == TableShape::children) != (to.shape == TableShape::children)) {
-        return Error{"it was stored with another kind of key", ErrorCode::invalid_state};
-    }
-    if (to.shape == TableShape::bulk && !rows.empty() && rows.rbegin()->first != rows.size() - 1) {
-        return Error{"it was stored with gaps between its keys", ErrorCode::invalid_state};
-    }
-    std::vector<std::pair<const FieldSchema*, const FieldSchema*>> shared;
-    for (const FieldSchema& field : to.fields) {
-        if (const FieldSchema* old = from.field(field.name)) shared.emplace_back(old, &field);
-    }
-    for (auto& [key, row] : rows) {
-        Bytes converted = to_bytes(default_row);
-        for (const auto& [old, field] : shared) {
-            const auto value = convert_field(*old, *field, old->read(row));
-            if (value) field->write(converted, *value);
-            if (!value || field->read(converted) != *value)
-                return Error{"a stored " + field->name + " does not fit its field", ErrorCode::invalid_state};
-        }
-        row = std::move(converted);
-    }
-    return {};
-}
-
 }  // namespace
 
 Result<SnapshotParts> open_snapshot(ByteSpan bytes) {
@@ -65,8 +16,8 @@ Result<SnapshotParts> open_snapshot(ByteSpan bytes) {
     SnapshotParts parts{in.raw<SnapshotHeader>()};
     const SnapshotHeader& header = parts.header;
     if (!in.ok() || header.signature != SnapshotHeader::expected_signature)
-        return Error{"this is not a snapshot", ErrorCode::bad_argument};
-    if (header.version != SnapshotHeader::latest_version) {
+        return Error{"this is not a snapshot", ErrorCode::damaged};
+    if (header.version == 0 || header.version > SnapshotHeader::latest_version) {
         return Error{
             "the snapshot has format version " + std::to_string(header.version) + ", which this build does not know",
             ErrorCode::newer_format};
@@ -92,41 +43,26 @@ Result<SnapshotParts> open_snapshot(ByteSpan bytes) {
 
 void close_snapshot(SnapshotHeader header, std::span<std::uint8_t> snapshot) {
     header.size = snapshot.size();
+    // The versions differ only in their objects, so a snapshot without any stays open to every release.
+    if (header.size == sizeof header + header.schema_size + header.tables_size) header.version = 1;
     std::memcpy(snapshot.data(), &header, sizeof header);
     header.checksum = hash_bytes(snapshot.subspan(checksummed_from));
     std::memcpy(snapshot.data(), &header, sizeof header);
 }
 
-Bytes write_objects_section(const StateImage& state) {
-    if (state.objects.empty() && state.fields.empty()) return {};
-    ByteWriter out;
-    encode(out, state.objects);
-    encode(out, state.fields);
-    return to_bytes(out.span());
-}
+Result<StateImage> read_tables(const SnapshotParts& parts) {
+    auto schema = decoded<Schema>(parts.schema);
+    if (!schema) return Error{"the snapshot's schema is malformed", ErrorCode::damaged};
+    if (const Status status = check_schema(*schema); !status) return status.error().in("the snapshot's schema");
 
-Status read_objects_section(ByteSpan section, StateImage& state) {
-    if (section.empty()) return {};
-    ByteReader in(section);
-    decode(in, state.objects);
-    decode(in, state.fields);
-    if (!in.done()) return Error{"the snapshot's objects are malformed", ErrorCode::damaged};
-    return {};
-}
-
-Result<StateImage> migrate(StateImage state, const Schema& schema, const std::vector<ByteSpan>& defaults) {
-    std::vector<RowImages> tables(schema.size());
-    for (std::size_t index = 0; index < schema.size(); ++index) {
-        const auto stored = state.table_index(schema[index].name);
-        if (!stored) continue;
-        tables[index] = std::move(state.tables[*stored]);
-        if (const Status status = migrate_rows(state.schema[*stored], schema[index], defaults[index], tables[index]);
-            !status) {
-            return status.error().in("table " + schema[index].name);
-        }
+    StateImage state{parts.header.frames_run, parts.header.hash, std::move(*schema)};
+    ByteReader in(parts.tables);
+    for (const TableSchema& table : state.schema) {
+        RowImages& rows = state.tables.emplace_back();
+        read_rows(in, table,
+                  [&](std::uint64_t key, ByteSpan row) { rows.emplace_hint(rows.end(), key, to_bytes(row)); });
     }
-    state.schema = schema;
-    state.tables = std::move(tables);
+    if (!in.done()) return Error{"the snapshot's tables are malformed", ErrorCode::damaged};
     return state;
 }
 

@@ -9,7 +9,7 @@ namespace lockstow::detail {
 
 struct SnapshotHeader {
     static constexpr std::array<char, 4> expected_signature{'L', 'S', 'S', 'N'};
-    static constexpr std::uint32_t latest_version = 1;
+    static constexpr std::uint32_t latest_version = 2;
 
     std::array<char, 4> signature = expected_signature;
     std::uint32_t version = latest_version;
@@ -25,7 +25,7 @@ struct SnapshotParts {
     SnapshotHeader header;
     ByteSpan schema;
     ByteSpan tables;
-    ByteSpan objects;  ///< empty, or each object's bytes by name and then all their fields
+    ByteSpan objects;  ///< for `StoredObjects::read`
 };
 
 /// Checks the header and the checksum, and ignores bytes after the end.
@@ -33,10 +33,7 @@ Result<SnapshotParts> open_snapshot(ByteSpan bytes);
 /// Writes the header at the start of `snapshot`, whose other parts are in place.
 void close_snapshot(SnapshotHeader header, std::span<std::uint8_t> snapshot);
 
-Bytes write_objects_section(const StateImage& state);
-Status read_objects_section(ByteSpan section, StateImage& state);
-
-/// The same state in another layout, matched by table and field name. `defaults` has a row for each table.
-Result<StateImage> migrate(StateImage state, const Schema& schema, const std::vector<ByteSpan>& defaults);
+/// An image without the attached objects.
+Result<StateImage> read_tables(const SnapshotParts& parts);
 
 }  // namespace lockstow::detail

@@ -1,5 +1,7 @@
 #include <lockstow/sim/core/detail/rows/table_base.hpp>
+#include <lockstow/sim/core/detail/snapshot/gradual_save.hpp>
 #include <lockstow/sim/core/detail/snapshot/snapshot.hpp>
+#include <lockstow/sim/core/detail/snapshot/stored_objects.hpp>
 
 #include <algorithm>
 #include <tuple>
@@ -35,15 +37,11 @@ Status check_stored_tables(ByteSpan tables, const Schema& schema, bool values) {
 
 }  // namespace
 
-Bytes Store::objects_section() const {
-    if (objects_.empty()) return {};
-    StateImage state{.fields = object_fields()};
-    for (const Attached& attached : objects_) {
-        ByteWriter out;
-        attached.object->save(out);
-        state.objects[attached.name] = to_bytes(out.span());
-    }
-    return detail::write_objects_section(state);
+// A save is const to its caller: bringing the hash up to date changes no state, and nor does a copy of the objects.
+Hash Store::save_objects(SaveFor purpose, ByteWriter& out) const {
+    const Hash hash = const_cast<Store*>(this)->hash();
+    if (!objects_.empty()) objects_.stored(open_.record->objects, purpose).write(out);
+    return hash;
 }
 
 std::size_t Store::tables_save_size() const {
@@ -52,20 +50,18 @@ std::size_t Store::tables_save_size() const {
     return size;
 }
 
-std::size_t Store::save_size() const {
-    return sizeof(SnapshotHeader) + schema_bytes_.size() + tables_save_size() + objects_section().size();
+std::size_t Store::size_without_objects() const {
+    return sizeof(SnapshotHeader) + schema_bytes_.size() + tables_save_size();
 }
 
-std::size_t Store::save(std::span<std::uint8_t> buffer) const {
-    const Bytes objects = objects_section();
-    // Bringing the hash up to date changes no state.
-    const SnapshotHeader header{.hash = const_cast<Store*>(this)->hash(),
-                                .tables_size = tables_save_size(),
-                                .schema_size = static_cast<std::uint32_t>(schema_bytes_.size()),
-                                .frames_run = FrameCount::before(frame_)};
-    const std::size_t size = sizeof header + schema_bytes_.size() + tables_save_size() + objects.size();
-    if (size > buffer.size()) return 0;
-    std::uint8_t* out = std::copy(schema_bytes_.begin(), schema_bytes_.end(), buffer.data() + sizeof header);
+std::size_t Store::save_size(SaveFor purpose) const {
+    ByteWriter objects;
+    if (!objects_.empty()) save_objects(purpose, objects);
+    return size_without_objects() + objects.size();
+}
+
+void Store::write_snapshot(Hash hash, ByteSpan objects, std::span<std::uint8_t> snapshot) const {
+    std::uint8_t* out = std::copy(schema_bytes_.begin(), schema_bytes_.end(), snapshot.data() + sizeof(SnapshotHeader));
     for (const detail::TableBase* table : tables_) {
         if (!table->schema_index_) continue;
         detail::SavePosition position;
@@ -73,13 +69,36 @@ std::size_t Store::save(std::span<std::uint8_t> buffer) const {
         out += position.size;
     }
     std::copy(objects.begin(), objects.end(), out);
-    detail::close_snapshot(header, buffer.first(size));
+    detail::close_snapshot({.hash = hash,
+                            .tables_size = tables_save_size(),
+                            .schema_size = static_cast<std::uint32_t>(schema_bytes_.size()),
+                            .frames_run = FrameCount::before(frame_)},
+                           snapshot);
+}
+
+std::size_t Store::save(std::span<std::uint8_t> buffer, SaveFor purpose) const {
+    ByteWriter objects;
+    const Hash hash = save_objects(purpose, objects);
+    const std::size_t size = size_without_objects() + objects.size();
+    if (size > buffer.size()) return 0;
+    write_snapshot(hash, objects.span(), buffer.first(size));
     return size;
 }
 
-Bytes Store::save() const {
-    Bytes snapshot(save_size());
-    LOCKSTOW_ASSERT(save(snapshot) == snapshot.size() && "an object must save the same bytes twice running");
+Bytes Store::save(SaveFor purpose) const {
+    ByteWriter objects;
+    const Hash hash = save_objects(purpose, objects);
+    Bytes snapshot(size_without_objects() + objects.size());
+    write_snapshot(hash, objects.span(), snapshot);
+    return snapshot;
+}
+
+Bytes Store::save(FrameCount frames_run, SaveFor purpose) {
+    if (frames_run.next() == frame_) return save(purpose);
+    Bytes snapshot;
+    detail::GradualSave whole(*this, purpose);
+    LOCKSTOW_ASSERT(whole.begin(frames_run, snapshot) && "this frame is not in the history");
+    snapshot.resize(whole.finish(snapshot));
     return snapshot;
 }
 
@@ -101,7 +120,8 @@ Status Store::restore(ByteSpan snapshot) {
     if (!parts) return parts.error();
     if (!same_bytes(parts->schema, schema_bytes_)) return load(snapshot);
     if (Status status = check_stored_tables(parts->tables, schema_, false); !status) return status;
-    open_record();
+    open_.record->clear();
+    open_.hashed_entries = 0;
     fill_tables(parts->tables);
     frame_ = parts->header.frames_run.next();
     for (auto client = clients_.rbegin(); client != clients_.rend(); ++client) (*client)->rebuild_indexes();
@@ -109,31 +129,36 @@ Status Store::restore(ByteSpan snapshot) {
     return {};
 }
 
-Status Store::load(ByteSpan snapshot) {
+Status Store::load(ByteSpan snapshot, const LoadOptions& options) {
     LOCKSTOW_ASSERT(savepoints_ == 0);
-    const auto parts = detail::open_snapshot(snapshot);
+    auto parts = detail::open_snapshot(snapshot);
     if (!parts) return parts.error();
+    const auto objects = detail::StoredObjects::read(parts->objects, parts->header.version);
+    if (!objects) return objects.error();
+
+    detail::Migration migration{earlier_names_};
+    Bytes migrated_tables;
     if (!same_bytes(parts->schema, schema_bytes_)) {
-        auto stored = StateImage::from_snapshot(snapshot);
+        auto stored = detail::read_tables(*parts);
         if (!stored) return stored.error();
         std::vector<ByteSpan> defaults;
         for (const detail::TableBase* table : tables_) {
             if (table->schema_index_) defaults.emplace_back(table->default_row_);
         }
-        const auto migrated = detail::migrate(std::move(*stored), schema_, defaults);
+        const auto migrated = detail::migrate_tables(std::move(*stored), schema_, defaults, migration);
         if (!migrated) return migrated.error();
-        return load(migrated->to_snapshot());
+        migrated_tables = migrated->to_snapshot();
+        parts->tables = detail::open_snapshot(migrated_tables)->tables;
     }
     if (Status status = check_stored_tables(parts->tables, schema_, true); !status) return status;
-    StateImage objects;
-    if (Status status = detail::read_objects_section(parts->objects, objects); !status) return status;
-    return load_checked(*parts, objects);
+    return load_checked(*parts, *objects, migration, options);
 }
 
-Status Store::load_checked(const detail::SnapshotParts& parts, const StateImage& objects) {
+Status Store::load_checked(const detail::SnapshotParts& parts, const detail::StoredObjects& objects,
+                           detail::Migration& migration, const LoadOptions& options) {
     hash_written_rows();
-    ByteWriter old_objects;
-    capture_objects(old_objects);
+    detail::ObjectCopies& old_objects = open_.record->objects;
+    objects_.capture(old_objects);
     std::vector<std::pair<Hash, std::uint32_t>> old_tables;
     for (detail::TableBase* table : tables_) {
         old_tables.emplace_back(table->sum_, table->latest_entry_);
@@ -142,14 +167,22 @@ Status Store::load_checked(const detail::SnapshotParts& parts, const StateImage&
     const Frame old_frame = std::exchange(frame_, parts.header.frames_run.next());
     // What the clients write goes into a record of its own, so that a failure leaves the journal as it was.
     detail::FrameRecord loading;
-    const detail::OpenFrame old_open = std::exchange(open_, {.record = &loading});
+    const detail::OpenFrame old_open = std::exchange(open_, {.record = &loading, .audits_all = open_.audits_all});
 
     fill_tables(parts.tables);
-    Status status = load_objects(objects);
+    Status status = objects_.load(objects, migration);
+    if (status) status = migration.conclude(options);
     // The last to join is checked first, so that a game can rely on the World inside it.
     for (auto client = clients_.rbegin(); status && client != clients_.rend(); ++client) {
         status = (*client)->validate();
         if (status) (*client)->rebuild_indexes();
+    }
+    if (status && objects.hash_is_exact && migration.same_layout && !options.allow_loss &&
+        hash() != parts.header.hash) {
+        status = Error{
+            "the loaded state does not have the stored hash: an object does not load all that it saved, or "
+            "another build saved it",
+            ErrorCode::mismatch};
     }
     if (status) {
         start(frame_);
@@ -161,7 +194,7 @@ Status Store::load_checked(const detail::SnapshotParts& parts, const StateImage&
         }
         open_ = old_open;
         frame_ = old_frame;
-        restore_objects(old_objects.span());
+        objects_.restore(old_objects);
     }
     for (detail::TableBase* table : tables_) table->drop_spare();
     return status;

@@ -5,3 +5,4 @@
 #include <lockstow/c/game.h>
 #include <lockstow/c/rules.h>
 #include <lockstow/c/session.h>
+#include <lockstow/c/state.h>

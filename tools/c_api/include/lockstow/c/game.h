@@ -55,7 +55,8 @@ typedef struct LockstowGameType {
     /// Runs one frame, with one input for each seat.
     void (*step)(void* context, LockstowGame* game, const LockstowInput* inputs, size_t players);
 
-    /// All of your state, as the same bytes on every platform. They are hashed on every frame.
+    /// Your state, as the same bytes on every platform. They are hashed on every frame. For a plain struct, call
+    /// `lockstow_attach_struct` instead.
     void (*save)(void* context, LockstowWriter* out);
     /// Goes with `save`. The bytes may come from a file or a peer; false refuses them.
     bool (*load)(void* context, const void* data, size_t size);
@@ -108,8 +109,11 @@ LOCKSTOW_API LockstowStatus lockstow_label(LockstowGame* game, const char* syste
 
 /// Between frames: writes a snapshot of the whole state, for `lockstow_load` or `lockstow_restore`.
 LOCKSTOW_API LockstowStatus lockstow_save(LockstowGame* game, void* buffer, size_t capacity, size_t* size);
-/// Loads and checks a snapshot from a file or a peer. On an error nothing changes.
+/// Loads and checks a snapshot from a file or a peer. On an error nothing changes. It is an error, whose message lists
+/// them, if the snapshot has values that this build has no place for.
 LOCKSTOW_API LockstowStatus lockstow_load(LockstowGame* game, const void* data, size_t size);
+/// `lockstow_load`, which passes over such values.
+LOCKSTOW_API LockstowStatus lockstow_load_allowing_loss(LockstowGame* game, const void* data, size_t size);
 /// Goes back to what this program saved, as in your own rollback. It is quicker, and does not check the rules.
 LOCKSTOW_API LockstowStatus lockstow_restore(LockstowGame* game, const void* data, size_t size);
 /// No snapshot of a game that is the rules alone is larger, given its limits.
