@@ -18,6 +18,7 @@ struct Keyframe {
 };
 
 /// An open replay. It reads the file only as it is asked to, so its memory does not grow with the replay's length.
+/// Only a file with no index, as after a crash, is read through once when it is opened.
 /// Copies share the file, and may be used on different threads. Every error names the file. References that it
 /// gives are valid while any copy lives.
 class Replay {

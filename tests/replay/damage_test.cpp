@@ -234,6 +234,43 @@ BOOST_AUTO_TEST_CASE(one_bad_bit_in_a_head_or_junk_at_the_end_loses_no_frame) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_cut_that_hides_the_header_of_an_appended_recording_gives_none_of_its_frames) {
+    const Sample sample(false, false);
+    const Sample other(false, false, 1);
+    Bytes bytes = to_bytes(ByteSpan(sample.bytes).first(sample.chunks[1].end - other.chunks[0].end));
+    bytes.insert(bytes.end(), other.bytes.begin(), other.bytes.end());
+    BOOST_TEST(FrameReader(must(Replay::from_bytes(bytes))).next() == nullptr);
+}
+
+BOOST_AUTO_TEST_CASE(a_snapshot_with_a_damaged_piece_costs_no_inputs) {
+    Bytes whole;
+    const auto sink = memory_sink(whole);
+    lockstow::detail::ReplayWriter writer(*sink, {.game = {"pieces"}});
+    const Bytes three_pieces(2 * lockstow::detail::snapshot_piece_size + 1);
+    writer.write_header();
+    for (Frame frame; frame.value < 200; ++frame) {
+        if (frame.value == 0 || frame.value == 59) writer.begin_keyframe(writer.frames_run(), three_pieces);
+        if (frame.value == 130) writer.write_resync(writer.frames_run(), three_pieces);
+        writer.write_frame({.frame = frame});
+    }
+    writer.flush();
+    const lockstow::detail::Source source("", whole);
+    std::vector<std::uint32_t> playable;
+    for (lockstow::detail::ChunkReader chunks(source, lockstow::detail::preamble_size); chunks.next();) {
+        if (chunks.head().kind != ChunkKind::more || chunks.head().frame == Frame{}) continue;
+        Bytes bytes = whole;
+        bytes[static_cast<std::size_t>(chunks.offset()) + sizeof(ChunkHead)] ^= 1U;
+        const Replay file = must(Replay::from_bytes(bytes));
+        BOOST_TEST(must(file.salvage(Needs::inputs)).frames() == 200U);
+        const Replay replay = must(file.salvage());
+        BOOST_TEST(replay.keyframes().size() == 2U);
+        for (const Keyframe& keyframe : replay.keyframes())
+            BOOST_TEST((must(replay.snapshot(keyframe)) == three_pieces));
+        playable.push_back(replay.frames());
+    }
+    BOOST_TEST(playable == (std::vector<std::uint32_t>{200, 200, 130, 130}), boost::test_tools::per_element());
+}
+
 BOOST_AUTO_TEST_CASE(what_is_lost_is_told_by_frame) {
     Sample sample(false, true);
     sample.bytes[sample.chunk(ChunkKind::more_frames, 8).first + 40] ^= 1U;

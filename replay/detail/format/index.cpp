@@ -74,24 +74,16 @@ bool read_index(OpenReplay& replay) {
     return replay.complete = in.ok() && replay.index.end_frame <= max_frames_run;
 }
 
-/// Makes an index from the chunks' heads. False if the file may be damaged.
-bool scan(OpenReplay& replay) {
+/// Makes the index of a sound file that has none.
+void index_from_heads(OpenReplay& replay, Survey survey) {
     ChunkReader chunks(*replay.source, replay.body_offset);
     IndexBuilder builder(replay.header.first_frame);
-    bool in_order = true;
-    while (!replay.complete && chunks.next()) {
-        const ChunkHead& head = chunks.head();
-        const bool goes_back =
-            holds_frames(head.kind) && builder.index().frames != 0 && head.frame < builder.index().end_frame;
-        in_order &= head.kind != ChunkKind::header && !goes_back;
-        builder.note(head, chunks.offset());
-        if (head.kind == ChunkKind::mark) read_fields(chunks, builder.index().marks.emplace_back());
-        replay.complete = head.kind == ChunkKind::end;
-    }
+    while (chunks.next()) builder.note(chunks.head(), chunks.offset());
     replay.index = std::move(builder.index());
+    replay.index.marks = std::move(survey.marks);
     replay.index.last_hash = replay.header.start_hash;
-    return (replay.index.frames == 0 || replay.read_last_hash()) && in_order && chunks.status() &&
-           chunks.end_offset() == replay.source->size() && !replay.index.keyframes.empty();
+    replay.complete = survey.complete;
+    replay.passed_check = true;
 }
 
 }  // namespace
@@ -149,9 +141,8 @@ Result<std::shared_ptr<const OpenReplay>> OpenReplay::open(std::shared_ptr<const
     const Result<std::shared_ptr<OpenReplay>> opened = open_ends(std::move(source));
     if (!opened) return opened.error();
     const std::shared_ptr<OpenReplay>& replay = *opened;
-    if (!replay->complete && !scan(*replay)) {
-        // While `complete` is set, the index counts as the file's own.
-        replay->complete = false;
+    if (!replay->complete) {
+        // The heads alone cannot be trusted: a chunk that was cut short may hide the start of another recording.
         Result<Survey> survey = Survey::of(*replay);
         if (!survey) return survey.error();
         if (!survey->faults.empty()) {
@@ -159,7 +150,10 @@ Result<std::shared_ptr<const OpenReplay>> OpenReplay::open(std::shared_ptr<const
                 return kept.error();
             return replay;
         }
-        replay->complete = survey->complete;
+        index_from_heads(*replay, std::move(*survey));
+        if (replay->index.frames != 0 && !replay->read_last_hash()) {
+            return Error{"its last frames cannot be read", ErrorCode::damaged}.in(replay->source->name());
+        }
     }
 
     ReplayIndex& index = replay->index;
