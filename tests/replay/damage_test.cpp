@@ -271,6 +271,18 @@ BOOST_AUTO_TEST_CASE(a_snapshot_with_a_damaged_piece_costs_no_inputs) {
     BOOST_TEST(playable == (std::vector<std::uint32_t>{200, 200, 130, 130}), boost::test_tools::per_element());
 }
 
+BOOST_AUTO_TEST_CASE(whole_chunks_that_are_cut_out_are_missed) {
+    const Sample sample(false, true);
+    for (const std::uint32_t first : {12U, 92U}) {
+        const PlacedChunk& chunk = sample.chunk(ChunkKind::more_frames, first);
+        Bytes bytes = to_bytes(ByteSpan(sample.bytes).first(chunk.first));
+        bytes.insert(bytes.end(), sample.bytes.begin() + static_cast<std::ptrdiff_t>(chunk.end), sample.bytes.end());
+        const Replay replay = must(must(Replay::from_bytes(bytes)).salvage(Needs::inputs));
+        BOOST_REQUIRE(replay.damage() != nullptr);
+        BOOST_TEST((replay.damage()->lost == std::vector<FrameSpan>{{Frame{first}, Frame{first + 4}}}));
+    }
+}
+
 BOOST_AUTO_TEST_CASE(what_is_lost_is_told_by_frame) {
     Sample sample(false, true);
     sample.bytes[sample.chunk(ChunkKind::more_frames, 8).first + 40] ^= 1U;

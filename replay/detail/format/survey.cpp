@@ -140,6 +140,7 @@ private:
             survey_.may_hold_more = false;
         }
         survey_.complete = head.kind == ChunkKind::end;
+        survey_.may_hold_more |= survey_.complete && passed_damage_;
         if (ends_snapshot(head)) drop_snapshot();
 
         if ((head.kind == ChunkKind::more_frames && !stream_is_sound_) || !chunks_.read_payload(payload_)) {
@@ -150,6 +151,8 @@ private:
             take_piece(head);
         } else if (head.kind == ChunkKind::changes) {
             changes_ = {head.frame, head.frame + head.count};
+        } else if (head.kind == ChunkKind::index) {
+            take_index();
         } else if (head.kind == ChunkKind::mark) {
             ByteReader in(payload_.span());
             Mark mark;
@@ -183,6 +186,17 @@ private:
         } else {
             survey_.runs.push_back(run);
         }
+    }
+
+    /// Its offsets are of no use if bytes were cut out, but it still says where the frames end.
+    void take_index() {
+        ByteReader in(payload_.span());
+        ReplayIndex index;
+        decode(in, index);
+        if (!in.ok() || index.end_frame > max_frames_run) return;
+        if (index.end_frame > survey_.known_end && !passed_damage_) add_fault("frames are missing");
+        survey_.known_end = std::max(survey_.known_end, index.end_frame);
+        survey_.may_hold_more = passed_damage_ = false;
     }
 
     /// Whether the snapshot in progress can no longer be finished, now that `head` has come.
