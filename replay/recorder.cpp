@@ -20,6 +20,10 @@ constexpr std::uint64_t min_keyframe_seconds = 20;
 constexpr std::uint32_t max_mispredicted_keyframes = 4;
 
 ReplayHeader starting_from(ReplayHeader header, Store& store) {
+    // They belong to the starting state. As part of the next frame, they would be in its changes, and a rewind would
+    // undo them.
+    if (store.has_open_writes()) store.start(store.frame());
+    header.from_snapshot |= !store.is_as_made();
     header.schema = store.schema();
     header.first_frame = store.frame();
     header.start_hash = store.hash();

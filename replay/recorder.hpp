@@ -17,7 +17,8 @@ struct RecentLimits {
 /// No call fails in the game's face: after an error, such as a full disk, recording stops and `status` says why.
 class Recorder {
 public:
-    /// Starts from the store's state as it is now, between frames. The store must outlive the recorder.
+    /// Starts from the store's state as it is now, between frames. If that was written to since the last frame, this
+    /// calls `Store::start`. The store must outlive the recorder.
     Recorder(std::unique_ptr<Sink> sink, ReplayHeader header, Store& store);
     /// Keeps only the last minutes, in memory, for `dump`.
     Recorder(RecentLimits limits, ReplayHeader header, Store& store);

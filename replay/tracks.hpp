@@ -16,12 +16,11 @@ struct ReplayHeader {
     Names names;
     bool has_commands = true;  ///< keeps the command track, unless the inputs are the commands
     bool has_changes = false;  ///< keeps the change track, and every event in full
-    /// The starting state is not the one that `setup` makes, so playing begins by loading it. A start after frame 0
-    /// always sets this.
-    bool from_snapshot = false;
 
     // A recorder fills in the rest.
 
+    /// Playing begins by loading the starting state. A recorder sets it unless the store `is_as_made`.
+    bool from_snapshot = false;
     bool has_outcomes = true;  ///< false where outcomes and events were unknown, as for another peer's frames
     Schema schema;
     Frame first_frame;

@@ -31,6 +31,7 @@ Result<std::unique_ptr<Game>> Engine::game_for(const Replay& replay, const std::
                                            replay.name(), theirs, content ? ", with the content given" : ""));
     }
     if (const std::string ours = (*game)->info().id; ours != theirs) return other_game(ours);
+    (*game)->store().start_as_made();
     return game;
 }
 

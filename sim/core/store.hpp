@@ -80,6 +80,8 @@ public:
     void start_as_made();
     /// Whether the state is still the one that `make_game` left, so that the setup alone can make it again.
     bool is_as_made();
+    /// Whether the state has changed since the last frame ended, or since `start`.
+    bool has_open_writes() { return hash() != hash_after(FrameCount::before(frame_)); }
     /// Call it before a frame's first write. `events` then gives those of the new frame, not the last one.
     void begin_frame() { begun_ = true; }
     /// Hashes what changed, audits a few rows that did not, and moves on to the next frame.

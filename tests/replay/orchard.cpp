@@ -147,8 +147,14 @@ private:
 Engine orchard(const Build& build) {
     const auto made = std::make_shared<std::atomic<std::uint32_t>>(0);
     return {[build, made](const MatchSetup& setup) -> Result<std::unique_ptr<Game>> {
-        if (build.new_fields) return std::make_unique<Orchard<true>>(setup, build, (*made)++);
-        return std::make_unique<Orchard<false>>(setup, build, (*made)++);
+        std::unique_ptr<Game> game;
+        if (build.new_fields) {
+            game = std::make_unique<Orchard<true>>(setup, build, (*made)++);
+        } else {
+            game = std::make_unique<Orchard<false>>(setup, build, (*made)++);
+        }
+        game->store().start_as_made();
+        return game;
     }};
 }
 

@@ -69,6 +69,18 @@ BOOST_AUTO_TEST_CASE(a_replay_gives_back_what_was_recorded) {
     BOOST_TEST(replay.last_hash() == match.store.hash());
 }
 
+BOOST_AUTO_TEST_CASE(a_recording_replays_whatever_was_done_to_the_state_before_it) {
+    BOOST_TEST(!Recording{}.replay().header().from_snapshot);
+    MatchSetup other = orchard_setup();
+    ++other.seed;
+    Match match;
+    BOOST_REQUIRE(!!match.store.load(must(orchard().factory(other))->store().save()));
+    Recorder recorder(memory_sink(match.bytes), match.header, match.store);
+    match.play(recorder, 20);
+    BOOST_TEST(!!recorder.finish());
+    BOOST_TEST(match.verified().header().from_snapshot);
+}
+
 BOOST_AUTO_TEST_CASE(a_cut_at_any_byte_keeps_the_whole_chunks_or_is_refused) {
     const Bytes whole = Recording{.frames = 130, .changes = true}.bytes();
     std::vector<std::uint32_t> lengths;

@@ -48,7 +48,6 @@ void load_snapshot(LockstowGame* game, ByteSpan snapshot, const LoadOptions& opt
     if (at_rest(game).recording) fail(LOCKSTOW_WRONG_STATE, "finish the recording first");
     require(game->game->store().load(snapshot, options), LOCKSTOW_BAD_DATA);
     game->mid_frame = false;
-    game->loaded = true;
 }
 
 /// Takes the game back to `frame` by calling `go`, if its recording can follow.
@@ -137,6 +136,7 @@ LockstowStatus lockstow_game_new(const LockstowGameType* type, const LockstowSet
             check_range("settings_size, without a type,", setup->settings_size, 0, 0);
             made->setup.settings = rules.to_bytes();
             auto rules_game = std::make_unique<RulesGame>(content, made->setup, rules);
+            rules_game->store().start_as_made();
             made->game = rules_game.get();
             made->world = &rules_game->world();
             made->rules_alone = true;
@@ -229,7 +229,6 @@ LockstowStatus lockstow_restore(LockstowGame* game, const void* data, size_t siz
         at_rest(game);
         const Frame frame = require(detail::open_snapshot(snapshot), LOCKSTOW_BAD_DATA).header.frames_run.next();
         go_back(*game, frame, [&](Store& store) { require(store.restore(snapshot), LOCKSTOW_BAD_DATA); });
-        game->loaded = true;
     });
 }
 
@@ -246,7 +245,6 @@ LockstowStatus lockstow_record_start(LockstowGame* game, const char* path, uint3
         check_range("flags", flags, 0, LOCKSTOW_RECORD_CHANGES | LOCKSTOW_RECORD_ROLLBACK);
         ReplayHeader header = ReplayHeader::of(*game->game, game->setup);
         header.has_changes = (flags & LOCKSTOW_RECORD_CHANGES) != 0;
-        header.from_snapshot = game->loaded;
         if (game->rules_alone) {
             RulesSettings rules = require(RulesSettings::from_bytes(game->setup.settings), LOCKSTOW_INTERNAL_ERROR);
             rules.scripted = true;

@@ -38,7 +38,6 @@ struct LockstowGame {
     bool rules_alone = false;
     bool in_session = false;
     bool mid_frame = false;  ///< commands have been applied since the last frame ended
-    bool loaded = false;     ///< the state may not follow from the setup
     bool broken = false;     ///< `load` refused what `save` wrote
     std::unique_ptr<lockstow::Predicates> predicates;
     /// Null for a game that a tool made, which owns its handle instead.

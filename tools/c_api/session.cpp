@@ -136,7 +136,6 @@ LockstowStatus lockstow_session_free(LockstowSession* session) {
         session->busy = true;
         delete session;
         game.in_session = transport.in_session = false;
-        game.loaded = true;
     });
 }
 

@@ -115,7 +115,6 @@ Status Timeline::load(ByteSpan compressed, Frame of) {
     if (Status loaded = store_.load(*state); !loaded) return loaded;
     confirmed_ = of;
     confirmed_hash_ = store_.hash();
-    from_snapshot_ = true;
     inputs_.set_used(of);
     events_.restart(of);
     recording_.resync();
@@ -136,7 +135,7 @@ void Timeline::open_recorder() {
     reconcile();
     const Frame reached = frame();
     LOCKSTOW_ASSERT(store_.rewind(confirmed_));
-    recording_.start(game_, setup_, from_snapshot_);
+    recording_.start(game_, setup_);
     run_until(reached);
 }
 

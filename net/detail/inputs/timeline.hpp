@@ -73,7 +73,6 @@ private:
     Frame confirmed_;
     Hash confirmed_hash_;
     std::uint32_t undone_frames_ = 0;
-    bool from_snapshot_ = false;
     std::array<Input, max_players> seats_{};
     ByteWriter scratch_;
     SessionRecording recording_;

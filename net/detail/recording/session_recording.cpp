@@ -40,12 +40,11 @@ Status SessionRecording::request(const std::string& path, RecordOptions options)
     return usable;
 }
 
-void SessionRecording::start(Game& game, const MatchSetup& setup, bool from_snapshot) {
+void SessionRecording::start(Game& game, const MatchSetup& setup) {
     if (recorder_) note_failure(recorder_->finish());
     recorder_.reset();
     has_frames_ = failed_ = false;
     ReplayHeader header = ReplayHeader::of(game, setup);
-    header.from_snapshot = from_snapshot;
     header.has_changes = options_.changes;
     header.metadata = std::move(options_.metadata);
     recorder_.emplace(std::move(sink_), std::move(header), game.store());

@@ -19,7 +19,7 @@ public:
     Status request(const std::string& path, RecordOptions options);
     [[nodiscard]] bool requested() const { return sink_ != nullptr; }
     /// Finishes any earlier recording, and begins the requested one. The game must be in its confirmed state.
-    void start(Game& game, const MatchSetup& setup, bool from_snapshot);
+    void start(Game& game, const MatchSetup& setup);
 
     void record(Frame frame, const Inputs& inputs);
     /// Call it after the store has loaded a snapshot.

@@ -227,7 +227,11 @@ private:
         if (head.count != 0) return;
         const Keyframe keyframe = snapshot_->keyframe;
         snapshot_.reset();
-        if (keyframe.resync) expected_ = head.frame;
+        if (keyframe.resync) {
+            // Its gap may hold frames that the damage took.
+            state_in_doubt_ |= passed_damage_ && head.frame > expected_;
+            expected_ = head.frame;
+        }
         if (survey_.keyframes.empty() || survey_.keyframes.back().frames_run <= keyframe.frames_run) {
             survey_.keyframes.push_back(keyframe);
         }

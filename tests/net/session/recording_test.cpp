@@ -1,3 +1,4 @@
+#include <lockstow/replay/recorder.hpp>
 #include <lockstow/replay/verify.hpp>
 
 #include <boost/test/unit_test.hpp>
@@ -55,6 +56,49 @@ BOOST_FIXTURE_TEST_CASE(it_takes_changes_metadata_marks_and_a_flush, ScratchFold
     const Result<StateImage> without_the_game = replay.image(replay.end());
     BOOST_TEST((without_the_game && without_the_game->hash == host->confirmed_hash()));
     BOOST_TEST(Replay::from_bytes(host.recording)->complete(), "the earlier recording was finished");
+}
+
+BOOST_FIXTURE_TEST_CASE(a_level_that_is_loaded_or_written_before_the_match_is_played_and_replays, ScratchFolder) {
+    const MatchSetup setup = Tally::setup(2, InputStyle::commands);
+    const auto editor = std::move(*make_game<Tally>(setup));
+    editor->scores.edit(Player{1}).gold = 500;
+    const Bytes level = editor->store().save();
+    for (const std::string_view way : {"as made", "loaded", "written"}) {
+        BOOST_TEST_INFO_SCOPE(way);
+        SimNetwork network(1, {30ms});
+        std::vector<std::unique_ptr<Tally>> games;
+        std::vector<Session> sessions;
+        for (const char* name : {"host.lsr", "guest.lsr"}) {
+            Tally& game = *games.emplace_back(std::move(*make_game<Tally>(setup)));
+            if (way == "loaded") BOOST_REQUIRE(!!game.store().load(level));
+            if (way == "written") game.scores.edit(Player{1}).gold = 500;
+            BOOST_REQUIRE(!!sessions.emplace_back(game, setup, network.add_peer()).record(path(name)));
+        }
+        for (int ticks = 0; ticks < 60; ++ticks) {
+            network.advance(tick);
+            for (Session& session : sessions) session.update(network.now());
+        }
+        for (Session& session : sessions) BOOST_TEST(!!session.leave());
+        for (const auto& game : games) BOOST_TEST(game->scores[Player{1}].gold == (way == "as made" ? 0U : 500U));
+        BOOST_TEST(verified_file(path("host.lsr")).header().from_snapshot == (way != "as made"));
+        BOOST_TEST(verified_file(path("guest.lsr")).frames() > 20U);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_write_just_before_a_recorder_is_in_its_start_and_outlives_a_rollback) {
+    const MatchSetup setup = Tally::setup(1, InputStyle::commands);
+    const auto game = std::move(*make_game<Tally>(setup));
+    game->scores.edit(Player{0}).gold = 500;
+    Bytes bytes;
+    Recorder recorder(memory_sink(bytes), ReplayHeader::of(*game, setup), game->store());
+    const std::array seats{Input{true, {}}};
+    game->advance({seats});
+    BOOST_REQUIRE(game->store().rewind(Frame{0}));
+    game->advance({seats});
+    recorder.record({seats});
+    BOOST_TEST(!!recorder.finish());
+    BOOST_TEST(game->scores[Player{0}].gold == 500U);
+    BOOST_TEST(!first_bad_frame(bytes)->has_value());
 }
 
 BOOST_AUTO_TEST_CASE(a_full_disk_is_told_at_once_and_play_goes_on) {

@@ -77,11 +77,9 @@ private:
         return world_.apply(Spawn{.kind = id_of<KindId>("knight"), .player = player, .name = name}).actor;
     }
     Recorder start_recording(std::unique_ptr<Sink> sink) {
-        world_.store().start();  // The knights are part of the starting state.
         ReplayHeader header{.game = {.id = "lockstow.own_rollback"},
                             .setup = {.players = 2, .content = world_.content().to_toml()},
-                            .names = world_.content().names(),
-                            .from_snapshot = true};
+                            .names = world_.content().names()};
         return {std::move(sink), std::move(header), world_.store()};
     }
 

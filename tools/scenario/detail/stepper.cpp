@@ -18,7 +18,7 @@ Stepper::Stepper(const StepperSetup& setup)
     : content_(setup.content),
       game_(content_, MatchSetup{setup.settings.players, setup.settings.seed}, scripted_settings(setup.settings)),
       words_(game_.world()) {
-    game_.store().start();
+    game_.store().start_as_made();
 }
 
 MatchSetup Stepper::match_setup() const {
@@ -75,7 +75,6 @@ Status Stepper::run_frame(ByteSpan commands) {
 
 Status Stepper::load(ByteSpan snapshot) {
     if (Status loaded = world().load(snapshot); !loaded) return loaded;
-    has_loaded_ = true;
     words_.emplace(world());
     words_->learn_actors();
     for (Watcher* watcher : watchers_) watcher->began(*this);

@@ -43,7 +43,6 @@ public:
     text::Vocabulary& words() { return *words_; }
     /// What a recording of this stepper is made from.
     [[nodiscard]] MatchSetup match_setup() const;
-    [[nodiscard]] bool has_loaded() const { return has_loaded_; }
 
     /// `watcher` must live for as long as anything runs.
     void watch(Watcher& watcher);
@@ -67,7 +66,6 @@ private:
     std::optional<text::Vocabulary> words_;
     std::vector<Watcher*> watchers_;
     bool in_frame_ = false;
-    bool has_loaded_ = false;
 };
 
 /// Who issues a command when a scenario does not say: the actor's owner for a player's command, else the game.

@@ -6,7 +6,6 @@ void StepperRecorder::began(scenario::Stepper& stepper) {
     const MatchSetup setup = stepper.match_setup();
     ReplayHeader header = ReplayHeader::of(stepper.game(), setup);
     header.has_changes = true;
-    header.from_snapshot = stepper.has_loaded();
     seats_.resize(setup.players);
     recorder_.emplace(memory_sink(bytes_), std::move(header), stepper.game().store());
 }

@@ -29,6 +29,7 @@ Result<Report> run_generate(const Call& call) {
     const auto made = program.engine.factory(*setup);
     if (!made) return call.about_content(made.error());
     Game& game = **made;
+    game.store().start_as_made();
     auto sink = atomic_file_sink(call.text("--output"));
     if (!sink) return sink.error();
     ReplayHeader header = ReplayHeader::of(game, *setup);

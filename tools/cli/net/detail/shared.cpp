@@ -59,8 +59,9 @@ Result<MatchSetup> match_setup(const Call& call, std::uint8_t players) {
 
 Result<std::unique_ptr<Game>> make_game(const Call& call, const MatchSetup& setup) {
     Result<std::unique_ptr<Game>> game = call.program().engine.factory(setup);
-    if (game) return game;
-    return call.about_content(game.error());
+    if (!game) return call.about_content(game.error());
+    (*game)->store().start_as_made();
+    return game;
 }
 
 Result<bool> Bot::play(Game& game, Session& session) {
