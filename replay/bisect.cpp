@@ -1,6 +1,8 @@
 #include <lockstow/replay/bisect.hpp>
 #include <lockstow/replay/detail/compare/changed_logs.hpp>
+#include <lockstow/replay/detail/compare/desync_report.hpp>
 #include <lockstow/replay/detail/compare/frame_pairs.hpp>
+#include <lockstow/replay/detail/compare/layout/layout_proof.hpp>
 #include <lockstow/replay/detail/compare/own_side.hpp>
 
 #include <fmt/format.h>
@@ -12,6 +14,7 @@ namespace lockstow {
 namespace {
 
 using detail::FramePairs;
+using detail::LayoutVerdict;
 using detail::same_input;
 
 /// One recording in a comparison, with what could be learned of it at the divergent frame.
@@ -40,7 +43,7 @@ Status read_side(Side& side, const Engine& engine, Frame frame) {
         }
     }
     if (!side.changes && detail::keyframe_after(side.replay, frame) != FrameCount::after(frame)) return {};
-    Result<StateImage> state = side.replay.image(FrameCount::after(frame));
+    Result<StateImage> state = recorded_state(side.replay, engine, FrameCount::after(frame));
     if (!state) return state.error();
     side.state = std::move(*state);
     return {};
@@ -67,6 +70,9 @@ void add_fields(Divergence& result, const Side& a, const Side& b, const Engine& 
         differing_fields({*a.state, *engine.naming(a.replay), a.changes ? &*a.changes : nullptr},
                          {*b.state, *engine.naming(b.replay), b.changes ? &*b.changes : nullptr});
     result.fields.insert(result.fields.end(), fields.begin(), fields.end());
+    if (fields.empty() && a.state->hash != b.state->hash && !result.layout_only) {
+        result.notes.push_back(why_no_field_differs(*a.state, *b.state));
+    }
 }
 
 Status explain_frame(Divergence& result, Side a, Side b, const Engine& engine) {
@@ -163,31 +169,75 @@ Status explain_pair(Divergence& result, FramePairs& pairs, const Side& a, const 
     return explain_frame(result, a, b, engine);
 }
 
-/// Where the first difference is one of layout, looks on for one of behaviour.
+/// Whether the newer of two recordings holds all of the older one's values.
+Result<detail::LayoutFinding> compare_layouts_of(const Replay& older, const Replay& newer, Frame from,
+                                                 const Engine& engine) {
+    const auto game = engine.game_for(newer);
+    return detail::compare_layouts(
+        {older, [&](Frame frame) { return detail::StateFollower::of_recording(newer, frame); },
+         std::max(older.first_frame(), newer.first_frame()), from, game ? &(*game)->store() : nullptr});
+}
+
+/// Where the first difference may be one of layout, looks on for one of behaviour.
 Status look_past_layout(Divergence& result, const Side& a, const Side& b, const Engine& engine) {
     if (!a.replay.header().has_changes || !b.replay.header().has_changes) {
-        result.notes.emplace_back("Only the layouts differ here. To look further, both sides need a change track.");
+        if (result.fields.empty() ||
+            !std::all_of(result.fields.begin(), result.fields.end(), [](const auto& field) { return field.layout; })) {
+            return {};
+        }
+        result.unproved = true;
+        result.notes.emplace_back(
+            "To look past the layouts, both sides need a change track. Or compare the older one with the newer build.");
         return {};
     }
-    const Frame from = result.kind == DivergenceKind::start ? result.frame : result.frame + 1;
-    Result<StateImage> state_a = a.replay.image(from);
-    Result<StateImage> state_b = b.replay.image(from);
-    if (!state_a || !state_b) return (state_a ? state_b : state_a).error();
-    SharedFields shared(std::move(*state_a), std::move(*state_b));
-    FramePairs pairs(a.replay, b.replay, from, ReadChanges::yes);
-    for (Frame expected = from; pairs.next(); ++expected) {
-        if (pairs.a->frame != expected || !pairs.a->resync.empty() || !pairs.b->resync.empty()) return {};
-        if (Status followed = shared.advance(*pairs.a->changes, *pairs.b->changes); !followed) return followed;
-        if (shared.agree() && pairs.same_inputs() && same_bytes(pairs.a->outcomes, pairs.b->outcomes) &&
-            same_bytes(pairs.a->events, pairs.b->events)) {
+    Result<detail::LayoutFinding> finding = compare_layouts_of(a.replay, b.replay, result.frame, engine);
+    if (finding && finding->verdict != LayoutVerdict::proved) {
+        // Either may be the older one. The right way round gets further.
+        Result<detail::LayoutFinding> reverse = compare_layouts_of(b.replay, a.replay, result.frame, engine);
+        const auto progress = [](const detail::LayoutFinding& one) {
+            return std::pair(one.verdict != LayoutVerdict::unproved, one.first_bad.value_or(FrameCount{UINT32_MAX}));
+        };
+        if (!reverse || progress(*reverse) > progress(*finding)) finding = std::move(reverse);
+    }
+    if (!finding) return finding.error();
+
+    LayoutVerdict verdict = finding->verdict;
+    const Frame found_at = result.kind == DivergenceKind::start ? result.frame : result.frame + 1;
+    const bool has_logs = a.replay.header().has_outcomes && b.replay.header().has_outcomes;
+    const bool has_commands = a.replay.header().has_commands && b.replay.header().has_commands;
+    FramePairs pairs(a.replay, b.replay, result.frame);
+    while (finding->first_bad.value_or(FrameCount{UINT32_MAX}).next() > found_at && pairs.next()) {
+        if (!pairs.same_inputs() || (has_commands && !same_bytes(pairs.a->commands, pairs.b->commands)) ||
+            (has_logs &&
+             !(same_bytes(pairs.a->outcomes, pairs.b->outcomes) && same_bytes(pairs.a->events, pairs.b->events)))) {
+            verdict = LayoutVerdict::differs;
+            finding->notes = {"Their inputs, commands, outcomes or events differ there, and their layouts do too."};
+        } else if (finding->first_bad != FrameCount::after(pairs.a->frame)) {
             continue;
         }
         result.fields.clear();
-        result.notes.emplace_back("The layouts differ too, so hashes were not compared.");
-        return explain_pair(result, pairs, a, b, engine);
+        if (Status explained = explain_pair(result, pairs, a, b, engine); !explained) return explained;
+        break;
     }
-    result.layout_only = true;
+    result.notes.insert(result.notes.end(), finding->notes.begin(), finding->notes.end());
+    result.layout_only = verdict == LayoutVerdict::proved;
+    result.unproved = verdict == LayoutVerdict::unproved;
     return pairs.status();
+}
+
+/// Whether what differs first could come of a change of layout.
+bool layouts_may_differ(const Divergence& result, const Replay& a, const Replay& b) {
+    const bool same_match = a.header().setup.players == b.header().setup.players &&
+                            a.header().setup.seed == b.header().setup.seed &&
+                            a.header().setup.settings == b.header().setup.settings;
+    if (!same_match || !result.found() || result.kind == DivergenceKind::inputs) return false;
+    if (a.header().schema != b.header().schema) return true;
+    const Result<StateImage> start_a = a.image(a.start());
+    const Result<StateImage> start_b = b.image(b.start());
+    if (start_a && start_b && start_a->layouts != start_b->layouts) return true;
+    return std::any_of(result.fields.begin(), result.fields.end(), [&](const DifferingField& field) {
+        return field.place.table.empty() && (!field.a || !field.b || result.kind == DivergenceKind::start);
+    });
 }
 
 Result<std::optional<Hash>> hash_before(const Replay& replay, Frame frame) {
@@ -256,11 +306,10 @@ Result<Divergence> bisect(const Replay& a, const Replay& b, const Engine& engine
     const Side side_a{a, a.name()};
     const Side side_b{b, b.name()};
     Status status = find_divergence(result, side_a, side_b, engine, progress);
-    if (status && !result.fields.empty() &&
-        std::all_of(result.fields.begin(), result.fields.end(), [](const auto& field) { return field.layout; })) {
-        status = look_past_layout(result, side_a, side_b, engine);
-    }
+    if (status && layouts_may_differ(result, a, b)) status = look_past_layout(result, side_a, side_b, engine);
     if (!status) return status.error();
+    detail::note_desync_report(result, a);
+    detail::note_desync_report(result, b);
     return result;
 }
 
@@ -271,8 +320,10 @@ Result<Divergence> compare_with_side(const Replay& replay, const Replay& side, c
         if (key.starts_with(detail::side_note_prefix)) result.notes.push_back(value);
     }
     result.layout_only = side.header().metadata.contains(detail::side_layout_only);
+    result.unproved = side.header().metadata.contains(detail::side_unproved);
     const auto explain = side.frames() == 0 ? explain_start : explain_frame;
     if (Status status = explain(result, {replay, result.a}, {side, result.b}, engine); !status) return status.error();
+    detail::note_desync_report(result, replay);
     return result;
 }
 
@@ -283,7 +334,7 @@ Result<Divergence> bisect(const Replay& replay, const Engine& engine, const Play
     Result<std::optional<Bytes>> own = record_own_side(replay, engine, options, progress);
     if (!own) return own.error();
     std::optional<Bytes>& bytes = *own;
-    if (!bytes) return Divergence{.a = replay.name(), .b = name};
+    if (!bytes) return detail::no_divergence(replay, name);
     const Result<Replay> side = Replay::from_bytes(std::move(*bytes), name);
     if (!side) return side.error();
     return compare_with_side(replay, *side, engine);

@@ -17,8 +17,13 @@ struct Divergence {
     std::string a;  ///< the sides' names
     std::string b;
     std::vector<DifferingField> fields;
-    /// Hashes differ, but outcomes, events and the fields that both sides have do not.
+    /// Hashes differ, but it is proved that only the layout does: on every frame, one side's state holds every value of
+    /// the other's, and commands, outcomes and events are the same.
     bool layout_only = false;
+    /// The comparison cannot tell whether behaviour differs, and `notes` say why. Either the layouts differ and some
+    /// old values are not accounted for, or no divergence was `found` in a desync report, which is too short to show
+    /// one.
+    bool unproved = false;
     std::vector<std::string> notes;  ///< whole sentences
     /// The sides whose fields and causes at that frame only the build that made them can give.
     std::vector<std::string> sides_without_changes;
@@ -29,6 +34,9 @@ struct Divergence {
     /// A report for people, in whole lines.
     [[nodiscard]] std::string text() const;
 };
+
+/// The key in `ReplayHeader::metadata` that marks one side of a desync report. Its value is words for people.
+inline constexpr const char* desync_report_key = "lockstow.desync";
 
 /// Compares two recordings of a match, frame by frame. It needs the game only for a side without a change track.
 Result<Divergence> bisect(const Replay& a, const Replay& b, const Engine& engine,

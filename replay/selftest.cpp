@@ -1,3 +1,4 @@
+#include <lockstow/replay/detail/compare/desync_report.hpp>
 #include <lockstow/replay/selftest.hpp>
 
 #include <fmt/format.h>
@@ -62,6 +63,7 @@ public:
             if (progress) progress(result_.frames, replay_.frames());
         }
         if (!reader.status()) return reader.status().error();
+        if (!result_.failed) result_.divergence = detail::no_divergence(replay_, "this build");
         if (unlike_recording && !result_.failed) {
             result_.divergence.notes.push_back(fmt::format(
                 "This build differs from the recording at frame {}; `bisect` says how.", unlike_recording->value));
@@ -105,6 +107,7 @@ private:
         const bool thorough = result_.frames % every_ == 0;
         kept(frame).assign(recorded.inputs);
         const Bytes before = thorough ? plain().save() : Bytes{};
+        const Bytes as_for_a_peer = thorough ? plain().save(SaveFor::this_build) : Bytes{};
         plain_->advance(recorded.inputs);
         if (plain().audit_fault() ||
             (thorough && (plain().audit_all() || plain().hash_from_scratch() != plain().hash()))) {
@@ -116,7 +119,7 @@ private:
         if (!roll_back(frame) || !thorough) return {};
         const auto joiner = new_game();
         if (!joiner) return joiner.error();
-        load_and_compare(SelfCheck::rejoin, **joiner, before);
+        load_and_compare(SelfCheck::rejoin, **joiner, as_for_a_peer);
         return {};
     }
 

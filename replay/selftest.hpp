@@ -18,7 +18,9 @@ struct SelftestOptions {
 struct SelftestResult {
     std::uint64_t frames = 0;
     std::optional<SelfCheck> failed;
-    Divergence divergence;  ///< of the failed check's run from a plain one
+    /// Of the failed check's run from a plain one. If none failed it is `unproved` for a desync report, whose one frame
+    /// is too little to test.
+    Divergence divergence;
 };
 
 /// Looks for nondeterminism on this machine, by playing a replay's inputs in several ways that must all agree.

@@ -80,7 +80,7 @@ struct StateImage {
     std::map<std::string, ObjectLayout> layouts;
     /// The objects that were stored without their fields. `Store::name_fields` can add those.
     std::set<std::string> undescribed;
-    /// False once changes without `has_object_bytes` have changed a field, which leaves `objects` out of date.
+    /// False once changes without `has_object_bytes` have been applied, which may leave `objects` out of date.
     bool object_bytes_known = true;
 
     /// Reads what `Store::save` wrote, in any layout.

@@ -1,4 +1,5 @@
 #include <lockstow/replay/recorder.hpp>
+#include <lockstow/sim/core/struct_object.hpp>
 #include <lockstow/sim/core/table.hpp>
 
 #include <set>
@@ -34,9 +35,10 @@ struct Tally final : Game {
 
 struct Tallies : testing::Browser {
     /// Ten frames of two points each, and one more in the frame that slips.
+    template <class G = Tally>
     static void record(const std::string& path, bool changes, int slipping_frame = -1,
                        const std::set<int>& resyncs = {}) {
-        const std::unique_ptr<Tally> game = *make_game<Tally>({});
+        const std::unique_ptr<G> game = *make_game<G>({});
         ReplayHeader header = ReplayHeader::of(*game, {});
         header.has_changes = changes;
         Recorder recorder(*atomic_file_sink(path), header, game->store());
@@ -95,6 +97,29 @@ BOOST_FIXTURE_TEST_CASE(without_changes_or_the_game_the_page_says_that_fields_ar
     run({"report", "a.lsr", "-o", "page.html"});
     look({{"texts('#fields .value')", ""}, {"texts('.notice').split(',')[0]", "This build cannot play this recording"}},
          "frame=3");
+}
+
+/// Keeps its sum in a struct that has no field list.
+struct BareTally final : Game {
+    explicit BareTally(const MatchSetup& /*setup*/) { attach_struct(store(), "state", state); }
+
+    [[nodiscard]] GameInfo info() const override { return {.id = "bare tally"}; }
+    void step(const Inputs& inputs) override {
+        const Savepoint cause(store(), "scoring");
+        for (const auto& [player, points] : inputs.as<std::uint8_t>()) state.points += points + slip;
+    }
+
+    struct {
+        std::uint32_t points = 0;
+    } state;
+    std::uint32_t slip = 0;
+};
+
+BOOST_FIXTURE_TEST_CASE(bytes_without_a_name_are_shown_by_offset, Tallies) {
+    record<BareTally>("a.lsr", true);
+    record<BareTally>("b.lsr", true, 4);
+    run({"report", "a.lsr", "b.lsr", "-o", "page.html"});
+    look({{"texts('#fields td')", "state[bytes 0-3]|0a 00 00 00|scoring, in frame 4|0b 00 00 00|scoring, in frame 4"}});
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -51,6 +51,15 @@ std::optional<std::string> LogComparison::first_change(const RecordedFrame& reco
     return change || playback_.plays_commands() ? change : digest_change(digests.rest(), now_.game.span());
 }
 
+std::optional<std::string> LogComparison::command_change(const RecordedFrame& recorded) const {
+    const ReplayHeader& header = playback_.replay().header();
+    if (!header.has_commands || header.game.inputs_are_commands) return std::nullopt;
+    const ByteSpan now = playback_.game().store().latest_logs().commands.span();
+    if (same_bytes(recorded.commands, now)) return std::nullopt;
+    return fmt::format("the game issues other commands: their bytes were [{}], and are now [{}]",
+                       hex_text(recorded.commands), hex_text(now));
+}
+
 std::string LogComparison::outcome_change(const RecordedFrame& recorded, ByteSpan now) {
     const std::size_t index = first_mismatch(recorded.outcomes, now);
     const auto outcome = [&](ByteSpan outcomes) -> std::string {

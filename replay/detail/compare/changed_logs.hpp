@@ -15,6 +15,8 @@ public:
 
     /// The first outcome or event that changed, in words.
     std::optional<std::string> first_change(const RecordedFrame& recorded);
+    /// Whether the game issued other commands, in words.
+    [[nodiscard]] std::optional<std::string> command_change(const RecordedFrame& recorded) const;
 
 private:
     std::string outcome_change(const RecordedFrame& recorded, ByteSpan now);

@@ -1,4 +1,5 @@
 #include <lockstow/replay/detail/compare/differences.hpp>
+#include <lockstow/sim/core/detail/merge_maps.hpp>
 
 #include <fmt/format.h>
 
@@ -16,8 +17,9 @@ bool has_fields_under(const FieldValues& fields, const std::string& path) {
     return has_prefix(path + ".") || has_prefix(path + "[");
 }
 
-/// Objects have no schema, so a path that one side lacks has to show by itself whether it is a member that the other
-/// layout does not have, or an element that the other state does not. When in doubt, it is the state.
+/// A layout describes one state of an object, so a path that one side lacks has to show by itself whether it is a
+/// member that the other layout does not have, or an element that the other state does not. When in doubt, it is the
+/// state.
 bool is_member_of_one_layout(const std::string& path, const FieldValues& own, const FieldValues& other) {
     std::size_t shared = path.find_last_of(".[");
     while (shared != std::string::npos && shared != 0 && !has_fields_under(other, path.substr(0, shared))) {
@@ -28,34 +30,24 @@ bool is_member_of_one_layout(const std::string& path, const FieldValues& own, co
     } else if (path[shared] == '[' || path.find_first_of("0123456789", shared) == shared + 1) {
         return false;
     }
+    // An optional, a variant and a pointer have their members or not by their value.
+    for (const char* const flag : {".nullopt", ".index", ".valid", ".id"}) {
+        const auto own_flag = own.find(path.substr(0, shared) + flag);
+        const auto other_flag = other.find(path.substr(0, shared) + flag);
+        if (own_flag != own.end() && other_flag != other.end() && *own_flag != *other_flag) return false;
+    }
     const std::size_t element = path.find('[', shared);
     return element == std::string::npos || own.contains(path.substr(0, element) + ".size");
 }
 
-/// A table of one row has none until its first write, which may be to a field that only one layout has.
-bool is_unwritten_single(const FieldPlace& place, const StateImage& own, const StateImage& other) {
-    const auto in_own = own.table_index(place.table);
-    const auto in_other = other.table_index(place.table);
-    return in_own && in_other && own.schema[*in_own].shape == TableShape::single &&
-           own.schema[*in_own] != other.schema[*in_other] && own.read(place.table, 0, place.field) == 0U;
-}
-
 bool is_layout(const FieldDifference& field, const StateImage& a, const StateImage& b) {
-    const bool in_object = field.place.table.empty();
-    // An object's own hashes of its parts change with its layout too.
-    if (field.layout || (in_object && field.path.find(".#") != std::string::npos)) return true;
-    if (field.a && field.b) return false;
+    if (!field.place.table.empty() || (field.a && field.b)) return field.layout;
     const StateImage& own = field.a ? a : b;
-    const StateImage& other = field.a ? b : a;
-    return in_object ? is_member_of_one_layout(field.path, own.fields, other.fields)
-                     : is_unwritten_single(field.place, own, other);
-}
-
-bool only_layout_differs(const std::array<StateImage, 2>& compared, const std::array<StateImage, 2>& whole) {
-    const Naming numbers;
-    const std::vector<FieldDifference> fields = diff_states(compared[0], compared[1], numbers, numbers);
-    return std::all_of(fields.begin(), fields.end(),
-                       [&](const FieldDifference& field) { return is_layout(field, whole[0], whole[1]); });
+    // What a `visit` gives may depend on the state, so a field that only one side's gives says nothing of the layout.
+    const bool described = std::any_of(own.layouts.begin(), own.layouts.end(), [&](const auto& layout) {
+        return field.path.starts_with(layout.first + ".") || field.path.starts_with(layout.first + "[");
+    });
+    return described && is_member_of_one_layout(field.path, own.fields, (field.a ? b : a).fields);
 }
 
 /// Finds last writers without a search of the whole frame for each field.
@@ -69,6 +61,7 @@ public:
     }
 
     std::optional<std::string> of(const FieldPlace& place) {
+        if (side_.changes != nullptr && place.size != 0) return last_writer(*side_.changes, side_.state.schema, place);
         one_row_.rows.clear();
         one_row_.fields.clear();
         for (auto [write, end] = rows_.equal_range(place.key); write != end; ++write) {
@@ -97,8 +90,28 @@ std::vector<DifferingField> differing_fields(const ComparedSide& a, const Compar
         field.cause_a = writers_a.of(field.place);
         field.cause_b = writers_b.of(field.place);
     }
+    merge_maps(a.state.objects, b.state.objects, [&](const std::string& name, const Bytes* in_a, const Bytes* in_b) {
+        // An object that only one side has would otherwise go unseen if it has no fields.
+        if ((in_a != nullptr && in_b != nullptr) || !(in_a != nullptr ? a : b).state.fields_of(name).empty()) return;
+        DifferingField& field = fields.emplace_back(DifferingField{{{"", 0, name}, name, {}, {}, true}});
+        (in_a != nullptr ? field.a : field.b) = fmt::format("{} bytes", (in_a != nullptr ? in_a : in_b)->size());
+    });
     std::stable_partition(fields.begin(), fields.end(), [](const DifferingField& field) { return !field.layout; });
     return fields;
+}
+
+std::string why_no_field_differs(const StateImage& a, const StateImage& b) {
+    if (!a.object_bytes_known || !b.object_bytes_known) {
+        return "The hashes differ, but no named field does. A change track of format 1 or 2 lacks the bytes that an "
+               "object leaves without a name; record it again to see them.";
+    }
+    return "The hashes differ, but no value does. Either values are stored in another order or size, or a write went "
+           "round its table, or an object's own hash covers what it does not save.";
+}
+
+std::vector<NamedField> list_object_bytes(const StateImage& state) {
+    if (!state.object_bytes_known) return {};
+    return list_fields({.objects = state.objects, .layouts = state.layouts}, Naming());
 }
 
 std::optional<std::string> joint_cause(const std::optional<std::string>& a, const std::optional<std::string>& b) {
@@ -123,41 +136,6 @@ std::string print_fields(const std::vector<DifferingField>& fields, std::string_
     }
     if (shown < fields.size()) text += fmt::format("  and {} more\n", fields.size() - shown);
     return text;
-}
-
-SharedFields::SharedFields(StateImage a, StateImage b)
-    : whole_{std::move(a), std::move(b)}, agree_(only_layout_differs(whole_, whole_)) {
-    for (std::size_t side = 0; side < 2; ++side) written_[side].schema = whole_[side].schema;
-}
-
-Status SharedFields::advance(const FrameChanges& a, const FrameChanges& b) {
-    if (Status applied = whole_[0].apply(a); !applied) return applied;
-    if (Status applied = whole_[1].apply(b); !applied) return applied;
-    if (a.rows.empty() && a.fields.empty() && b.rows.empty() && b.fields.empty()) return {};
-    for (StateImage& written : written_) {
-        written.tables.assign(written.schema.size(), {});
-        written.fields.clear();
-    }
-    take_written(a, whole_[0].schema);
-    take_written(b, whole_[1].schema);
-    agree_ = only_layout_differs(written_, whole_);
-    return {};
-}
-
-void SharedFields::take_written(const FrameChanges& changes, const Schema& schema) {
-    for (std::size_t side = 0; side < 2; ++side) {
-        const StateImage& whole = whole_[side];
-        for (const RowWrite& write : changes.rows) {
-            const std::optional<std::size_t> table = whole.table_index(schema[write.table].name);
-            if (!table) continue;
-            const RowImages& rows = whole.tables[*table];
-            if (const auto row = rows.find(write.key); row != rows.end()) written_[side].tables[*table].insert(*row);
-        }
-        for (const FieldWrite& write : changes.fields) {
-            const auto field = whole.fields.find(write.path);
-            if (field != whole.fields.end()) written_[side].fields.insert(*field);
-        }
-    }
 }
 
 }  // namespace lockstow

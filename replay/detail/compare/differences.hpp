@@ -20,6 +20,12 @@ struct ComparedSide {
 /// The fields that differ. Those that only show a change of layout are marked, and come last.
 std::vector<DifferingField> differing_fields(const ComparedSide& a, const ComparedSide& b);
 
+/// A sentence for two states whose hashes differ, and in which `differing_fields` finds nothing.
+std::string why_no_field_differs(const StateImage& a, const StateImage& b);
+
+/// By offset, the bytes of objects that may have no name. Nothing says which a `visit` covers, so there it is all.
+std::vector<NamedField> list_object_bytes(const StateImage& state);
+
 /// What wrote a field, from its last writer on each side: "a vs b" if they differ, else whichever is known.
 std::optional<std::string> joint_cause(const std::optional<std::string>& a, const std::optional<std::string>& b);
 
@@ -29,23 +35,5 @@ inline constexpr std::size_t max_divergence_fields_shown = 20;
 /// `hero.pack[2] (potion).count: 3 vs 4`, on a line for each of the first `limit` fields, with their causes below.
 std::string print_fields(const std::vector<DifferingField>& fields, std::string_view name_a, std::string_view name_b,
                          std::size_t limit);
-
-/// Follows two states through their changes, and looks only at what was written to tell whether the fields that both
-/// layouts have still agree.
-class SharedFields {
-public:
-    SharedFields(StateImage a, StateImage b);
-
-    /// Whether the two agreed at the start, or else after the last frame.
-    [[nodiscard]] bool agree() const { return agree_; }
-    Status advance(const FrameChanges& a, const FrameChanges& b);
-
-private:
-    void take_written(const FrameChanges& changes, const Schema& schema);
-
-    std::array<StateImage, 2> whole_;
-    std::array<StateImage, 2> written_;
-    bool agree_;
-};
 
 }  // namespace lockstow

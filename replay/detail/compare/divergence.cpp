@@ -14,7 +14,11 @@ std::optional<std::string> Divergence::cause() const {
 std::string Divergence::text() const {
     std::string result = fmt::format("{} vs {}: ", a, b);
     if (!found()) {
-        result += "no divergence\n";
+        result += unproved ? "cannot tell\n" : "no divergence\n";
+    } else if (unproved) {
+        result +=
+            fmt::format("the layout differs, and behaviour may too: not every old value is accounted for {} frame {}\n",
+                        kind == DivergenceKind::start ? "from" : "at", frame.value);
     } else if (layout_only) {
         result += fmt::format("hashes differ from frame {}, but only the state's layout does\n", frame.value);
     } else if (kind == DivergenceKind::start) {

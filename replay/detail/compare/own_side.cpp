@@ -1,5 +1,6 @@
 #include <lockstow/replay/bisect.hpp>
 #include <lockstow/replay/detail/compare/changed_logs.hpp>
+#include <lockstow/replay/detail/compare/layout/layout_proof.hpp>
 #include <lockstow/replay/detail/compare/own_side.hpp>
 #include <lockstow/replay/detail/compare/parts.hpp>
 #include <lockstow/replay/detail/format/excerpt.hpp>
@@ -32,6 +33,8 @@ std::optional<FrameCount> detail::keyframe_after(const Replay& replay, Frame fra
 
 namespace {
 
+using detail::LayoutVerdict;
+
 /// Plays a replay until this build's behaviour first differs from it. Hashes alone do not show that: a new field
 /// changes them all, and another reason for a refusal changes none.
 class SideSearch {
@@ -49,29 +52,32 @@ public:
     Result<std::optional<Bytes>> run(const ProgressCallback& progress) {
         if (store_.hash() != replay_.header().start_hash) {
             side_ = Side{store_.image()};
-            const Result<bool> same = start_comparing_fields(replay_.start());
-            if (!same) return same.error();
-            if (!*same) return write();
+            if (Status compared = compare_from(replay_.first_frame(), replay_.start()); !compared) {
+                return compared.error();
+            }
+            if (finding_->first_bad == replay_.start()) return write(finding_->verdict);
         }
         for (std::uint64_t done = 0; const RecordedFrame* frame = playback_.step(); ++done) {
             if (progress && done % 64 == 0) progress(done, replay_.frames());
-            const Frame number = frame->frame;
-            if (!frame->resync.empty()) shared_.reset();
-            if (const std::optional<std::string> change = logs_.first_change(*frame)) {
+            const FrameCount frames_run = FrameCount::after(frame->frame);
+            std::optional<std::string> change = logs_.first_change(*frame);
+            if (!change) change = logs_.command_change(*frame);
+            if (change) {
                 notes_.push_back(fmt::format("On playing it again, {}.", *change));
-                return write_divergence(*frame);
+                return write_divergence(*frame, LayoutVerdict::differs);
             }
-            if (playback_.agrees_with(*frame) && !shared_) continue;
-            if (!side_) side_ = side_at(*frame);
-            const Result<bool> same = shared_ ? follow(*frame) : start_comparing_fields(FrameCount::after(number));
-            if (!same) return same.error();
-            if (!*same) return write_divergence(*frame);
-            if (shared_ && frame->changes == nullptr) playback_.read_changes();
+            if (!finding_ && !playback_.agrees_with(*frame)) {
+                side_ = side_at(*frame);
+                if (Status compared = compare_from(frame->frame, frames_run); !compared) return compared.error();
+            }
+            if (finding_ && finding_->first_bad && *finding_->first_bad <= frames_run) {
+                return write_divergence(*frame, finding_->verdict);
+            }
         }
         if (!playback_.status()) return playback_.status().error();
-        if (!side_) return std::nullopt;
-        layout_only_ = true;
-        return write();
+        if (!finding_) return std::nullopt;
+        // The proof follows the journal, which knows nothing of a write that went round it.
+        return write(note_audit_fault() ? LayoutVerdict::unproved : finding_->verdict);
     }
 
 private:
@@ -85,45 +91,51 @@ private:
         return {store_.image(FrameCount::before(frame.frame)), StoredFrame::of(store_, frame.frame, frame.inputs)};
     }
 
-    /// Whether the fields in common are the same now, as far as the recording can tell.
-    Result<bool> start_comparing_fields(FrameCount frames_run) {
-        const bool known = replay_.header().has_changes || replay_.keyframe_before(frames_run).frames_run == frames_run;
-        if (!known) return layout_differs();
-        Result<StateImage> recorded = replay_.image(frames_run);
-        if (!recorded) return recorded.error();
-        SharedFields fields(std::move(*recorded), store_.image());
-        const bool same = fields.agree();
-        if (same) known_layout_change_ = true;
-        if (same && replay_.header().has_changes) shared_ = std::move(fields);
-        if (shared_ && frames_run == replay_.start()) playback_.read_changes();
-        return same;
+    /// Finds out what lies behind the first hash that differs: that of `first_other`, with `from` the first frame in
+    /// doubt.
+    Status compare_from(Frame from, FrameCount first_other) {
+        if (first_other != replay_.start() && !layout_may_differ()) {
+            finding_ = {LayoutVerdict::differs, first_other};
+            return {};
+        }
+        const auto open = [&](Frame frame) {
+            return detail::StateFollower::of_build(replay_, engine_, options_, frame);
+        };
+        Result<detail::LayoutFinding> finding =
+            detail::compare_layouts({replay_, open, replay_.first_frame(), from, &store_});
+        if (!finding) return finding.error();
+        finding_ = std::move(*finding);
+        return {};
     }
 
-    Result<bool> follow(const RecordedFrame& frame) {
-        const Status followed = shared_->advance(*frame.changes, store_.changes_of(frame.frame));
-        if (!followed) return followed.error().in(replay_.name());
-        return shared_->agree();
+    /// Where the hashes agreed at the start, layouts may still differ in what was zero then, or in an empty list.
+    [[nodiscard]] bool layout_may_differ() const {
+        if (store_.schema() != replay_.header().schema) return true;
+        if (side_->before.objects.empty()) return false;
+        const Result<StateImage> recorded = replay_.image(replay_.start());
+        const Result<Playback> fresh = Playback::open(replay_, engine_, options_);
+        if (!recorded || !fresh || recorded->layouts != fresh->game().store().image().layouts) return true;
+        const StateImage now = store_.image();
+        return std::any_of(now.objects.begin(), now.objects.end(), [&](const auto& object) {
+            return object.second.size() != side_->before.objects.at(object.first).size();
+        });
     }
 
-    bool layout_differs() {
-        if (!schemas_differ_) schemas_differ_ = store_.schema() != replay_.header().schema;
-        return known_layout_change_ || *schemas_differ_;
+    bool note_audit_fault() {
+        const std::optional<AuditFault>& fault = store_.audit_all();
+        if (!fault) return false;
+        notes_.push_back(
+            fmt::format("This build wrote row {} of `{}` without going through its table; `selftest` finds the frame.",
+                        fault->key, fault->table));
+        return true;
     }
 
-    Result<std::optional<Bytes>> write_divergence(const RecordedFrame& frame) {
+    Result<std::optional<Bytes>> write_divergence(const RecordedFrame& frame, LayoutVerdict verdict) {
         const Frame number = frame.frame;
         const Hash hash = store_.hash();
-        if (layout_differs()) {
-            notes_.emplace_back("The state's layout has changed too, so hashes were not compared.");
-        }
-        if (const std::optional<AuditFault>& fault = store_.audit_all()) {
-            notes_.push_back(
-                fmt::format("This build wrote row {} of `{}` without going through its table; `selftest` "
-                            "finds the frame.",
-                            fault->key, fault->table));
-        }
+        note_audit_fault();
         side_ = side_at(frame);
-        if (!side_->frame->changes.fields.empty()) {
+        if (!side_->before.objects.empty()) {
             // Tracing is too slow for every frame, so the causes of an object's fields take a second run.
             Result<Playback> traced = detail::play_through(replay_, engine_, options_, number);
             if (traced && traced->game().store().hash() == hash) {
@@ -131,7 +143,7 @@ private:
             }
         }
         play_on(number, hash != frame.hash);
-        return write();
+        return write(verdict);
     }
 
     /// Looks for the states agreeing again, and takes this build's state where the recording has its next one.
@@ -150,12 +162,16 @@ private:
         }
     }
 
-    Result<std::optional<Bytes>> write() {
+    Result<std::optional<Bytes>> write(LayoutVerdict verdict) {
+        if (finding_ && finding_->verdict == verdict) {
+            notes_.insert(notes_.end(), finding_->notes.begin(), finding_->notes.end());
+        }
         ReplayHeader header = ReplayHeader::of(playback_.game(), playback_.setup());
         for (std::size_t index = 0; index < notes_.size(); ++index) {
-            header.metadata[detail::side_note_prefix + std::to_string(index)] = notes_[index];
+            header.metadata[fmt::format("{}{:02}", detail::side_note_prefix, index)] = notes_[index];
         }
-        if (layout_only_) header.metadata[detail::side_layout_only] = "yes";
+        if (verdict == LayoutVerdict::proved) header.metadata[detail::side_layout_only] = "yes";
+        if (verdict == LayoutVerdict::unproved) header.metadata[detail::side_unproved] = "yes";
         detail::ExcerptWriter excerpt(std::move(header), side_->before);
         if (side_->frame) excerpt.add(*side_->frame);
         if (later_) {
@@ -175,11 +191,8 @@ private:
     detail::LogComparison logs_;
     std::optional<Side> side_;
     std::optional<Side> later_;
-    std::optional<SharedFields> shared_;
-    std::optional<bool> schemas_differ_;
+    std::optional<detail::LayoutFinding> finding_;  ///< from the first hash that differs on
     std::vector<std::string> notes_;
-    bool known_layout_change_ = false;
-    bool layout_only_ = false;
 };
 
 }  // namespace

@@ -6,7 +6,8 @@ namespace lockstow::detail {
 
 // What `record_own_side` tells `compare_with_side` in a side's metadata.
 inline constexpr const char* side_note_prefix = "note ";
-inline constexpr const char* side_layout_only = "layout only";
+inline constexpr const char* side_layout_only = "layout proved";
+inline constexpr const char* side_unproved = "unproved";
 
 /// How far past a divergence to look for the states agreeing again.
 inline constexpr std::uint32_t healing_frames = 600;

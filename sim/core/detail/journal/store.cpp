@@ -227,6 +227,13 @@ void detail::StoreAccess::stop_hashing(Store& store) {
     for (TableBase* table : store.tables_) table->hashed_ = false;
 }
 
+ByteSpan detail::StoreAccess::default_row(const Store& store, const TableSchema& table) {
+    for (const TableBase* own : store.tables_) {
+        if (own->schema_ == table) return own->default_row_;
+    }
+    return {};
+}
+
 void Savepoint::undo() {
     FrameRecord& frame = *store_.open_.record;
     store_.undo(frame, entries_);

@@ -9,6 +9,8 @@ class StoreAccess {
 public:
     /// Turns the hashing of rows off for good, to measure what it costs. The hash means nothing afterwards.
     static void stop_hashing(Store& store);
+    /// What a new row of this table holds. Empty if the store has no such table.
+    static ByteSpan default_row(const Store& store, const TableSchema& table);
     static AttachedObjects& objects(Store& store) { return store.objects_; }
 };
 

@@ -60,7 +60,7 @@ bool changes_fit(const StateImage& state, const FrameChanges& changes, bool forw
 }
 
 void play_byte_writes(StateImage& state, const FrameChanges& changes, bool forward) {
-    if (!changes.has_object_bytes && !changes.fields.empty()) state.object_bytes_known = false;
+    if (!changes.has_object_bytes && !state.objects.empty()) state.object_bytes_known = false;
     for_each_byte_write(state, changes, forward,
                         [&](const std::string& object, std::size_t offset, std::size_t replaced, const Bytes& bytes) {
                             Bytes& whole = state.objects[object];

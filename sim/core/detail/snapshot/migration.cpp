@@ -4,9 +4,6 @@
 
 namespace lockstow::detail {
 
-namespace {
-
-/// What `value` of the field `from` is as a value of the field `to`, if it can be one.
 std::optional<std::uint64_t> convert_field(const FieldSchema& from, const FieldSchema& to, std::uint64_t value) {
     if (!from.choices.empty() && !to.choices.empty()) {
         if (value >= from.choices.size()) return {};
@@ -30,6 +27,8 @@ std::optional<std::uint64_t> convert_field(const FieldSchema& from, const FieldS
     }
     return value;
 }
+
+namespace {
 
 /// The stored table or field with this name, or else the one that has been renamed to it.
 template <class Stored>

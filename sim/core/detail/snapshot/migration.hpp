@@ -34,6 +34,9 @@ struct Migration {
     [[nodiscard]] Status conclude(const LoadOptions& options) const;
 };
 
+/// What `value` of the field `from` is as a value of the field `to`, if it can be one.
+std::optional<std::uint64_t> convert_field(const FieldSchema& from, const FieldSchema& to, std::uint64_t value);
+
 /// The same tables in another layout, matched by table and field name. `defaults` has a row for each table.
 Result<StateImage> migrate_tables(StateImage state, const Schema& schema, const std::vector<ByteSpan>& defaults,
                                   Migration& migration);

@@ -1,4 +1,5 @@
 #include <lockstow/cli/detail/report/state_walk.hpp>
+#include <lockstow/replay/detail/compare/differences.hpp>
 
 #include <fmt/format.h>
 
@@ -84,6 +85,7 @@ Status StateWalk::load(ByteSpan snapshot) {
     if (!image) return image.error().in(replay_.name());
     state_ = std::move(*image);
     unknown_because_.clear();
+    if (game_) game_->store().name_fields(state_);
     if (game_ && !replay_.header().has_changes) {
         Store& store = game_->store();
         // The game's changes name tables by position, so they are of use only in the recording's own layout.
@@ -117,7 +119,23 @@ Status StateWalk::apply(const FrameChanges& changes) {
         blame(write.cause);
         out_.set_row(object_row_name(write.path), write.after ? Cells{{write.path, *write.after}} : Cells{});
     }
+    if (!changes.objects.empty() || !state_.object_bytes_known) write_object_bytes(&changes);
     return {};
+}
+
+void StateWalk::write_object_bytes(const FrameChanges* changes) {
+    FieldValues shown;
+    for (NamedField& run : list_object_bytes(state_)) {
+        const auto before = object_bytes_.find(run.path);
+        if (before == object_bytes_.end() || before->second != run.value) {
+            if (changes != nullptr) out_.set_cause(last_writer(*changes, state_.schema, run.place).value_or(""));
+            out_.set_row(object_row_name(run.path), {{run.path, run.value}});
+        }
+        if (before != object_bytes_.end()) object_bytes_.erase(before);
+        shown.emplace(std::move(run.path), std::move(run.value));
+    }
+    for (const auto& gone : object_bytes_) out_.set_row(object_row_name(gone.first), {});
+    object_bytes_ = std::move(shown);
 }
 
 void StateWalk::write_whole_state() {
@@ -133,7 +151,9 @@ void StateWalk::write_whole_state() {
         out_.set_row(object_row_name(path), {{path, value}});
         gone.erase(object_row_name(path));
     }
+    for (const auto& run : object_bytes_) gone.erase(object_row_name(run.first));
     for (const std::string& row : gone) out_.set_row(row, {});
+    write_object_bytes(nullptr);
 }
 
 void StateWalk::write_row(const TableSchema& table, std::uint64_t key, const std::string& label, ByteSpan row) {

@@ -31,6 +31,8 @@ private:
     Status follow(const RecordedFrame& frame);
     Status apply(const FrameChanges& changes);
     void write_whole_state();
+    /// Keeps a row for each run of bytes that may have no name.
+    void write_object_bytes(const FrameChanges* changes);
     void write_row(const TableSchema& table, std::uint64_t key, const std::string& label, ByteSpan row);
     void write_inputs(const RecordedFrame& frame);
     void write_events(ByteSpan events);
@@ -41,6 +43,7 @@ private:
     std::unique_ptr<Game> game_;  ///< null for another game's recording
     std::optional<FrameReader> reader_;
     StateImage state_;
+    FieldValues object_bytes_;  ///< the runs that have rows now
     std::string unknown_because_;
     std::array<std::string, max_players> last_inputs_;
     bool writing_ = false;

@@ -1,5 +1,6 @@
 #include <lockstow/cli/detail/other_build.hpp>
 #include <lockstow/cli/detail/verbs/verbs.hpp>
+#include <lockstow/replay/detail/compare/desync_report.hpp>
 #include <lockstow/replay/selftest.hpp>
 #include <lockstow/sim/core/detail/files/paths.hpp>
 
@@ -20,6 +21,7 @@ Json divergence_json(const Divergence& divergence) {
         .set("a", divergence.a)
         .set("b", divergence.b)
         .set("layout_only", divergence.layout_only)
+        .set("unproved", divergence.unproved)
         .set("notes", Json::list(divergence.notes));
 }
 
@@ -60,13 +62,13 @@ Result<Divergence> bisect_with(const Call& call, const Replay& replay) {
         const Result<Replay> side = read_side(side_path, command);
         return side ? compare_with_side(replay, *side, engine) : side.error();
     }
-    if (!engine.plays(replay)) return Divergence{.a = replay.name(), .b = command};
+    if (!engine.plays(replay)) return lockstow::detail::no_divergence(replay, command);
 
     // The other build gives the recording's states, so it can show what the recording may not hold.
     Result<std::optional<Bytes>> own = record_own_side(replay, engine, {}, call.progress("bisecting"));
     if (!own) return own.error();
     std::optional<Bytes>& own_bytes = *own;
-    if (!own_bytes) return Divergence{.a = replay.name(), .b = command};
+    if (!own_bytes) return lockstow::detail::no_divergence(replay, command);
     const Result<Replay> own_side = Replay::from_bytes(std::move(*own_bytes), "this build");
     if (!own_side) return own_side.error();
     if (replay.header().has_changes || own_side->frames() == 0) return compare_with_side(replay, *own_side, engine);
@@ -100,7 +102,8 @@ Result<Report> run_bisect(const Call& call) {
     }
     const Result<Divergence> divergence = bisect_as_asked(call, *replays, *options);
     if (!divergence) return divergence.error();
-    Report report{divergence->found() ? Exit::finding : Exit::ok, divergence->text(), divergence_json(*divergence)};
+    Report report{divergence->found() || divergence->unproved ? Exit::finding : Exit::ok, divergence->text(),
+                  divergence_json(*divergence)};
     for (const std::string& side : divergence->sides_without_changes) {
         report.text += fmt::format("To ask that build, run `bisect {} --with BUILD`.\n", side);
     }
@@ -114,9 +117,10 @@ Result<Report> run_selftest(const Call& call) {
         *replay, call.program().engine, {call.number<std::uint32_t>("--every")}, call.progress("testing"));
     if (!result) return result.error();
     const std::optional<SelfCheck> failed = result->failed;
-    Report report{failed ? Exit::finding : Exit::ok, result->divergence.text(), divergence_json(result->divergence)};
-    report.json.set("ok", !failed).set("frames", result->frames).set("check", failed ? name_of(*failed) : Json());
-    if (failed) return noting_incomplete(std::move(report), {*replay});
+    const bool ok = !failed && !result->divergence.unproved;
+    Report report{ok ? Exit::ok : Exit::finding, result->divergence.text(), divergence_json(result->divergence)};
+    report.json.set("ok", ok).set("frames", result->frames).set("check", failed ? name_of(*failed) : Json());
+    if (!ok) return noting_incomplete(std::move(report), {*replay});
     report.text =
         fmt::format("{}: {}{} run twice, saved and loaded, rolled back, rejoined and audited\n", replay->name(),
                     replay->damage() != nullptr ? "" : "ok, ", counted(result->frames, "frame"));

@@ -93,6 +93,11 @@ Result<std::vector<CaseResult>> test_golden(const Call& call, const TestFile& fi
         result.passed = blessed = true;
     } else if (divergence->layout_only) {
         result.message += "Behaviour is unchanged, so `test --bless` will record it again.\n";
+    } else if (divergence->unproved) {
+        result.message += fmt::format(
+            "Behaviour may have changed. If you know that it has not, or mean it to, name the golden: "
+            "`test --bless {}`.\n",
+            file.path);
     } else {
         result.message +=
             fmt::format("Behaviour has changed. If that is meant, name the golden: `test --bless {}`.\n", file.path);
@@ -177,7 +182,7 @@ Verb test() {
             "Run the scenarios and golden replays under a folder",
             "test tests/golden --junit results.xml --shard 1/4",
             {Option::text("PATH", "PATH", "Folders, scenarios and golden replays").required().repeated(),
-             Option::flag("--bless", "Record goldens again if only their layout changed, or if they are named here"),
+             Option::flag("--bless", "Record goldens again if provably only their layout changed, or if named here"),
              Option::text("--junit", "FILE", "Also write the results as JUnit XML"), jobs_option(),
              Option::text("--shard", "I/N", "Run only the Ith of N shares of the files, counting from 1")
                  .by_default("1/1")},

@@ -1,0 +1,6 @@
+lockstow_tests(bless cases lockstow::cli)
+target_sources(test_bless PRIVATE ../replay/orchard.cpp)
+if(TARGET lockstow::c AND NOT CMAKE_CROSSCOMPILING)
+    target_link_libraries(test_bless PRIVATE lockstow::c)
+    target_compile_definitions(test_bless PRIVATE LOCKSTOW_TEST_C)
+endif()
