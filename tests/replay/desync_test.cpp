@@ -105,7 +105,7 @@ BOOST_AUTO_TEST_CASE(without_changes_the_next_keyframe_gives_the_fields) {
     for (const Divergence& found : {pair, must(bisect(bad, orchard()))}) {
         expect(found, "ledger.sales[1]", "harvest");
         BOOST_TEST(contains(found.text(), "next keyframe, at frame 1199"));
-        BOOST_TEST(contains(found.text(), "bisect bad --with BUILD"));
+        BOOST_TEST((std::count(found.sides_without_changes.begin(), found.sides_without_changes.end(), "bad") == 1));
     }
 }
 
