@@ -15,7 +15,7 @@ namespace {
 
 /// Whether every chunk is as it was written, which is much quicker to see than what is in them.
 bool matches_its_index(const detail::OpenReplay& file) {
-    if (!file.stored_hash) return false;
+    if (!file.stored_hash || !file.header_faults.empty()) return false;
     detail::ChunkReader chunks(*file.source, detail::preamble_size);
     Hash chain = 0;
     while (chunks.next() && chunks.head().kind != ChunkKind::index)

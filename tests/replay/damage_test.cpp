@@ -221,7 +221,7 @@ BOOST_AUTO_TEST_CASE(after_flips_cuts_and_appends_every_sound_stream_is_read_and
 
 BOOST_AUTO_TEST_CASE(one_bad_bit_in_a_head_or_junk_at_the_end_loses_no_frame) {
     const Sample sample(false, false);
-    for (std::size_t index = 1; index <= sample.chunks.size(); ++index) {
+    for (std::size_t index = 0; index <= sample.chunks.size(); ++index) {
         Bytes bytes = sample.bytes;
         if (index < sample.chunks.size()) {
             bytes[sample.chunks[index].first + index % 32] ^= static_cast<std::uint8_t>(1U << (index % 8));
@@ -230,6 +230,16 @@ BOOST_AUTO_TEST_CASE(one_bad_bit_in_a_head_or_junk_at_the_end_loses_no_frame) {
         }
         const Replay file = must(Replay::from_bytes(bytes));
         BOOST_TEST((verify(file, orchard()).error().code == ErrorCode::damaged));
+        BOOST_TEST(must(verify(must(file.salvage()), orchard())).frames == sample.frames.size());
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_wrong_signature_is_damage_that_loses_no_frame) {
+    for (const bool complete : {false, true}) {
+        Sample sample(false, complete);
+        sample.bytes[2] ^= 4U;
+        const Replay file = must(Replay::from_bytes(sample.bytes));
+        BOOST_TEST(contains(file.check().error().message, "its signature is wrong"));
         BOOST_TEST(must(verify(must(file.salvage()), orchard())).frames == sample.frames.size());
     }
 }

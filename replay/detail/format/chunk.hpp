@@ -62,6 +62,8 @@ private:
 /// The bytes of a damaged file that hold no sound chunk: where each run of them begins, and where it ends.
 using Holes = std::map<std::uint64_t, std::uint64_t>;
 
+inline constexpr std::string_view mended_head_cause = "one bit of a chunk's head is wrong, and was put right";
+
 /// Walks from chunk to chunk. A payload is read, and checked, only when it is asked for.
 class ChunkReader {
 public:

@@ -36,11 +36,13 @@ bool read_fields(ChunkReader& chunks, T& value) {
 }
 
 Status read_header(OpenReplay& replay) {
-    ChunkReader chunks(*replay.source, preamble_size);
+    ChunkReader chunks(*replay.source, preamble_size, &replay.holes);
     if (!chunks.next()) {
         return chunks.status() ? Error{"cut short inside its header", ErrorCode::damaged}.in(replay.source->name())
                                : chunks.status();
     }
+    if (chunks.head_was_mended())
+        replay.header_faults.push_back(replay.source->damaged(preamble_size, mended_head_cause));
     HeaderFields fields;
     if (chunks.head().kind != ChunkKind::header) chunks.fail("the header is missing");
     if (!chunks.status() || !read_fields(chunks, fields)) return chunks.status();
@@ -124,12 +126,15 @@ void IndexBuilder::note(const ChunkHead& head, std::uint64_t offset) {
 }
 
 Result<std::shared_ptr<OpenReplay>> OpenReplay::open_ends(std::shared_ptr<const Source> source) {
-    const Result<std::uint32_t> version = source->read_preamble();
-    if (!version) return version.error();
+    // A file with a wrong signature is a replay all the same if a sound header follows.
+    const Status signature = source->check_signature();
+    const Result<std::uint32_t> version = source->read_version();
+    if (!version) return signature ? version.error() : signature.error();
     auto replay = std::make_shared<OpenReplay>();
     replay->source = std::move(source);
     replay->version = *version;
-    if (Status status = read_header(*replay); !status) return status.error();
+    if (!signature) replay->header_faults.push_back(replay->source->damaged(0, "its signature is wrong"));
+    if (Status status = read_header(*replay); !status) return signature ? status.error() : signature.error();
     if (read_index(*replay) && replay->stored_hash.has_value() != (*version >= 2)) {
         return replay->source->damaged(preamble_size - sizeof *version,
                                        "its index is of another version of the format");

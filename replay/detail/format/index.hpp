@@ -74,7 +74,8 @@ struct OpenReplay {
     std::uint64_t body_offset = 0;  ///< of the first chunk after the header
     ReplayIndex index;
     bool complete = false;
-    std::optional<Hash> stored_hash;  ///< `chain_stored` over all chunks before the index, if that holds it
+    std::optional<Hash> stored_hash;   ///< `chain_stored` over all chunks before the index, if that holds it
+    std::vector<Error> header_faults;  ///< damage before `body_offset` that the header outlived
     mutable std::atomic<bool> passed_check = false;
 
     // The rest is set once damage has been found.

@@ -46,7 +46,7 @@ Status Source::read(std::uint64_t offset, std::span<std::uint8_t> out) const {
     return Error{fmt::format("{}: cannot read at byte {}", name_, offset), ErrorCode::io};
 }
 
-Result<std::uint32_t> Source::read_preamble() const {
+Status Source::check_signature() const {
     if (size_ == 0) return Error{"the file is empty", ErrorCode::damaged}.in(name_);
     Bytes start(static_cast<std::size_t>(std::min(size_, preamble_size)));
     if (Status status = read(0, start); !status) return status.error();
@@ -57,8 +57,14 @@ Result<std::uint32_t> Source::read_preamble() const {
         }
         return Error{"not a Lockstow replay", ErrorCode::damaged}.in(name_);
     }
+    return {};
+}
+
+Result<std::uint32_t> Source::read_version() const {
     if (size_ < preamble_size) return Error{"cut short before its header", ErrorCode::damaged}.in(name_);
-    const auto version = ByteReader(ByteSpan(start).subspan(magic.size())).raw<std::uint32_t>();
+    std::array<std::uint8_t, sizeof(std::uint32_t)> bytes{};
+    if (Status status = read(magic.size(), bytes); !status) return status.error();
+    const auto version = ByteReader(bytes).raw<std::uint32_t>();
     if (version == 0) return damaged(magic.size(), "there is no format 0");
     if (version > replay_format_version) {
         return Error{fmt::format("{}: in replay format {}, which is newer than this build's format {}", name_, version,

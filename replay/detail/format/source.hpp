@@ -22,8 +22,10 @@ public:
     [[nodiscard]] std::uint64_t size() const { return size_; }
     /// Fills `out`, which must lie within `size()`.
     Status read(std::uint64_t offset, std::span<std::uint8_t> out) const;
+    /// Whether it begins with the magic bytes, or as many of them as it has room for.
+    [[nodiscard]] Status check_signature() const;
     /// The version of the format, if it is one that this build reads.
-    [[nodiscard]] Result<std::uint32_t> read_preamble() const;
+    [[nodiscard]] Result<std::uint32_t> read_version() const;
     [[nodiscard]] Error damaged(std::uint64_t offset, std::string_view cause) const;
 
 private:

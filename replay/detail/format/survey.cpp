@@ -28,6 +28,7 @@ public:
           expected_(replay.header.first_frame),
           after_frames_(replay.body_offset) {
         survey_.known_end = expected_;
+        survey_.faults = replay.header_faults;
     }
 
     Result<Survey> run() {
@@ -128,7 +129,7 @@ private:
 
     bool take_chunk() {
         const ChunkHead head = chunks_.head();
-        if (chunks_.head_was_mended()) add_fault("one bit of a chunk's head is wrong, and was put right");
+        if (chunks_.head_was_mended()) add_fault(mended_head_cause);
         if (head.kind == ChunkKind::header) return stop("another recording begins here");
         // The first chunk of a recording's last minutes may begin before their keyframe.
         const bool leads_in = holds_frames(head.kind) && expected_ == replay_.header.first_frame;

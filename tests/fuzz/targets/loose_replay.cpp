@@ -29,7 +29,7 @@ Bytes overlaid(Bytes truth, ByteSpan changes) {
 Bytes loosen_replay(Bytes file) {
     const detail::Source source("seed", std::move(file));
     ByteWriter out;
-    out.raw(static_cast<std::uint8_t>(must(source.read_preamble(), "the seed is a replay")));
+    out.raw(static_cast<std::uint8_t>(must(source.read_version(), "the seed is a replay")));
     ByteWriter payload;
     for (detail::ChunkReader chunks(source, detail::preamble_size); chunks.next() && chunks.read_payload(payload);) {
         const detail::ChunkHead& head = chunks.head();
