@@ -2,6 +2,7 @@
 #include <lockstow/net/detail/desync/explain_desync.hpp>
 #include <lockstow/net/detail/inputs/running_hash.hpp>
 #include <lockstow/net/detail/messages.hpp>
+#include <lockstow/sim/core/detail/journal/store_access.hpp>
 
 namespace lockstow {
 
@@ -38,10 +39,12 @@ void DesyncCheck::record(const Inputs& inputs) {
     if (frame < confirmed_) return;
     LOCKSTOW_ASSERT(frame - first() <= frames_.size());
     frames_.resize(frame - first());
-    StoredFrame stored = StoredFrame::of(game_.store(), frame, inputs);
+    std::vector<detail::CommandCause> commands;
+    StoredFrame stored = StoredFrame::of(RecordedFrame::of(game_.store(), frame, inputs),
+                                         detail::StoreAccess::changes_as_bytes(game_.store(), frame, commands));
     ByteWriter scratch;
     const Hash digest = net::extend_running_hash(scratch, 0, {frame, inputs, stored.hash});
-    frames_.push_back({std::move(stored), digest});
+    frames_.push_back({std::move(stored), std::move(commands), digest});
 }
 
 void DesyncCheck::confirm(Frame frame) {
@@ -73,9 +76,7 @@ Bytes DesyncCheck::message_for(PeerId peer) const {
         digests.raw(static_cast<std::uint32_t>(kept(frame).digest));
     }
     message.digests = to_bytes(digests.span());
-    if (comparison.differs && comparison.agreed >= first()) {
-        message.evidence = net::compress_evidence(kept(comparison.agreed).stored);
-    }
+    message.evidence = comparison.evidence;
     return encoded(message);
 }
 
@@ -86,6 +87,7 @@ std::optional<Desync> DesyncCheck::receive(PeerId from, ByteSpan bytes) {
     Comparison& comparison = found->second;
     comparison.its_agreed = std::max(comparison.its_agreed, message->agreed);
 
+    const bool differed = comparison.differs;
     // Frames that either side has had to forget are passed over.
     if (!comparison.differs) comparison.agreed = std::max({comparison.agreed, message->first, first()});
     ByteReader digests(message->digests);
@@ -97,18 +99,50 @@ std::optional<Desync> DesyncCheck::receive(PeerId from, ByteSpan bytes) {
         if (!comparison.differs) ++comparison.agreed;
     }
     const Frame bad = comparison.agreed;
-    if (!comparison.differs || comparison.reported || message->agreed != bad || bad < first()) return std::nullopt;
-    std::optional<StoredFrame> other = net::decompress_evidence(message->evidence);
-    if (!other) return std::nullopt;
+    if (!comparison.differs || comparison.reported || bad < first()) return std::nullopt;
+    if (!differed) {
+        const StateImage before = state_before(bad);
+        comparison.evidence = net::compress_evidence(net::examine_frame(game_, before, with_text(bad, before)));
+    }
+    if (message->agreed != bad) return std::nullopt;
+    std::optional<net::FrameEvidence> other = net::decompress_evidence(message->evidence);
+    std::optional<net::FrameEvidence> own = other ? net::decompress_evidence(comparison.evidence) : std::nullopt;
+    if (!own) return std::nullopt;
 
     comparison.reported = true;
-    DesyncEvidence evidence{base_, kept(bad).stored, std::move(*other)};
-    for (Frame frame = first(); frame < bad; ++frame) {
-        LOCKSTOW_ASSERT(evidence.before.apply(kept(frame).stored.changes));
-        evidence.before.hash = kept(frame).stored.hash;
+    return explain_desync(game_, setup_, {state_before(bad), std::move(*own), std::move(*other)}, report_folder_,
+                          self_);
+}
+
+StateImage DesyncCheck::state_before(Frame frame) {
+    StateImage state = base_;
+    for (Frame earlier = first(); earlier < frame; ++earlier) {
+        LOCKSTOW_ASSERT(state.apply(kept(earlier).stored.changes));
+        state.hash = kept(earlier).stored.hash;
     }
-    evidence.before.frames_run = FrameCount::before(bad);
-    return explain_desync(game_, setup_, std::move(evidence), report_folder_, self_);
+    state.frames_run = FrameCount::before(frame);
+    name_fields(state);
+    return state;
+}
+
+StoredFrame DesyncCheck::with_text(Frame frame, const StateImage& before) {
+    StoredFrame stored = kept(frame).stored;
+    FrameChanges& changes = stored.changes;
+    for (const auto& [cause, offset] : kept(frame).command_causes) {
+        changes.causes[cause] =
+            detail::StoreAccess::command_text(game_.store(), ByteSpan(stored.commands).subspan(offset));
+    }
+    StateImage after = before;
+    LOCKSTOW_ASSERT(after.apply(changes));
+    name_fields(after);
+    append_field_writes(before.fields, after.fields, static_cast<std::uint32_t>(changes.causes.size()), changes.fields);
+    changes.causes.emplace_back("step");
+    return stored;
+}
+
+void DesyncCheck::name_fields(StateImage& state) {
+    for (const auto& [name, bytes] : state.objects) state.undescribed.insert(name);
+    game_.store().name_fields(state);
 }
 
 }  // namespace lockstow

@@ -40,25 +40,31 @@ public:
 
 private:
     struct Kept {
-        StoredFrame stored;
+        StoredFrame stored;  ///< without any text
+        std::vector<detail::CommandCause> command_causes;
         Hash digest = 0;  ///< of its inputs and its state's hash
     };
     struct Comparison {
         Frame agreed;
         Frame its_agreed;
         bool differs = false;  ///< at `agreed`
+        Bytes evidence;        ///< this peer's, compressed, once it differs
         bool reported = false;
     };
 
     [[nodiscard]] Frame first() const { return base_.frames_run.next(); }
     [[nodiscard]] const Kept& kept(Frame frame) const { return frames_[frame - first()]; }
+    /// The state that a kept frame ran on, and the frame itself, each with its text.
+    StateImage state_before(Frame frame);
+    StoredFrame with_text(Frame frame, const StateImage& before);
+    void name_fields(StateImage& state);
     void forget_old_frames();
 
     Game& game_;
     MatchSetup setup_;
     PeerId self_;
     std::string report_folder_;
-    StateImage base_;
+    StateImage base_;  ///< before the first kept frame; its `fields` are out of date
     std::deque<Kept> frames_;
     Frame confirmed_;
     std::map<PeerId, Comparison> peers_;

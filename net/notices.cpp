@@ -50,6 +50,7 @@ struct NoticeText {
         text.pop_back();
         const auto add = [&](const std::string& line) { text += "\n  " + printable(line); };
         if (!desync.cause.empty()) add("cause: " + desync.cause);
+        if (!desync.explanation.empty()) add("finding: " + desync.explanation);
         for (const PeerId peer : desync.odd_peers) add("odd one out: " + who(peer));
         for (const std::string& file : desync.report_files) add("report: " + file);
         if (!desync.problem.empty()) add(desync.problem);

@@ -74,13 +74,41 @@ enum class DesyncKind : std::uint8_t {
     inputs,  ///< the peers ran the frame with different inputs
 };
 
+/// What a peer got when it ran the bad frame again, from the same state and inputs.
+enum class Rerun : std::uint8_t { not_run, same_result, other_result };
+constexpr std::array<std::string_view, 3> enum_names(Rerun /*tag*/) {
+    return {"not run", "same result", "other result"};
+}
+
+/// What one side of a desync says of itself.
+struct DesyncSide {
+    Rerun rerun = Rerun::not_run;
+    std::string build;      ///< its `GameInfo::build`
+    std::string toolchain;  ///< its compiler, platform and options
+
+    LOCKSTOW_SERIALIZE(rerun, build, toolchain)
+};
+
+/// What running the bad frame again has shown.
+enum class DesyncFinding : std::uint8_t {
+    unknown,           ///< the inputs differ, or a side did not run it again
+    outside_store,     ///< a side got another result, so the frame depends on state outside the store
+    different_builds,  ///< each side got its own result again, and they run different builds
+    machine_or_peer,   ///< each side got its own result again, and their builds are not known to differ
+};
+constexpr std::array<std::string_view, 4> enum_names(DesyncFinding /*tag*/) {
+    return {"unknown", "outside the store", "different builds", "machine or peer"};
+}
+
 /// The first frame on which two peers differ. Side `a` is this peer's and `b` the other's; a spectator that had not
 /// reached the frame gets the side that stands as `a`.
 struct Desync {
     Frame frame;
     DesyncKind kind = DesyncKind::state;
+    /// Bytes of an attached object that differ but have no name are given by their offsets, with values in hex.
     std::vector<FieldDifference> fields;
-    /// The command or system that last wrote the first of those fields, or the player whose input differs.
+    /// The command or system that last wrote the first of those fields, or the player whose input differs. Empty if
+    /// it cannot be known.
     std::string cause;
     /// Those who differ from a majority, if there is one.
     std::vector<PeerId> odd_peers;
@@ -88,6 +116,10 @@ struct Desync {
     std::vector<std::string> report_files;
     /// Why fields or files are missing, if they are.
     std::string problem;
+    DesyncFinding finding = DesyncFinding::unknown;
+    /// The finding in words, with what to look for. It may be empty if that is `unknown`.
+    std::string explanation;
+    std::array<DesyncSide, 2> sides;  ///< `a`, then `b`
 };
 
 /// This peer is out of the match, and may `rejoin` or `fork`.

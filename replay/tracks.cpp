@@ -18,13 +18,16 @@ RecordedFrame RecordedFrame::of(const Store& store, Frame frame, const Inputs& i
 }
 
 StoredFrame StoredFrame::of(Store& store, Frame frame, const Inputs& inputs) {
-    const RecordedFrame view = RecordedFrame::of(store, frame, inputs);
+    return of(RecordedFrame::of(store, frame, inputs), store.changes_of(frame));
+}
+
+StoredFrame StoredFrame::of(const RecordedFrame& view, FrameChanges changes) {
     StoredFrame stored{.hash = view.hash,
                        .commands = to_bytes(view.commands),
                        .outcomes = to_bytes(view.outcomes),
                        .track_hash = view.track_hash,
                        .events = to_bytes(view.events),
-                       .changes = store.changes_of(frame)};
+                       .changes = std::move(changes)};
     for (const Input& input : view.inputs) {
         stored.inputs.push_back(input.present ? std::optional(to_bytes(input.bytes)) : std::nullopt);
     }

@@ -69,6 +69,8 @@ struct StoredFrame {
 
     /// A frame that `store` still has in its history, with its changes.
     static StoredFrame of(Store& store, Frame frame, const Inputs& inputs);
+    /// A copy of a view, with these changes.
+    static StoredFrame of(const RecordedFrame& view, FrameChanges changes);
 };
 
 }  // namespace lockstow

@@ -1,5 +1,4 @@
 #include <lockstow/net/detail/messages.hpp>
-#include <lockstow/replay/detail/format/compress.hpp>
 
 namespace lockstow::net {
 
@@ -27,6 +26,8 @@ Status compare_terms(const Terms& host, const Terms& joiner) {
     const auto style = [](const Terms& terms) { return terms.held_input ? "held" : "commands"; };
     compare("the game", host.game, joiner.game);
     compare_numbers("the rules version", host.rules_version, joiner.rules_version);
+    const auto build = [](const Terms& terms) { return terms.build ? '"' + *terms.build + '"' : "no such state"; };
+    compare("this game's state is for one build, and the build", build(host), build(joiner));
     compare("the content", hash_to_string(host.content), hash_to_string(joiner.content));
     compare_numbers("the frame rate", host.frames_per_second, joiner.frames_per_second);
     compare("the input style", style(host), style(joiner));
@@ -35,16 +36,6 @@ Status compare_terms(const Terms& host, const Terms& joiner) {
     compare("the hash of the settings", hash_to_string(host.settings), hash_to_string(joiner.settings));
     compare_numbers("the setting history_frames", host.history_frames, joiner.history_frames);
     return first ? Status(*first) : Status();
-}
-
-Bytes compress_evidence(const StoredFrame& frame) {
-    const Bytes plain = encoded(frame);
-    return plain.size() <= max_evidence_size ? compress(plain) : Bytes();
-}
-
-std::optional<StoredFrame> decompress_evidence(ByteSpan compressed) {
-    const std::optional<Bytes> bytes = decompress(compressed, max_evidence_size);
-    return bytes ? decoded<StoredFrame>(*bytes) : std::nullopt;
 }
 
 }  // namespace lockstow::net

@@ -1,15 +1,15 @@
 #pragma once
 
+#include <lockstow/net/detail/desync/evidence.hpp>
 #include <lockstow/net/detail/inputs/input_log.hpp>
 #include <lockstow/net/detail/membership/roster.hpp>
-#include <lockstow/replay/tracks.hpp>
 
 // Everything that peers say to each other but for the three kinds of packet that flow on every frame, which have
 // their own forms. docs/protocol.md tells how they fit together.
 
 namespace lockstow::net {
 
-inline constexpr std::uint32_t protocol_version = 1;
+inline constexpr std::uint32_t protocol_version = 2;
 
 // A packet's first byte is the index of a `Message`, or one of these.
 inline constexpr std::uint8_t feed_tag = 0x7E;
@@ -27,9 +27,11 @@ struct Terms {
     std::uint8_t players = 0;
     std::uint64_t seed = 0;
     std::uint32_t history_frames = 0;
+    /// `Store::required_build` and `GameInfo::build`, if the state is for one build. Otherwise builds may differ.
+    std::optional<std::string> build;
 
     LOCKSTOW_SERIALIZE(game, rules_version, frames_per_second, held_input, content, settings, players, seed,
-                       history_frames)
+                       history_frames, build)
 };
 
 /// Asks for a place. Its index, its first field and `Refused` stay as they are in every version of the protocol.
@@ -116,7 +118,7 @@ struct Promise {
 /// Peers that ran a frame alike.
 struct Side {
     std::vector<PeerId> peers;
-    Bytes evidence;  ///< a compressed `StoredFrame`
+    Bytes evidence;  ///< a compressed `FrameEvidence`
 
     LOCKSTOW_SERIALIZE(peers, evidence)
 };
@@ -182,7 +184,7 @@ struct EvidenceRequest {
 
 struct Evidence {
     View view = 0;
-    Bytes frame;  ///< a compressed `StoredFrame`; empty if it is no longer held
+    Bytes frame;  ///< a compressed `FrameEvidence`; empty if it is no longer held
     Bytes snapshot;
 
     LOCKSTOW_SERIALIZE(view, frame, snapshot)
@@ -201,10 +203,5 @@ Status compare_terms(const Terms& host, const Terms& joiner);
 inline constexpr std::size_t max_snapshot_size = std::size_t{512} << 20U;
 /// Leaves room for the rest of the message.
 inline constexpr std::size_t max_compressed_snapshot_size = max_message_size - (std::size_t{1} << 20U);
-inline constexpr std::size_t max_evidence_size = std::size_t{16} << 20U;
-
-/// Empty if it is too large.
-Bytes compress_evidence(const StoredFrame& frame);
-std::optional<StoredFrame> decompress_evidence(ByteSpan compressed);
 
 }  // namespace lockstow::net

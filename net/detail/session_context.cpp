@@ -7,7 +7,12 @@ namespace {
 
 /// A fault that comes back after every resynchronisation must not fill the disk.
 constexpr std::uint32_t max_reports = 8;
-constexpr std::size_t max_reason_size = 400;
+constexpr std::size_t max_reason_size = 800;
+
+std::optional<std::string> required_build(const Store& store, const GameInfo& info) {
+    if (!store.required_build() || info.build.empty()) return store.required_build();
+    return info.build + ", by " + *store.required_build();
+}
 
 }  // namespace
 
@@ -26,7 +31,8 @@ SessionContext::SessionContext(Game& played, MatchSetup made_from, Transport& ca
             hash_bytes(setup.settings),
             setup.players,
             setup.seed,
-            settings.history_frames},
+            settings.history_frames,
+            required_build(game.store(), info)},
       timeline(game, setup, settings, stats),
       vouched(timeline.frame()) {
     roster.seats.resize(setup.players);
@@ -76,14 +82,25 @@ bool SessionContext::load(ByteSpan compressed, Frame frame) {
     return true;
 }
 
-Bytes SessionContext::compressed_evidence(Frame frame) {
-    const std::optional<StoredFrame> evidence = timeline.evidence(frame);
-    return evidence ? compress_evidence(*evidence) : Bytes{};
+const Bytes& SessionContext::own_evidence(Frame frame) {
+    if (own_evidence_for_ == timeline.running_hash(frame + 1)) return own_evidence_;
+    own_evidence_ = {};
+    own_evidence_for_.reset();
+    if (std::optional<StoredFrame> stored = timeline.evidence(frame)) {
+        own_evidence_ = compress_evidence(examine_frame(game, game.store().image(frame), std::move(*stored)));
+        own_evidence_for_ = timeline.running_hash(frame + 1);
+    }
+    return own_evidence_;
+}
+
+Bytes SessionContext::evidence_for_observer(Frame frame) {
+    std::optional<StoredFrame> stored = timeline.evidence(frame);
+    return stored ? compress_evidence(unexamined_frame(game, std::move(*stored))) : Bytes{};
 }
 
 void SessionContext::report_desync(Frame frame, ByteSpan a, ByteSpan b, std::vector<PeerId> odd_peers) {
-    std::optional<StoredFrame> side_a = decompress_evidence(a);
-    std::optional<StoredFrame> side_b = decompress_evidence(b);
+    std::optional<FrameEvidence> side_a = decompress_evidence(a);
+    std::optional<FrameEvidence> side_b = decompress_evidence(b);
     Store& store = game.store();
     Desync desync;
     if (side_a && side_b && frame >= store.oldest_frame() && frame <= timeline.confirmed()) {
@@ -109,7 +126,9 @@ void SessionContext::report_desync(const DesyncVerdict& verdict) {
         own = &side;
         other = &verdict.sides[0];
     }
-    report_desync(verdict.frame, own->evidence, other->evidence, std::move(odd_peers));
+    // The verdict has the account of one peer of each side, but each member can give its own.
+    const ByteSpan here = role == Role::member ? ByteSpan(own_evidence(verdict.frame)) : ByteSpan();
+    report_desync(verdict.frame, here.empty() ? ByteSpan(own->evidence) : here, other->evidence, std::move(odd_peers));
 }
 
 }  // namespace lockstow::net

@@ -77,14 +77,19 @@ struct SessionContext {
     void exit_match(SessionState why, const Error& cause = {});
     /// Loads a snapshot from another machine, or goes out.
     bool load(ByteSpan compressed, Frame frame);
-    /// A confirmed frame for another machine to examine; empty if it is no longer held.
-    Bytes compressed_evidence(Frame frame);
+    /// This peer's compressed account of a bad frame, which it runs again, once. Empty if the frame is no longer held.
+    const Bytes& own_evidence(Frame frame);
+    /// The same for an observer that differs. Nothing is run, as that would move any state outside the store, and so
+    /// could part this peer from the other players.
+    Bytes evidence_for_observer(Frame frame);
     /// Gives notice of a desync, from the compressed evidence of two sides.
     void report_desync(Frame frame, ByteSpan a, ByteSpan b, std::vector<PeerId> odd_peers);
     void report_desync(const DesyncVerdict& verdict);
 
 private:
     ByteWriter message_;
+    Bytes own_evidence_;
+    std::optional<Hash> own_evidence_for_;  ///< the running hash after its frame
     std::uint32_t reports_ = 0;
     std::uint32_t earlier_speed_percent_ = 100;
 };

@@ -52,6 +52,7 @@ void SessionImpl::update(Time now) {
         pacer.send_if_due();
         mesh.flush();
         if (context.is_host()) admission.update();
+        context.timeline.forget_before(admission.first_unchecked_frame());
     }
     if (context.role == Role::out) context.timeline.recording().flush_frames();
     if (auto failed = context.timeline.recording().take_failure()) context.notices.emplace_back(std::move(*failed));

@@ -15,6 +15,7 @@ class GradualSave;
 class SessionClaim;
 class StoreAccess;
 class TableBase;
+class TrialRun;
 struct SnapshotParts;
 }  // namespace detail
 
@@ -117,7 +118,7 @@ public:
     [[nodiscard]] std::size_t written_bytes(Frame frame) const;
     /// Every row and field that such a frame changed, with causes. Unless `trace_objects` was on, attached objects
     /// are loaded from history to be read, and then put back.
-    FrameChanges changes_of(Frame frame, FieldText text = FieldText::yes);
+    FrameChanges changes_of(Frame frame, FieldText text = FieldText::yes) { return changes_of(frame, text, nullptr); }
     /// The state after `frames_run` frames, for any frame that could be rewound to. Call it between frames.
     StateImage image(FrameCount frames_run);
     /// The state just before `next` runs.
@@ -180,6 +181,7 @@ private:
     friend class detail::SessionClaim;
     friend class detail::StoreAccess;
     friend class detail::TableBase;
+    friend class detail::TrialRun;
 
     [[nodiscard]] detail::FrameRecord& ended(Frame frame) const;
     [[nodiscard]] Hash hash_after(FrameCount frames_run) const;
@@ -191,6 +193,7 @@ private:
     void undo(detail::FrameRecord& frame, std::size_t entries);
     void audit_some();
     void trace_fields();
+    FrameChanges changes_of(Frame frame, FieldText text, std::vector<detail::CommandCause>* unprinted);
     [[nodiscard]] std::vector<RowWrite> row_writes_backwards(Frame first, Frame last) const;
     /// Writes the objects' part of a snapshot, and gives the state's hash.
     Hash save_objects(SaveFor purpose, ByteWriter& out) const;

@@ -37,4 +37,5 @@ void test_rules(void);
 void test_games(void);
 void test_structs(void);
 void test_sessions(void);
+void test_desyncs(void);
 void test_arguments(void);

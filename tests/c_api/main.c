@@ -55,6 +55,7 @@ int main(void) {
     test_games();
     test_structs();
     test_sessions();
+    test_desyncs();
     test_arguments();
     lockstow_content_free(content);
     printf("%d checks, %d failed\n", checks, failures);

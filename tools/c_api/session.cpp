@@ -2,11 +2,24 @@
 
 #include <lockstow/net/session.hpp>
 
+#include <deque>
+
+namespace lockstow::c_api {
+
+/// What a `LockstowNotice` points at.
+struct NoticeParts {
+    std::string text;
+    std::vector<LockstowDesyncField> fields;
+    std::optional<LockstowDesync> desync;
+};
+
+}  // namespace lockstow::c_api
+
 struct LockstowSession {
     LockstowGame& game;
     LockstowTransport& transport;
     lockstow::Session session;
-    std::vector<std::string> notice_texts;
+    std::deque<lockstow::c_api::NoticeParts> notice_parts;
     bool busy = false;  ///< one of its calls is running, so this one comes from a callback
 };
 
@@ -17,6 +30,8 @@ namespace {
 static_assert(std::variant_size_v<Notice> == LOCKSTOW_NOTICE_RECORDING_FAILED + 1 &&
               std::is_same_v<std::variant_alternative_t<LOCKSTOW_NOTICE_DESYNC, Notice>, Desync>);
 static_assert(static_cast<int>(SessionState::left) == LOCKSTOW_LEFT);
+static_assert(static_cast<int>(Rerun::other_result) == LOCKSTOW_OTHER_RESULT);
+static_assert(static_cast<int>(DesyncFinding::machine_or_peer) == LOCKSTOW_FINDING_MACHINE_OR_PEER);
 static_assert(static_cast<int>(EventStatus::cancelled) == LOCKSTOW_CANCELLED);
 static_assert(std::extent_v<decltype(LockstowSessionInfo::players)> == max_players);
 
@@ -58,9 +73,34 @@ SessionSettings session_settings_of(const LockstowSessionSettings& given) {
     return settings;
 }
 
-LockstowNotice notice_to_c(const Notice& notice, const std::string& words) {
-    LockstowNotice result{static_cast<LockstowNoticeKind>(notice.index()), LOCKSTOW_NONE, LOCKSTOW_NONE, 0,
-                          words.c_str()};
+void fill_parts(const Notice& notice, NoticeParts& parts) {
+    parts.text = to_string(notice);
+    const auto* const desync = std::get_if<Desync>(&notice);
+    if (desync == nullptr) return;
+    for (const FieldDifference& field : desync->fields) {
+        parts.fields.push_back(
+            {field.path.c_str(), field.a ? field.a->c_str() : nullptr, field.b ? field.b->c_str() : nullptr});
+    }
+    const auto side = [&](std::size_t index) {
+        const DesyncSide& own = desync->sides[index];
+        return LockstowDesyncSide{static_cast<LockstowRerun>(own.rerun), own.build.c_str(), own.toolchain.c_str(),
+                                  index < desync->report_files.size() ? desync->report_files[index].c_str() : nullptr};
+    };
+    parts.desync = LockstowDesync{.inputs_differ = desync->kind == DesyncKind::inputs,
+                                  .fields = parts.fields.data(),
+                                  .field_count = parts.fields.size(),
+                                  .cause = desync->cause.c_str(),
+                                  .finding = static_cast<LockstowDesyncFinding>(desync->finding),
+                                  .explanation = desync->explanation.c_str(),
+                                  .problem = desync->problem.c_str(),
+                                  .a = side(0),
+                                  .b = side(1)};
+}
+
+LockstowNotice notice_to_c(const Notice& notice, const NoticeParts& parts) {
+    LockstowNotice result{
+        static_cast<LockstowNoticeKind>(notice.index()), LOCKSTOW_NONE, LOCKSTOW_NONE, 0, parts.text.c_str(),
+        parts.desync ? &*parts.desync : nullptr};
     std::visit(
         [&](const auto& typed) {
             if constexpr (requires { typed.frame; }) result.frame = typed.frame.value;
@@ -144,7 +184,7 @@ LockstowStatus lockstow_session_update(LockstowSession* session, int64_t now_mic
         if (now_microseconds < 0) fail(LOCKSTOW_BAD_ARGUMENT, "the time is negative");
         check_range("the time", static_cast<uint64_t>(now_microseconds), 0, uint64_t{1} << 62U);
         readable(&session->game);
-        session->notice_texts.clear();
+        session->notice_parts.clear();
         peer.update(std::chrono::microseconds(now_microseconds));
         readable(&session->game);
     });
@@ -202,11 +242,11 @@ LockstowStatus lockstow_session_links(LockstowSession* session, LockstowLink* li
 LockstowStatus lockstow_session_notices(LockstowSession* session, LockstowNotice* notices, size_t capacity,
                                         size_t* size) {
     return with_session(session, [&](const Session& peer) {
-        std::vector<std::string>& texts = session->notice_texts;
-        while (texts.size() < peer.notices().size()) texts.push_back(to_string(peer.notices()[texts.size()]));
-        auto words = texts.begin();
+        std::deque<NoticeParts>& parts = session->notice_parts;
+        for (const Notice& notice : peer.notices().subspan(parts.size())) fill_parts(notice, parts.emplace_back());
+        auto own = parts.begin();
         give_list(peer.notices(), notices, capacity, size,
-                  [&](const Notice& notice) { return notice_to_c(notice, *words++); });
+                  [&](const Notice& notice) { return notice_to_c(notice, *own++); });
     });
 }
 

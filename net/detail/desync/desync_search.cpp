@@ -79,7 +79,7 @@ void DesyncSearch::request_evidence() {
 }
 
 Evidence DesyncSearch::answer(const EvidenceRequest& request) {
-    Evidence evidence{request.view, context_.compressed_evidence(request.frame), {}};
+    Evidence evidence{request.view, context_.own_evidence(request.frame), {}};
     if (!request.with_snapshot) return evidence;
     // Without a snapshot that can be sent, the match stops.
     if (const Bytes state = context_.timeline.snapshot(); state.size() <= max_snapshot_size)

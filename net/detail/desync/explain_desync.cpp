@@ -1,4 +1,6 @@
 #include <lockstow/net/detail/desync/explain_desync.hpp>
+#include <lockstow/net/detail/desync/finding.hpp>
+#include <lockstow/net/detail/desync/object_writers.hpp>
 #include <lockstow/replay/detail/compare/differences.hpp>
 #include <lockstow/replay/recorder.hpp>
 #include <lockstow/sim/core/detail/files/paths.hpp>
@@ -10,20 +12,24 @@ namespace lockstow {
 namespace {
 
 std::string cause_of(const DesyncEvidence& evidence, const std::vector<FieldDifference>& fields) {
-    for (const FieldDifference& field : fields) {
-        const auto a = last_writer(evidence.a.changes, evidence.before.schema, field.place);
-        const auto b = last_writer(evidence.b.changes, evidence.before.schema, field.place);
-        if (const auto cause = joint_cause(a, b)) return *cause;
-    }
-    return {};
+    if (fields.empty()) return {};
+    const auto writer = [&](const net::FrameEvidence& side) {
+        const auto cause = last_writer(side.frame.changes, evidence.before.schema, fields.front().place);
+        return cause != net::unknown_cause ? cause : std::nullopt;
+    };
+    return joint_cause(writer(evidence.a), writer(evidence.b)).value_or("");
 }
 
 /// One side's state after the frame, with only the rows that either side wrote: no others can differ.
 Result<StateImage> written_part(const DesyncEvidence& evidence, const StoredFrame& side) {
     const StateImage& before = evidence.before;
-    StateImage part{
-        .schema = before.schema, .tables = std::vector<RowImages>(before.schema.size()), .fields = before.fields};
-    for (const StoredFrame* const frame : {&evidence.a, &evidence.b}) {
+    StateImage part{.schema = before.schema,
+                    .tables = std::vector<RowImages>(before.schema.size()),
+                    .fields = before.fields,
+                    .objects = before.objects,
+                    .layouts = before.layouts,
+                    .undescribed = before.undescribed};
+    for (const StoredFrame* const frame : {&evidence.a.frame, &evidence.b.frame}) {
         for (const RowWrite& write : frame->changes.rows) {
             if (write.table >= before.tables.size()) continue;
             const RowImages& rows = before.tables[write.table];
@@ -65,9 +71,11 @@ std::vector<FieldDifference> diff_parts(const Game& game, StateImage& whole, con
     return diff_states(a, b, naming, naming);
 }
 
-Result<std::string> write_side(const std::string& path, const ReplayHeader& header, const StateImage& before,
-                               const StoredFrame& frame) {
-    const Result<Bytes> replay = write_excerpt(header, before, {&frame, 1});
+Result<std::string> write_side(const std::string& path, ReplayHeader header, const StateImage& before,
+                               const net::FrameEvidence& evidence) {
+    header.game.build = evidence.side.build;
+    header.metadata["lockstow.desync"] = net::rerun_in_words(evidence.side.rerun);
+    const Result<Bytes> replay = write_excerpt(std::move(header), before, {&evidence.frame, 1});
     if (!replay) return replay.error();
     return add_file(path, *replay);
 }
@@ -75,9 +83,9 @@ Result<std::string> write_side(const std::string& path, const ReplayHeader& head
 void write_report(const ReplayHeader& header, const DesyncEvidence& evidence, const std::string& folder, PeerId self,
                   Desync& desync) {
     const std::string stem = "desync-" + std::to_string(desync.frame.value) + "-" + hash_to_string(self.value);
-    for (const auto& [suffix, frame] : {std::pair{"-a.lsr", &evidence.a}, std::pair{"-b.lsr", &evidence.b}}) {
+    for (const auto& [suffix, side] : {std::pair{"-a.lsr", &evidence.a}, std::pair{"-b.lsr", &evidence.b}}) {
         const std::string path = utf8_of(path_of(folder) / (stem + suffix));
-        const Result<std::string> written = write_side(path, header, evidence.before, *frame);
+        const Result<std::string> written = write_side(path, header, evidence.before, *side);
         if (!written) {
             desync.problem = written.error().message;
             return;
@@ -92,9 +100,10 @@ Desync explain_desync(const Game& game, const MatchSetup& setup, DesyncEvidence 
                       const std::string& report_folder, PeerId self) {
     Desync desync;
     desync.frame = evidence.before.frames_run.next();
-    const Result<StateImage> a = written_part(evidence, evidence.a);
-    const Result<StateImage> b = written_part(evidence, evidence.b);
-    if (!a || !b || evidence.a.inputs.size() != setup.players || evidence.b.inputs.size() != setup.players) {
+    const Result<StateImage> a = written_part(evidence, evidence.a.frame);
+    const Result<StateImage> b = written_part(evidence, evidence.b.frame);
+    if (!a || !b || evidence.a.frame.inputs.size() != setup.players ||
+        evidence.b.frame.inputs.size() != setup.players) {
         desync.problem = "a peer's account of the frame does not fit this game";
         return desync;
     }
@@ -103,10 +112,16 @@ Desync explain_desync(const Game& game, const MatchSetup& setup, DesyncEvidence 
     desync.fields = diff_parts(game, evidence.before, *a, *b);
     desync.cause = cause_of(evidence, desync.fields);
     for (std::size_t seat = setup.players; seat-- > 0;) {
-        if (evidence.a.inputs[seat] == evidence.b.inputs[seat]) continue;
+        if (evidence.a.frame.inputs[seat] == evidence.b.frame.inputs[seat]) continue;
         desync.kind = DesyncKind::inputs;
         desync.cause = "the input of player " + std::to_string(seat);
     }
+    if (desync.fields.empty() && desync.kind == DesyncKind::state && desync.problem.empty()) {
+        desync.problem =
+            "the hashes differ, but nothing that the frame wrote does; a write may have bypassed its table";
+    }
+    desync.sides = {evidence.a.side, evidence.b.side};
+    net::draw_finding(desync);
     return desync;
 }
 

@@ -16,6 +16,7 @@ Timeline::Timeline(Game& game, const MatchSetup& setup, const SessionSettings& s
       running_hashes_(std::bit_ceil(8 * settings.history_frames)),
       inputs_(setup.players, static_cast<std::uint32_t>(running_hashes_.size()), game.info().input_style),
       confirmed_(store_.frame()),
+      first_needed_(confirmed_),
       confirmed_hash_(store_.hash()) {
     // What has been written since the game was made belongs to the starting state, where no rollback undoes it.
     store_.start(confirmed_);
@@ -47,9 +48,8 @@ void Timeline::run_frame() {
     const Frame now = frame();
     try {
         guess_inputs(now);
-        game_.advance(gather(now));
+        game_.advance_predicted(gather(now));
     } catch (...) {
-        LOCKSTOW_ASSERT(store_.rewind(now));
         // The store is back before this frame. In a rollback, it is as if the frames after it had never been run.
         undone_frames_ += inputs_.undo_from(now);
         events_.rewind(now);
@@ -66,6 +66,7 @@ void Timeline::advance() {
     run_frame();
     inputs_.set_used(frame());
     confirm();
+    trim_history();
 }
 
 void Timeline::reconcile() {
@@ -98,13 +99,9 @@ void Timeline::drop_predictions() {
     inputs_.reset(confirmed_);
 }
 
-Bytes Timeline::snapshot() {
-    reconcile();
-    const Frame reached = frame();
-    LOCKSTOW_ASSERT(store_.rewind(confirmed_));
-    Bytes state = store_.save();
-    run_until(reached);
-    return state;
+void Timeline::trim_history() {
+    const std::uint32_t kept = depth_.frames_to_keep(frame(), frame() - first_needed_);
+    store_.forget_before(frame() - std::min(kept, frame().value));
 }
 
 Status Timeline::load(ByteSpan compressed, Frame of) {
@@ -113,7 +110,7 @@ Status Timeline::load(ByteSpan compressed, Frame of) {
     const auto parts = detail::open_snapshot(*state);
     if (parts && parts->header.frames_run.next() != of) return Error{"it is of another frame", ErrorCode::damaged};
     if (Status loaded = store_.load(*state); !loaded) return loaded;
-    confirmed_ = of;
+    confirmed_ = first_needed_ = of;
     confirmed_hash_ = store_.hash();
     inputs_.set_used(of);
     events_.restart(of);

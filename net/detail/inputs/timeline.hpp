@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lockstow/net/detail/inputs/history_depth.hpp>
 #include <lockstow/net/detail/inputs/input_log.hpp>
 #include <lockstow/net/detail/recording/session_recording.hpp>
 
@@ -38,8 +39,11 @@ public:
     /// Goes back to the confirmed state.
     void drop_predictions();
 
-    /// The confirmed state.
-    Bytes snapshot();
+    /// Lets the store use the memory of earlier confirmed frames again. They may no longer be `evidence`.
+    void forget_before(Frame frame) { first_needed_ = std::min(frame, confirmed_); }
+
+    /// The confirmed state, for another peer.
+    Bytes snapshot() { return store_.save(FrameCount::before(confirmed_), SaveFor::this_build); }
     /// Replaces the state with a compressed snapshot from another machine, which must be of that frame.
     Status load(ByteSpan compressed, Frame of);
     /// Goes on from the present state with this running hash.
@@ -58,6 +62,7 @@ private:
     void run_frame();
     void run_until(Frame last);
     void confirm();
+    void trim_history();
     void open_recorder();
     Inputs gather(Frame frame);
 
@@ -71,8 +76,10 @@ private:
     EventFeed events_;
     Frame first_;
     Frame confirmed_;
+    Frame first_needed_;
     Hash confirmed_hash_;
     std::uint32_t undone_frames_ = 0;
+    HistoryDepth depth_;
     std::array<Input, max_players> seats_{};
     ByteWriter scratch_;
     SessionRecording recording_;

@@ -109,7 +109,7 @@ void Admission::receive(PeerId from, const EvidenceRequest& request) {
     if (find(from) == nullptr) return;
     const bool allowed = context_.now >= evidence_at_ && request.frame < context_.vouched;
     if (allowed) evidence_at_ = context_.now + evidence_interval;
-    context_.send(from, Evidence{request.view, allowed ? context_.compressed_evidence(request.frame) : Bytes{}, {}});
+    context_.send(from, Evidence{request.view, allowed ? context_.evidence_for_observer(request.frame) : Bytes{}, {}});
 }
 
 void Admission::update() {
@@ -237,6 +237,15 @@ std::optional<std::vector<const RemoteObserver*>> Admission::ready_to_seat() con
     }
     if (!lobby || taken < context_.settings.players_to_start.value_or(context_.setup.players)) return std::nullopt;
     return chosen;
+}
+
+Frame Admission::first_unchecked_frame() const {
+    Frame first = std::min(context_.vouched, snapshot_ ? snapshot_->frame : no_limit);
+    for (const RemoteObserver& observer : observers_) {
+        // One that differs stops just after the bad frame.
+        if (observer.fed) first = std::min(first, observer.reached - std::min(observer.reached.value, 1U));
+    }
+    return first;
 }
 
 void Admission::announce(const Message& commit, Frame frame) {

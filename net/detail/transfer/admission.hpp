@@ -42,6 +42,8 @@ public:
 
     /// Who can have their seats in the next view. In the lobby, nothing until the match can start.
     [[nodiscard]] std::optional<std::vector<const RemoteObserver*>> ready_to_seat() const;
+    /// The earliest frame on which a member or an observer may yet turn out to differ from this peer.
+    [[nodiscard]] Frame first_unchecked_frame() const;
     /// Feeds the observers up to `frame`, passes a commit on to them, and forgets those that it seats.
     void announce(const Message& commit, Frame frame);
 

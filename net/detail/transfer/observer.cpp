@@ -199,6 +199,7 @@ void Observer::play(std::uint32_t frames) {
             return;
         }
         context_.vouched = frame + 1;
+        timeline.forget_before(context_.vouched);
     }
 }
 
@@ -209,7 +210,7 @@ void Observer::receive(PeerId from, const Evidence& evidence) {
 void Observer::conclude_desync(ByteSpan hosts_evidence) {
     diverged_.reset();
     const Frame frame = context_.timeline.confirmed() - 1;
-    context_.report_desync(frame, context_.compressed_evidence(frame), hosts_evidence, {context_.self});
+    context_.report_desync(frame, context_.own_evidence(frame), hosts_evidence, {context_.self});
     context_.timeline.drop_predictions();
     if (context_.roster.policy.on_desync == OnDesync::resynchronise) return find_host();
     leave();

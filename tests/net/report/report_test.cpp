@@ -1,4 +1,5 @@
 #include <lockstow/cli/main.hpp>
+#include <lockstow/net/desync_check.hpp>
 #include <lockstow/net/session.hpp>
 #include <lockstow/net/sim_network.hpp>
 #include <lockstow/scenario/rules_game.hpp>
@@ -77,6 +78,30 @@ BOOST_AUTO_TEST_CASE(the_command_line_reads_each_peers_report_of_a_desync_in_the
         BOOST_TEST(shown["first_bad_frame"].dump() == std::to_string(fault.value));
     }
     std::filesystem::remove_all(settings.report_folder);
+}
+
+BOOST_AUTO_TEST_CASE(a_desync_check_names_a_command_that_was_applied_outside_the_step) {
+    const MatchSetup setup{1, 1, std::string(content), RulesGame::random_play_settings(1)};
+    const std::array games{*make_game<RulesGame>(setup), *make_game<RulesGame>(setup)};
+    std::array checks{DesyncCheck(*games[0], setup, PeerId{1}, {PeerId{2}}, ""),
+                      DesyncCheck(*games[1], setup, PeerId{2}, {PeerId{1}}, "")};
+    const std::array<Input, 1> inputs{};
+    for (Frame frame; frame.value < 10; ++frame) {
+        if (World& world = games[1]->world(); frame.value == 5) {
+            BOOST_REQUIRE(world.apply(*parse_bound_command(world, ActorId{1}, "consume potion")));
+        }
+        for (std::size_t own = 0; own < 2; ++own) {
+            games[own]->advance({inputs});
+            checks[own].record({inputs});
+            checks[own].confirm(frame);
+        }
+    }
+    const Hash hash = games[1]->store().hash();
+    BOOST_TEST(!checks[1].receive(PeerId{1}, checks[0].message_for(PeerId{2})).has_value());
+    const Desync desync = checks[0].receive(PeerId{2}, checks[1].message_for(PeerId{1})).value();
+    BOOST_TEST(desync.cause == "actor1 consume potion");
+    BOOST_TEST(desync.explanation.starts_with("Side b ran the frame again and got another result"));
+    BOOST_TEST(games[1]->store().hash_from_scratch() == hash);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -100,7 +100,7 @@ BOOST_AUTO_TEST_CASE(another_protocol_version_is_named) {
     future.send(match[0].id(), Channel::reliable, Bytes{0, 9, 200, 200, 200});
     match.run(200ms);
     const auto answer = net::read_message(future.receive()->bytes);
-    BOOST_TEST(std::get<net::Refused>(*answer).reason == "the protocol differs: the host has 1, you have 9");
+    BOOST_TEST(std::get<net::Refused>(*answer).reason == "the protocol differs: the host has 2, you have 9");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -83,10 +83,10 @@ BOOST_AUTO_TEST_CASE(gradual_compression_makes_what_decompress_reads) {
 }
 
 BOOST_AUTO_TEST_CASE(evidence_past_its_limit_is_neither_sent_nor_unpacked) {
-    StoredFrame frame;
-    frame.events.resize(net::max_evidence_size);
-    BOOST_TEST(net::compress_evidence(frame).empty());
-    BOOST_TEST(!net::decompress_evidence(compress(encoded(frame))).has_value());
+    net::FrameEvidence evidence;
+    evidence.frame.events.resize(net::max_evidence_size);
+    BOOST_TEST(net::compress_evidence(evidence).empty());
+    BOOST_TEST(!net::decompress_evidence(compress(encoded(evidence))).has_value());
 }
 
 BOOST_AUTO_TEST_CASE(a_match_ends_when_its_frame_numbers_do) {

@@ -35,6 +35,12 @@ struct JournalEntry {
     Write write = Write::edit;
 };
 
+/// An entry of `FrameChanges::causes` that stands for the command at this offset in `FrameLogs::commands`.
+struct CommandCause {
+    std::size_t cause = 0;
+    std::size_t offset = 0;
+};
+
 /// A label in `FrameRecord::data`, or a command in `FrameLogs::commands`.
 struct Cause {
     static constexpr std::size_t command = SIZE_MAX;

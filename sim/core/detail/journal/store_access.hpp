@@ -11,6 +11,12 @@ public:
     static void stop_hashing(Store& store);
     /// What a new row of this table holds. Empty if the store has no such table.
     static ByteSpan default_row(const Store& store, const TableSchema& table);
+    /// `changes_of` with no text made: it has no fields, and the causes that are commands are left empty and listed.
+    static FrameChanges changes_as_bytes(Store& store, Frame frame, std::vector<CommandCause>& commands) {
+        return store.changes_of(frame, FieldText::no, &commands);
+    }
+    /// The text of the first command in a part of a frame's log.
+    static std::string command_text(const Store& store, ByteSpan log) { return store.track_->command_text(log); }
     static AttachedObjects& objects(Store& store) { return store.objects_; }
 };
 

@@ -30,13 +30,17 @@ void add_row_writes(const RowWrite& write, std::size_t row_size, ByteSpan before
     }
 }
 
-std::vector<std::string> cause_texts(const FrameRecord& frame, const CommandTrack* track, FrameChanges& changes) {
+std::vector<std::string> cause_texts(const FrameRecord& frame, const CommandTrack* track, FrameChanges& changes,
+                                     std::vector<detail::CommandCause>* unprinted) {
     std::vector<std::string> texts;
     std::map<std::uint32_t, std::uint32_t> renumbered;
     const auto resolve = [&](std::uint32_t& cause) {
         const auto [known, is_new] = renumbered.emplace(cause, static_cast<std::uint32_t>(texts.size()));
         if (is_new && cause == 0) {
             texts.emplace_back("step");
+        } else if (is_new && unprinted != nullptr && frame.causes[cause - 1].label_size == detail::Cause::command) {
+            unprinted->push_back({texts.size(), frame.causes[cause - 1].offset});
+            texts.emplace_back();
         } else if (is_new) {
             const detail::Cause& source = frame.causes[cause - 1];
             texts.push_back(source.label_size == detail::Cause::command
@@ -74,7 +78,7 @@ std::vector<RowWrite> Store::row_writes_backwards(Frame first, Frame last) const
     return writes;
 }
 
-FrameChanges Store::changes_of(Frame frame, FieldText text) {
+FrameChanges Store::changes_of(Frame frame, FieldText text, std::vector<detail::CommandCause>* unprinted) {
     const FrameRecord& source = ended(frame);
     FrameChanges changes{.frame = frame, .rows = row_writes_backwards(frame, frame)};
     std::reverse(changes.rows.begin(), changes.rows.end());
@@ -87,7 +91,7 @@ FrameChanges Store::changes_of(Frame frame, FieldText text) {
         const auto after = objects_.views(source.objects, text == FieldText::yes);
         objects_.append_writes(before, after, 0, changes.fields, changes.objects);
     }
-    changes.causes = cause_texts(source, track_, changes);
+    changes.causes = cause_texts(source, track_, changes, unprinted);
     return changes;
 }
 

@@ -136,6 +136,10 @@ void AttachedObjects::restore(const ObjectCopies& copies) const {
     for (const Attached& attached : objects_) attached.object->restore(copy++->bytes());
 }
 
+void AttachedObjects::restore(const StateImage& state) const {
+    for (const Attached& attached : objects_) attached.object->restore(state.objects.at(attached.name));
+}
+
 void AttachedObjects::describe(const Attached& attached, ByteSpan bytes, bool with_fields, ObjectView& view) {
     if (!with_fields) return;
     if (attached.fixed_layout) {

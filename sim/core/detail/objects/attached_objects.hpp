@@ -42,6 +42,8 @@ public:
     /// The objects' share of the state's hash as it is now.
     Hash hash(ObjectCopies& scratch) const;
     void restore(const ObjectCopies& copies) const;
+    /// The same from an image of a state that these objects have had.
+    void restore(const StateImage& state) const;
 
     // To describe a copy that differs from the object, these load it for a moment.
 

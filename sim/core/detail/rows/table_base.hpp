@@ -76,6 +76,7 @@ private:
     friend class lockstow::Store;
     friend class GradualSave;
     friend class StoreAccess;
+    friend class TrialRun;
 
     /// Hashes what this frame has written.
     virtual void hash_written_rows() = 0;

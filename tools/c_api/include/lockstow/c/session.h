@@ -108,6 +108,16 @@ typedef enum LockstowNoticeKind {
     LOCKSTOW_NOTICE_AUDIT_FAULT,
     LOCKSTOW_NOTICE_RECORDING_FAILED
 } LockstowNoticeKind;
+
+/// What a peer got when it ran the bad frame of a desync again, from the same state and inputs.
+typedef enum LockstowRerun { LOCKSTOW_NOT_RUN, LOCKSTOW_SAME_RESULT, LOCKSTOW_OTHER_RESULT } LockstowRerun;
+
+typedef enum LockstowDesyncFinding {
+    LOCKSTOW_FINDING_UNKNOWN,           ///< the inputs differ, or a side did not run the frame again
+    LOCKSTOW_FINDING_OUTSIDE_STORE,     ///< a side got another result, so some state is not saved
+    LOCKSTOW_FINDING_DIFFERENT_BUILDS,  ///< each side got its own result again, and they run different builds
+    LOCKSTOW_FINDING_MACHINE_OR_PEER    ///< each side got its own result again; the builds are not known to differ
+} LockstowDesyncFinding;
 // NOLINTEND(readability-identifier-naming)
 
 typedef struct LockstowSessionInfo {
@@ -133,11 +143,36 @@ typedef struct LockstowLink {
     bool relayed;
 } LockstowLink;
 
+typedef struct LockstowDesyncField {
+    const char* path;   ///< such as "state.ball.x", or "state[bytes 16-19]" for bytes that have no name
+    const char *a, *b;  ///< each side's value; null where it has no such field
+} LockstowDesyncField;
+
+typedef struct LockstowDesyncSide {
+    LockstowRerun rerun;
+    const char* build;        ///< from its `LockstowGameType`
+    const char* toolchain;    ///< the compiler, platform and options of its Lockstow
+    const char* report_file;  ///< null if none was written
+} LockstowDesyncSide;
+
+/// The first frame on which two peers differ. Side `a` is this peer's.
+typedef struct LockstowDesync {
+    bool inputs_differ;
+    const LockstowDesyncField* fields;
+    size_t field_count;
+    const char* cause;  ///< the label or command that last wrote the first field; empty if it cannot be known
+    LockstowDesyncFinding finding;
+    const char* explanation;  ///< the finding in words
+    const char* problem;      ///< why fields or files are missing; empty if none are
+    LockstowDesyncSide a, b;
+} LockstowDesync;
+
 typedef struct LockstowNotice {
     LockstowNoticeKind kind;
     uint32_t frame, player;  ///< LOCKSTOW_NONE if the kind has none
     uint64_t peer;
-    const char* text;  ///< in words; for a desync, with its fields, its cause and its report's files
+    const char* text;              ///< in words; for a desync, with its fields, its cause and its report's files
+    const LockstowDesync* desync;  ///< null for any other kind
 } LockstowNotice;
 
 /// The type of the rules' events.
@@ -177,7 +212,7 @@ LOCKSTOW_API LockstowStatus lockstow_session_info(LockstowSession* session, Lock
 /// The quality of the connection to each peer, for a network display.
 LOCKSTOW_API LockstowStatus lockstow_session_links(LockstowSession* session, LockstowLink* links, size_t capacity,
                                                    size_t* size);
-/// Joins, drops and desyncs from the latest update. Their text is valid until the next one.
+/// Joins, drops and desyncs from the latest update. All that they point at is valid until the next one.
 LOCKSTOW_API LockstowStatus lockstow_session_notices(LockstowSession* session, LockstowNotice* notices, size_t capacity,
                                                      size_t* size);
 /// The game's events from the latest update, for sound and effects. Their data is valid until the next one.

@@ -1,0 +1,77 @@
+#include <lockstow/net/detail/desync/evidence.hpp>
+#include <lockstow/net/detail/desync/object_writers.hpp>
+#include <lockstow/replay/detail/format/compress.hpp>
+#include <lockstow/sim/core/detail/objects/this_build.hpp>
+#include <lockstow/sim/core/detail/snapshot/trial_run.hpp>
+
+#include <algorithm>
+
+namespace lockstow::net {
+
+namespace {
+
+/// State outside the store, such as a cooldown, may take many runs to come round to what it was, or to show at all.
+/// A large state gets fewer, so that the other peers are not kept waiting.
+std::size_t most_runs(const StateImage& state) {
+    constexpr std::size_t bytes_in_all_runs = std::size_t{256} << 10U;
+    std::size_t size = 1;
+    for (const auto& [name, bytes] : state.objects) size += bytes.size();
+    for (std::size_t table = 0; table < state.tables.size(); ++table) {
+        size += state.tables[table].size() * state.schema[table].row_size;
+    }
+    return std::clamp<std::size_t>(bytes_in_all_runs / size, 1, 32);
+}
+
+DesyncSide side_of(const Game& game) {
+    return {Rerun::not_run, game.info().build, game.store().required_build().value_or(LOCKSTOW_THIS_BUILD)};
+}
+
+}  // namespace
+
+FrameEvidence examine_frame(Game& game, const StateImage& before, StoredFrame frame) {
+    FrameEvidence evidence{std::move(frame), side_of(game)};
+    std::vector<Input> seats;
+    for (const auto& input : evidence.frame.inputs) seats.push_back({input.has_value(), input ? *input : ByteSpan{}});
+    const Frame number = before.frames_run.next();
+    Store& store = game.store();
+    const detail::TrialRun trial(store, before);
+
+    Rerun& rerun = evidence.side.rerun;
+    ObjectWriters writers;
+    bool reproduced = false;
+    for (std::size_t left = most_runs(before); left > 0 && !(reproduced && rerun == Rerun::other_result); --left) {
+        try {
+            game.advance({seats});
+        } catch (...) {
+            // The match never asked for this run, so its exception is not the caller's to handle.
+            break;
+        }
+        if (store.hash_of(number) != evidence.frame.hash) {
+            rerun = Rerun::other_result;
+            if (!reproduced) writers.learn(store.changes_of(number));
+        } else if (!std::exchange(reproduced, true)) {
+            if (rerun == Rerun::not_run) rerun = Rerun::same_result;
+            evidence.frame.changes = store.changes_of(number);
+        }
+        LOCKSTOW_ASSERT(store.rewind(number));
+    }
+    if (!reproduced) writers.name_causes(evidence.frame.changes);
+    return evidence;
+}
+
+FrameEvidence unexamined_frame(const Game& game, StoredFrame frame) {
+    ObjectWriters().name_causes(frame.changes);
+    return {std::move(frame), side_of(game)};
+}
+
+Bytes compress_evidence(const FrameEvidence& evidence) {
+    const Bytes plain = encoded(evidence);
+    return plain.size() <= max_evidence_size ? compress(plain) : Bytes();
+}
+
+std::optional<FrameEvidence> decompress_evidence(ByteSpan compressed) {
+    const std::optional<Bytes> bytes = decompress(compressed, max_evidence_size);
+    return bytes ? decoded<FrameEvidence>(*bytes) : std::nullopt;
+}
+
+}  // namespace lockstow::net
