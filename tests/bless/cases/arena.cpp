@@ -233,13 +233,13 @@ Ran run_game(const GameFactory& factory, const std::vector<std::string>& argumen
 
 Ran run_arena(const ArenaSource& source, const std::vector<std::string>& arguments) {
 #ifdef LOCKSTOW_TEST_C
-    if (source.storage == Storage::c) return run_c_arena(source, arguments);
+    if (is_in_c(source.storage)) return run_c_arena(source, arguments);
 #endif
     edited_source = &source;
     const auto make = [](const MatchSetup& /*setup*/) -> Result<std::unique_ptr<Game>> {
         std::unique_ptr<Arena> arena = new_arena();
         arena->keep();
-        arena->store().start();
+        arena->store().start_as_made();
         return std::unique_ptr<Game>(std::move(arena));
     };
     Ran ran = run_game(make, arguments);

@@ -7,11 +7,22 @@
 
 namespace lockstow::test {
 
-enum class Storage : std::uint8_t { table, bulk_table, cereal, described_struct, bare_struct, partial_visit, c };
+enum class Storage : std::uint8_t {
+    table,
+    bulk_table,
+    cereal,
+    described_struct,
+    c_struct,
+    bare_struct,
+    partial_visit,
+    c
+};
 constexpr auto enum_names(Storage /*storage*/) {
     return std::to_array<std::string_view>(
-        {"table", "bulk table", "cereal", "described struct", "bare struct", "partial visit", "C"});
+        {"table", "bulk table", "cereal", "described struct", "C struct", "bare struct", "partial visit", "C"});
 }
+
+constexpr bool is_in_c(Storage storage) { return storage == Storage::c || storage == Storage::c_struct; }
 
 /// What a field of a unit is for, whatever its name and place. The last three are not in the first version.
 enum class Role : std::uint8_t { health, gold, flash, steps, mana, armour, spark };

@@ -7,7 +7,8 @@
 
 #include "arena.hpp"
 
-// The arena as a game of the C interface, whose `visit` names only the number of units.
+// The arena as a game of the C interface, with a described struct, or with a `visit` that names only the number of
+// units.
 
 namespace lockstow::test {
 
@@ -16,6 +17,26 @@ namespace {
 struct CArena {
     const ArenaSource& source;
     Units units;
+    std::array<std::uint8_t, 4 + 3 * 6 * 4> memory{};  ///< a struct with a count and three units
+
+    void keep() {
+        const Bytes bytes = pack_units(units);
+        std::fill(std::copy(bytes.begin(), bytes.end(), memory.begin()), memory.end(), std::uint8_t{0});
+    }
+
+    bool attach(LockstowGame* game) {
+        std::vector<LockstowField> unit;
+        unit.reserve(source.fields.size());
+        for (const UnitField& field : source.fields) {
+            unit.push_back({field.name.c_str(), LOCKSTOW_FIELD_SIGNED, 4 * unit.size(), 4, 0, nullptr, 0});
+        }
+        const std::array<LockstowField, 2> fields{
+            {{"count", LOCKSTOW_FIELD_UNSIGNED, 0, 4, 0, nullptr, 0},
+             {"units", LOCKSTOW_FIELD_STRUCT, 4, 4 * unit.size(), 3, unit.data(), unit.size()}}};
+        keep();
+        return lockstow_attach_struct(game, source.units_name.c_str(), memory.data(), 4 + 3 * 4 * unit.size(),
+                                      fields.data(), fields.size()) == LOCKSTOW_OK;
+    }
 };
 
 CArena& arena_of(void* context) { return *static_cast<CArena*>(context); }
@@ -24,9 +45,9 @@ LockstowGameType c_arena_type(CArena& first) {
     LockstowGameType type{};
     type.id = "test.arena";
     type.context = &first;
-    type.create = [](void** context, LockstowGame* /*game*/, const LockstowSetup* /*setup*/) {
+    type.create = [](void** context, LockstowGame* game, const LockstowSetup* /*setup*/) {
         *context = new CArena(arena_of(*context));
-        return true;
+        return arena_of(*context).source.storage != Storage::c_struct || arena_of(*context).attach(game);
     };
     type.destroy = [](void* context) { delete &arena_of(context); };
     type.step = [](void* context, LockstowGame* game, const LockstowInput* inputs, std::size_t /*players*/) {
@@ -35,6 +56,7 @@ LockstowGameType c_arena_type(CArena& first) {
         CArena& arena = arena_of(context);
         const auto event =
             step_units(arena.source, arena.units, frame, *static_cast<const std::uint8_t*>(inputs->data));
+        arena.keep();
         if (event) lockstow_emit(game, 1, &*event, sizeof *event);
     };
     type.save = [](void* context, LockstowWriter* out) {
@@ -52,6 +74,11 @@ LockstowGameType c_arena_type(CArena& first) {
         const auto hit = static_cast<std::uint8_t>(1 + random % 3);
         lockstow_write(out, &hit, sizeof hit);
     };
+    if (first.source.storage == Storage::c_struct) {
+        type.save = nullptr;
+        type.load = nullptr;
+        type.visit = nullptr;
+    }
     return type;
 }
 

@@ -4,6 +4,7 @@
 #include <lockstow/sim/core/table.hpp>
 
 #include <boost/test/unit_test.hpp>
+#include <cereal/types/optional.hpp>
 
 #include "arena.hpp"
 #include "scripted.hpp"
@@ -107,6 +108,51 @@ BOOST_AUTO_TEST_CASE(a_component_gained_in_mid_match_is_behaviour) {
     BOOST_TEST(!contains(found.text(), "layout"), found.text());
     const Divergence pair = must(bisect(record_scripted(entity(false), true), record_scripted(entity(true), true), {}));
     BOOST_TEST(!contains(pair.text(), "layout"), pair.text());
+}
+
+struct Knight {
+    std::uint32_t age = 0;
+    std::optional<std::uint32_t> shield;
+
+    LOCKSTOW_SERIALIZE(age, shield)
+};
+
+BOOST_AUTO_TEST_CASE(so_is_an_optional_member_that_gains_a_value) {
+    const auto knight = [](bool gains_shield) {
+        return scripted([=](Store& store) -> Script {
+            const auto state = std::make_shared<Knight>();
+            attach_object(store, "knight", *state);
+            return [=](std::uint32_t frame) {
+                *state = {frame, gains_shield && frame >= 9 ? std::optional(5U) : std::nullopt};
+            };
+        });
+    };
+    for (const bool changes : {false, true}) {
+        const Divergence found = must(bisect(record_scripted(knight(false), changes), {knight(true)}));
+        BOOST_TEST((found.frame.value == 9U && !contains(found.text(), "layout")), found.text());
+    }
+}
+
+/// A header, a pool of 32 records of which few are in use, and a trailer. Each record may gain `added` bytes.
+GameFactory pool(std::size_t added, std::size_t added_to_trailer, std::uint8_t speed) {
+    return scripted_object([=](std::uint32_t frame, Bytes& bytes, FieldValues& /*fields*/) {
+        const auto age = static_cast<std::uint8_t>(frame);
+        bytes = {age, 0, 0, 0, 1, 0, 0, 0};
+        for (std::uint8_t slot = 0; slot < 32; ++slot) {
+            const auto used = [&](int value) { return static_cast<std::uint8_t>(slot < age / 4 ? value : 0); };
+            bytes.insert(bytes.end(), {used(age * speed), 0, 0, 0, used(slot + 1), 0});
+            bytes.insert(bytes.end(), added, used(age + 50));
+            bytes.insert(bytes.end(), {0, 0, 0, 0, used(1), 0});
+        }
+        bytes.insert(bytes.end(), {age, 9, 0, 0});
+        bytes.insert(bytes.end(), added_to_trailer, age);
+    });
+}
+
+BOOST_AUTO_TEST_CASE(each_element_of_a_mostly_unused_array_without_names_may_grow) {
+    for (const std::size_t added : {1U, 4U}) expect_layout_only(pool(0, 0, 1), pool(added, 0, 1), true);
+    expect_layout_only(pool(0, 0, 1), pool(0, 8, 1), true);
+    expect_layout_only(pool(0, 0, 1), pool(4, 0, 2), false);
 }
 
 BOOST_AUTO_TEST_CASE(spare_zeros_do_not_stand_in_for_a_member_that_changed) {

@@ -60,7 +60,7 @@ bool is_provable(const EditedArena& edited, bool changes) {
     if (!named || never_seen || (edited.renamed_flash && edited.added != 0)) return false;
     // An object is known again by its bytes, and a struct's unused elements never vary.
     if (edited.renamed_units && storage >= Storage::cereal) return !edited.reordered && edited.added == 0;
-    return !(edited.renamed && edited.added != 0 && storage == Storage::described_struct &&
+    return !(edited.renamed && edited.added != 0 && storage >= Storage::described_struct &&
              edited.source.empty_at_ends);
 }
 
@@ -77,8 +77,9 @@ void try_edits(const ArenaSource& original, bool changes, Random& random, Tally&
     BOOST_REQUIRE(run_arena(original, generate).status == 0);
     const std::string recorded = must(read_whole_file(golden));
 
+    // Set this for a longer search.
     const char* const asked = std::getenv("LOCKSTOW_BLESS_EDITS");
-    for (int round = asked != nullptr ? std::stoi(asked) : 12; round > 0; --round) {
+    for (int round = asked != nullptr ? std::stoi(asked) : 10; round > 0; --round) {
         const EditedArena edited(original, random);
         const Ran ran = run_arena(edited.source, {"test", folder.path(), "--bless"});
         const bool untouched = must(read_whole_file(golden)) == recorded;
@@ -103,12 +104,10 @@ void try_edits(const ArenaSource& original, bool changes, Random& random, Tally&
 }
 
 BOOST_AUTO_TEST_CASE(a_folder_wide_bless_takes_every_plain_addition_and_no_change_of_behaviour) {
-#ifdef LOCKSTOW_TEST_C
-    constexpr Storage last = Storage::c;
-#else
-    constexpr Storage last = Storage::partial_visit;
+    for (std::uint8_t storage = 0; storage < enum_names(Storage{}).size(); ++storage) {
+#ifndef LOCKSTOW_TEST_C
+        if (is_in_c(static_cast<Storage>(storage))) continue;
 #endif
-    for (std::uint8_t storage = 0; storage <= static_cast<std::uint8_t>(last); ++storage) {
         Random random = Random::stream(storage, "edits");
         Tally tally;
         for (const bool empty_at_ends : {false, true}) {

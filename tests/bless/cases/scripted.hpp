@@ -25,7 +25,7 @@ inline GameFactory scripted(const std::function<Script(Store&)>& set_up) {
     return [set_up](const MatchSetup& /*setup*/) -> Result<std::unique_ptr<Game>> {
         auto game = std::make_unique<Scripted>();
         game->script = set_up(game->store());
-        game->store().start();
+        game->store().start_as_made();
         return std::unique_ptr<Game>(std::move(game));
     };
 }
