@@ -148,9 +148,11 @@ private:
 
     /// Looks for the states agreeing again, and takes this build's state where the recording has its next one.
     void play_on(Frame from, bool may_heal) {
-        const std::optional<FrameCount> keyframe =
-            replay_.header().has_changes ? std::nullopt : detail::keyframe_after(replay_, from);
-        const Frame end = std::max(keyframe ? keyframe->next() : from, from + detail::healing_frames);
+        // No frame that is played here ends at `from`, so that stands for no keyframe.
+        const FrameCount none = FrameCount::before(from);
+        const FrameCount keyframe =
+            replay_.header().has_changes ? none : detail::keyframe_after(replay_, from).value_or(none);
+        const Frame end = std::max(keyframe.next(), from + detail::healing_frames);
         for (const RecordedFrame* frame = playback_.peek();
              frame != nullptr && frame->resync.empty() && frame->frame < end; frame = playback_.peek()) {
             playback_.run();
