@@ -29,7 +29,7 @@ enum class InputStyle : std::uint8_t {
 struct GameInfo {
     std::string id;                   ///< any name that no other game has
     std::uint32_t rules_version = 1;  ///< raise it when the same inputs may give other hashes
-    std::string build;                ///< for people; never compared
+    std::string build;                ///< such as a commit; a desync and a struct for one build compare it
     std::uint32_t frames_per_second = 60;
     InputStyle input_style = InputStyle::held;
     bool inputs_are_commands = false;  ///< the inputs determine the command log, so a recording need not hold both

@@ -4,11 +4,14 @@
 
 typedef enum Bug { UNINITIALISED_READ, MEMBER_LEFT_OUT, LOCAL_PLAYER_FIRST } Bug;
 
+typedef struct Saved {
+    int32_t position, health, mana;
+} Saved;
+
 /// One machine. Its bugs are all in the system "combat", and change `health`.
 typedef struct Fighter {
-    struct {
-        int32_t position, health, mana;
-    } saved;
+    Saved saved;
+    bool attached;         ///< as a plain struct, not through `save` and `load`
     uint32_t cooldown;     ///< `save` leaves it out
     uint8_t leftovers[2];  ///< scratch memory, as this machine's allocator left it
     unsigned local_player;
@@ -60,11 +63,20 @@ static void visit(void* context, LockstowVisitor* visitor) {
     OK(lockstow_visit_int(visitor, "mana", fighter->saved.mana));
 }
 
+static bool attach(void** context, LockstowGame* game, const LockstowSetup* setup) {
+    (void)setup;
+    const LockstowField fields[] = {LOCKSTOW_NUMBER(Saved, position, LOCKSTOW_FIELD_SIGNED),
+                                    LOCKSTOW_NUMBER(Saved, health, LOCKSTOW_FIELD_SIGNED),
+                                    LOCKSTOW_NUMBER(Saved, mana, LOCKSTOW_FIELD_SIGNED)};
+    return lockstow_attach_struct(game, "state", &((Fighter*)*context)->saved, sizeof(Saved), fields, 3) == LOCKSTOW_OK;
+}
+
 static void start(Fighter* fighter) {
+    const LockstowGameType plain = {.id = "fight", .context = fighter, .create = attach, .step = step, .build = "r17"};
     const LockstowGameType type = {
         .id = "fight", .context = fighter, .step = step, .save = save, .load = load, .visit = visit, .build = "r17"};
     const LockstowSetup setup = {.players = 2};
-    OK(lockstow_game_new(&type, &setup, &fighter->game));
+    OK(lockstow_game_new(fighter->attached ? &plain : &type, &setup, &fighter->game));
     FAILS(lockstow_label(fighter->game, "early"), LOCKSTOW_WRONG_STATE, "only step");
     LockstowSessionSettings settings;
     OK(lockstow_session_defaults(&settings));
@@ -109,9 +121,10 @@ static void update(Fighter* fighter, int64_t tick) {
     }
 }
 
-static void the_notice_over_udp_names_frame_field_and_system(Bug bug) {
+static void the_notice_over_udp_names_frame_field_and_system(Bug bug, bool attached) {
     Fighter host = {.leftovers = {0x11, 0x11}, .local_player = 0, .bug = bug, .desync_frame = LOCKSTOW_NONE};
     Fighter guest = {.leftovers = {0x22, 0x22}, .local_player = 1, .bug = bug, .desync_frame = LOCKSTOW_NONE};
+    host.attached = guest.attached = attached;
     char key[33];
     OK(lockstow_random_key(key));
     LockstowUdpSettings udp = {.key = key};
@@ -139,7 +152,9 @@ static void the_notice_over_udp_names_frame_field_and_system(Bug bug) {
 void test_desyncs(void) {
     char key[33];
     if (lockstow_random_key(key) == LOCKSTOW_WRONG_STATE) return;  // a build without ENet
-    the_notice_over_udp_names_frame_field_and_system(UNINITIALISED_READ);
-    the_notice_over_udp_names_frame_field_and_system(MEMBER_LEFT_OUT);
-    the_notice_over_udp_names_frame_field_and_system(LOCAL_PLAYER_FIRST);
+    for (int attached = 0; attached < 2; ++attached) {
+        the_notice_over_udp_names_frame_field_and_system(UNINITIALISED_READ, attached != 0);
+        the_notice_over_udp_names_frame_field_and_system(MEMBER_LEFT_OUT, attached != 0);
+        the_notice_over_udp_names_frame_field_and_system(LOCAL_PLAYER_FIRST, attached != 0);
+    }
 }

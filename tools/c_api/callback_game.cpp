@@ -38,7 +38,7 @@ public:
     CallbackGame(const LockstowGameType& type, LockstowGame& handle)
         : type_(type), id_(type.id), build_(type.build != nullptr ? type.build : ""), handle_(handle) {}
     ~CallbackGame() override {
-        handle_.phase = Phase::sealed;
+        handle_.phase = Phase::in_callback;
         if (created_ && type_.destroy != nullptr) type_.destroy(type_.context);
     }
     CallbackGame(const CallbackGame&) = delete;
@@ -100,7 +100,7 @@ public:
     }
 
     bool predict(Player player, ByteSpan last, ByteWriter& out) const override {
-        const Scoped phase(handle_.phase, Phase::sealed);
+        const Scoped phase(handle_.phase, Phase::in_callback);
         LockstowWriter writer{out};
         return type_.predict != nullptr &&
                type_.predict(type_.context, player.value, last.data(), last.size(), &writer);
@@ -108,7 +108,7 @@ public:
 
     bool random_input(Player player, Random& random, Fixed /*rate*/, ByteWriter& out) override {
         if (type_.random_input == nullptr) return false;
-        const Scoped phase(handle_.phase, Phase::sealed);
+        const Scoped phase(handle_.phase, Phase::in_callback);
         LockstowWriter writer{out};
         type_.random_input(type_.context, player.value, random.next(), &writer);
         return true;
@@ -127,7 +127,7 @@ private:
         explicit State(CallbackGame& owner) : type(owner.type_), handle(owner.handle_) {}
 
         void save(ByteWriter& out) const override {
-            const Scoped phase(handle.phase, Phase::sealed);
+            const Scoped phase(handle.phase, Phase::in_callback);
             LockstowWriter writer{out};
             type.save(type.context, &writer);
         }
@@ -136,12 +136,12 @@ private:
             if (!load(bytes)) handle.broken = true;
         }
         Status load(ByteSpan bytes) override {
-            const Scoped phase(handle.phase, Phase::sealed);
+            const Scoped phase(handle.phase, Phase::in_callback);
             if (type.load(type.context, bytes.data(), bytes.size())) return {};
             return Error{"the game's load refused these bytes", ErrorCode::invalid_state};
         }
         void visit(FieldVisitor& fields) const override {
-            const Scoped phase(handle.phase, Phase::sealed);
+            const Scoped phase(handle.phase, Phase::in_callback);
             LockstowVisitor visitor{fields};
             if (type.visit != nullptr) type.visit(type.context, &visitor);
         }

@@ -31,7 +31,7 @@ public:
 private:
     template <class Answer, class... Parameters, class... Arguments>
     Answer ask(Answer (*callback)(Parameters...), Arguments... arguments) const {
-        const Scoped sealed(phase_, Phase::sealed);
+        const Scoped in_callback(phase_, Phase::in_callback);
         return callback(given_.context, arguments...);
     }
 

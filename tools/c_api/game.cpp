@@ -6,7 +6,7 @@ namespace lockstow::c_api {
 
 LockstowGame& readable(LockstowGame* game) {
     if (LOCKSTOW_AT(game).broken) fail(LOCKSTOW_CALLBACK_FAILED, "the game's load refused what its save wrote");
-    if (game->phase == Phase::sealed)
+    if (game->phase == Phase::in_callback)
         fail(LOCKSTOW_WRONG_STATE, "of the callbacks, only create and step may use the game");
     return *game;
 }

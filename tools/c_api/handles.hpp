@@ -11,9 +11,9 @@ namespace lockstow::c_api {
 /// Who has control, which decides what a call may do.
 enum class Phase : std::uint8_t {
     idle,
-    creating,  ///< in `create`
-    stepping,  ///< in `step`
-    sealed,    ///< in any other callback, when the state may be half changed
+    creating,     ///< in `create`
+    stepping,     ///< in `step`
+    in_callback,  ///< in any other callback, when the state may be half changed
 };
 
 struct Recording {

@@ -1,6 +1,7 @@
 #include <lockstow/net/detail/desync/explain_desync.hpp>
 #include <lockstow/net/detail/desync/finding.hpp>
 #include <lockstow/net/detail/desync/object_writers.hpp>
+#include <lockstow/replay/bisect.hpp>
 #include <lockstow/replay/detail/compare/differences.hpp>
 #include <lockstow/replay/recorder.hpp>
 #include <lockstow/sim/core/detail/files/paths.hpp>
@@ -71,10 +72,10 @@ std::vector<FieldDifference> diff_parts(const Game& game, StateImage& whole, con
     return diff_states(a, b, naming, naming);
 }
 
-Result<std::string> write_side(const std::string& path, ReplayHeader header, const StateImage& before,
-                               const net::FrameEvidence& evidence) {
+Result<std::string> write_side(const std::string& path, const std::string& side, ReplayHeader header,
+                               const StateImage& before, const net::FrameEvidence& evidence) {
     header.game.build = evidence.side.build;
-    header.metadata["lockstow.desync"] = net::rerun_in_words(evidence.side.rerun);
+    header.metadata[desync_report_key] = net::rerun_in_words(side, evidence.side.rerun);
     const Result<Bytes> replay = write_excerpt(std::move(header), before, {&evidence.frame, 1});
     if (!replay) return replay.error();
     return add_file(path, *replay);
@@ -83,9 +84,9 @@ Result<std::string> write_side(const std::string& path, ReplayHeader header, con
 void write_report(const ReplayHeader& header, const DesyncEvidence& evidence, const std::string& folder, PeerId self,
                   Desync& desync) {
     const std::string stem = "desync-" + std::to_string(desync.frame.value) + "-" + hash_to_string(self.value);
-    for (const auto& [suffix, side] : {std::pair{"-a.lsr", &evidence.a}, std::pair{"-b.lsr", &evidence.b}}) {
-        const std::string path = utf8_of(path_of(folder) / (stem + suffix));
-        const Result<std::string> written = write_side(path, header, evidence.before, *side);
+    for (const auto& [name, side] : {std::pair{"a", &evidence.a}, std::pair{"b", &evidence.b}}) {
+        const std::string path = utf8_of(path_of(folder) / (stem + "-" + name + ".lsr"));
+        const Result<std::string> written = write_side(path, name, header, evidence.before, *side);
         if (!written) {
             desync.problem = written.error().message;
             return;

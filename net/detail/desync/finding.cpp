@@ -48,10 +48,10 @@ void draw_finding(Desync& desync) {
     }
 }
 
-std::string rerun_in_words(Rerun rerun) {
-    if (rerun == Rerun::not_run) return "This peer did not run the frame again.";
-    if (rerun == Rerun::same_result) return "This peer ran the frame again and got the same result.";
-    return std::string("This peer ran the frame again and got another result, ") + outside_store_advice;
+std::string rerun_in_words(const std::string& side, Rerun rerun) {
+    if (rerun == Rerun::not_run) return "Side " + side + " did not run the frame again.";
+    if (rerun == Rerun::same_result) return "Side " + side + " ran the frame again and got the same result.";
+    return "Side " + side + " ran the frame again and got another result, " + outside_store_advice;
 }
 
 }  // namespace lockstow::net

@@ -8,6 +8,6 @@ namespace lockstow::net {
 void draw_finding(Desync& desync);
 
 /// What one side found by running the frame again, in a sentence.
-std::string rerun_in_words(Rerun rerun);
+std::string rerun_in_words(const std::string& side, Rerun rerun);
 
 }  // namespace lockstow::net

@@ -39,7 +39,7 @@ BOOST_FIXTURE_TEST_CASE(different_builds_are_named_in_the_notice_and_the_report,
     BOOST_TEST(desync.explanation.ends_with(R"(their builds differ: "r18" vs "r17".)"), desync.explanation);
     const Result<Replay> other = Replay::open(desync.report_files.at(1));
     BOOST_TEST(other->header().game.build == "r17");
-    BOOST_TEST(has(other->header().metadata.at("lockstow.desync"), "got the same result"));
+    BOOST_TEST(has(other->header().metadata.at("lockstow.desync"), "Side b ran the frame again and got the same"));
 }
 
 BOOST_AUTO_TEST_CASE(builds_that_have_no_name_are_not_called_the_same) {

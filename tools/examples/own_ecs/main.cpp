@@ -59,9 +59,6 @@ public:
             if (entity % 2 == 1) registry_.healths[entity] = {};
         }
         store().attach("entity", state_);
-        // Reads the fields after each labelled system, to learn who wrote them. It is slow, and only the cause needs
-        // it.
-        store().trace_objects(true);
     }
 
     [[nodiscard]] GameInfo info() const override { return {.id = "lockstow.own_ecs"}; }
