@@ -3,8 +3,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 namespace lockstow::detail {
 
 namespace {
@@ -21,9 +19,7 @@ bool is_desync_report(const Replay& replay) {
 void note_desync_report(Divergence& result, const Replay& replay) {
     const auto found = replay.header().metadata.find(desync_report_key);
     if (found == replay.header().metadata.end() || found->second.empty()) return;
-    std::string note = "In the match: " + found->second;
-    while (note.ends_with('\n')) note.pop_back();
-    if (std::find(result.notes.begin(), result.notes.end(), note) == result.notes.end()) result.notes.push_back(note);
+    result.notes.push_back(fmt::format("{} says: {}", replay.name(), found->second));
 }
 
 Divergence no_divergence(const Replay& replay, std::string build) {

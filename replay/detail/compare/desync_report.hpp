@@ -4,7 +4,7 @@
 
 namespace lockstow::detail {
 
-/// If `replay` is one side of a desync report, adds what its peer found to the notes, unless they have it already.
+/// If `replay` is one side of a desync report, adds what its peer found to the notes.
 void note_desync_report(Divergence& result, const Replay& replay);
 
 /// The result where a build, named `build`, played `replay` as recorded. For a desync report that is `unproved`: the
