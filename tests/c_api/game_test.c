@@ -26,6 +26,11 @@ static void own_state_and_the_rules_rewind_and_load_together(void) {
     uint64_t coins = 0;
     OK(lockstow_count(second, 1, lockstow_id("coin"), &coins));
     CHECK(other.total == 3 && coins == 3 && hash_of(second) == after_three);
+    size_t bare_size = 0;
+    OK(lockstow_save_for_this_build(second, snapshot, sizeof snapshot, &bare_size));
+    run_frames(second, 7, 1);
+    OK(lockstow_restore(second, snapshot, bare_size));
+    CHECK(bare_size < size && hash_of(second) == after_three);
     OK(lockstow_game_free(second));
     OK(lockstow_game_free(game));
 }

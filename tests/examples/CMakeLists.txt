@@ -30,6 +30,8 @@ example_test(own_rollback COMMAND own_rollback own_rollback.lsr)
 example_test(own_rollback_rules_alone AFTER own_rollback COMMAND lockstow verify --commands own_rollback.lsr)
 example_test(own_rollback_export AFTER own_rollback COMMAND lockstow export own_rollback.lsr -o own_rollback.scn)
 example_test(own_rollback_scenario AFTER own_rollback_export COMMAND lockstow run own_rollback.scn)
+example_test(plain_struct_netsim COMMAND plain_struct netsim --frames 600 --rtt 150 --loss 10 --record-dir orbit)
+example_test(plain_struct_selftest AFTER plain_struct_netsim COMMAND plain_struct selftest orbit/peer0.lsr --every 7)
 example_test(first_program COMMAND first_program netsim --frames 600 --rtt 150 --loss 10)
 
 example_test(tutorial_netsim COMMAND chase netsim --frames 600 --rtt 150 --loss 10 --record-dir chase)
@@ -65,7 +67,7 @@ set(sources "")
 collect_example_sources("${examples}")
 set(check "${CMAKE_CURRENT_SOURCE_DIR}/check_code_blocks.cmake")
 add_test(NAME code_in_docs WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" COMMAND "${CMAKE_COMMAND}" "-DSOURCES=${sources}"
-         "-DPAGES=README.md;docs/tutorial.md;docs/determinism.md;docs/c-api.md" -P "${check}")
+         "-DPAGES=README.md;docs/tutorial.md;docs/determinism.md;docs/c-api.md;docs/from-ggpo.md" -P "${check}")
 add_test(NAME stale_code_in_docs COMMAND "${CMAKE_COMMAND}" "-DSOURCES=${sources}"
          "-DPAGES=${CMAKE_CURRENT_SOURCE_DIR}/stale_page.md" -P "${check}")
 set_tests_properties(stale_code_in_docs PROPERTIES PASS_REGULAR_EXPRESSION "In no compiled example.*renamed"

@@ -157,7 +157,9 @@ BOOST_AUTO_TEST_CASE(each_that_uses_the_rules_plays_again) {
         while (playback.step() != nullptr) ++played;
         BOOST_TEST(played == replay.frames());
         for (const Keyframe& keyframe : replay.keyframes()) {
-            BOOST_TEST(!!playback.game().store().load(opened(replay.snapshot(keyframe))));
+            // The rules alone have no place for another game's own state.
+            const LoadOptions loading{.allow_loss = !engine.plays(replay)};
+            BOOST_TEST(!!playback.game().store().load(opened(replay.snapshot(keyframe)), loading));
         }
 
         const Verdict again = opened(resimulate(replay, engine, options));

@@ -141,6 +141,21 @@ BOOST_AUTO_TEST_CASE(no_frame_lies_past_the_longest_match) {
         contains(must(Replay::from_bytes(match.bytes)).check().error().message, "past the end of the longest match"));
 }
 
+BOOST_AUTO_TEST_CASE(an_object_stored_as_text_by_an_earlier_release_loads_in_its_own_layout_and_a_later_one) {
+    for (const std::string version : {"v1", "v2"}) {
+        const Replay replay = must(Replay::open(LOCKSTOW_SOURCE_DIR "/tests/formats/" + version + "/objects.lsr"));
+        const StateImage last = must(replay.image(replay.end()));
+        for (const bool new_fields : {false, true}) {
+            const auto game = must(orchard({.new_fields = new_fields}).factory(replay.header().setup));
+            BOOST_REQUIRE(game->store().load(must(replay.snapshot(replay.keyframes().front()))));
+            BOOST_TEST((game->store().hash() == replay.header().start_hash) == !new_fields);
+            BOOST_REQUIRE(game->store().load(last.to_snapshot()));
+            BOOST_TEST((game->store().hash() == replay.last_hash()) == !new_fields);
+            BOOST_TEST(game->store().image().fields.at("ledger.sales[1]") == last.fields.at("ledger.sales[1]"));
+        }
+    }
+}
+
 BOOST_AUTO_TEST_CASE(another_game_version_or_format_is_named) {
     const Replay replay = Recording{}.replay();
     BOOST_TEST(contains(verify(replay, orchard({.id = "vineyard"})).error().message, "the game \"test.orchard\""));
@@ -148,8 +163,8 @@ BOOST_AUTO_TEST_CASE(another_game_version_or_format_is_named) {
     Bytes bytes = Recording{}.bytes();
     bytes[8] = 1;
     BOOST_TEST(contains(Replay::from_bytes(bytes).error().message, "damaged at byte 8"));
-    bytes[8] = 3;
-    BOOST_TEST(contains(Replay::from_bytes(bytes).error().message, "format 3"));
+    bytes[8] = 4;
+    BOOST_TEST(contains(Replay::from_bytes(bytes).error().message, "format 4"));
     bytes.erase(bytes.begin() + 4);
     BOOST_TEST(contains(Replay::from_bytes(bytes).error().message, "line endings"));
 }

@@ -12,6 +12,7 @@ std::vector<Workload> all_workloads() {
     std::vector<Workload> all;
     add_frame_workloads(all);
     add_store_workloads(all);
+    add_object_workloads(all);
     add_replay_workloads(all);
     add_session_workloads(all);
     add_join_workloads(all);
@@ -39,7 +40,7 @@ Result<cli::Report> run_bench(const cli::Call& call) {
         const Result<Measurement> measured = workload.run(options);
         if (!measured) return measured.error().in(name);
         cli::Json result = cli::Json::object().set("name", name).set("ns", measured->ns);
-        std::string line = fmt::format("{:<14} {:>10}", name, duration_text(measured->ns));
+        std::string line = fmt::format("{:<15} {:>10}", name, duration_text(measured->ns));
         if (measured->baseline_ns) {
             const double speedup = *measured->baseline_ns / std::max(measured->ns, 1e-3);
             result.set("baseline_ns", *measured->baseline_ns).set("speedup", speedup);

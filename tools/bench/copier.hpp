@@ -1,13 +1,18 @@
 #pragma once
 
-#include <lockstow/sim/core/bytes.hpp>
-#include <lockstow/sim/core/ids.hpp>
+#include <lockstow/sim/core/store.hpp>
 
 #include <array>
 
 namespace lockstow::bench {
 
 inline constexpr std::uint32_t rollback_frames = 8;
+
+/// Keeps the history that a session does: it allows for 128 frames, and lets go of those that all have vouched for.
+inline void keep_a_sessions_history(Store& store) { store.keep_history(128); }
+inline void forget_vouched_frames(Store& store) {
+    if (store.frame().value > rollback_frames) store.forget_before(store.frame() - rollback_frames);
+}
 
 /// What other rollback libraries ask of a game, done at its best: the live state is one flat block, and each frame
 /// copies it into a ring that covers the rollback window and hashes it.

@@ -1,6 +1,5 @@
+#include <lockstow/bench/session_ring.hpp>
 #include <lockstow/bench/workload.hpp>
-#include <lockstow/net/session.hpp>
-#include <lockstow/net/sim_network.hpp>
 #include <lockstow/sim/core/table.hpp>
 
 #include <algorithm>
@@ -8,8 +7,6 @@
 namespace lockstow::bench {
 
 namespace {
-
-using namespace std::chrono_literals;
 
 /// 64 bytes of state, with one multiply and one xor for each four bytes of input.
 class Mixer final : public Game {
@@ -39,70 +36,10 @@ private:
     Single<State> state_{store(), "state"};
 };
 
-struct SessionShape {
-    std::uint8_t peers = 2;
-    std::size_t input_size = 2;
-    double loss_percent = 0;
-    std::uint32_t prediction_frames = 8;
-    std::optional<std::uint32_t> delay_frames = 2;
-};
-
-/// Peers in one process, on a virtual 60 Hz clock, with a round trip of 100 ms.
-class SessionRing {
-public:
-    SessionRing(const SessionShape& shape, std::uint64_t seed, Frame end)
-        : network_(seed, {.latency = 50ms, .loss_percent = shape.loss_percent}), random_(Random::stream(seed, "pads")) {
-        SessionSettings settings;
-        settings.prediction_frames = shape.prediction_frames;
-        settings.delay_frames = shape.delay_frames;
-        settings.end_frame = end;
-        settings.report_folder = "";
-        for (std::uint8_t peer = 0; peer < shape.peers; ++peer) {
-            auto game = std::make_unique<Mixer>();
-            game->store().start();
-            Session session(*game, {shape.peers}, network_.add_peer(), settings);
-            peers_.push_back({std::move(game), std::move(session), Bytes(shape.input_size)});
-        }
-    }
-
-    void run(std::uint32_t ticks) {
-        for (; ticks > 0; --ticks) {
-            network_.advance(16'667us);
-            for (Peer& peer : peers_) {
-                if (random_.chance(1, 10)) {
-                    const auto position = static_cast<std::size_t>(random_.below(peer.pad.size()));
-                    peer.pad[position] ^= random_.between<std::uint8_t>(0, 255);
-                }
-                peer.session.hold(0, peer.pad);
-                peer.session.update(network_.now());
-            }
-        }
-    }
-
-    [[nodiscard]] const Session& first() const { return peers_.front().session; }
-    [[nodiscard]] bool ended_alike() const {
-        return std::all_of(peers_.begin(), peers_.end(), [&](const Peer& peer) {
-            return peer.session.state() == SessionState::finished &&
-                   peer.session.confirmed_hash() == first().confirmed_hash();
-        });
-    }
-
-private:
-    struct Peer {
-        std::unique_ptr<Mixer> game;
-        Session session;
-        Bytes pad;
-    };
-
-    SimNetwork network_;
-    Random random_;
-    std::vector<Peer> peers_;
-};
-
 Result<Measurement> measure_session(const SessionShape& shape, const Options& options) {
     constexpr std::uint32_t warm_up = 600;
     const std::uint32_t ticks = options.scaled(100'000);
-    SessionRing ring(shape, options.seed, Frame{warm_up + ticks + 60});
+    SessionRing ring(shape, options.seed, Frame{warm_up + ticks + 60}, [] { return std::make_unique<Mixer>(); });
     ring.run(warm_up);
     const SessionStats before = ring.first().stats();
     const Frame start = ring.first().frame();

@@ -26,10 +26,10 @@ void move_bodies(std::span<Body> bodies) {
 }
 
 Result<Measurement> measure_dense(const Options& options) {
-    const std::uint32_t frames = options.scaled(5000);
+    const std::uint32_t frames = options.scaled(600);
     Store store;
     BulkTable<Body> bodies(store, "bodies");
-    store.keep_history(rollback_frames);
+    keep_a_sessions_history(store);
     bodies.resize(options.scaled(20'000));
     Random random = Random::stream(options.seed, "dense");
     for (Body& body : bodies.edit())
@@ -40,27 +40,96 @@ Result<Measurement> measure_dense(const Options& options) {
     };
     Copier copier(all_bytes());
 
-    Measurement result{0, 0, {{"baseline_bytes_copied", static_cast<double>(copier.live.size())}}};
-    const auto run = [&](std::uint32_t count) {
-        const Frame first = store.frame();
-        result.ns = time_ns([&] {
-                        for (std::uint32_t i = 0; i < count; ++i) {
-                            move_bodies(bodies.edit());
-                            store.end_frame();
-                        }
-                    }) /
-                    count;
-        result.baseline_ns = time_ns([&] {
-                                 for (std::uint32_t i = 0; i < count; ++i) {
-                                     move_bodies({reinterpret_cast<Body*>(copier.live.data()), bodies.size()});
-                                     copier.save(first + i);
-                                 }
-                             }) /
-                             count;
-    };
-    run(4 * rollback_frames);
-    run(frames);
+    Frame copied;
+    Measurement result = best_of_turns(
+        frames,
+        [&](std::uint32_t count) {
+            for (; count > 0; --count) {
+                move_bodies(bodies.edit());
+                store.end_frame();
+                forget_vouched_frames(store);
+            }
+        },
+        [&](std::uint32_t count) {
+            for (; count > 0; --count) {
+                move_bodies({reinterpret_cast<Body*>(copier.live.data()), bodies.size()});
+                copier.save(++copied);
+            }
+        });
     if (!same_bytes(copier.live, all_bytes())) return Error{"the baseline ended in another state", ErrorCode::mismatch};
+    result.figures = {{"baseline_bytes_copied", static_cast<double>(copier.live.size())}};
+    return result;
+}
+
+struct Soldier {
+    Body body{{}, {Fixed::from_int(1), Fixed::from_int(2)}};
+    Vec2 goal;
+    std::array<std::int32_t, 4> stats{};
+
+    LOCKSTOW_SERIALIZE(body, goal, stats)
+};
+static_assert(sizeof(Soldier) == 64);
+
+/// A frame in which this share of the rows, drawn anew each time, move.
+Result<Measurement> measure_rows_at(std::uint32_t percent, const Options& options) {
+    const std::uint32_t rows = options.scaled(10'000);
+    Random random = Random::stream(options.seed, "rows");
+    std::array<std::vector<std::uint32_t>, 16> movers;
+    for (std::vector<std::uint32_t>& keys : movers) {
+        for (std::uint32_t key = 0; key < rows; ++key) {
+            if (random.chance(percent, 100)) keys.push_back(key);
+        }
+    }
+    Store store;
+    Table<std::uint32_t, Soldier> soldiers(store, "soldiers");
+    keep_a_sessions_history(store);
+    for (std::uint32_t key = 0; key < rows; ++key) soldiers.insert(key);
+    store.start();
+    const std::vector<Soldier> first(rows);
+    Copier copier({reinterpret_cast<const std::uint8_t*>(first.data()), rows * sizeof(Soldier)});
+    auto* const plain = reinterpret_cast<Soldier*>(copier.live.data());
+
+    Frame copied;
+    const Measurement result = best_of_turns(
+        options.scaled(400),
+        [&](std::uint32_t count) {
+            for (; count > 0; --count) {
+                for (const std::uint32_t key : movers[store.frame().value % movers.size()])
+                    move_bodies({&soldiers.edit(key).body, 1});
+                store.end_frame();
+                forget_vouched_frames(store);
+            }
+        },
+        [&](std::uint32_t count) {
+            for (; count > 0; --count) {
+                for (const std::uint32_t key : movers[copied.value % movers.size()]) move_bodies({&plain[key].body, 1});
+                copier.save(++copied);
+            }
+        });
+    for (std::uint32_t key = 0; key < rows; ++key) {
+        if (!same_bytes(bytes_of(soldiers[key]), bytes_of(plain[key])))
+            return Error{"the baseline ended in another state", ErrorCode::mismatch};
+    }
+    return result;
+}
+
+Result<Measurement> measure_rows(const Options& options) {
+    Measurement result;
+    double last_percent = 0;
+    double last_ratio = 0;
+    std::optional<double> even_at;
+    for (const std::uint32_t percent : {1U, 10U, 15U, 20U, 25U, 30U, 50U, 100U}) {
+        const Result<Measurement> measured = measure_rows_at(percent, options);
+        if (!measured) return measured.error();
+        if (percent == 25) result = {measured->ns, measured->baseline_ns, result.figures};
+        const double ratio = times_the_baseline(*measured);
+        result.figures.emplace_back("times_copying_at_" + std::to_string(percent) + "_percent", ratio);
+        if (!even_at && ratio >= 1)
+            even_at = last_percent + (percent - last_percent) * (1 - last_ratio) / (ratio - last_ratio);
+        last_percent = percent;
+        last_ratio = ratio;
+    }
+    result.figures.emplace_back("percent_at_which_copying_wins", even_at.value_or(100));
     return result;
 }
 
@@ -138,6 +207,7 @@ Result<Measurement> measure_snapshot(const Options& options) {
 }  // namespace
 
 void add_store_workloads(std::vector<Workload>& all) {
+    all.push_back({"rows", "quicker than copying while up to 25% of the rows change", measure_rows});
     all.push_back({"dense", "at most 1.15 times the baseline's time", measure_dense});
     all.push_back({"snapshot", "10 times the baseline", measure_snapshot});
 }

@@ -56,9 +56,29 @@ inline double time_each_ns(double least_ns, const std::function<void()>& work) {
     }
 }
 
+/// The best time of `ours` and of `baseline`, which take turns. Each first runs untimed, to have the cache to itself.
+inline Measurement best_of_turns(std::uint32_t runs, const std::function<void(std::uint32_t)>& ours,
+                                 const std::function<void(std::uint32_t)>& baseline) {
+    const auto turn = [&](const std::function<void(std::uint32_t)>& side) {
+        side(runs / 4 + 1);
+        return time_ns([&] { side(runs); }) / runs;
+    };
+    Measurement best{turn(ours), turn(baseline)};
+    for (int turns = 1; turns < 9; ++turns) {
+        best.ns = std::min(best.ns, turn(ours));
+        best.baseline_ns = std::min(*best.baseline_ns, turn(baseline));
+    }
+    return best;
+}
+
+inline double times_the_baseline(const Measurement& measured) {
+    return measured.ns / std::max(*measured.baseline_ns, 1e-3);
+}
+
 void add_call_workloads(std::vector<Workload>& all);
 void add_frame_workloads(std::vector<Workload>& all);
 void add_store_workloads(std::vector<Workload>& all);
+void add_object_workloads(std::vector<Workload>& all);
 void add_replay_workloads(std::vector<Workload>& all);
 void add_session_workloads(std::vector<Workload>& all);
 void add_join_workloads(std::vector<Workload>& all);

@@ -44,6 +44,15 @@ void record_frame(LockstowGame& game, const Inputs& inputs) {
     if (!recording.holds_back) recording.recorder.confirm(store.frame());
 }
 
+void save_snapshot(LockstowGame* game, SaveFor purpose, void* buffer, std::size_t capacity, std::size_t* size) {
+    const Store& store =
+        (readable(game).in_session && game->phase == Phase::idle ? *game : between_frames(game)).game->store();
+    LOCKSTOW_AT(size) = buffer != nullptr ? store.save({static_cast<std::uint8_t*>(buffer), capacity}, purpose) : 0;
+    if (*size == 0 && has_room(buffer, capacity, store.save_size(purpose), size)) {
+        fail(LOCKSTOW_CALLBACK_FAILED, "the game's save wrote other bytes the second time");
+    }
+}
+
 void load_snapshot(LockstowGame* game, ByteSpan snapshot, const LoadOptions& options) {
     if (at_rest(game).recording) fail(LOCKSTOW_WRONG_STATE, "finish the recording first");
     require(game->game->store().load(snapshot, options), LOCKSTOW_BAD_DATA);
@@ -205,14 +214,11 @@ LockstowStatus lockstow_label(LockstowGame* game, const char* system) {
 }
 
 LockstowStatus lockstow_save(LockstowGame* game, void* buffer, size_t capacity, size_t* size) {
-    return guarded([&] {
-        const Store& store =
-            (readable(game).in_session && game->phase == Phase::idle ? *game : between_frames(game)).game->store();
-        LOCKSTOW_AT(size) = buffer != nullptr ? store.save({static_cast<std::uint8_t*>(buffer), capacity}) : 0;
-        if (*size == 0 && has_room(buffer, capacity, store.save_size(), size)) {
-            fail(LOCKSTOW_CALLBACK_FAILED, "the game's save wrote other bytes the second time");
-        }
-    });
+    return guarded([&] { save_snapshot(game, SaveFor::any_build, buffer, capacity, size); });
+}
+
+LockstowStatus lockstow_save_for_this_build(LockstowGame* game, void* buffer, size_t capacity, size_t* size) {
+    return guarded([&] { save_snapshot(game, SaveFor::this_build, buffer, capacity, size); });
 }
 
 LockstowStatus lockstow_load(LockstowGame* game, const void* data, size_t size) {

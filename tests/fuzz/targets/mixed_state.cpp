@@ -1,6 +1,7 @@
 #include "mixed_state.hpp"
 
 #include <lockstow/sim/core/cereal_object.hpp>
+#include <lockstow/sim/core/struct_object.hpp>
 
 #include <cereal/types/array.hpp>
 #include <cereal/types/map.hpp>
@@ -22,6 +23,14 @@ struct MixedState::Arena {
     std::optional<Frame> ended;
     std::variant<std::int8_t, std::string> choice;
     std::unique_ptr<test::Order> order;
+    /// Attached on its own, and described in part.
+    struct Plain {
+        std::array<test::Unit, 2> units;
+        std::uint64_t unnamed = 1;
+        double heat = 0.5;
+
+        LOCKSTOW_SERIALIZE(units, heat)
+    } plain;
 
     template <class Archive>
     void serialize(Archive& archive, std::uint32_t /*version*/) {
@@ -32,6 +41,7 @@ struct MixedState::Arena {
 
 MixedState::MixedState() : arena_(std::make_unique<Arena>()) {
     attach_object(store(), "arena", *arena_);
+    attach_struct_for_one_build(store(), "plain", arena_->plain);
     store().start();
 }
 
@@ -42,6 +52,7 @@ Hash MixedState::play_frame() {
     arena_->scores["red"] = now.value;
     arena_->seen.insert(now.value % 2);
     arena_->ended = now;
+    ++arena_->plain.unnamed;
     if (now.value % 3 == 0) arena_->choice = "late";
     if (now.value % 3 == 1) arena_->order = std::make_unique<test::Order>();
     return tables_.play_frame(1);

@@ -4,7 +4,7 @@
 
 namespace lockstow::fuzz {
 
-/// Tables of every shape, beside a cereal object that has each kind of container.
+/// Tables of every shape, beside a plain struct and a cereal object that has each kind of container.
 class MixedState {
 public:
     MixedState();
@@ -13,7 +13,7 @@ public:
     MixedState& operator=(const MixedState&) = delete;
 
     Store& store() { return tables_.store; }
-    /// Changes both, and ends the frame.
+    /// Changes them all, and ends the frame.
     Hash play_frame();
 
 private:

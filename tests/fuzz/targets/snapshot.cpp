@@ -53,10 +53,11 @@ void read_as_image(ByteSpan snapshot, const StateImage& other) {
 }
 
 /// Loads, and checks that a failure leaves state, frame and history alone.
-bool load_checked(Store& store, ByteSpan snapshot) {
+bool load_checked(Store& store, Packing packing, ByteSpan snapshot) {
     const Bytes before = store.save();
     const Frame oldest = store.oldest_frame();
-    const bool loaded = accepted(store.load(snapshot));
+    // Only a whole header has the hash that a load without loss is checked against.
+    const bool loaded = accepted(store.load(snapshot, {.allow_loss = packing != Packing::whole}));
     require(loaded || (store.save() == before && store.oldest_frame() == oldest), "a failed load changes nothing");
     require(store.hash() == store.hash_from_scratch(), "the hash is that of the state");
     return loaded;
@@ -72,7 +73,7 @@ bool load_into_world(Packing packing, ByteSpan input) {
     const auto world = sample_world();
     const Bytes snapshot = unpack_snapshot(packing, input, usual.schema);
     if (packing != Packing::own_schema) read_as_image(snapshot, usual);
-    if (!load_checked(world->store(), snapshot)) {
+    if (!load_checked(world->store(), packing, snapshot)) {
         play_randomly(*world, 2);
         require(world->hash() == usual_future, "play goes on as if nothing had been loaded");
         return false;
@@ -88,7 +89,7 @@ bool load_into_mixed_state(Packing packing, ByteSpan input) {
     state.play_frame();
     const Bytes snapshot = unpack_snapshot(packing, input, state.store().schema());
     if (packing != Packing::own_schema) read_as_image(snapshot, state.store().image());
-    const bool loaded = load_checked(state.store(), snapshot);
+    const bool loaded = load_checked(state.store(), packing, snapshot);
 
     const Bytes saved = state.store().save();
     MixedState twin;

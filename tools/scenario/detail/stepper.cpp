@@ -74,7 +74,7 @@ Status Stepper::run_frame(ByteSpan commands) {
 }
 
 Status Stepper::load(ByteSpan snapshot) {
-    if (Status loaded = world().load(snapshot); !loaded) return loaded;
+    if (Status loaded = world().load(snapshot, {.allow_loss = true}); !loaded) return loaded;
     words_.emplace(world());
     words_->learn_actors();
     for (Watcher* watcher : watchers_) watcher->began(*this);

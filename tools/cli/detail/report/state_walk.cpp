@@ -89,7 +89,7 @@ Status StateWalk::load(ByteSpan snapshot) {
     if (game_ && !replay_.header().has_changes) {
         Store& store = game_->store();
         // The game's changes name tables by position, so they are of use only in the recording's own layout.
-        if (store.schema() != state_.schema || !store.load(snapshot)) game_.reset();
+        if (store.schema() != state_.schema || !store.load(snapshot, {.allow_loss = true})) game_.reset();
         if (game_) store.trace_objects(true);
     }
     if (writing_) write_whole_state();

@@ -109,6 +109,9 @@ LOCKSTOW_API LockstowStatus lockstow_label(LockstowGame* game, const char* syste
 
 /// Between frames: writes a snapshot of the whole state, for `lockstow_load` or `lockstow_restore`.
 LOCKSTOW_API LockstowStatus lockstow_save(LockstowGame* game, void* buffer, size_t capacity, size_t* size);
+/// The same without calling `visit`, for your own rollback. Only this build can load it.
+LOCKSTOW_API LockstowStatus lockstow_save_for_this_build(LockstowGame* game, void* buffer, size_t capacity,
+                                                         size_t* size);
 /// Loads and checks a snapshot from a file or a peer. On an error nothing changes. It is an error, whose message lists
 /// them, if the snapshot has values that this build has no place for.
 LOCKSTOW_API LockstowStatus lockstow_load(LockstowGame* game, const void* data, size_t size);

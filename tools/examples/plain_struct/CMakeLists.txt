@@ -1,0 +1,1 @@
+lockstow_program(plain_struct SOURCES main.cpp LIBS lockstow::cli_net_base)
