@@ -162,7 +162,8 @@ struct Loader : cereal::InputArchive<Loader<Source>> {
         if constexpr (std::is_same_v<Source, BytesSource> && std::has_unique_object_representations_v<T>) {
             // Bytes from elsewhere may hold a bool or an enum that no such value can be.
             const bool safe = medium.trusted || (is_plain_number<T> && !std::is_same_v<T, bool>);
-            if (count != 0 && safe && were_copied_whole<BytesSaver, T>(medium.in.rest(), count)) {
+            if (count != 0 && safe && can_copy_whole<BytesSaver>(*elements) &&
+                holds_whole_values<BytesSaver, T>(medium.in.rest(), count)) {
                 std::memcpy(static_cast<void*>(elements), medium.in.bytes(count * sizeof(T)).data(), count * sizeof(T));
                 return;
             }

@@ -94,30 +94,34 @@ LOCKSTOW_INLINE bool can_copy_whole([[maybe_unused]] const T& value) {
     }
 }
 
-template <class Saver, class T>
-LOCKSTOW_FLATTEN bool can_copy_all([[maybe_unused]] const T* values, [[maybe_unused]] std::size_t count) {
-    if constexpr (!is_plain_number<T>) {
-        for (std::size_t index = 0; index < count; ++index) {
-            if (!can_copy_whole<Saver>(values[index])) return false;
-        }
-    }
-    return true;
-}
+/// The largest value that is tried as a copy on the stack.
+inline constexpr std::size_t largest_tried_copy = 4096;
 
-/// Whether `bytes`, which `Saver` wrote, begin with `count` values that it could have copied whole. Each is tried as a
-/// copy, so a large one is left to be loaded member by member.
+/// Whether `bytes` begin with `count` values that can be copied whole. Each is tried as a copy, since the bytes may not
+/// be aligned, and since GCC then sees early enough that the loop does nothing.
 template <class Saver, class T>
-LOCKSTOW_FLATTEN bool were_copied_whole(ByteSpan bytes, std::size_t count) {
-    if constexpr (!std::has_unique_object_representations_v<T> || sizeof(T) > 4096) {
+LOCKSTOW_FLATTEN bool holds_whole_values(ByteSpan bytes, std::size_t count) {
+    if constexpr (!std::has_unique_object_representations_v<T> || sizeof(T) > largest_tried_copy) {
         return false;
     } else {
         if (count > bytes.size() / sizeof(T)) return false;
+        bool all = true;
         for (std::size_t index = 0; index < count && !is_plain_number<T>; ++index) {
             alignas(T) std::array<std::uint8_t, sizeof(T)> copy;
             std::memcpy(copy.data(), bytes.data() + index * sizeof(T), sizeof(T));
-            if (!can_copy_whole<Saver>(*reinterpret_cast<const T*>(copy.data()))) return false;
+            all &= can_copy_whole<Saver>(*reinterpret_cast<const T*>(copy.data()));
         }
-        return true;
+        return all;
+    }
+}
+
+template <class Saver, class T>
+bool can_copy_all(const T* values, std::size_t count) {
+    if constexpr (sizeof(T) > largest_tried_copy) {
+        return std::all_of(values, values + count, [](const T& value) { return can_copy_whole<Saver>(value); });
+    } else {
+        return count == 0 || (can_copy_whole<Saver>(*values) &&
+                              holds_whole_values<Saver, T>({address_of(*values), count * sizeof(T)}, count));
     }
 }
 
