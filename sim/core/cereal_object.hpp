@@ -59,10 +59,9 @@ namespace lockstow {
 /// it from the game's constructor. The object must outlive every use of the store, and use fixed-width integers. A
 /// field that stored state lacks takes the value that it has now.
 template <class T>
-void attach_object(Store& store, std::string name, T& object) {
+void attach_object(Store& store, const std::string& name, T& object) {
     if constexpr (detail::can_be_state<T>()) {
-        detail::StoreAccess::objects(store).add_described(std::move(name),
-                                                          std::make_unique<detail::CerealObject<T>>(object));
+        detail::StoreAccess::objects(store).add_described(name, std::make_unique<detail::CerealObject<T>>(object));
     }
 }
 

@@ -4,6 +4,7 @@
 
 // A plain struct as state, in place of the `save`, `load` and `visit` callbacks.
 
+// NOLINTBEGIN(readability-identifier-naming)
 typedef enum LockstowFieldKind {
     LOCKSTOW_FIELD_UNSIGNED,
     LOCKSTOW_FIELD_SIGNED,
@@ -12,6 +13,7 @@ typedef enum LockstowFieldKind {
     LOCKSTOW_FIELD_FLOAT,  ///< a `float` or a `double`; only in a struct for one build
     LOCKSTOW_FIELD_STRUCT
 } LockstowFieldKind;
+// NOLINTEND(readability-identifier-naming)
 
 /// Names one member of a struct. The four macros below fill one in.
 typedef struct LockstowField {
