@@ -1,6 +1,7 @@
 #pragma once
 
 #include <lockstow/sim/core/bytes.hpp>
+#include <lockstow/sim/core/ids.hpp>
 
 #include <array>
 #include <iterator>
@@ -90,9 +91,22 @@ private:
     std::size_t offset_;
 };
 
+/// How a match ended.
+struct MatchResult {
+    std::uint32_t winners = 0;  ///< a bit for each seat; none for a draw
+    std::uint32_t detail = 0;   ///< the game's own, such as a score or a reason
+
+    static constexpr MatchResult won_by(Player player, std::uint32_t detail = 0) {
+        return {1U << player.value, detail};
+    }
+    [[nodiscard]] constexpr bool has_won(Player player) const { return ((winners >> player.value) & 1U) != 0; }
+    bool operator==(const MatchResult&) const = default;
+};
+
 /// What a frame leaves behind besides its state. Rewinding a frame takes these back with it.
 struct FrameLogs {
-    ByteWriter events;  ///< see `EventBytes`
+    ByteWriter events;                  ///< see `EventBytes`
+    std::optional<MatchResult> result;  ///< if the frame ended the match
 
     // The rest is empty unless the store has a `CommandTrack`.
 

@@ -25,6 +25,15 @@ enum class InputStyle : std::uint8_t {
     commands,  ///< a list that may be joined end to end: a missing input is predicted to be empty
 };
 
+/// So many frames in so many seconds: 59.94 a second is exactly {60000, 1001}.
+struct FrameRate {
+    std::uint32_t frames = 60;
+    std::uint32_t seconds = 1;
+
+    LOCKSTOW_SERIALIZE(frames, seconds)
+    bool operator==(const FrameRate&) const = default;
+};
+
 /// What peers and recordings compare, to know that they are of the same game.
 struct GameInfo {
     std::string id;                   ///< any name that no other game has
@@ -35,6 +44,10 @@ struct GameInfo {
     bool inputs_are_commands = false;  ///< the inputs determine the command log, so a recording need not hold both
     /// Stands for the content in a handshake. Without it, the text in the setup is compared.
     std::optional<Hash> content_hash;
+    /// For a rate that is not whole. `frames_per_second` is then the nearest whole number.
+    std::optional<FrameRate> exact_rate;
+
+    [[nodiscard]] FrameRate frame_rate() const { return exact_rate.value_or(FrameRate{frames_per_second, 1}); }
 };
 
 struct Input {
@@ -103,6 +116,8 @@ public:
         run(inputs);
         store_.end_predicted_frame();
     }
+    /// Call it from `step` to make this frame the match's last. A rollback takes it back with the frame.
+    void end_match(MatchResult result) { store_.logs().result = result; }
     /// It lives as long as the game.
     Store& store() { return store_; }
     [[nodiscard]] const Store& store() const { return store_; }

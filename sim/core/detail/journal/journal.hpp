@@ -80,6 +80,7 @@ struct FrameRecord {
         logs.events.clear();
         logs.commands.clear();
         logs.outcomes.clear();
+        logs.result.reset();
         logs.track_hash.reset();
         if (!fields_traced) return;
         field_writes.clear();
