@@ -87,7 +87,7 @@ const Bytes& SessionContext::own_evidence(Frame frame) {
     own_evidence_ = {};
     own_evidence_for_.reset();
     if (std::optional<StoredFrame> stored = timeline.evidence(frame)) {
-        own_evidence_ = compress_evidence(examine_frame(game, game.store().image(frame), std::move(*stored)));
+        own_evidence_ = compress_evidence(examine_frame(game, state_before(game.store(), frame), std::move(*stored)));
         own_evidence_for_ = timeline.running_hash(frame + 1);
     }
     return own_evidence_;
@@ -105,8 +105,8 @@ void SessionContext::report_desync(Frame frame, ByteSpan a, ByteSpan b, std::vec
     Desync desync;
     if (side_a && side_b && frame >= store.oldest_frame() && frame <= timeline.confirmed()) {
         const std::string folder = reports_++ < max_reports ? settings.report_folder : "";
-        desync =
-            explain_desync(game, setup, {store.image(frame), std::move(*side_a), std::move(*side_b)}, folder, self);
+        desync = explain_desync(game, setup, {state_before(store, frame), std::move(*side_a), std::move(*side_b)},
+                                folder, self);
     } else {
         desync.frame = frame;
         desync.problem = "one side no longer has the frame's changes, or they are over 16 MiB";

@@ -2,6 +2,7 @@
 #include <lockstow/net/detail/desync/object_writers.hpp>
 #include <lockstow/replay/detail/format/compress.hpp>
 #include <lockstow/sim/core/detail/objects/this_build.hpp>
+#include <lockstow/sim/core/detail/snapshot/stored_objects.hpp>
 #include <lockstow/sim/core/detail/snapshot/trial_run.hpp>
 
 #include <algorithm>
@@ -27,6 +28,11 @@ DesyncSide side_of(const Game& game) {
 }
 
 }  // namespace
+
+StateImage state_before(Store& store, Frame frame) {
+    constexpr std::size_t largest_named = 65536;
+    return *detail::read_image(store.save(FrameCount::before(frame)), largest_named);
+}
 
 FrameEvidence examine_frame(Game& game, const StateImage& before, StoredFrame frame) {
     FrameEvidence evidence{std::move(frame), side_of(game)};

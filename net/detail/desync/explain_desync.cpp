@@ -30,7 +30,13 @@ Result<StateImage> written_part(const DesyncEvidence& evidence, const StoredFram
                     .objects = before.objects,
                     .layouts = before.layouts,
                     .undescribed = before.undescribed};
+    // A large object comes without text. The writes say what its fields were, for all that can differ.
+    for (const auto& [name, layout] : before.layouts) part.undescribed.erase(name);
     for (const StoredFrame* const frame : {&evidence.a.frame, &evidence.b.frame}) {
+        std::set<std::string_view> written;
+        for (const FieldWrite& write : frame->changes.fields) {
+            if (written.insert(write.path).second && write.before) part.fields.emplace(write.path, *write.before);
+        }
         for (const RowWrite& write : frame->changes.rows) {
             if (write.table >= before.tables.size()) continue;
             const RowImages& rows = before.tables[write.table];

@@ -83,6 +83,39 @@ BOOST_AUTO_TEST_CASE(a_steady_session_holds_few_copies_of_its_state) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_desync_in_a_large_struct_names_the_fields_that_either_side_wrote) {
+    struct Lake final : Game {
+        explicit Lake(std::size_t faulty) : fault(faulty) {
+            depths.fill(1);
+            attach_struct_for_one_build(store(), "depths", depths);
+        }
+        [[nodiscard]] GameInfo info() const override { return {.id = "lake"}; }
+        void step(const Inputs& /*inputs*/) override {
+            depths[0] += 1;
+            const Savepoint label(store(), "rain");
+            if (store().frame() == Frame{20}) depths[fault] += 0.5;
+        }
+
+        std::size_t fault;
+        std::array<double, 9000> depths{};
+    };
+    SimNetwork network(1, {.latency = 50ms});
+    Lake host(7);
+    Lake guest(8000);
+    const SessionSettings settings{.report_folder = ""};
+    std::array sessions{Session(host, MatchSetup{2}, network.add_peer(), settings),
+                        Session(guest, MatchSetup{2}, network.add_peer(), settings)};
+    std::string told;
+    for (int step = 0; step < 300; ++step) {
+        network.advance(tick);
+        for (Session& session : sessions) session.update(network.now());
+        for (const Notice& notice : sessions[0].notices()) told += to_string(notice);
+    }
+    BOOST_TEST(told.find("desync at frame 20\n  depths[7]: 1.5 vs 1\n  depths[8000]: 1 vs 1.5\n  cause: rain") !=
+                   std::string::npos,
+               told);
+}
+
 BOOST_AUTO_TEST_CASE(play_and_a_late_join_make_no_text) {
     ArenaMatch match(Holding::own_object, Bug::none, 3);
     match.settings.delay_frames = 4;

@@ -108,16 +108,7 @@ void append_field_writes(const FieldValues& before, const FieldValues& after, st
     });
 }
 
-Result<StateImage> StateImage::from_snapshot(ByteSpan snapshot) {
-    const auto parts = detail::open_snapshot(snapshot);
-    if (!parts) return parts.error();
-    Result<StateImage> state = detail::read_tables(*parts);
-    if (!state) return state;
-    const auto objects = detail::StoredObjects::read(parts->objects, parts->header.version);
-    if (!objects) return objects.error();
-    if (const Status added = objects->add_to(*state); !added) return added.error();
-    return state;
-}
+Result<StateImage> StateImage::from_snapshot(ByteSpan snapshot) { return detail::read_image(snapshot, SIZE_MAX); }
 
 Bytes StateImage::to_snapshot() const {
     detail::SnapshotHeader header{.hash = hash, .frames_run = frames_run};

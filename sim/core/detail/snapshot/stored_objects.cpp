@@ -1,4 +1,5 @@
 #include <lockstow/sim/core/detail/objects/object_fields.hpp>
+#include <lockstow/sim/core/detail/snapshot/snapshot.hpp>
 #include <lockstow/sim/core/detail/snapshot/stored_objects.hpp>
 #include <lockstow/sim/core/wire.hpp>
 
@@ -53,7 +54,8 @@ StoredObjects StoredObjects::of(const StateImage& state) {
         const auto layout = state.layouts.find(name);
         const bool has_layout = layout != state.layouts.end();
         if (state.undescribed.contains(name)) {
-            object.form = ObjectForm::bytes_only;
+            if (has_layout) object.layout = layout->second;
+            object.form = object.layout.nodes.empty() ? ObjectForm::bytes_only : ObjectForm::layout;
         } else if (has_layout && layout_is_current(state, name, layout->second)) {
             object.form = ObjectForm::layout;
             object.layout = layout->second;
@@ -66,7 +68,7 @@ StoredObjects StoredObjects::of(const StateImage& state) {
     return stored;
 }
 
-Status StoredObjects::add_to(StateImage& state) const {
+Status StoredObjects::add_to(StateImage& state, std::size_t largest_named) const {
     state.object_bytes_known = bytes_are_current;
     state.fields.insert(fields.begin(), fields.end());
     for (const StoredObject& object : objects) {
@@ -75,10 +77,25 @@ Status StoredObjects::add_to(StateImage& state) const {
         if (object.form == ObjectForm::layout || object.form == ObjectForm::complete_text)
             state.layouts[object.name] = object.layout;
         if (object.form != ObjectForm::layout) continue;
+        if (object.bytes.size() > largest_named) {
+            state.undescribed.insert(object.name);
+            continue;
+        }
         if (const Status named = add_fields(object.name, object.layout, object.bytes, state.fields); !named)
             return named.error().in("the snapshot's object " + object.name);
     }
     return {};
+}
+
+Result<StateImage> read_image(ByteSpan snapshot, std::size_t largest_named) {
+    const auto parts = open_snapshot(snapshot);
+    if (!parts) return parts.error();
+    Result<StateImage> state = read_tables(*parts);
+    if (!state) return state;
+    const auto objects = StoredObjects::read(parts->objects, parts->header.version);
+    if (!objects) return objects.error();
+    if (const Status added = objects->add_to(*state, largest_named); !added) return added.error();
+    return state;
 }
 
 }  // namespace lockstow::detail

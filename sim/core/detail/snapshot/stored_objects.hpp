@@ -37,7 +37,11 @@ struct StoredObjects {
     /// Valid while `state` is unchanged.
     static StoredObjects of(const StateImage& state);
     /// Gives `state` these objects, and the text of their fields.
-    Status add_to(StateImage& state) const;
+    Status add_to(StateImage& state, std::size_t largest_named) const;
 };
+
+/// `StateImage::from_snapshot`. An object of more than `largest_named` bytes keeps its layout, but counts as
+/// `undescribed` and gets no text, which would take a quarter of a second for each megabyte.
+Result<StateImage> read_image(ByteSpan snapshot, std::size_t largest_named);
 
 }  // namespace lockstow::detail
