@@ -2,6 +2,9 @@
 lockstow_library(cli_base DIRS . EXCLUDE main net detail/rules PUBLIC lockstow::replay
                  PRIVATE lockstow_dep::cli11 lockstow_dep::json lockstow_dep::fmt HEADERS main.hpp verb.hpp)
 lockstow_optimise_lightly(lockstow_cli_base)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+    target_link_options(lockstow_cli_base INTERFACE LINKER:--gc-sections)
+endif()
 if(WIN32)
     # This keeps the macros of windows.h out of the other sources.
     set_source_files_properties(detail/process.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
