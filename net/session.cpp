@@ -6,7 +6,7 @@ using net::Role;
 
 namespace {
 
-Status check_settings(const SessionSettings& settings, const MatchSetup& setup, const GameInfo& info) {
+Status check_settings(const SessionSettings& settings, const MatchSetup& setup, const GameInfo& info, PeerId self) {
     std::optional<Error> first;
     const auto check = [&](const std::string& name, std::int64_t value, std::int64_t low, std::int64_t high) {
         if (first || (value >= low && value <= high)) return;
@@ -16,6 +16,11 @@ Status check_settings(const SessionSettings& settings, const MatchSetup& setup, 
     };
     check("local_players", settings.local_players, 0, setup.players);
     check("players_to_start", settings.players_to_start.value_or(1), 1, setup.players);
+    if (const std::vector<PeerId>& owners = settings.seat_owners; !owners.empty()) {
+        check("the size of seat_owners", std::ssize(owners), setup.players, setup.players);
+        check("this peer's share of seat_owners", std::count(owners.begin(), owners.end(), self),
+              settings.local_players, settings.local_players);
+    }
     check("prediction_frames", settings.prediction_frames, 0, max_delay_frames);
     check("delay_frames", settings.delay_frames.value_or(0), 0, max_delay_frames);
     check("runahead_frames", settings.runahead_frames, 0, max_delay_frames);
@@ -37,7 +42,7 @@ net::SessionImpl& with_game(net::SessionImpl& impl) {
 
 Session::Session(Game& game, MatchSetup setup, Transport& transport, SessionSettings settings) {
     LOCKSTOW_ASSERT(setup.players >= 1 && setup.players <= max_players && game.info().frames_per_second != 0);
-    const Status usable = check_settings(settings, setup, game.info());
+    const Status usable = check_settings(settings, setup, game.info(), transport.self());
     impl_ = std::make_unique<net::SessionImpl>(game, std::move(setup), transport,
                                                usable ? std::move(settings) : SessionSettings{});
     if (!usable) {

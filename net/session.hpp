@@ -155,6 +155,9 @@ public:
     Status leave();
 
 private:
+    friend class LobbyMatch;
+
+    std::shared_ptr<Transport> kept_transport_;  ///< a lobby's match lasts as long as its session
     std::unique_ptr<net::SessionImpl> impl_;
 };
 

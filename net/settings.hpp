@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lockstow/net/transport.hpp>
 #include <lockstow/sim/core/game.hpp>
 
 #include <chrono>
@@ -70,6 +71,9 @@ struct SessionSettings {
     MatchPolicy policy;
     /// The match starts once this many seats are taken. Without a value, all of them.
     std::optional<std::uint8_t> players_to_start;
+    /// For each seat, the peer that it is kept for, or none if anyone may take it. The host must be named for
+    /// `local_players` of them. Empty gives the seats out in order of arrival.
+    std::vector<PeerId> seat_owners;
 };
 
 }  // namespace lockstow

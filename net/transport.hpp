@@ -31,7 +31,8 @@ inline constexpr std::size_t max_message_size = std::size_t{64} << 20U;
 struct Packet {
     PeerId from;
     ByteSpan bytes;
-    bool lost = false;  ///< the connection has ended, or could not be made, and `bytes` say why in words
+    /// The connection has ended, or could not be made, and `bytes` say why in words. From `self()`, all have ended.
+    bool lost = false;
 };
 
 /// Carries a session's packets. Implement it to play over your own sockets or a platform's service. The session calls

@@ -14,6 +14,13 @@ std::optional<Message> read_message(ByteSpan bytes) {
     return decoded<Message>(bytes);
 }
 
+Status compare_protocols(std::uint32_t theirs) {
+    if (theirs == protocol_version) return {};
+    return Error{"the protocol differs: the host has " + std::to_string(protocol_version) + ", you have " +
+                     std::to_string(theirs),
+                 ErrorCode::refused};
+}
+
 Status compare_terms(const Terms& host, const Terms& joiner) {
     std::optional<Error> first;
     const auto compare = [&](const std::string& what, const std::string& here, const std::string& there) {

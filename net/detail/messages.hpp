@@ -197,6 +197,7 @@ void write_message(ByteWriter& out, const Message& message);
 /// A greeting in another version of the protocol comes back with only its version filled in.
 std::optional<Message> read_message(ByteSpan bytes);
 
+Status compare_protocols(std::uint32_t theirs);
 /// Names the first thing that differs.
 Status compare_terms(const Terms& host, const Terms& joiner);
 

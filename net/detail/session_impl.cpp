@@ -124,6 +124,9 @@ void SessionImpl::receive_as_member(PeerId from, Link* link, Message& message) {
 }
 
 void SessionImpl::lose(const Packet& packet) {
+    if (packet.from == context.self && context.role != Role::out) {
+        return context.exit_match(SessionState::cut_off, {std::string(as_text(packet.bytes)), ErrorCode::network});
+    }
     if (context.role == Role::observer) return observer.lost(packet.from, as_text(packet.bytes));
     admission.remove(packet.from);
     // Between two players the host can stand in for a connection. Nothing can for one with the host.

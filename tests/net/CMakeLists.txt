@@ -1,4 +1,5 @@
 lockstow_tests(net session lockstow::net)
+lockstow_tests(lobby lobby lockstow::net)
 lockstow_tests(net_steady steady lockstow::net lockstow::scenario)
 if(TARGET lockstow::cli)
     lockstow_tests(net_report report lockstow::net lockstow::cli)

@@ -12,6 +12,10 @@ void Membership::start_match() {
     roster.members = {{context_.self, context_.incarnation, 0}};
     roster.seats.assign(context_.setup.players, {{}, false, false, first, first});
     std::fill_n(roster.seats.begin(), context_.settings.local_players, Seat{context_.self, true, false, first, first});
+    for (std::size_t seat = 0; seat < context_.settings.seat_owners.size(); ++seat) {
+        const PeerId owner = context_.settings.seat_owners[seat];
+        roster.seats[seat] = {owner, owner == context_.self, owner && owner != context_.self, first, first};
+    }
     roster.policy = context_.settings.policy;
     roster.stop = first;
     roster.end = context_.settings.end_frame;

@@ -16,13 +16,6 @@ constexpr std::size_t snapshot_bytes_a_microsecond = 8;
 constexpr std::size_t least_compressed_an_update = std::size_t{512} << 10U;
 constexpr std::size_t max_feed_size = std::size_t{1} << 16U;
 
-Status compare_protocols(std::uint32_t theirs) {
-    if (theirs == protocol_version) return {};
-    return Error{"the protocol differs: the host has " + std::to_string(protocol_version) + ", you have " +
-                     std::to_string(theirs),
-                 ErrorCode::refused};
-}
-
 }  // namespace
 
 RemoteObserver* Admission::find(PeerId peer) {
