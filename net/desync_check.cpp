@@ -43,7 +43,7 @@ void DesyncCheck::record(const Inputs& inputs) {
     StoredFrame stored = StoredFrame::of(RecordedFrame::of(game_.store(), frame, inputs),
                                          detail::StoreAccess::changes_as_bytes(game_.store(), frame, commands));
     ByteWriter scratch;
-    const Hash digest = net::extend_running_hash(scratch, 0, {frame, inputs, stored.hash});
+    const Hash digest = net::extend_running_hash(scratch, 0, {frame, inputs, stored.hash}, stored.result);
     frames_.push_back({std::move(stored), std::move(commands), digest});
 }
 

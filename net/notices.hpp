@@ -64,7 +64,7 @@ struct SentCommand {
     LOCKSTOW_SERIALIZE(player, frame, bytes)
 };
 
-/// On coming back to a match: what this peer had submitted that the others never applied.
+/// On coming back to a match, or when it finishes: what this peer had submitted that the others never applied.
 struct CommandsLost {
     std::vector<SentCommand> commands;
 };

@@ -86,19 +86,23 @@ Bytes Session::sent_commands() const {
 SessionState Session::state() const {
     const net::SessionContext& context = impl_->context;
     if (context.roster.phase == net::Phase::stopped) return SessionState::desynced;
-    if (context.roster.phase != net::Phase::lobby && context.vouched >= context.end_frame())
-        return SessionState::finished;
+    if (context.finished()) return SessionState::finished;
     if (context.role == Role::out) return context.ending;
     if (context.roster.phase == net::Phase::lobby) return SessionState::joining;
     if (context.role == Role::member) return SessionState::playing;
     return context.settings.local_players == 0 ? SessionState::watching : SessionState::joining;
 }
 
+std::optional<MatchResult> Session::result() const {
+    if (state() != SessionState::finished) return std::nullopt;
+    return impl_->context.timeline.result().value_or(MatchResult{});
+}
+
 const std::string& Session::reason() const { return impl_->context.reason.message; }
 ErrorCode Session::reason_code() const { return impl_->context.reason.code; }
 Frame Session::frame() const { return with_game(*impl_).context.timeline.frame(); }
-Frame Session::confirmed_frame() const { return impl_->context.timeline.confirmed(); }
-Hash Session::confirmed_hash() const { return impl_->context.timeline.confirmed_hash(); }
+Frame Session::confirmed_frame() const { return impl_->context.timeline.settled(); }
+Hash Session::confirmed_hash() const { return impl_->context.timeline.settled_hash(); }
 PeerId Session::host() const { return impl_->context.roster.host(); }
 bool Session::paused() const { return impl_->context.roster.paused; }
 bool Session::forked() const { return impl_->context.roster.forked; }
@@ -169,11 +173,16 @@ void Session::fork() {
 
 Status Session::leave() {
     net::SessionContext& context = with_game(*impl_).context;
-    if (context.role == Role::member) impl_->membership.leave();
+    if (context.role == Role::member || state() == SessionState::desynced) context.put_match_behind();
+    if (context.role == Role::member) {
+        impl_->seats.lock_in_commands();
+        impl_->mesh.send_last_frames();
+        impl_->membership.leave();
+    }
     if (context.role == Role::observer) impl_->observer.leave();
     if (context.role != Role::out) context.exit_match(SessionState::left);
     context.transport.flush();
-    return context.timeline.recording().finish();
+    return context.timeline.recording().finish(context.finished() ? context.timeline.result() : std::nullopt);
 }
 
 }  // namespace lockstow

@@ -15,7 +15,7 @@ enum class SessionState : std::uint8_t {
     joining,   ///< asking for a place, waiting for the match to start, or catching up with it
     playing,   ///< as a player or the host
     watching,  ///< as a spectator
-    finished,  ///< every frame before the end frame has been run and vouched for
+    finished,  ///< the match has ended, and every player has vouched for its last frame
     desynced,  ///< stopped by a desync
     cut_off,
     refused,  ///< by the host, or for settings out of range
@@ -88,7 +88,8 @@ public:
     /// False if it is too long or there is no such local player.
     bool hold(std::size_t local, ByteSpan input);
     /// For `InputStyle::commands`: adds a command, and gives the frame that will apply it on every peer. Call it
-    /// between updates; the bytes are copied. It fails without a seat, and when too much is waiting to be sent.
+    /// between updates; the bytes are copied. It fails without a seat, when the match is known to end before that
+    /// frame, and when too much is waiting to be sent.
     Result<Frame> submit(std::size_t local, ByteSpan command);
     /// This machine's seats; empty until it has them. Valid until the next `update` or `rejoin`.
     [[nodiscard]] std::span<const Player> players() const;
@@ -102,13 +103,16 @@ public:
     [[nodiscard]] SessionState state() const;
     /// Whether it is joining, playing or watching. Keep calling `update` while it is.
     [[nodiscard]] bool active() const { return state() <= SessionState::watching; }
+    /// What `step` gave to `Game::end_match`, once the state is `finished`. It is the same on every peer. A match that
+    /// ran to its `end_frame` has no winners.
+    [[nodiscard]] std::optional<MatchResult> result() const;
     /// Why it was refused or cut off, for people; empty before that. Valid until the next `update` or `leave`.
     [[nodiscard]] const std::string& reason() const;
     /// The kind of that reason, for a program to act on.
     [[nodiscard]] ErrorCode reason_code() const;
     /// The next frame to run. The game's state is that of the one before, which may be predicted.
     [[nodiscard]] Frame frame() const;
-    /// Frames before this one are final.
+    /// Frames before this one are final: every player has vouched for them.
     [[nodiscard]] Frame confirmed_frame() const;
     /// The hash of the state after the last final frame.
     [[nodiscard]] Hash confirmed_hash() const;
@@ -125,8 +129,8 @@ public:
 
     // Control. Call these between updates, never from `step` or `on_confirmed`.
 
-    /// Records confirmed frames from the next update, or from admission, until `leave` or another `record`. If a write
-    /// fails, a `RecordingFailed` notice says so, and play goes on.
+    /// Records each frame whose inputs are all known, from the next update, or from admission, until `leave` or another
+    /// `record`. If a write fails, a `RecordingFailed` notice says so, and play goes on.
     void record(std::unique_ptr<Sink> sink, RecordOptions options = {});
     /// The same through a `file_sink`, which is made only once a frame is confirmed.
     Status record(const std::string& path, RecordOptions options = {});
@@ -151,7 +155,8 @@ public:
     /// When cut off as a player or host: plays on, with those who were cut off together and also fork.
     void fork();
     /// Call it last, however the match ended. It tells the others, so that nobody waits, and finishes the recording.
-    /// The error is the recording's.
+    /// Submitted commands still reach them. A new session on the same transport then waits for a rematch. The error is
+    /// the recording's.
     Status leave();
 
 private:

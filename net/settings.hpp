@@ -63,7 +63,8 @@ struct SessionSettings {
     std::string report_folder = ".";
     /// After a restart, the last `Session::sent_commands()`, to be told which of them were lost.
     Bytes sent_commands;
-    /// Called from `update` for each frame once it is final, in order. It must not call the session.
+    /// Called from `update` for each frame once every player has vouched for it, in order. The game's state may be
+    /// further on. It must not call the session.
     std::function<void(const ConfirmedFrame&)> on_confirmed;
 
     // Only the values set on the first host apply.

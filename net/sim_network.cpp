@@ -34,6 +34,8 @@ struct SimNetwork::State {
     struct Machine final : Transport {
         Machine(State& owner, PeerId own) : network(owner), id(own) {}
 
+        using Transport::forget_past_match;
+
         [[nodiscard]] PeerId self() const override { return id; }
         [[nodiscard]] PeerId host() const override { return asks; }
         void send(PeerId to, Channel channel, ByteSpan bytes) override { network.send(*this, to, channel, bytes); }
@@ -180,6 +182,7 @@ Transport& SimNetwork::add_peer() {
 void SimNetwork::restart(PeerId peer, PeerId host) {
     State::Machine& restarted = state_->machine(peer);
     restarted.asks = host;
+    restarted.forget_past_match();
     std::vector<State::Flight> gone;
     for (State::Machine& other : state_->machines) {
         state_->take_reliable(

@@ -35,6 +35,11 @@ struct Packet {
     bool lost = false;
 };
 
+namespace net {
+struct SessionContext;
+}
+class SetupQuery;
+
 /// Carries a session's packets. Implement it to play over your own sockets or a platform's service. The session calls
 /// it only from within its own calls, on the caller's thread. No call may block.
 class Transport {
@@ -55,6 +60,17 @@ public:
     /// Called when the peer turns out to be a player or the host. Until then, its messages over
     /// `max_small_message_size` may be dropped unread.
     virtual void trust(PeerId /*peer*/) {}
+
+protected:
+    /// A transport remembers the last match that was left or finished on it, so that the next session waits for a
+    /// rematch. Call this if the object is used again for a new connection, which may come back to that match.
+    void forget_past_match() { past_match_ = 0; }
+
+private:
+    friend struct net::SessionContext;
+    friend class SetupQuery;
+
+    std::uint64_t past_match_ = 0;
 };
 
 }  // namespace lockstow

@@ -45,6 +45,7 @@ std::uint64_t Replay::size_bytes() const { return file_->source->size(); }
 bool Replay::complete() const { return file_->complete; }
 Frame Replay::end_frame() const { return file_->index.end_frame; }
 std::uint32_t Replay::frames() const { return file_->index.frames; }
+std::optional<MatchResult> Replay::result() const { return file_->ending.result; }
 Hash Replay::last_hash() const { return file_->index.last_hash; }
 const std::vector<Mark>& Replay::marks() const { return file_->index.marks; }
 const std::vector<Keyframe>& Replay::keyframes() const { return file_->index.keyframes; }
@@ -267,6 +268,7 @@ const RecordedFrame* FrameReader::next() {
         }
         if (frame->frame < state_->from) continue;
         if (frame->frame == state_->resync_frame) frame->resync = state_->resync;
+        frame->result = state_->file->ending.result_of(frame->frame);
         return frame;
     }
     return nullptr;

@@ -42,6 +42,8 @@ public:
     [[nodiscard]] FrameCount end() const { return FrameCount::before(end_frame()); }
     /// How many frames it holds. A resynchronisation may have left some out between the first and the last.
     [[nodiscard]] std::uint32_t frames() const;
+    /// How the match ended, if its `step` ended it and the recording was finished there.
+    [[nodiscard]] std::optional<MatchResult> result() const;
     /// The last frame's hash, or without frames the starting state's.
     [[nodiscard]] Hash last_hash() const;
     [[nodiscard]] const std::vector<Mark>& marks() const;

@@ -215,6 +215,8 @@ void Recorder::mark(std::string_view text) {
     state_->writer.write_mark({next_frame() == first ? first : next_frame() - 1, std::string(text)});
 }
 
+void Recorder::set_result(std::optional<MatchResult> result) { state_->writer.set_result(result); }
+
 void Recorder::flush() { state_->writer.flush(); }
 
 Status Recorder::finish() {
@@ -233,7 +235,7 @@ Status Recorder::finish() {
 Status Recorder::dump(Sink& sink) {
     if (state_->recent == nullptr) return Error{"only a recorder with RecentLimits can dump", ErrorCode::unsupported};
     flush();
-    return status() ? state_->recent->dump(state_->writer.header(), sink) : status();
+    return status() ? state_->recent->dump(state_->writer.header(), state_->writer.ending(), sink) : status();
 }
 
 Frame Recorder::next_frame() const { return state_->writer.next_frame(); }
@@ -252,6 +254,7 @@ void RollbackRecorder::record(const Inputs& inputs) {
     if (state.writer.header().has_changes) held.changes = state.store.changes_of(frame);
 
     const RecordedFrame recorded = RecordedFrame::of(state.store, frame, inputs);
+    held.result = recorded.result;
     ByteWriter& out = held.bytes;
     out.clear();
     out.raw(recorded.hash);
@@ -284,6 +287,7 @@ void RollbackRecorder::confirm(Frame frame) {
         while (!in.rest().empty()) seats[players++] = {in.raw<bool>(), in.sized()};
         recorded.inputs = std::span(seats).first(players);
         recorded.changes = &held_[done].changes;
+        recorded.result = held_[done].result;
         state.writer.write_frame(recorded);
         state.settle_candidate(recorded.hash);
     }

@@ -38,6 +38,10 @@ public:
     /// Points at the last frame recorded.
     void mark(std::string_view text);
 
+    /// A replay holds the result that its last frame gave to `Game::end_match`. Call this after that frame to replace
+    /// it: with nothing if it is in dispute, or with one that came from elsewhere.
+    void set_result(std::optional<MatchResult> result);
+
     /// Hands the sink all frames so far. Call it when the game pauses.
     void flush();
     /// Ends the replay as complete, and closes the sink.
@@ -78,6 +82,7 @@ private:
     struct Held {
         ByteWriter bytes;
         FrameChanges changes;
+        std::optional<MatchResult> result;
     };
 
     Recorder recorder_;

@@ -38,6 +38,17 @@ struct Mark {
     LOCKSTOW_SERIALIZE(frame, text)
 };
 
+/// Such as "player 1 wins" or "a draw (detail 3)".
+std::string to_string(const MatchResult& result);
+
+/// A `MatchResult` that `encode` and `decode` can carry.
+struct StoredResult : MatchResult {
+    StoredResult() = default;
+    StoredResult(const MatchResult& result) : MatchResult(result) {}
+
+    LOCKSTOW_SERIALIZE(winners, detail)
+};
+
 /// One frame, as a view of the memory of the reader or the store that it came from.
 struct RecordedFrame {
     Frame frame;
@@ -49,7 +60,8 @@ struct RecordedFrame {
     ByteSpan events;                 ///< read back only from a replay with changes
     ByteSpan event_digest;           ///< read back from any other
     const FrameChanges* changes = nullptr;
-    ByteSpan resync;  ///< a snapshot that replaced the state just before this frame, if any did
+    ByteSpan resync;                    ///< a snapshot that replaced the state just before this frame, if any did
+    std::optional<MatchResult> result;  ///< if the frame ended the match; read back only for a replay's last frame
 
     /// A frame that `store` still has in its history, without its changes. Valid until the store next changes.
     static RecordedFrame of(const Store& store, Frame frame, const Inputs& inputs);
@@ -64,8 +76,9 @@ struct StoredFrame {
     std::optional<Hash> track_hash;
     Bytes events;
     FrameChanges changes;
+    std::optional<StoredResult> result;
 
-    LOCKSTOW_SERIALIZE(hash, inputs, commands, outcomes, track_hash, events, changes)
+    LOCKSTOW_SERIALIZE(hash, inputs, commands, outcomes, track_hash, events, changes, result)
 
     /// A frame that `store` still has in its history, with its changes.
     static StoredFrame of(Store& store, Frame frame, const Inputs& inputs);

@@ -6,10 +6,12 @@ void write_message(ByteWriter& out, const Message& message) { encode(out, messag
 
 std::optional<Message> read_message(ByteSpan bytes) {
     ByteReader in(bytes);
-    if (in.varint() == 0) {
-        Hello hello;
-        decode(in, hello.protocol);
-        if (in.ok() && hello.protocol != protocol_version) return hello;
+    const std::uint64_t index = in.varint();
+    if (const bool greets = index == 0; greets || index == 2) {
+        static_assert(std::is_same_v<std::variant_alternative_t<2, Message>, AskSetup>);
+        std::uint32_t protocol = 0;
+        decode(in, protocol);
+        if (in.ok() && protocol != protocol_version) return greets ? Message(Hello{protocol}) : AskSetup{protocol};
     }
     return decoded<Message>(bytes);
 }

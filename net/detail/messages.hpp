@@ -16,6 +16,9 @@ inline constexpr std::uint8_t feed_tag = 0x7E;
 inline constexpr std::uint8_t relay_tag = 0x7F;
 inline constexpr std::uint8_t frame_tag = 0x80;  ///< and all above
 
+/// Tells a match from every other, even one with the same setup and peers. 0 is none.
+using MatchId = std::uint64_t;
+
 /// What must be the same on two peers.
 struct Terms {
     std::string game;
@@ -42,8 +45,17 @@ struct Hello {
     std::uint8_t seats = 0;
     Frame frame;  ///< how far it has come by itself, which may save a snapshot
     Hash running_hash = 0;
+    MatchId match = 0;       ///< the one that it has been in, and wants to come back to
+    MatchId past_match = 0;  ///< one that it is done with
 
-    LOCKSTOW_SERIALIZE(protocol, terms, incarnation, seats, frame, running_hash)
+    LOCKSTOW_SERIALIZE(protocol, terms, incarnation, seats, frame, running_hash, match, past_match)
+};
+
+/// Answers a `Hello` that is not meant for the sender's match.
+struct OtherMatch {
+    std::uint64_t incarnation = 0;
+
+    LOCKSTOW_SERIALIZE(incarnation)
 };
 
 struct Refused {
@@ -54,8 +66,9 @@ struct Refused {
 
 struct AskSetup {
     std::uint32_t protocol = protocol_version;
+    MatchId past_match = 0;
 
-    LOCKSTOW_SERIALIZE(protocol)
+    LOCKSTOW_SERIALIZE(protocol, past_match)
 };
 
 struct TellSetup {
@@ -72,8 +85,10 @@ struct Welcome {
     Hash running_hash = 0;
     Bytes snapshot;                ///< compressed; empty if the observer has that state already
     std::vector<InputRun> before;  ///< the frame before, which later inputs are coded against
+    MatchId match = 0;
+    std::optional<StoredResult> result;  ///< if the frame before ended the match
 
-    LOCKSTOW_SERIALIZE(incarnation, roster, frame, running_hash, snapshot, before)
+    LOCKSTOW_SERIALIZE(incarnation, roster, frame, running_hash, snapshot, before, match, result)
 };
 
 /// Two clocks in milliseconds, from which the receiver gets the round trip.
@@ -127,10 +142,12 @@ struct DesyncVerdict {
     Frame frame;
     std::vector<Side> sides;  ///< the first is the one that stands
     bool majority = false;
-    Hash running_hash = 0;  ///< that side's, at the frame where all have stopped
-    Bytes snapshot;         ///< likewise, compressed; empty if the match stops
+    Hash running_hash = 0;               ///< that side's, at the frame where all have stopped
+    Bytes snapshot;                      ///< likewise, compressed; empty if the match stops
+    Frame snapshot_frame;                ///< that frame, or an earlier one if the match has ended there for that side
+    std::optional<StoredResult> result;  ///< how it has ended
 
-    LOCKSTOW_SERIALIZE(frame, sides, majority, running_hash, snapshot)
+    LOCKSTOW_SERIALIZE(frame, sides, majority, running_hash, snapshot, snapshot_frame, result)
 };
 
 struct Commit {
@@ -166,7 +183,7 @@ struct Request {
     LOCKSTOW_SERIALIZE(paused, speed_percent, desync_search)
 };
 
-/// The running hash after each frame from the view's base to its stop.
+/// The running hash after each frame from the view's base to its stop. Past the match's end, the last is repeated.
 struct HashHistory {
     View view = 0;
     std::vector<Hash> running_hashes;
@@ -186,12 +203,14 @@ struct Evidence {
     View view = 0;
     Bytes frame;  ///< a compressed `FrameEvidence`; empty if it is no longer held
     Bytes snapshot;
+    Frame snapshot_frame;
+    std::optional<StoredResult> result;  ///< if the snapshot is of a match that has ended
 
-    LOCKSTOW_SERIALIZE(view, frame, snapshot)
+    LOCKSTOW_SERIALIZE(view, frame, snapshot, snapshot_frame, result)
 };
 
 using Message = std::variant<Hello, Refused, AskSetup, TellSetup, Welcome, Heartbeat, Prepare, Promise, Commit, Dismiss,
-                             Leave, Request, HashHistory, EvidenceRequest, Evidence>;
+                             Leave, Request, HashHistory, EvidenceRequest, Evidence, OtherMatch>;
 
 void write_message(ByteWriter& out, const Message& message);
 /// A greeting in another version of the protocol comes back with only its version filled in.

@@ -1,6 +1,8 @@
 #include <lockstow/net/detail/desync/explain_desync.hpp>
 #include <lockstow/net/detail/session_context.hpp>
 
+#include <random>
+
 namespace lockstow::net {
 
 namespace {
@@ -12,6 +14,13 @@ constexpr std::size_t max_reason_size = 800;
 std::optional<std::string> required_build(const Store& store, const GameInfo& info) {
     if (!store.required_build() || info.build.empty()) return store.required_build();
     return info.build + ", by " + *store.required_build();
+}
+
+/// The top bit is set, so that every identity takes as many bytes, and a simulated match is the same on each run.
+MatchId new_match_id() {
+    std::random_device random;
+    const MatchId high = random();
+    return MatchId{1} << 63U | high << 32U | random();
 }
 
 }  // namespace
@@ -34,7 +43,9 @@ SessionContext::SessionContext(Game& played, MatchSetup made_from, Transport& ca
             settings.history_frames,
             required_build(game.store(), info)},
       timeline(game, setup, settings, stats),
+      past_match(transport.past_match_),
       vouched(timeline.frame()) {
+    if (transport.host() == self) match = new_match_id();
     roster.seats.resize(setup.players);
 }
 
@@ -45,13 +56,16 @@ void SessionContext::send(PeerId to, const Message& message, Channel channel) {
 }
 
 void SessionContext::adopt(const Roster& next) {
-    if (roster.host() && roster.host() != next.host()) notices.emplace_back(HostChanged{next.host()});
+    if (roster.host() && roster.host() != next.host() && !all_frames_run())
+        notices.emplace_back(HostChanged{next.host()});
     for (Player player; player.value < setup.players; ++player.value) {
         const Seat& before = roster.seats[player.value];
         const Seat& after = next.seats[player.value];
         const bool stayed = before.occupied && after.occupied && before.from == after.from;
-        if (before.occupied && !stayed) notices.emplace_back(PlayerLeft{player, after.until});
-        if (after.occupied && !stayed) notices.emplace_back(PlayerJoined{player, after.owner, after.from});
+        if (before.occupied && !stayed && after.until < end_frame())
+            notices.emplace_back(PlayerLeft{player, after.until});
+        if (after.occupied && !stayed && (after.from < end_frame() || roster.phase == Phase::lobby))
+            notices.emplace_back(PlayerJoined{player, after.owner, after.from});
     }
     if (next.paused && !roster.paused) {
         notices.emplace_back(Paused{*next.stop});
@@ -73,12 +87,25 @@ void SessionContext::exit_match(SessionState why, const Error& cause) {
     if (why == SessionState::cut_off && !over) notices.emplace_back(CutOff{reason.message, reason.code});
 }
 
-bool SessionContext::load(ByteSpan compressed, Frame frame) {
-    if (const Status loaded = timeline.load(compressed, frame); !loaded) {
+bool SessionContext::load(ByteSpan compressed, Frame frame, const std::optional<MatchResult>& result) {
+    if (const Status loaded = timeline.load(compressed, frame, result); !loaded) {
+        vouched = timeline.settled();
         exit_match(SessionState::cut_off, loaded.error().in("the snapshot from the host"));
         return false;
     }
     notices.emplace_back(StateLoaded{frame});
+    return true;
+}
+
+bool SessionContext::follow_verdict(const DesyncVerdict& verdict) {
+    timeline.settle(verdict.frame);
+    report_desync(verdict);
+    if (verdict.snapshot.empty()) return true;
+    if (timeline.running_hash(timeline.confirmed()) != verdict.running_hash &&
+        !load(verdict.snapshot, verdict.snapshot_frame, verdict.result)) {
+        return false;
+    }
+    timeline.restart_running_hash(verdict.running_hash);
     return true;
 }
 

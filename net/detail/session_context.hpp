@@ -28,6 +28,9 @@ struct SessionContext {
 
     /// Starts at 0, and passes over most of any time that this machine spent stuck.
     Time now{};
+    /// Once this peer has started it or been welcomed to it.
+    MatchId match = 0;
+    const MatchId past_match;  ///< the last that was left or finished on the transport
     Role role = Role::observer;
     SessionState ending = SessionState::left;  ///< once out
     Error reason;                              ///< once refused or cut off
@@ -43,11 +46,20 @@ struct SessionContext {
     View listed_in = 0;
 
     [[nodiscard]] bool is_host() const { return role == Role::member && roster.host() == self; }
+    /// Where the match ends, as the settings or a confirmed frame have it.
     [[nodiscard]] Frame end_frame() const {
-        return std::min({roster.end.value_or(no_limit), settings.end_frame.value_or(no_limit), max_frames_run});
+        return std::min(
+            {roster.end.value_or(no_limit), settings.end_frame.value_or(no_limit), timeline.end(), max_frames_run});
     }
-    /// The frame at which the match rests. A desync search needs everyone at its stop, wherever they meant to end.
+    /// Whether every frame has been run with its true inputs, so that nobody's coming or going can matter any more.
+    [[nodiscard]] bool all_frames_run() const { return timeline.confirmed() >= end_frame(); }
+    [[nodiscard]] bool finished() const {
+        return roster.phase != Phase::lobby && roster.phase != Phase::stopped && timeline.settled() >= end_frame();
+    }
+    /// The frame at which the match rests. A desync search needs everyone at its stop, wherever they meant to end,
+    /// but nobody runs past a frame that has ended the match. Running a frame may change it.
     [[nodiscard]] Frame rest_frame() const {
+        if (timeline.result()) return timeline.frame();
         return std::min(roster.stop.value_or(no_limit), roster.phase == Phase::desync_search ? no_limit : end_frame());
     }
     /// The frame that a member cannot run until it hears from others, whatever inputs it has.
@@ -76,7 +88,15 @@ struct SessionContext {
     void adopt(const Roster& next);
     void exit_match(SessionState why, const Error& cause = {});
     /// Loads a snapshot from another machine, or goes out.
-    bool load(ByteSpan compressed, Frame frame);
+    bool load(ByteSpan compressed, Frame frame, const std::optional<MatchResult>& result);
+    /// Tells the game of the frames that have been vouched for.
+    void settle() {
+        if (roster.phase != Phase::stopped) timeline.settle(vouched);
+    }
+    /// Has the next session on the transport wait for another match.
+    void put_match_behind() { transport.past_match_ = match; }
+    /// Reports a verdict as a member, and takes its state if there is one. False if that has put this peer out.
+    bool follow_verdict(const DesyncVerdict& verdict);
     /// This peer's compressed account of a bad frame, which it runs again, once. Empty if the frame is no longer held.
     const Bytes& own_evidence(Frame frame);
     /// The same for an observer that differs. Nothing is run, as that would move any state outside the store, and so

@@ -46,20 +46,42 @@ void SessionImpl::update(Time now) {
     if (context.role == Role::member && context.roster.policy.roster_from_server) follow_server();
     if (context.role == Role::member) membership.update();
     if (context.role == Role::member) {
+        // A commit may have moved `vouched` on, and the frames before it must be told while the store has them.
+        context.settle();
         pacer.run_frames(elapsed);
         mesh.vouch();
+        context.settle();
+        // The others need this peer's inputs up to the stop, even if the match has ended sooner here.
+        if (context.roster.phase == Phase::desync_search && context.timeline.result())
+            seats.lock_in(*context.roster.stop);
         desync_search.update();
         pacer.send_if_due();
         mesh.flush();
         if (context.is_host()) admission.update();
         context.timeline.forget_before(admission.first_unchecked_frame());
     }
+    conclude();
     if (context.role == Role::out) context.timeline.recording().flush_frames();
     if (auto failed = context.timeline.recording().take_failure()) context.notices.emplace_back(std::move(*failed));
     const std::optional<AuditFault>& fault = context.game.store().audit_fault();
     if (fault && !std::exchange(told_of_audit_, true)) context.notices.emplace_back(*fault);
     context.transport.flush();
     interrupted_ = false;
+}
+
+void SessionImpl::conclude() {
+    context.settle();
+    if (context.roster.phase == Phase::stopped ||
+        (context.role == Role::out && context.ending == SessionState::desynced)) {
+        context.timeline.cancel_unsettled();
+    }
+    if (!context.finished() || std::exchange(concluded_, true)) return;
+    context.put_match_behind();
+    context.timeline.recording().flush_frames();
+    if (context.role == Role::member) mesh.send_last_frames();
+    if (std::vector<SentCommand> late = seats.sent_commands(); !late.empty()) {
+        context.notices.emplace_back(CommandsLost{std::move(late)});
+    }
 }
 
 void SessionImpl::receive(const Packet& packet) {
@@ -92,7 +114,7 @@ void SessionImpl::receive(const Packet& packet) {
 }
 
 void SessionImpl::receive_as_observer(PeerId from, Message& message) {
-    dispatch(message, [&](OneOf<Heartbeat, Welcome, Refused, Evidence, Leave, Commit> auto& body) {
+    dispatch(message, [&](OneOf<Heartbeat, Welcome, Refused, Evidence, Leave, Commit, OtherMatch> auto& body) {
         observer.receive(from, body);
     });
 }

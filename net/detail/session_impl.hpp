@@ -31,10 +31,12 @@ private:
     void receive_as_observer(PeerId from, Message& message);
     void lose(const Packet& packet);
     void follow_server();
+    void conclude();
 
     std::optional<Time> last_update_;
     std::optional<Packet> packet_;  ///< the one in hand, which is taken again if an exception interrupts it
     bool interrupted_ = false;
+    bool concluded_ = false;
     bool told_of_audit_ = false;
 };
 

@@ -16,11 +16,14 @@ void DesyncSearch::restart(Frame base) {
 void DesyncSearch::update() {
     const Roster& roster = context_.roster;
     if (roster.phase != Phase::desync_search) return;
-    if (!history_sent_ && context_.timeline.confirmed() >= *roster.stop) {
+    const Timeline& timeline = context_.timeline;
+    // One for whom the match has ended needs the inputs all the same, in case it is wrong.
+    const Frame reached = timeline.end() != no_limit ? timeline.inputs().known() : timeline.confirmed();
+    if (!history_sent_ && reached >= *roster.stop) {
         history_sent_ = true;
         HashHistory history{roster.view, {}};
         for (Frame frame = base_; frame < *roster.stop; ++frame) {
-            history.running_hashes.push_back(context_.timeline.running_hash(frame + 1));
+            history.running_hashes.push_back(timeline.running_hash(std::min(frame + 1, timeline.confirmed())));
         }
         context_.is_host() ? receive(context_.self, history) : context_.send(roster.host(), history);
     }
@@ -81,6 +84,8 @@ void DesyncSearch::request_evidence() {
 Evidence DesyncSearch::answer(const EvidenceRequest& request) {
     Evidence evidence{request.view, context_.own_evidence(request.frame), {}};
     if (!request.with_snapshot) return evidence;
+    evidence.snapshot_frame = context_.timeline.confirmed();
+    evidence.result = context_.timeline.result_before(evidence.snapshot_frame);
     // Without a snapshot that can be sent, the match stops.
     if (const Bytes state = context_.timeline.snapshot(); state.size() <= max_snapshot_size)
         evidence.snapshot = compress(state);
@@ -98,7 +103,13 @@ void DesyncSearch::receive(PeerId from, const Evidence& evidence) {
     for (Side& side : verdict_.sides) {
         if (side.peers.front() != from) continue;
         side.evidence = evidence.frame;
-        if (&side == &verdict_.sides.front()) verdict_.snapshot = evidence.snapshot;
+        const Frame stop = *context_.roster.stop;
+        const bool fits = evidence.snapshot_frame > verdict_.frame &&
+                          (evidence.result ? evidence.snapshot_frame <= stop : evidence.snapshot_frame == stop);
+        if (&side != &verdict_.sides.front() || !fits) continue;
+        verdict_.snapshot = evidence.snapshot;
+        verdict_.snapshot_frame = evidence.snapshot_frame;
+        verdict_.result = evidence.result;
     }
 }
 

@@ -52,7 +52,8 @@ FrameEvidence examine_frame(Game& game, const StateImage& before, StoredFrame fr
             // The match never asked for this run, so its exception is not the caller's to handle.
             break;
         }
-        if (store.hash_of(number) != evidence.frame.hash) {
+        if (store.hash_of(number) != evidence.frame.hash ||
+            store.logs_of(number).result != std::optional<MatchResult>(evidence.frame.result)) {
             rerun = Rerun::other_result;
             if (!reproduced) writers.learn(store.changes_of(number));
         } else if (!std::exchange(reproduced, true)) {

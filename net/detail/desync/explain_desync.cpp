@@ -21,6 +21,10 @@ std::string cause_of(const DesyncEvidence& evidence, const std::vector<FieldDiff
     return joint_cause(writer(evidence.a), writer(evidence.b)).value_or("");
 }
 
+std::string result_text(const net::FrameEvidence& side) {
+    return side.frame.result ? to_string(*side.frame.result) : "play goes on";
+}
+
 /// One side's state after the frame, with only the rows that either side wrote: no others can differ.
 Result<StateImage> written_part(const DesyncEvidence& evidence, const StoredFrame& side) {
     const StateImage& before = evidence.before;
@@ -118,6 +122,10 @@ Desync explain_desync(const Game& game, const MatchSetup& setup, DesyncEvidence 
 
     desync.fields = diff_parts(game, evidence.before, *a, *b);
     desync.cause = cause_of(evidence, desync.fields);
+    if (const auto results = std::pair(result_text(evidence.a), result_text(evidence.b));
+        results.first != results.second) {
+        desync.fields.push_back({{}, "the match's result", results.first, results.second});
+    }
     for (std::size_t seat = setup.players; seat-- > 0;) {
         if (evidence.a.frame.inputs[seat] == evidence.b.frame.inputs[seat]) continue;
         desync.kind = DesyncKind::inputs;

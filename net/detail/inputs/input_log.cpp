@@ -7,6 +7,13 @@ InputLog::InputLog(std::uint8_t players, std::uint32_t frames, InputStyle style)
 
 void InputLog::reset(Frame first) {
     for (Slot& slot : slots_) slot.frame = no_limit;
+    cut(first);
+}
+
+void InputLog::cut(Frame first) {
+    for (Slot& slot : slots_) {
+        if (slot.frame >= first) slot.frame = no_limit;
+    }
     tracks_.fill({first, true});
     used_ = first;
     first_mispredicted_ = no_limit;

@@ -39,6 +39,8 @@ public:
 
     /// Forgets everything. Every seat is open, and ends at `first`.
     void reset(Frame first);
+    /// The same, but the inputs before `first` can still be read.
+    void cut(Frame first);
 
     [[nodiscard]] std::uint8_t players() const { return players_; }
     [[nodiscard]] Frame end(Player seat) const { return tracks_[seat.value].end; }

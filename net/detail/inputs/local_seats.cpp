@@ -26,6 +26,7 @@ Result<Frame> LocalSeats::submit(std::size_t local, ByteSpan command) {
     const Frame next = context_.timeline.inputs().end(context_.seats[local]);
     Frame frame = std::max(entry.last_queued, next);
     if (entry.queue[frame.value % queue_frames].size() + command.size() > max_input_size) ++frame;
+    if (frame >= context_.end_frame()) return Error{"the match ends before the command's frame", ErrorCode::wrong_time};
     if (frame - next >= queue_frames) return Error{"too many commands are waiting to be sent", ErrorCode::over_limit};
     entry.queue[frame.value % queue_frames].bytes(command);
     entry.last_queued = frame;
@@ -44,6 +45,12 @@ bool LocalSeats::lock_in(Frame end) {
         }
     }
     return any_locked;
+}
+
+void LocalSeats::lock_in_commands() {
+    for (const Entry& entry : entries_) {
+        if (entry.queue[entry.last_queued.value % queue_frames].size() != 0) lock_in(entry.last_queued + 1);
+    }
 }
 
 void LocalSeats::clear() {

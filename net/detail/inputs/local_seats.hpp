@@ -13,6 +13,8 @@ public:
     Result<Frame> submit(std::size_t local, ByteSpan command);
     /// Fixes the inputs of all frames before `end`. False if they already were.
     bool lock_in(Frame end);
+    /// Fixes the inputs of as many frames as hold a command that is waiting.
+    void lock_in_commands();
     /// Drops the commands that are waiting.
     void clear();
     /// Those that are waiting, and those in the log that someone may still lack.

@@ -163,15 +163,29 @@ void Mesh::send_frames() {
     }
 }
 
+void Mesh::send_last_frames() {
+    const Frame confirmed = context_.timeline.confirmed();
+    const bool seated = !context_.seats.empty();
+    const Frame last = seated ? context_.timeline.inputs().end(context_.seats.front()) : confirmed;
+    for (Link& link : links_) {
+        if (link.excluded) continue;
+        write_frame(link, seated ? first_unacked(link) : confirmed, last, true);
+        route(link, Channel::reliable);
+    }
+}
+
+Frame Mesh::first_unacked(const Link& link) const {
+    return std::max({link.acked, context_.vouched, context_.roster.seats[context_.seats.front().value].from});
+}
+
 void Mesh::send_frame(Link& link) {
     const Frame confirmed = context_.timeline.confirmed();
     if (context_.seats.empty()) {
         write_frame(link, confirmed, confirmed);
         return route(link, Channel::unreliable);
     }
-    const Player seat = context_.seats.front();
-    const Frame last = context_.timeline.inputs().end(seat);
-    const Frame acked = std::max({link.acked, context_.vouched, context_.roster.seats[seat.value].from});
+    const Frame last = context_.timeline.inputs().end(context_.seats.front());
+    const Frame acked = first_unacked(link);
     // What went reliably may still have been lost with a route, or have come before its receiver's roster.
     if (link.sent_reliably > acked && context_.now >= link.resend_at) link.sent_reliably = acked;
     const Frame first = std::max(acked, link.sent_reliably);
@@ -184,13 +198,13 @@ void Mesh::send_frame(Link& link) {
     route(link, Channel::reliable);
 }
 
-void Mesh::write_frame(Link& link, Frame first, Frame last) {
+void Mesh::write_frame(Link& link, Frame first, Frame last, bool latest_hash) {
     const Timeline& timeline = context_.timeline;
     const std::uint8_t sequence = link.latency.next_sequence();
     // Now and then the running hash is one that the peer can compare at once. One that has run out of history would
     // never reach the latest.
     Frame confirmed = timeline.confirmed();
-    if (sequence % 4 == 2) confirmed = std::min(confirmed, std::max(link.confirmed, context_.vouched));
+    if (sequence % 4 == 2 && !latest_hash) confirmed = std::min(confirmed, std::max(link.confirmed, context_.vouched));
     const Frame ack = link.seats.empty() ? first : timeline.inputs().end(link.seats.back());
     const auto running_hash = static_cast<std::uint32_t>(timeline.running_hash(confirmed));
     FrameHeader header{sequence, context_.roster.view, first, ack, confirmed, running_hash, {}};

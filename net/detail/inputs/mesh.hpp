@@ -71,6 +71,8 @@ public:
     /// The frame that this peer's clock has reached.
     void set_position(Frame position) { position_ = position; }
     void send_frames();
+    /// Sends this peer's inputs and its latest running hash reliably, since it may never send again.
+    void send_last_frames();
     /// Sends what is waiting to be relayed.
     void flush();
 
@@ -80,7 +82,8 @@ private:
     void compare_running_hash(Link& link, Frame frame, std::uint32_t running_hash);
     void take_timing(Link& link, const FrameTiming& timing);
     void send_frame(Link& link);
-    void write_frame(Link& link, Frame first, Frame last);
+    void write_frame(Link& link, Frame first, Frame last, bool latest_hash = false);
+    [[nodiscard]] Frame first_unacked(const Link& link) const;
     void route(Link& link, Channel channel);
     void relay(Link& next_hop, std::uint8_t label, ByteSpan packet, Channel channel);
     void send_bundle(Link& link, Channel channel);

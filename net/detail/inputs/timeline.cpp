@@ -17,12 +17,14 @@ Timeline::Timeline(Game& game, const MatchSetup& setup, const SessionSettings& s
       inputs_(setup.players, static_cast<std::uint32_t>(running_hashes_.size()), game.info().input_style),
       confirmed_(store_.frame()),
       first_needed_(confirmed_),
-      confirmed_hash_(store_.hash()) {
+      settled_(confirmed_),
+      settled_hash_(store_.hash()),
+      told_(confirmed_) {
     // What has been written since the game was made belongs to the starting state, where no rollback undoes it.
     store_.start(confirmed_);
     store_.keep_history(settings.history_frames);
     inputs_.reset(confirmed_);
-    restart_running_hash(confirmed_hash_);
+    restart_running_hash(settled_hash_);
 }
 
 Frame Timeline::oldest() const { return confirmed_ - std::min(confirmed_ - first_, 4 * settings_.history_frames); }
@@ -56,13 +58,22 @@ void Timeline::run_frame() {
         throw;
     }
     events_.record(store_);
+    result_ = store_.logs_of(now).result;
 }
 
 void Timeline::run_until(Frame last) {
-    while (frame() < last) run_frame();
+    while (frame() < last && !result_) run_frame();
+    // The match may now end sooner than it was predicted to.
+    if (frame() < last) inputs_.undo_from(frame());
+}
+
+void Timeline::rewind(Frame to) {
+    if (to != frame()) result_.reset();
+    LOCKSTOW_ASSERT(store_.rewind(to));
 }
 
 void Timeline::advance() {
+    if (result_) return;
     run_frame();
     inputs_.set_used(frame());
     confirm();
@@ -72,7 +83,7 @@ void Timeline::advance() {
 void Timeline::reconcile() {
     if (const Frame wrong = std::max(inputs_.take_first_mispredicted(), confirmed_); wrong < frame()) {
         const Frame reached = frame();
-        LOCKSTOW_ASSERT(store_.rewind(wrong));
+        rewind(wrong);
         ++stats_.rollbacks;
         stats_.rolled_back_frames += reached - wrong;
         run_until(reached);
@@ -83,20 +94,30 @@ void Timeline::reconcile() {
 void Timeline::confirm() {
     for (const Frame last = std::min(inputs_.known(), frame()); confirmed_ < last;) {
         const ConfirmedFrame done{confirmed_, gather(confirmed_), store_.hash_of(confirmed_)};
-        const Hash extended = extend_running_hash(scratch_, running_hash(confirmed_), done);
+        const Hash extended =
+            extend_running_hash(scratch_, running_hash(confirmed_), done, store_.logs_of(confirmed_).result);
         ++confirmed_;
         running_hashes_[confirmed_.value & (running_hashes_.size() - 1)] = extended;
-        confirmed_hash_ = done.hash;
-        events_.confirm(done.frame);
         recording_.record(done.frame, done.inputs);
-        if (settings_.on_confirmed) settings_.on_confirmed(done);
+    }
+}
+
+void Timeline::settle(Frame frame) {
+    for (const Frame last = std::min(frame, confirmed_); settled_ < last;) {
+        const Frame done = settled_;
+        ++settled_;
+        settled_hash_ = store_.hash_of(done);
+        if (done < told_) continue;
+        told_ = settled_;
+        events_.confirm(done);
+        if (settings_.on_confirmed) settings_.on_confirmed({done, gather(done), settled_hash_});
     }
 }
 
 void Timeline::drop_predictions() {
-    events_.restart(confirmed_);
-    LOCKSTOW_ASSERT(store_.rewind(confirmed_));
-    inputs_.reset(confirmed_);
+    events_.rewind(confirmed_);
+    rewind(confirmed_);
+    inputs_.cut(confirmed_);
 }
 
 void Timeline::trim_history() {
@@ -104,16 +125,18 @@ void Timeline::trim_history() {
     store_.forget_before(frame() - std::min(kept, frame().value));
 }
 
-Status Timeline::load(ByteSpan compressed, Frame of) {
+Status Timeline::load(ByteSpan compressed, Frame of, const std::optional<MatchResult>& result) {
     const std::optional<Bytes> state = decompress(compressed, max_snapshot_size);
     if (!state) return Error{"it is damaged or too large", ErrorCode::damaged};
     const auto parts = detail::open_snapshot(*state);
     if (parts && parts->header.frames_run.next() != of) return Error{"it is of another frame", ErrorCode::damaged};
     if (Status loaded = store_.load(*state); !loaded) return loaded;
-    confirmed_ = first_needed_ = of;
-    confirmed_hash_ = store_.hash();
+    confirmed_ = first_needed_ = settled_ = of;
+    settled_hash_ = store_.hash();
+    told_ = std::max(told_, of);
+    result_ = result;
     inputs_.set_used(of);
-    events_.restart(of);
+    events_.restart(told_);
     recording_.resync();
     return {};
 }
@@ -131,7 +154,7 @@ std::optional<StoredFrame> Timeline::evidence(Frame of) {
 void Timeline::open_recorder() {
     reconcile();
     const Frame reached = frame();
-    LOCKSTOW_ASSERT(store_.rewind(confirmed_));
+    rewind(confirmed_);
     recording_.start(game_, setup_);
     run_until(reached);
 }

@@ -149,8 +149,12 @@ bool Membership::take_inputs(const Commit& commit) {
     Timeline& timeline = context_.timeline;
     const Roster& next = commit.roster;
     const Member* const own = next.member(context_.self);
+    // One that wrongly ended the match has not run the frames that a verdict's snapshot takes it past.
+    const bool resynchronises = commit.verdict && !commit.verdict->snapshot.empty();
+    if (resynchronises && commit.verdict->snapshot_frame != commit.base) return false;
+    const Frame reached = resynchronises ? context_.roster.stop.value_or(Frame{}) : timeline.confirmed();
     if (!next.well_formed(context_.setup.players) || own == nullptr || own->incarnation != context_.incarnation ||
-        next.seats_of(context_.self).size() != context_.settings.local_players || commit.base > timeline.confirmed() ||
+        next.seats_of(context_.self).size() != context_.settings.local_players || commit.base > reached ||
         commit.base + 2 * context_.settings.history_frames < timeline.confirmed() ||
         next.stop.value_or(timeline.frame()) < timeline.frame()) {
         return false;
@@ -183,18 +187,10 @@ void Membership::install(Commit commit) {
     desync_reported_ = false;
     forking_ = forking_ && excluded() != 0;
     last_commit_ = std::move(commit);
-    if (!last_commit_->verdict) return;
-
-    const DesyncVerdict& verdict = *last_commit_->verdict;
-    context_.report_desync(verdict);
-    if (verdict.snapshot.empty()) return;
-    Timeline& timeline = context_.timeline;
-    if (timeline.running_hash(timeline.confirmed()) != verdict.running_hash &&
-        !context_.load(verdict.snapshot, timeline.confirmed())) {
+    if (last_commit_->verdict && !context_.follow_verdict(*last_commit_->verdict)) {
         exclude(~Mask{0});
-        return admission_.close();
+        admission_.close();
     }
-    timeline.restart_running_hash(verdict.running_hash);
 }
 
 void Membership::leave() {

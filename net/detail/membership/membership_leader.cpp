@@ -164,7 +164,7 @@ void Membership::change_phase_and_speed(Commit& commit, Frame fence) {
         if (!verdict->sides.empty()) commit.verdict = *verdict;
         if (!verdict->snapshot.empty()) {
             next.epoch = next.view;
-            commit.base = *next.stop;
+            commit.base = verdict->snapshot_frame;
         }
     } else if (wanted.desync_search && next.phase == Phase::running) {
         next.phase = Phase::desync_search;

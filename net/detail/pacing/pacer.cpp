@@ -41,11 +41,10 @@ void Pacer::run_as_player(std::uint32_t due) {
     owed_ += due + timeline.take_undone_frames();
     const std::uint32_t window = context_.settings.prediction_frames + runahead();
     const std::uint32_t lead = context_.stats.delay_frames - runahead();
-    const Frame rest = context_.rest_frame();
     const Frame wait = context_.wait_frame();
     for (std::uint32_t left = std::max(owed_, frames_behind_all()); left > 0; --left) {
         const Frame frame = timeline.frame();
-        if (frame >= rest) {
+        if (frame >= context_.rest_frame()) {
             owed_ = 0;
             return;
         }

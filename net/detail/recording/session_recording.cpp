@@ -41,8 +41,7 @@ Status SessionRecording::request(const std::string& path, RecordOptions options)
 }
 
 void SessionRecording::start(Game& game, const MatchSetup& setup) {
-    if (recorder_) note_failure(recorder_->finish());
-    recorder_.reset();
+    if (recorder_) note_failure(finish_recorder({}));
     has_frames_ = failed_ = false;
     ReplayHeader header = ReplayHeader::of(game, setup);
     header.has_changes = options_.changes;
@@ -85,10 +84,15 @@ Status SessionRecording::flush() {
     return recorder_->status();
 }
 
-Status SessionRecording::finish() {
+Status SessionRecording::finish(const std::optional<MatchResult>& result) {
     sink_.reset();
     if (!recorder_) return {};
     write_marks(max_frames_run);
+    return finish_recorder(result);
+}
+
+Status SessionRecording::finish_recorder(const std::optional<MatchResult>& result) {
+    recorder_->set_result(result);
     Status finished = recorder_->finish();
     recorder_.reset();
     return finished;

@@ -30,12 +30,14 @@ public:
     void flush_frames();
     /// The same, and marks that still wait go on the last of those frames.
     Status flush();
-    Status finish();
+    /// `result` is the one that all have vouched for, if any.
+    Status finish(const std::optional<MatchResult>& result);
 
     /// The error that stopped a recording, once.
     std::optional<RecordingFailed> take_failure();
 
 private:
+    Status finish_recorder(const std::optional<MatchResult>& result);
     void write_marks(Frame until);
     void note_failure(const Status& status);
 

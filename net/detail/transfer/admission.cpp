@@ -31,7 +31,7 @@ void Admission::remove(PeerId peer, const char* reason) {
 }
 
 void Admission::receive(PeerId from, const AskSetup& question) {
-    if (!context_.is_host()) return;
+    if (!context_.is_host() || question.past_match == context_.match) return;
     if (const Status same = compare_protocols(question.protocol); !same) {
         return context_.send(from, Refused{same.error().message});
     }
@@ -39,6 +39,10 @@ void Admission::receive(PeerId from, const AskSetup& question) {
 }
 
 void Admission::receive(PeerId from, const Hello& hello) {
+    if (hello.past_match == context_.match || (hello.match != 0 && hello.match != context_.match)) {
+        if (context_.is_host()) context_.send(from, OtherMatch{hello.incarnation});
+        return;
+    }
     if (Link* const link = mesh_.find(from)) {
         if (link->member.incarnation == hello.incarnation) return;
         if (link->exit == Exit::none && (context_.is_host() || link->rank == 0)) link->exit = Exit::restarted;
@@ -116,7 +120,7 @@ void Admission::update() {
         snapshot_.reset();
     }
     if (snapshot_) compress_snapshot();
-    const bool feeding = context_.now >= feed_at_;
+    const bool feeding = context_.now >= feed_at_ || context_.finished();
     const bool heartbeat_due = context_.now >= heartbeat_at_;
     if (feeding) feed_at_ = context_.now + feed_interval;
     if (heartbeat_due) heartbeat_at_ = context_.now + heartbeat_interval;
@@ -138,21 +142,25 @@ bool Admission::needs_welcome(const RemoteObserver& observer) const {
 
 // However fast frames pass, the work is done while the snapshot is still young enough to use.
 void Admission::compress_snapshot() {
+    const Frame confirmed = context_.timeline.confirmed();
     const std::uint32_t age =
-        std::min(context_.timeline.confirmed() - snapshot_->frame, context_.settings.history_frames);
+        std::min(confirmed - std::min(snapshot_->frame, confirmed), context_.settings.history_frames);
     snapshot_->compressor.advance(least_compressed_an_update, 200 * age / context_.settings.history_frames);
     snapshot_->too_large |= snapshot_->compressor.compressed().size() > max_compressed_snapshot_size;
 }
 
 const Admission::Snapshot* Admission::offer_snapshot() {
     Timeline& timeline = context_.timeline;
-    if (!snapshot_ || snapshot_->frame < timeline.oldest() ||
+    // A resynchronisation may have replaced the state that it was taken of.
+    if (!snapshot_ || snapshot_->frame < timeline.oldest() || snapshot_->frame > timeline.confirmed() ||
+        snapshot_->running_hash != timeline.running_hash(snapshot_->frame) ||
         snapshot_->frame + context_.settings.history_frames < context_.vouched) {
         if (context_.now < snapshot_at_) return nullptr;
         snapshot_at_ = context_.now + snapshot_interval;
         Bytes state = timeline.snapshot();
         const bool too_large = state.size() > max_snapshot_size;
-        snapshot_ = {timeline.confirmed(), too_large, GradualCompressor(too_large ? Bytes() : std::move(state))};
+        snapshot_ = {timeline.confirmed(), timeline.running_hash(timeline.confirmed()), too_large,
+                     GradualCompressor(too_large ? Bytes() : std::move(state))};
         compress_snapshot();
     }
     return snapshot_->compressor.done() && snapshot_->frame <= context_.vouched ? &*snapshot_ : nullptr;
@@ -178,6 +186,8 @@ void Admission::welcome(RemoteObserver& observer) {
         welcome.frame = snapshot->frame;
         welcome.snapshot = to_bytes(snapshot->compressor.compressed());
     }
+    welcome.match = context_.match;
+    welcome.result = timeline.result_before(welcome.frame);
     welcome.running_hash = timeline.running_hash(welcome.frame);
     for (Player seat; seat.value < context_.setup.players && welcome.frame.value != 0; ++seat.value) {
         welcome.before.push_back(timeline.inputs().run(seat, welcome.frame - 1, welcome.frame));
@@ -215,6 +225,7 @@ std::optional<std::vector<const RemoteObserver*>> Admission::ready_to_seat() con
     const Roster& roster = context_.roster;
     const bool lobby = roster.phase == Phase::lobby;
     if (!lobby && (observers_.empty() || roster.phase != Phase::running || !mesh_.settled())) return std::nullopt;
+    if (!lobby && context_.all_frames_run()) return std::nullopt;
     std::vector<const RemoteObserver*> chosen;
     std::size_t taken = context_.seats.size();
     for (const RemoteObserver& observer : observers_) {
@@ -242,9 +253,12 @@ Frame Admission::first_unchecked_frame() const {
 }
 
 void Admission::announce(const Message& commit, Frame frame) {
+    // An observer has yet to learn where the match ends, and would give notice of those who go after that.
+    const bool matters = !context_.all_frames_run() || std::get<Commit>(commit).verdict;
     for (RemoteObserver& observer : observers_) {
         feed(observer, frame);
-        if (observer.fed) context_.send(observer.peer, commit);
+        const bool seated = std::get<Commit>(commit).roster.member(observer.peer) != nullptr;
+        if (observer.fed && (matters || seated)) context_.send(observer.peer, commit);
     }
     std::erase_if(observers_, [&](const RemoteObserver& observer) {
         const Member* const seated = std::get<Commit>(commit).roster.member(observer.peer);

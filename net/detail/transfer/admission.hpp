@@ -50,6 +50,7 @@ public:
 private:
     struct Snapshot {
         Frame frame;
+        Hash running_hash = 0;
         bool too_large = false;
         GradualCompressor compressor;
     };

@@ -25,7 +25,7 @@ void Observer::come_back() {
 void Observer::find_host() {
     context_.role = Role::observer;
     host_ = {};
-    asking_ = false;
+    asking_ = met_other_match_ = false;
     welcomes_ = 0;
     heard_ = send_at_ = context_.now;
     latency_ = {};
@@ -66,10 +66,26 @@ void Observer::update(Time elapsed) {
     } else if (backlog() == 0 && !diverged_ && context_.vouched < context_.end_frame() &&
                context_.roster.phase != Phase::stopped) {
         // A new host needs as long as this peer did to notice, and then a round.
-        if (context_.now - heard_ > 3 * patience)
-            return context_.exit_match(SessionState::cut_off, {"no host answers", ErrorCode::network});
+        if (context_.now - heard_ > 3 * patience) return give_up();
         if (context_.now >= send_at_) greet();
     }
+}
+
+void Observer::give_up() {
+    if (!met_other_match_) return context_.exit_match(SessionState::cut_off, {"no host answers", ErrorCode::network});
+    context_.exit_match(SessionState::refused, {"the match is over: its host has begun another", ErrorCode::refused});
+}
+
+void Observer::receive(PeerId from, const OtherMatch& answer) {
+    if (host_ || !asking_ || answer.incarnation != context_.incarnation || !may_be_host(from)) return;
+    if (context_.match == 0) {
+        // The host is still in the match that this peer has left, and may take any time to begin the next.
+        heard_ = context_.now;
+        return;
+    }
+    // The match may go on under another host.
+    met_other_match_ = true;
+    if (candidates().size() == 1) give_up();
 }
 
 void Observer::greet() {
@@ -83,7 +99,9 @@ void Observer::greet() {
                                 context_.incarnation,
                                 context_.settings.local_players,
                                 frame,
-                                context_.timeline.running_hash(frame)};
+                                context_.timeline.running_hash(frame),
+                                context_.match,
+                                context_.past_match};
     for (const PeerId peer : peers) {
         context_.transport.trust(peer);
         context_.send(peer, hello);
@@ -142,7 +160,9 @@ void Observer::receive(PeerId from, const Welcome& welcome) {
         return context_.exit_match(SessionState::cut_off,
                                    {"the host sent a welcome that makes no sense here", ErrorCode::damaged});
     }
-    if (!resumes && !context_.load(welcome.snapshot, welcome.frame)) return;
+    if (!resumes && !context_.load(welcome.snapshot, welcome.frame, welcome.result)) return;
+    timeline.settle(welcome.frame);
+    context_.match = welcome.match;
     timeline.restart_running_hash(welcome.running_hash);
     InputLog& log = timeline.inputs();
     log.reset(welcome.frame - std::min(welcome.frame.value, 1U));
@@ -189,7 +209,7 @@ void Observer::receive_feed(PeerId from, ByteSpan packet) {
 
 void Observer::play(std::uint32_t frames) {
     Timeline& timeline = context_.timeline;
-    for (frames = std::min(frames, backlog()); frames > 0; --frames) {
+    for (frames = std::min(frames, backlog()); frames > 0 && !timeline.result(); --frames) {
         const Frame frame = timeline.frame();
         timeline.advance();
         if (static_cast<std::uint32_t>(timeline.running_hash(frame + 1)) !=
@@ -199,6 +219,7 @@ void Observer::play(std::uint32_t frames) {
             return;
         }
         context_.vouched = frame + 1;
+        timeline.settle(context_.vouched);
         timeline.forget_before(context_.vouched);
     }
 }

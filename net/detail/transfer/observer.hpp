@@ -26,6 +26,7 @@ public:
     void receive(PeerId from, const Heartbeat& heartbeat);
     void receive(PeerId from, const Welcome& welcome);
     void receive(PeerId from, const Refused& refusal);
+    void receive(PeerId from, const OtherMatch& answer);
     void receive(PeerId from, const Evidence& evidence);
     void receive(PeerId from, const Leave& leave);
     void receive(PeerId from, Commit& commit);
@@ -40,6 +41,7 @@ private:
     [[nodiscard]] bool is_fed_by(PeerId from) const { return from == host_ && welcomes_ != 0; }
     [[nodiscard]] std::uint32_t backlog() const;
     bool accept_host(PeerId from, std::uint64_t incarnation);
+    void give_up();
     void lose_host();
     void greet();
     void play(std::uint32_t frames);
@@ -53,6 +55,7 @@ private:
     PeerId host_;
     bool asking_ = false;  ///< this incarnation's greeting has gone out
     bool ever_welcomed_ = false;
+    bool met_other_match_ = false;
     bool returning_ = false;
     std::uint32_t welcomes_ = 0;
     Time heard_{};

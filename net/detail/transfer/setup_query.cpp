@@ -18,7 +18,8 @@ std::optional<Result<MatchSetup>> SetupQuery::poll(std::chrono::microseconds now
     if (transport_.host() && (!asked_ || now - *asked_ > std::chrono::seconds(1))) {
         asked_ = now;
         transport_.trust(transport_.host());
-        transport_.send(transport_.host(), Channel::reliable, encoded(net::Message(net::AskSetup{})));
+        transport_.send(transport_.host(), Channel::reliable,
+                        encoded(net::Message(net::AskSetup{.past_match = transport_.past_match_})));
     }
     transport_.flush();
     return std::nullopt;

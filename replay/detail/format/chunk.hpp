@@ -18,6 +18,7 @@ enum class ChunkKind : std::uint16_t {
     index,
     end,
     more_frames,  ///< continues the zstd stream of the frames before it
+    result,
 };
 
 constexpr bool holds_frames(ChunkKind kind) { return kind == ChunkKind::frames || kind == ChunkKind::more_frames; }

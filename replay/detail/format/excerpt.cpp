@@ -36,7 +36,8 @@ void ExcerptWriter::add(const StoredFrame& frame) {
                          .outcomes = frame.outcomes,
                          .track_hash = frame.track_hash,
                          .events = frame.events,
-                         .changes = &changes});
+                         .changes = &changes,
+                         .result = frame.result});
 }
 
 Result<Bytes> ExcerptWriter::finish() {

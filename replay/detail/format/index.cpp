@@ -73,6 +73,7 @@ bool read_index(OpenReplay& replay) {
     ByteReader in(payload.span());
     decode(in, replay.index);
     if (in.rest().size() >= sizeof(Hash)) replay.stored_hash = in.raw<Hash>();
+    if (replay.stored_hash && !in.rest().empty()) decode(in, replay.ending);
     return replay.complete = in.ok() && replay.index.end_frame <= max_frames_run;
 }
 
@@ -84,6 +85,7 @@ void index_from_heads(OpenReplay& replay, Survey survey) {
     replay.index = std::move(builder.index());
     replay.index.marks = std::move(survey.marks);
     replay.index.last_hash = replay.header.start_hash;
+    replay.ending = survey.ending;
     replay.complete = survey.complete;
     replay.passed_check = true;
 }

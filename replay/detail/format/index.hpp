@@ -31,6 +31,16 @@ struct ReplayIndex {
     LOCKSTOW_SERIALIZE(end_frame, frames, last_hash, keyframes, seek_points, marks)
 };
 
+/// How a recorded match ended.
+struct Ending {
+    std::optional<StoredResult> result;
+    std::optional<Frame> frame;  ///< the one that gave it, unless it came from elsewhere, as with a snapshot
+
+    LOCKSTOW_SERIALIZE(result, frame)
+
+    [[nodiscard]] std::optional<MatchResult> result_of(Frame of) const { return frame == of ? result : std::nullopt; }
+};
+
 /// Finds an index's keyframes, seek points and frame counts in chunk heads. In a long replay it keeps every second,
 /// then every fourth, and so on, so its memory is fixed.
 class IndexBuilder {
@@ -73,6 +83,7 @@ struct OpenReplay {
     ReplayHeader header;
     std::uint64_t body_offset = 0;  ///< of the first chunk after the header
     ReplayIndex index;
+    Ending ending;
     bool complete = false;
     std::optional<Hash> stored_hash;   ///< `chain_stored` over all chunks before the index, if that holds it
     std::vector<Error> header_faults;  ///< damage before `body_offset` that the header outlived

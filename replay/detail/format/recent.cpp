@@ -37,12 +37,13 @@ void RecentChunks::begin_segment(FrameCount frames_run, Hash hash) {
     segment.chunks.clear();
 }
 
-Status RecentChunks::dump(ReplayHeader header, Sink& sink) const {
+Status RecentChunks::dump(ReplayHeader header, const Ending& ending, Sink& sink) const {
     header.first_frame = segments_[0].first;
     header.start_hash = segments_[0].hash;
     ReplayWriter writer(sink, std::move(header));
     writer.write_header();
     for (std::size_t i = 0; i < used_; ++i) writer.write_chunks(segments_[i].chunks.span());
+    writer.set_ending(ending);
     return writer.finish();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lockstow/replay/detail/format/index.hpp>
 #include <lockstow/replay/recorder.hpp>
 
 namespace lockstow::detail {
@@ -13,7 +14,7 @@ public:
     [[nodiscard]] bool segment_is_full(Frame next) const;
     /// The next chunk is the keyframe of this state.
     void begin_segment(FrameCount frames_run, Hash hash);
-    Status dump(ReplayHeader header, Sink& sink) const;
+    Status dump(ReplayHeader header, const Ending& ending, Sink& sink) const;
 
 private:
     struct Segment {

@@ -87,6 +87,8 @@ Status keep_what_is_sound(OpenReplay& replay, Survey survey, Needs needs, const 
         survey.known_end = std::max(survey.known_end, replay.index.end_frame);
         survey.marks = std::move(replay.index.marks);
         survey.may_hold_more = false;
+    } else {
+        replay.ending = survey.ending;
     }
     const FrameSpan whole{replay.header.first_frame, survey.known_end};
     Keyframe start{FrameCount::before(whole.first), OpenReplay::not_in_file};

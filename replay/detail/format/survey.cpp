@@ -10,8 +10,7 @@ namespace {
 constexpr std::size_t max_faults = 16;
 
 bool is_known_head(const ChunkHead& head) {
-    return head.kind >= ChunkKind::header && head.kind <= ChunkKind::more_frames &&
-           head.head_checksum == checksum_of(head);
+    return head.kind >= ChunkKind::header && head.kind <= ChunkKind::result && head.head_checksum == checksum_of(head);
 }
 
 bool is_not_zeros(const ChunkHead& head) {
@@ -154,6 +153,13 @@ private:
             changes_ = {head.frame, head.frame + head.count};
         } else if (head.kind == ChunkKind::index) {
             take_index();
+        } else if (head.kind == ChunkKind::result) {
+            ByteReader in(payload_.span());
+            decode(in, survey_.ending);
+            if (!in.ok()) {
+                survey_.ending = {};
+                add_fault("a chunk's fields cannot be read");
+            }
         } else if (head.kind == ChunkKind::mark) {
             ByteReader in(payload_.span());
             Mark mark;

@@ -22,6 +22,7 @@ struct Survey {
     std::vector<Keyframe> keyframes;
     std::vector<SeekPoint> seek_points;
     std::vector<Mark> marks;
+    Ending ending;
     Frame known_end;  ///< the file held frames up to here
     bool may_hold_more = false;
     bool complete = false;

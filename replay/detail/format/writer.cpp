@@ -42,6 +42,7 @@ void ReplayWriter::write_frame(const RecordedFrame& frame) {
     columns_.add(frame);
     if (header_.has_changes) encode(changes_, *frame.changes);
     index_builder_.index().last_hash = frame.hash;
+    ending_ = {frame.result, frame.frame};
     ++frames_held_;
 
     if (writing_snapshot()) pack_piece();
@@ -74,6 +75,10 @@ void ReplayWriter::write_mark(const Mark& mark) {
     send();
 }
 
+void ReplayWriter::set_result(std::optional<MatchResult> result) {
+    if (result != std::optional<MatchResult>(ending_.result)) ending_ = {result, std::nullopt};
+}
+
 void ReplayWriter::write_chunks(ByteSpan chunks) {
     indexed_ = false;
     if (writing()) status_ = sink_.write(chunks);
@@ -90,10 +95,13 @@ void ReplayWriter::flush() {
 
 Status ReplayWriter::finish() {
     flush();
+    if (ending_.result) pack({.kind = ChunkKind::result, .frame = next_}, encoded(ending_));
+    send();
     const std::uint64_t index_offset = indexed_ ? sent_ : 0;
     payload_.clear();
     encode(payload_, index_builder_.index());
     payload_.raw(stored_hash_);
+    if (ending_.result) encode(payload_, ending_);
     if (indexed_) pack({.kind = ChunkKind::index}, payload_.span());
     pack({.kind = ChunkKind::end, .plain_size = sizeof index_offset}, bytes_of(index_offset));
     send();

@@ -27,12 +27,16 @@ public:
     /// What is written from here on can be read without what came before.
     void end_stream() { frame_packer_.end_stream(); }
     void write_mark(const Mark& mark);
+    /// In place of the last frame's. `finish` writes it.
+    void set_result(std::optional<MatchResult> result);
+    void set_ending(const Ending& ending) { ending_ = ending; }
     /// Copies chunks that another writer made. The replay then gets no index.
     void write_chunks(ByteSpan chunks);
     void flush();
     Status finish();
 
     [[nodiscard]] const ReplayHeader& header() const { return header_; }
+    [[nodiscard]] const Ending& ending() const { return ending_; }
     [[nodiscard]] Frame next_frame() const { return next_; }
     [[nodiscard]] FrameCount frames_run() const { return FrameCount::before(next_); }
     [[nodiscard]] Hash last_hash() { return index_builder_.index().last_hash; }
@@ -62,6 +66,7 @@ private:
     Frame next_;
     ByteSpan snapshot_;  ///< what is still to be written
     ChunkHead piece_;
+    Ending ending_;
     bool indexed_ = true;
     bool finished_ = false;
     Status status_;

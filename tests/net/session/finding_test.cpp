@@ -116,13 +116,18 @@ BOOST_AUTO_TEST_CASE(a_frame_that_never_comes_out_the_same_names_its_system_and_
 BOOST_AUTO_TEST_CASE(another_result_on_running_again_reaches_no_event_hash_or_recording) {
     Match match(3);
     match.defaults.policy.on_desync = OnDesync::resynchronise;
+    match.defaults.prediction_frames = 0;
     match.start();
     Tally& host = *match[0].game;
     host.fault = Frame{100};
     std::uint32_t runs_after_it_was_final = 0;
     for (Machine& machine : match.machines) {
-        machine.game->after_step = [&, own = &machine](Tally& game) {
-            if (game.store().frame() >= (*own)->confirmed_frame()) return;
+        // In lockstep, nothing else runs a frame twice.
+        machine.game->after_step = [&, next = machine->frame()](Tally& game) mutable {
+            if (game.store().frame() >= next) {
+                next = game.store().frame() + 1;
+                return;
+            }
             game.scores.edit(Player{1}).gold = ++runs_after_it_was_final;
             game.store().emit(Tally::Counted{0xFFFF, 0});
         };

@@ -30,6 +30,7 @@ Machine& Match::add_spectator() {
 void Match::boot(Machine& machine) {
     machine.recording.clear();
     machine.predicted.clear();
+    machine.confirmed_events.emplace_back();
     machine.game = std::make_unique<Tally>(setup);
     machine.game->after_step = after_step;
     if (late_joiners_need_snapshots && network.now() > Time{}) {
@@ -63,6 +64,24 @@ void Match::restart(Machine& machine, PeerId host) {
     boot(machine);
 }
 
+void Match::rematch(Machine& machine) {
+    if (const Status left = machine->leave(); !left) problem_ = left.error().message;
+    machine.session.reset();
+    machine.saved_commands.clear();
+    machine.notices.clear();
+    machine.confirmed_events.clear();
+    const bool snapshots = std::exchange(late_joiners_need_snapshots, false);
+    boot(machine);
+    late_joiners_need_snapshots = snapshots;
+}
+
+void Match::forget_match() {
+    submitted_.clear();
+    for (Machine& machine : machines) {
+        if (!machine.session) machine.confirmed_events.clear();
+    }
+}
+
 void Match::enter_input(Machine& machine) {
     for (std::size_t local = 0; local < machine->players().size(); ++local) {
         if (!random.chance(machine.input_percent, 100)) continue;
@@ -94,6 +113,7 @@ void Match::listen(Machine& machine) {
             problem_ = "an event was settled that had not been predicted";
         } else if (event.status == EventStatus::confirmed) {
             machine.confirmed_commands.push_back(event.event.as<Tally::Counted>().command);
+            machine.confirmed_events.back().emplace_back(event.frame, event.event.as<Tally::Counted>());
         } else {
             ++machine.cancelled_events;
         }
@@ -102,11 +122,13 @@ void Match::listen(Machine& machine) {
 
 void Match::step() {
     network.advance(tick);
+    ++ticks_;
     for (Machine& machine : machines) {
-        if (!machine.session) continue;
+        if (!machine.session || ticks_ % machine.ticks_an_update != 0) continue;
         enter_input(machine);
+        const Time late(machine.wobble == Time{} ? 0 : random.between<std::int64_t>(0, machine.wobble.count()));
         try {
-            machine->update(network.now() + network.now() * machine.drift_per_million / 1'000'000);
+            machine->update(network.now() + late + network.now() * machine.drift_per_million / 1'000'000);
         } catch (const ScriptError&) {
             if (!machine->events().empty()) problem_ = "an update that threw gave events";
         }
@@ -133,11 +155,38 @@ std::string Match::check_commands(const Tally& game, Frame end) const {
         const std::string name =
             "command " + std::to_string(command) + " for frame " + std::to_string(sent.frame.value);
         if (applied == nullptr) {
-            if (!sent.lost && sent.by->session && sent.frame < end) return name + " was lost without a word";
+            // Only one that was seated to the last can be told of commands past the end.
+            const bool is_told =
+                sent.frame < end || (sent.by->all<CutOff>().empty() && sent.by->confirmed_events.size() == 1);
+            if (!sent.lost && sent.by->session && is_told) return name + " was lost without a word";
         } else if (sent.lost) {
             return name + " was reported lost, but applied";
         } else if (applied->times != 1 || applied->frame != sent.frame) {
             return name + " was not applied once, on its frame";
+        }
+    }
+    return {};
+}
+
+std::string Match::check_events(const Tally& game) const {
+    // An event's parity is that of the number of commands so far.
+    std::map<Frame, std::uint32_t> commands_in;
+    game.applied.for_each([&](std::uint32_t /*command*/, const Tally::Applied& row) { ++commands_in[row.frame]; });
+    std::map<Frame, std::uint32_t> commands_before;
+    std::uint32_t count = 0;
+    for (const auto& [frame, commands] : commands_in) commands_before[frame] = std::exchange(count, count + commands);
+    for (const Machine& machine : machines) {
+        for (const auto& life : machine.confirmed_events) {
+            std::set<std::uint32_t> seen;
+            std::map<Frame, std::uint32_t> rows = commands_before;
+            for (const auto& [frame, event] : life) {
+                const Tally::Applied* const row = game.applied.find(event.command);
+                if (row != nullptr && row->frame == frame && event.parity == ++rows[frame] % 2 &&
+                    seen.insert(event.command).second)
+                    continue;
+                return "peer " + std::to_string(machine.id().value) + " confirmed an event of frame " +
+                       std::to_string(frame.value) + " that the match lacks";
+            }
         }
     }
     return {};
@@ -156,15 +205,20 @@ std::string Match::finish(Time limit) {
         }
         if (reference == nullptr) reference = &machine;
         if (machine->confirmed_hash() != (*reference)->confirmed_hash()) return name + "has another hash";
+        if (machine->result() != (*reference)->result() || machine->frame() != (*reference)->frame())
+            return name + "has another end";
         if (machine.game->store().hash_from_scratch() != machine->confirmed_hash()) return name + "has run on";
         if (!machine.predicted.empty()) return name + "has events that were never settled";
         if (const Status left = machine->leave(); !left) return name + left.error().message;
         const auto bad = first_bad_frame(machine.recording);
         if (!bad) return name + bad.error().message;
+        const std::optional<MatchResult> recorded = Replay::from_bytes(machine.recording)->result();
+        if (recorded.value_or(MatchResult{}) != machine->result()) return name + "has recorded another result";
         if (*bad && *bad != machine.game->fault)
             return name + "has a replay that fails at " + std::to_string((*bad)->value);
     }
     if (reference == nullptr) return "nobody is left";
+    if (problem_.empty()) problem_ = check_events(*reference->game);
     return problem_.empty() ? check_commands(*reference->game, (*reference)->frame()) : problem_;
 }
 

@@ -27,12 +27,15 @@ struct Machine {
     std::optional<Session> session;  ///< none while it is dead
 
     std::int32_t drift_per_million = 0;
-    std::uint32_t input_percent = 10;  ///< the chance of new input in a tick
-    bool rejoins = false;              ///< as soon as it is cut off
+    std::uint32_t input_percent = 10;   ///< the chance of new input in a tick
+    Time wobble{};                      ///< each update's time is up to this much late
+    std::uint32_t ticks_an_update = 1;  ///< more for a slow machine
+    bool rejoins = false;               ///< as soon as it is cut off
 
     std::vector<Notice> notices;
     std::multiset<std::pair<Frame, std::string>> predicted;  ///< events that are neither confirmed nor cancelled
     std::vector<std::uint32_t> confirmed_commands;
+    std::vector<std::vector<std::pair<Frame, Tally::Counted>>> confirmed_events;  ///< by each of its sessions
     std::uint32_t cancelled_events = 0;
     Bytes saved_commands;
 
@@ -66,13 +69,19 @@ public:
     /// With a new game, and the commands that it had saved.
     void restart(Machine& machine, PeerId host);
 
+    /// Leaves the match, and starts a session for the next on the same transport.
+    void rematch(Machine& machine);
+    /// Forgets the commands so far, and the events of dead machines, which were another match's.
+    void forget_match();
+
     void step();
     void run(Time time);
     /// False if `done` has not come true within `limit`.
     bool run_until(const std::function<bool()>& done, Time limit = 60s);
 
     /// Runs until every living machine has finished. Gives what is wrong, or nothing if they have the same hash, each
-    /// command was applied once on its frame or reported lost, each event was settled, and their replays verify.
+    /// command was applied once on its frame or reported lost, each event was settled, none was confirmed that the
+    /// match lacks, and their replays verify and hold their result.
     std::string finish(Time limit = 120s);
 
     SimNetwork network;
@@ -96,6 +105,9 @@ private:
     void listen(Machine& machine);
     [[nodiscard]] std::string check_commands(const Tally& game, Frame end) const;
 
+    [[nodiscard]] std::string check_events(const Tally& game) const;
+
+    std::uint32_t ticks_ = 0;
     std::vector<Submitted> submitted_;  ///< command n is at n - 1
     std::string problem_;
 };

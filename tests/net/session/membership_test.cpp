@@ -85,8 +85,8 @@ BOOST_AUTO_TEST_CASE(a_player_who_is_fully_caught_up_can_be_dropped) {
     match.run(1s);
     match.kill(match[1]);
     match.run(1s);
-    const Frame stalled_at = match[2]->confirmed_frame();
-    BOOST_TEST(match[0]->confirmed_frame().value == stalled_at.value);
+    const Frame stalled_at = match[2]->frame();
+    BOOST_TEST(match[0]->frame().value == stalled_at.value);
     match.run(2s);
     BOOST_TEST(match[2].all<PlayerLeft>().at(0).frame.value == stalled_at.value);
     BOOST_TEST(match.finish() == "");

@@ -23,11 +23,12 @@ BOOST_FIXTURE_TEST_CASE(a_second_match_keeps_the_first_recording, ScratchFolder)
     std::vector<Hash> hashes;
     for (const std::uint64_t seed : {1U, 2U}) {
         Match match(2, {50ms}, seed);
+        match.defaults.end_frame = Frame{100};
         BOOST_TEST(!!match.add()->record(path("match.lsr")));
         match.run(1s);
         BOOST_TEST(listing() == (seed == 1 ? "" : "match.lsr "));
         match.start();
-        match.run(2s);
+        match.run(3s);
         BOOST_TEST(!!match[0]->leave());
         hashes.push_back(match[0]->confirmed_hash());
     }
@@ -50,10 +51,10 @@ BOOST_FIXTURE_TEST_CASE(it_takes_changes_metadata_marks_and_a_flush, ScratchFold
     BOOST_TEST(!!host->flush_recording());
 
     const Replay replay = verified_file(path("match.lsr"));
-    BOOST_TEST((replay.end_frame() == host->confirmed_frame()));
+    BOOST_TEST((replay.end_frame() >= host->confirmed_frame() && replay.end_frame() < host->frame()));
     BOOST_TEST(replay.header().metadata.at("map") == "hillside");
     BOOST_TEST((replay.marks().at(0).frame == seen));
-    const Result<StateImage> without_the_game = replay.image(replay.end());
+    const Result<StateImage> without_the_game = replay.image(host->confirmed_frame());
     BOOST_TEST((without_the_game && without_the_game->hash == host->confirmed_hash()));
     BOOST_TEST(Replay::from_bytes(host.recording)->complete(), "the earlier recording was finished");
 }

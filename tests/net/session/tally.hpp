@@ -3,6 +3,8 @@
 #include <lockstow/sim/core/game.hpp>
 #include <lockstow/sim/core/table.hpp>
 
+#include <algorithm>
+
 namespace lockstow::test {
 
 /// A game that remembers what it was given. With commands, each is a 32-bit number, and gets a row that says when and
@@ -34,7 +36,17 @@ public:
         return {players, 7, style == InputStyle::held ? "held" : "commands", to_bytes(bytes_of(first))};
     }
 
+    /// From `sudden_death` on, some inputs win the match, which a prediction may miss. Soon after, a frame without
+    /// input is a draw, which a prediction may wrongly foresee. A result's detail is its frame.
+    static MatchSetup with_end(MatchSetup setup, Frame sudden_death) {
+        for (const std::uint8_t byte : bytes_of(sudden_death)) setup.settings.push_back(byte);
+        return setup;
+    }
+
     explicit Tally(const MatchSetup& setup) : players_(setup.players) {
+        if (setup.settings.size() == 2 * sizeof(Frame)) {
+            sudden_death_ = ByteReader(ByteSpan(setup.settings).subspan(sizeof(Frame))).raw<Frame>();
+        }
         about.input_style = setup.content == "held" ? InputStyle::held : InputStyle::commands;
         for (Player player; player.value < setup.players; ++player.value) scores.insert(player);
         store().start(ByteReader(setup.settings).raw<Frame>());
@@ -54,6 +66,7 @@ public:
             const Savepoint label(store(), "windfall");
             scores.edit(Player{0}).gold += fault_gold;
         }
+        if (const std::optional<MatchResult> result = result_now(inputs)) end_match(*result);
         if (after_step) after_step(*this);
     }
 
@@ -79,6 +92,19 @@ public:
     Table<std::uint32_t, Applied> applied{store(), "applied"};
 
 private:
+    [[nodiscard]] std::optional<MatchResult> result_now(const Inputs& inputs) const {
+        const Frame frame = store().frame();
+        if (!sudden_death_ || frame < *sudden_death_) return std::nullopt;
+        for (Player player; player.value < inputs.players(); ++player.value) {
+            const ByteSpan input = inputs[player].bytes;
+            if (!input.empty() && hash_bytes(input) % 4 == 0) return MatchResult::won_by(player, frame.value);
+        }
+        const bool quiet = std::all_of(inputs.seats().begin(), inputs.seats().end(),
+                                       [](const Input& input) { return input.bytes.empty(); });
+        const std::uint32_t late = frame - *sudden_death_;
+        return (quiet && late >= 4) || late >= 60 ? std::optional(MatchResult{0, frame.value}) : std::nullopt;
+    }
+
     void apply(ByteSpan commands) {
         for (ByteReader in(commands); in.rest().size() >= 4;) {
             const std::uint32_t command = in.raw<std::uint32_t>() & 0xFFFFU;
@@ -91,6 +117,7 @@ private:
     }
 
     std::uint8_t players_;
+    std::optional<Frame> sudden_death_;
 };
 
 }  // namespace lockstow::test
