@@ -27,6 +27,9 @@ Status check_settings(const SessionSettings& settings, const MatchSetup& setup, 
     check("history_frames", settings.history_frames, 64, 4096);
     check("drop_after, in milliseconds,", settings.drop_after.count(), 500, 3'600'000);
     check("frames_per_second", info.frames_per_second, 1, 1000);
+    if (!first && !net::is_playable(info.frame_rate())) {
+        first = Error{"exact_rate must be from 1 to 1000 frames a second", ErrorCode::bad_argument};
+    }
     return first ? Status(*first) : Status();
 }
 
@@ -75,6 +78,7 @@ std::span<const FrameEvent> Session::events() const {
 }
 
 bool Session::hold(std::size_t local, ByteSpan input) { return impl_->seats.hold(local, input); }
+bool Session::press(std::size_t local, ByteSpan buttons) { return impl_->seats.press(local, buttons); }
 Result<Frame> Session::submit(std::size_t local, ByteSpan command) { return impl_->seats.submit(local, command); }
 std::span<const Player> Session::players() const { return impl_->context.seats; }
 
@@ -101,6 +105,9 @@ std::optional<MatchResult> Session::result() const {
 const std::string& Session::reason() const { return impl_->context.reason.message; }
 ErrorCode Session::reason_code() const { return impl_->context.reason.code; }
 Frame Session::frame() const { return with_game(*impl_).context.timeline.frame(); }
+Fixed Session::frame_fraction() const { return active() ? impl_->clock().fraction() : Fixed::from_int(1); }
+std::chrono::microseconds Session::until_next_frame() const { return impl_->clock().until_next_frame(); }
+std::chrono::microseconds Session::slowdown() const { return impl_->clock().slowdown(); }
 Frame Session::confirmed_frame() const { return impl_->context.timeline.settled(); }
 Hash Session::confirmed_hash() const { return impl_->context.timeline.settled_hash(); }
 PeerId Session::host() const { return impl_->context.roster.host(); }
@@ -134,7 +141,10 @@ Status Session::flush_recording() { return impl_->context.timeline.recording().f
 
 void Session::set_delay(std::optional<std::uint32_t> frames) {
     impl_->context.settings.delay_frames = frames ? std::min(*frames, max_delay_frames) : frames;
+    if (!frames) measure_delay_again();
 }
+
+void Session::measure_delay_again() { impl_->pacer.measure_delay_again(); }
 
 void Session::set_paused(bool paused) {
     if (impl_->context.role == Role::member) impl_->membership.request({paused, {}, false});

@@ -40,7 +40,7 @@ struct SessionStats {
 /// The connection to one other peer, as measured lately.
 struct LinkStats {
     PeerId peer;
-    std::chrono::microseconds ping{};  ///< the round trip
+    std::chrono::microseconds ping{};  ///< the round trip, without the waits for an update
     std::chrono::microseconds jitter{};
     std::uint32_t loss_percent = 0;
     Fixed frames_ahead;    ///< of that peer; negative when behind
@@ -59,8 +59,9 @@ struct RecordOptions {
 ///     Session session(game, setup, transport);
 ///     while (session.active()) {
 ///         session.hold(0, bytes_of(read_pad()));
+///         session.press(0, bytes_of(newly_pressed()));
 ///         session.update(now());
-///         draw(game);
+///         draw(game, session.frame_fraction());
 ///     }
 class Session {
 public:
@@ -87,6 +88,11 @@ public:
     /// For `InputStyle::held`: the input for every frame from now on. Call it before `update`; the bytes are copied.
     /// False if it is too long or there is no such local player.
     bool hold(std::size_t local, ByteSpan input);
+    /// For `InputStyle::held`: the bits of the input that are buttons and have gone down. Each is set in a frame even
+    /// if `hold` has released it by then, and presses of one button get a frame each, with a release between. A button
+    /// that has stayed down in `hold` since its last press is passed over, so the buttons that are down will do too.
+    /// Call it beside `hold`; it is false in the same cases.
+    bool press(std::size_t local, ByteSpan buttons);
     /// For `InputStyle::commands`: adds a command, and gives the frame that will apply it on every peer. Call it
     /// between updates; the bytes are copied. It fails without a seat, when the match is known to end before that
     /// frame, and when too much is waiting to be sent.
@@ -112,6 +118,14 @@ public:
     [[nodiscard]] ErrorCode reason_code() const;
     /// The next frame to run. The game's state is that of the one before, which may be predicted.
     [[nodiscard]] Frame frame() const;
+    /// From 0 to 1: how far to draw from the state before the last frame towards the state after it. It is 1 while
+    /// the match stands still, and on a display that refreshes once a frame.
+    [[nodiscard]] Fixed frame_fraction() const;
+    /// How long after the latest `update` the next frame is due, for a loop that sleeps.
+    [[nodiscard]] std::chrono::microseconds until_next_frame() const;
+    /// With `one_frame_per_update`: how much longer than a frame the game should take before the next `update`, to stay
+    /// level with the others and at the match's speed. It is negative to hurry, and otherwise always 0.
+    [[nodiscard]] std::chrono::microseconds slowdown() const;
     /// Frames before this one are final: every player has vouched for them.
     [[nodiscard]] Frame confirmed_frame() const;
     /// The hash of the state after the last final frame.
@@ -141,6 +155,9 @@ public:
     Status flush_recording();
     /// Changes `SessionSettings::delay_frames`, up to `max_delay_frames`, for this peer only.
     void set_delay(std::optional<std::uint32_t> frames);
+    /// With rollback and no fixed delay: the next `update` takes the delay that the last seconds call for, and holds
+    /// it. Call it where a change does no harm, as between rounds.
+    void measure_delay_again();
     /// Asks for a pause or its end, as a player or the host. `Paused` or `Resumed` follows when all have agreed.
     void set_paused(bool paused);
     /// Asks for a speed from `min_speed_percent` to `max_speed_percent`, likewise. `SpeedChanged` follows.

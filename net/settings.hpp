@@ -48,7 +48,8 @@ struct SessionSettings {
     std::uint8_t local_players = 1;
     /// How far the game may run on predicted input. 0 is lockstep. Peers need not agree.
     std::uint32_t prediction_frames = 8;
-    /// Frames from a local input to the frame it is for. Without a value it follows the measured latency.
+    /// Frames from a local input to the frame it is for. Without a value it is measured: all the time in
+    /// lockstep, and with rollback at the start, when a player comes, and on `Session::measure_delay_again`.
     std::optional<std::uint32_t> delay_frames;
     /// Runs this many predicted frames further ahead, up to the delay, so that local input shows that much sooner.
     std::uint32_t runahead_frames = 0;
@@ -66,6 +67,9 @@ struct SessionSettings {
     /// Called from `update` for each frame once every player has vouched for it, in order. The game's state may be
     /// further on. It must not call the session.
     std::function<void(const ConfirmedFrame&)> on_confirmed;
+    /// Each `update` runs one frame, unless the match is stalled or paused, and the game keeps the time: see
+    /// `Session::slowdown`.
+    bool one_frame_per_update = false;
 
     // Only the values set on the first host apply.
 

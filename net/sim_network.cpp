@@ -47,7 +47,8 @@ struct SimNetwork::State {
             const Flight flight = inbox.back();
             inbox.pop_back();
             reading = flight.buffer;
-            return Packet{flight.from, network.buffers[flight.buffer], false};
+            return Packet{flight.from, network.buffers[flight.buffer], false,
+                          network.now - std::max(flight.arrival, lag_until)};
         }
 
         State& network;

@@ -3,6 +3,7 @@
 #include <lockstow/sim/core/bytes.hpp>
 #include <lockstow/sim/core/ids.hpp>
 
+#include <chrono>
 #include <optional>
 
 namespace lockstow {
@@ -33,6 +34,9 @@ struct Packet {
     ByteSpan bytes;
     /// The connection has ended, or could not be made, and `bytes` say why in words. From `self()`, all have ended.
     bool lost = false;
+    /// How long ago it reached this machine, if the transport knows. Otherwise the ping takes it to have come halfway
+    /// between two updates.
+    std::optional<std::chrono::microseconds> waited = std::nullopt;
 };
 
 namespace net {

@@ -38,7 +38,10 @@ Status compare_terms(const Terms& host, const Terms& joiner) {
     const auto build = [](const Terms& terms) { return terms.build ? '"' + *terms.build + '"' : "no such state"; };
     compare("this game's state is for one build, and the build", build(host), build(joiner));
     compare("the content", hash_to_string(host.content), hash_to_string(joiner.content));
-    compare_numbers("the frame rate", host.frames_per_second, joiner.frames_per_second);
+    const auto rate = [](FrameRate of) {
+        return std::to_string(of.frames) + (of.seconds == 1 ? "" : "/" + std::to_string(of.seconds));
+    };
+    compare("the frame rate", rate(host.frame_rate), rate(joiner.frame_rate));
     compare("the input style", style(host), style(joiner));
     compare_numbers("the number of players", host.players, joiner.players);
     compare_numbers("the seed", host.seed, joiner.seed);

@@ -19,11 +19,16 @@ inline constexpr std::uint8_t frame_tag = 0x80;  ///< and all above
 /// Tells a match from every other, even one with the same setup and peers. 0 is none.
 using MatchId = std::uint64_t;
 
+/// From 1 to 1,000 frames a second.
+constexpr bool is_playable(FrameRate rate) {
+    return rate.seconds != 0 && rate.frames >= rate.seconds && rate.frames <= std::uint64_t{1000} * rate.seconds;
+}
+
 /// What must be the same on two peers.
 struct Terms {
     std::string game;
     std::uint32_t rules_version = 0;
-    std::uint32_t frames_per_second = 0;
+    FrameRate frame_rate;
     bool held_input = false;
     Hash content = 0;
     Hash settings = 0;
@@ -33,8 +38,8 @@ struct Terms {
     /// `Store::required_build` and `GameInfo::build`, if the state is for one build. Otherwise builds may differ.
     std::optional<std::string> build;
 
-    LOCKSTOW_SERIALIZE(game, rules_version, frames_per_second, held_input, content, settings, players, seed,
-                       history_frames, build)
+    LOCKSTOW_SERIALIZE(game, rules_version, frame_rate, held_input, content, settings, players, seed, history_frames,
+                       build)
 };
 
 /// Asks for a place. Its index, its first field and `Refused` stay as they are in every version of the protocol.

@@ -1,6 +1,7 @@
 #include <lockstow/net/detail/desync/explain_desync.hpp>
 #include <lockstow/net/detail/session_context.hpp>
 
+#include <numeric>
 #include <random>
 
 namespace lockstow::net {
@@ -23,6 +24,14 @@ MatchId new_match_id() {
     return MatchId{1} << 63U | high << 32U | random();
 }
 
+/// In lowest terms. A session with a rate out of range is refused, but must still be made.
+FrameRate usable_rate(const GameInfo& info) {
+    const FrameRate rate = info.frame_rate();
+    if (!is_playable(rate)) return {};
+    const std::uint32_t common = std::gcd(rate.frames, rate.seconds);
+    return {rate.frames / common, rate.seconds / common};
+}
+
 }  // namespace
 
 SessionContext::SessionContext(Game& played, MatchSetup made_from, Transport& carrier, SessionSettings chosen)
@@ -34,7 +43,7 @@ SessionContext::SessionContext(Game& played, MatchSetup made_from, Transport& ca
       self(transport.self()),
       terms{info.id,
             info.rules_version,
-            info.frames_per_second,
+            usable_rate(info),
             info.input_style == InputStyle::held,
             info.content_hash ? *info.content_hash : hash_text(setup.content),
             hash_bytes(setup.settings),

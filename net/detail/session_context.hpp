@@ -28,6 +28,7 @@ struct SessionContext {
 
     /// Starts at 0, and passes over most of any time that this machine spent stuck.
     Time now{};
+    Time arrived{};  ///< when the packet in hand did
     /// Once this peer has started it or been welcomed to it.
     MatchId match = 0;
     const MatchId past_match;  ///< the last that was left or finished on the transport
@@ -71,7 +72,7 @@ struct SessionContext {
     }
     /// The whole frames in `time`, at the match's speed.
     [[nodiscard]] std::uint32_t frames_in(Time time) const {
-        return static_cast<std::uint32_t>(time.count() * info.frames_per_second * speed_percent() / 100'000'000);
+        return static_cast<std::uint32_t>(time.count() * frames_per_second_ * speed_percent() / 100'000'000);
     }
     [[nodiscard]] bool is_listed(PeerId peer) const {
         return std::find(listed.begin(), listed.end(), peer) != listed.end();
@@ -107,6 +108,9 @@ struct SessionContext {
     void report_desync(const DesyncVerdict& verdict);
 
 private:
+    /// To the nearest whole number.
+    const std::uint32_t frames_per_second_ = static_cast<std::uint32_t>(
+        (std::uint64_t{terms.frame_rate.frames} + terms.frame_rate.seconds / 2) / terms.frame_rate.seconds);
     ByteWriter message_;
     Bytes own_evidence_;
     std::optional<Hash> own_evidence_for_;  ///< the running hash after its frame

@@ -39,6 +39,7 @@ void SessionImpl::update(Time now) {
     for (int count = 0; count < max_packets_an_update; ++count) {
         if (!packet_) packet_ = context.transport.receive();
         if (!packet_) break;
+        context.arrived = context.now - std::clamp(packet_->waited.value_or(elapsed / 2), Time{}, elapsed);
         receive(*packet_);
         packet_.reset();
     }

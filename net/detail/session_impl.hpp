@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lockstow/net/detail/pacing/pacer.hpp>
 #include <lockstow/net/detail/transfer/observer.hpp>
 #include <lockstow/sim/core/detail/journal/store_access.hpp>
 
@@ -24,6 +25,10 @@ struct SessionImpl {
     void update(Time now);
     /// Whether an exception ended the latest update. Its notices and events are kept for the next one.
     [[nodiscard]] bool interrupted() const { return interrupted_; }
+    /// The one that frames run by at present.
+    [[nodiscard]] const MatchClock& clock() const {
+        return context.role == Role::observer ? observer.clock() : pacer.clock();
+    }
 
 private:
     void receive(const Packet& packet);

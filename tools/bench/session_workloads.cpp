@@ -1,3 +1,4 @@
+#include <lockstow/bench/display_match.hpp>
 #include <lockstow/bench/session_ring.hpp>
 #include <lockstow/bench/workload.hpp>
 #include <lockstow/sim/core/table.hpp>
@@ -59,6 +60,21 @@ Result<Measurement> measure_session(const SessionShape& shape, const Options& op
                         {"delay_frames", after.delay_frames}}};
 }
 
+Result<Measurement> measure_displays(const Options& options) {
+    PacingFigures worst;
+    const double ns = time_ns([&] {
+        worst =
+            measure_pacing(options.seed, std::max(8 / options.shrink, 1U), std::chrono::seconds(options.scaled(180)));
+    });
+    if (worst.presses_lost != 0) return Error{"the game did not count every press", ErrorCode::mismatch};
+    return Measurement{ns / static_cast<double>(worst.updates),
+                       {},
+                       {{"updates_a_minute_without_a_frame", worst.updates_a_minute_without_a_frame},
+                        {"uneven_updates_percent", worst.uneven_percent},
+                        {"delay_changes", worst.delay_changes},
+                        {"replayed_frames_percent", worst.replayed_percent}}};
+}
+
 }  // namespace
 
 void add_session_workloads(std::vector<Workload>& all) {
@@ -69,6 +85,9 @@ void add_session_workloads(std::vector<Workload>& all) {
     add("session", "5,000 instructions a frame; 1,000 bytes and 62 packets a second", {});
     add("session-4", "15,000 instructions a frame; 3,200 bytes a second", {4, 16, 10});
     add("lockstep", "60 frames a second with a delay of 4, found automatically", {2, 2, 0, 0, std::nullopt});
+    all.push_back({"pacing",
+                   "1 update a minute without a frame; 0.25% uneven; 3 changes of delay; 67% of replayed frames",
+                   measure_displays});
 }
 
 }  // namespace lockstow::bench

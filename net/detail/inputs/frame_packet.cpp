@@ -75,7 +75,7 @@ void write_frame_header(ByteWriter& out, const FrameHeader& header) {
     if (!header.timing) return;
     out.raw(header.timing->echo);
     write_offset(out, header.timing->position, header.first);
-    encode(out, header.timing->advantage);
+    encode(out, 2 * header.timing->advantage + (header.timing->leaning ? 1 : 0));
 }
 
 FrameHeader read_frame_header(ByteReader& in, View view, Frame frame) {
@@ -93,6 +93,8 @@ FrameHeader read_frame_header(ByteReader& in, View view, Frame frame) {
     timing.echo = in.raw<Echo>();
     timing.position = read_offset(in, header.first);
     decode(in, timing.advantage);
+    timing.leaning = (timing.advantage & 1) != 0;
+    timing.advantage >>= 1;
     return header;
 }
 

@@ -11,6 +11,7 @@ struct FrameTiming {
     Echo echo;
     Frame position;              ///< the frame that the sender's clock has reached
     std::int32_t advantage = 0;  ///< how far past the receiver's `position` it finds itself, in eighths of a frame
+    bool leaning = false;        ///< see `TimeSync`
 };
 
 struct FrameHeader {

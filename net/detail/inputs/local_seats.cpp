@@ -9,9 +9,17 @@ LocalSeats::LocalSeats(SessionContext& context) : context_(context), entries_(co
 }
 
 bool LocalSeats::hold(std::size_t local, ByteSpan input) {
-    if (!context_.terms.held_input || local >= entries_.size() || input.size() > max_input_size) return false;
-    entries_[local].held.clear();
-    entries_[local].held.bytes(input);
+    if (!can_hold(local, input)) return false;
+    entries_[local].held.hold(input);
+    return true;
+}
+
+bool LocalSeats::press(std::size_t local, ByteSpan buttons) {
+    if (!can_hold(local, buttons)) return false;
+    // What is drummed out in a pause, or before the match, must not play on for seconds afterwards.
+    const bool in_play = context_.role == Role::member && context_.roster.phase != Phase::lobby &&
+                         context_.timeline.frame() < context_.rest_frame();
+    entries_[local].held.press(buttons, in_play ? UINT8_MAX : 1);
     return true;
 }
 
@@ -40,7 +48,8 @@ bool LocalSeats::lock_in(Frame end) {
         Entry& entry = entries_[local];
         for (const Player seat = context_.seats[local]; log.end(seat) < end; any_locked = true) {
             ByteWriter& commands = entry.queue[log.end(seat).value % queue_frames];
-            log.append(seat, {true, (context_.terms.held_input ? entry.held : commands).span()});
+            const bool held = context_.terms.held_input;
+            log.append(seat, {true, held ? entry.held.next(log.expected(seat, log.end(seat))) : commands.span()});
             commands.clear();
         }
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lockstow/net/detail/inputs/held_input.hpp>
 #include <lockstow/net/detail/session_context.hpp>
 
 namespace lockstow::net {
@@ -10,6 +11,7 @@ public:
     explicit LocalSeats(SessionContext& context);
 
     bool hold(std::size_t local, ByteSpan input);
+    bool press(std::size_t local, ByteSpan buttons);
     Result<Frame> submit(std::size_t local, ByteSpan command);
     /// Fixes the inputs of all frames before `end`. False if they already were.
     bool lock_in(Frame end);
@@ -25,10 +27,14 @@ private:
     static constexpr std::uint32_t queue_frames = 16;
 
     struct Entry {
-        ByteWriter held;
+        HeldInput held;
         std::array<ByteWriter, queue_frames> queue;  ///< by frame
         Frame last_queued;
     };
+
+    [[nodiscard]] bool can_hold(std::size_t local, ByteSpan input) const {
+        return context_.terms.held_input && local < entries_.size() && input.size() <= max_input_size;
+    }
 
     SessionContext& context_;
     std::vector<Entry> entries_;

@@ -125,11 +125,12 @@ void Mesh::receive_frame(Link& link, ByteSpan packet) {
 
 void Mesh::take_timing(Link& link, const FrameTiming& timing) {
     constexpr std::int32_t bound = 1 << 13;
-    link.latency.saw(timing.echo, context_.now);
+    link.latency.saw(timing.echo, context_.arrived);
     if (timing.position < context_.timeline.input_limit()) link.position = std::max(link.position, timing.position);
     const std::int32_t sample = 256 * std::clamp(static_cast<std::int32_t>(position_ - timing.position), -bound, bound);
     link.advantage += (sample - link.advantage) / 4;
     link.its_advantage = 32 * std::clamp(timing.advantage, -8 * bound, 8 * bound);
+    link.leaning = timing.leaning;
 }
 
 void Mesh::compare_running_hash(Link& link, Frame frame, std::uint32_t running_hash) {
@@ -209,7 +210,7 @@ void Mesh::write_frame(Link& link, Frame first, Frame last, bool latest_hash) {
     const auto running_hash = static_cast<std::uint32_t>(timeline.running_hash(confirmed));
     FrameHeader header{sequence, context_.roster.view, first, ack, confirmed, running_hash, {}};
     if (header.sequence % 4 == 0 || !link.latency.measured()) {
-        header.timing = {link.latency.echo(context_.now), position_, link.advantage / 32};
+        header.timing = {link.latency.echo(context_.now), position_, link.advantage / 32, leaning_};
     }
     packet_.clear();
     write_frame_header(packet_, header);

@@ -40,7 +40,8 @@ struct Link {
     Frame position;
     std::int32_t advantage = 0;  ///< ours over it, in 256ths of a frame
     std::int32_t its_advantage = 0;
-    ByteWriter bundle;  ///< relayed packets that go to it in one datagram
+    bool leaning = false;  ///< see `TimeSync`
+    ByteWriter bundle;     ///< relayed packets that go to it in one datagram
 
     /// In 256ths of a frame. Latency adds the same to both advantages, and so drops out.
     [[nodiscard]] std::int32_t frames_ahead() const { return (advantage - its_advantage) / 2; }
@@ -70,6 +71,7 @@ public:
 
     /// The frame that this peer's clock has reached.
     void set_position(Frame position) { position_ = position; }
+    void set_leaning(bool leaning) { leaning_ = leaning; }
     void send_frames();
     /// Sends this peer's inputs and its latest running hash reliably, since it may never send again.
     void send_last_frames();
@@ -93,6 +95,7 @@ private:
     std::vector<Link> links_;
     View since_ = 0;  ///< when this peer came in
     Frame position_;
+    bool leaning_ = false;
     bool disagrees_ = false;
     bool bundled_ = false;
     ByteWriter packet_;

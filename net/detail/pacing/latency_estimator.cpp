@@ -13,8 +13,8 @@ Echo LatencyEstimator::echo(Time now) const {
     return {clock, static_cast<std::uint16_t>(clock_offset_ ? clock + *clock_offset_ : 0)};
 }
 
-void LatencyEstimator::saw(const Echo& echo, Time now) {
-    const std::uint16_t clock = wire_clock(now);
+void LatencyEstimator::saw(const Echo& echo, Time arrived) {
+    const std::uint16_t clock = wire_clock(arrived);
     clock_offset_ = static_cast<std::uint16_t>(echo.sent - clock);
 
     // The newest packets are left out, as they may only be late.

@@ -10,6 +10,9 @@ using Time = std::chrono::microseconds;
 /// How often an observer and the host tell each other that they are there.
 inline constexpr Time heartbeat_interval = std::chrono::milliseconds(100);
 
+/// How often a peer looks at its delay and its pace.
+inline constexpr Time tune_interval = std::chrono::milliseconds(100);
+
 /// Sequence numbers have six bits on the wire.
 inline constexpr std::uint8_t sequence_mask = 0x3F;
 
@@ -28,7 +31,8 @@ public:
     }
 
     [[nodiscard]] Echo echo(Time now) const;
-    void saw(const Echo& echo, Time now);
+    /// Going by when the packet arrived leaves its wait for an update out of the round trip, at both ends.
+    void saw(const Echo& echo, Time arrived);
 
     [[nodiscard]] bool measured() const { return measured_; }
     [[nodiscard]] Time round_trip() const { return round_trip_; }

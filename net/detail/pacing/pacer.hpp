@@ -1,26 +1,10 @@
 #pragma once
 
 #include <lockstow/net/detail/inputs/local_seats.hpp>
-#include <lockstow/net/detail/inputs/mesh.hpp>
-#include <lockstow/sim/core/step_clock.hpp>
+#include <lockstow/net/detail/pacing/delay_chooser.hpp>
+#include <lockstow/net/detail/pacing/time_sync.hpp>
 
 namespace lockstow::net {
-
-/// A step clock at the match's speed, which can be nudged.
-class MatchClock {
-public:
-    explicit MatchClock(const SessionContext& context);
-
-    /// The frames due, with time running at `pace_permille` of the match's speed.
-    std::uint32_t advance(Time elapsed, std::int32_t pace_permille) {
-        return clock_.advance(
-            std::chrono::nanoseconds(elapsed.count() * pace_permille * context_.speed_percent() / 100));
-    }
-
-private:
-    const SessionContext& context_;
-    StepClock clock_;
-};
 
 /// Decides when a member runs a frame and sends its packets, and with how much input delay.
 class Pacer {
@@ -30,11 +14,15 @@ public:
 
     void run_frames(Time elapsed);
     void send_if_due();
+    void measure_delay_again() {
+        delay_.measure_again();
+        tune_at_ = context_.now;
+    }
+    [[nodiscard]] const MatchClock& clock() const { return clock_; }
 
 private:
     void run_as_player(std::uint32_t due);
-    void tune();
-    void follow_latency();
+    void tune(Time elapsed);
     [[nodiscard]] std::uint32_t frames_behind_all() const;
     [[nodiscard]] std::uint32_t runahead() const {
         return std::min(context_.settings.runahead_frames, context_.stats.delay_frames);
@@ -47,11 +35,11 @@ private:
     Mesh& mesh_;
     LocalSeats& seats_;
     MatchClock clock_;
+    TimeSync sync_{context_, mesh_, clock_};
+    DelayChooser delay_{context_, mesh_};
     std::uint32_t owed_ = 0;
-    std::int32_t pace_permille_ = 1000;
     bool has_new_inputs_ = false;
     Time tune_at_{};
-    Time lower_delay_at_{};
     Time send_at_{};
 };
 

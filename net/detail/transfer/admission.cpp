@@ -96,7 +96,7 @@ void Admission::receive(PeerId from, const Heartbeat& heartbeat) {
     RemoteObserver* const observer = find(from);
     if (observer == nullptr || observer->incarnation != heartbeat.incarnation) return;
     observer->heard = context_.now;
-    observer->latency.saw(heartbeat.echo, context_.now);
+    observer->latency.saw(heartbeat.echo, context_.arrived);
     if (!observer->fed || heartbeat.welcomes != observer->welcomes) return;
     observer->welcomes_seen = heartbeat.welcomes;
     observer->reached = std::clamp(heartbeat.frame, observer->reached, *observer->fed);

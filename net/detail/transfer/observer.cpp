@@ -14,7 +14,7 @@ constexpr std::uint32_t max_catch_up_frames = 64;
 Observer::Observer(SessionContext& context, Membership& membership)
     : context_(context),
       membership_(membership),
-      clock_(context),
+      buffer_(context),
       running_hashes_(std::bit_ceil(8 * context.settings.history_frames)) {}
 
 void Observer::come_back() {
@@ -47,11 +47,9 @@ std::uint32_t Observer::backlog() const {
 
 void Observer::update(Time elapsed) {
     if (std::exchange(returning_, false)) context_.timeline.drop_predictions();
-    // A spectator keeps a few frames in hand, so that the batches play smoothly.
-    const std::uint32_t waiting = backlog();
-    const std::uint32_t due = clock_.advance(elapsed, waiting > context_.frames_in(250ms) ? 1100 : 1000);
-    const bool hurry = context_.settings.local_players != 0 || !host_ || waiting > context_.frames_in(1s);
-    play(hurry ? max_catch_up_frames : due);
+    const bool watching = context_.settings.local_players == 0;
+    play(std::min(max_catch_up_frames,
+                  watching ? buffer_.frames_to_run(elapsed, backlog(), latency_, true) : backlog()));
 
     const Time patience = context_.settings.drop_after;
     if (diverged_ && context_.now - *diverged_ > patience) conclude_desync({});
@@ -138,7 +136,7 @@ bool Observer::accept_host(PeerId from, std::uint64_t incarnation) {
 void Observer::receive(PeerId from, const Heartbeat& heartbeat) {
     if (!accept_host(from, heartbeat.incarnation)) return;
     latency_.saw(static_cast<std::uint8_t>(heartbeat.sequence & sequence_mask));
-    latency_.saw(heartbeat.echo, context_.now);
+    latency_.saw(heartbeat.echo, context_.arrived);
 }
 
 void Observer::receive(PeerId from, const Refused& refusal) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <lockstow/net/detail/membership/membership.hpp>
-#include <lockstow/net/detail/pacing/pacer.hpp>
+#include <lockstow/net/detail/pacing/spectator_buffer.hpp>
 
 namespace lockstow::net {
 
@@ -35,6 +35,7 @@ public:
         return peer == host_ || peer == context_.transport.host() || context_.roster.member(peer) != nullptr;
     }
     [[nodiscard]] std::optional<LinkStats> link() const;
+    [[nodiscard]] const MatchClock& clock() const { return buffer_.clock(); }
 
 private:
     [[nodiscard]] std::vector<PeerId> candidates() const;
@@ -50,7 +51,7 @@ private:
 
     SessionContext& context_;
     Membership& membership_;
-    MatchClock clock_;
+    SpectatorBuffer buffer_;
     LatencyEstimator latency_;
     PeerId host_;
     bool asking_ = false;  ///< this incarnation's greeting has gone out

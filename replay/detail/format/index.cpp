@@ -25,13 +25,15 @@ struct HeaderFields {
     }
 };
 
-/// Decodes a payload. What follows the known fields is left for later versions to use.
-template <class T>
-bool read_fields(ChunkReader& chunks, T& value) {
+/// Decodes a payload, which may end before any of `later`. What follows the known fields is left for later versions to
+/// use.
+template <class T, class... Later>
+bool read_fields(ChunkReader& chunks, T& value, Later&... later) {
     ByteWriter payload;
     if (!chunks.read_payload(payload)) return false;
     ByteReader in(payload.span());
     decode(in, value);
+    ((in.rest().empty() ? void() : decode(in, later)), ...);
     return in.ok() || chunks.fail("a chunk's fields cannot be read");
 }
 
@@ -45,14 +47,15 @@ Status read_header(OpenReplay& replay) {
         replay.header_faults.push_back(replay.source->damaged(preamble_size, mended_head_cause));
     HeaderFields fields;
     if (chunks.head().kind != ChunkKind::header) chunks.fail("the header is missing");
-    if (!chunks.status() || !read_fields(chunks, fields)) return chunks.status();
+    if (!chunks.status() || !read_fields(chunks, fields, fields.header.game.exact_rate)) return chunks.status();
     replay.header = std::move(fields.header);
     replay.body_offset = chunks.end_offset();
 
     const ReplayHeader& header = replay.header;
     if (header.setup.players == 0 || header.setup.players > max_players) chunks.fail("a match has 1 to 16 players");
     if (header.first_frame > max_frames_run) chunks.fail("it begins past the end of the longest match");
-    if (header.game.frames_per_second == 0) chunks.fail("the frame rate is 0");
+    const FrameRate rate = header.game.frame_rate();
+    if (header.game.frames_per_second == 0 || rate.frames == 0 || rate.seconds == 0) chunks.fail("the frame rate is 0");
     if (const Status schema = check_schema(header.schema); !schema) chunks.fail(schema.error().message);
     return chunks.status();
 }
@@ -210,6 +213,11 @@ bool OpenReplay::read_last_hash() {
     return false;
 }
 
-Bytes encode_header(const ReplayHeader& header) { return encoded(HeaderFields{header}); }
+Bytes encode_header(const ReplayHeader& header) {
+    ByteWriter out;
+    encode(out, HeaderFields{header});
+    if (header.game.exact_rate) encode(out, header.game.exact_rate);
+    return to_bytes(out.span());
+}
 
 }  // namespace lockstow::detail

@@ -23,10 +23,11 @@ std::string info_text(const Replay& replay) {
     if (!header.game.build.empty()) line("build", header.game.build);
     line("match", fmt::format("{}, seed {}, {} of content", counted(header.setup.players, "player"), header.setup.seed,
                               counted(header.setup.content.size(), "byte")));
-    const std::uint32_t seconds = replay.frames() / header.game.frames_per_second;
-    line("frames", fmt::format("{} from frame {}{}, {}:{:02}:{:02} at {} a second", replay.frames(),
+    const FrameRate rate = header.game.frame_rate();
+    const std::uint64_t seconds = std::uint64_t{replay.frames()} * rate.seconds / rate.frames;
+    line("frames", fmt::format("{} from frame {}{}, {}:{:02}:{:02} at {:g} a second", replay.frames(),
                                replay.first_frame().value, header.from_snapshot ? " (a snapshot)" : "", seconds / 3600,
-                               seconds / 60 % 60, seconds % 60, header.game.frames_per_second));
+                               seconds / 60 % 60, seconds % 60, static_cast<double>(rate.frames) / rate.seconds));
     line("hash", hash_to_string(replay.last_hash()));
     std::string tracks;
     for (const std::string& track : tracks_of(header)) tracks += (tracks.empty() ? "" : ", ") + track;
@@ -58,6 +59,9 @@ Json info_json(const Replay& replay) {
         .set("rules_version", header.game.rules_version)
         .set("build", header.game.build)
         .set("frames_per_second", header.game.frames_per_second)
+        .set("frame_rate", Json::object()
+                               .set("frames", header.game.frame_rate().frames)
+                               .set("seconds", header.game.frame_rate().seconds))
         .set("players", header.setup.players)
         .set("seed", header.setup.seed)
         .set("bytes", replay.size_bytes())

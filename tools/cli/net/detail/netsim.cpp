@@ -48,8 +48,8 @@ public:
     }
 
     Status play() {
-        const std::int64_t rate = peers_.front().game->info().frames_per_second;
-        const microseconds tick((1'000'000 + rate - 1) / rate);
+        const FrameRate rate = peers_.front().game->info().frame_rate();
+        const microseconds tick((std::int64_t{1'000'000} * rate.seconds + rate.frames - 1) / rate.frames);
         const microseconds patience = std::chrono::seconds(30 + 4 * call_.number<std::int64_t>("--timeout"));
         const ProgressCallback progress = call_.progress("playing");
         const auto active = [](const Peer& peer) { return peer.session.active(); };
