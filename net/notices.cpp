@@ -11,16 +11,20 @@ struct NoticeText {
     static std::string at(Frame frame) { return " at frame " + std::to_string(frame.value); }
     static std::string who(Player player) { return "player " + std::to_string(player.value); }
     static std::string who(PeerId peer) { return "peer " + hash_to_string(peer.value); }
+    static std::string by(PeerId peer) { return peer ? " by " + who(peer) : ", as the time allowed has run out"; }
 
     std::string operator()(const PlayerJoined& joined) const {
         return who(joined.player) + " joins" + at(joined.frame);
     }
-    std::string operator()(const PlayerLeft& left) const { return who(left.player) + " leaves" + at(left.frame); }
+    std::string operator()(const PlayerLeft& left) const {
+        return who(left.player) + " leaves" + at(left.frame) + " (" + who(left.peer) + ", " +
+               std::string(name_of(left.reason)) + ")";
+    }
     std::string operator()(const HostChanged& changed) const { return who(changed.host) + " is now the host"; }
-    std::string operator()(const Paused& paused) const { return "paused" + at(paused.frame); }
-    std::string operator()(const Resumed& resumed) const { return "resumed" + at(resumed.frame); }
+    std::string operator()(const Paused& paused) const { return "paused" + at(paused.frame) + by(paused.peer); }
+    std::string operator()(const Resumed& resumed) const { return "resumed" + at(resumed.frame) + by(resumed.peer); }
     std::string operator()(const SpeedChanged& speed) const {
-        return "speed " + std::to_string(speed.percent) + "%" + at(speed.frame);
+        return "speed " + std::to_string(speed.percent) + "%" + at(speed.frame) + by(speed.peer);
     }
     std::string operator()(const LinkInterrupted& link) const { return who(link.peer) + " has gone quiet"; }
     std::string operator()(const LinkRestored& link) const { return who(link.peer) + " is back"; }

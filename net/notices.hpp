@@ -13,10 +13,22 @@ struct PlayerJoined {
     Frame frame;
 };
 
+enum class LeaveReason : std::uint8_t {
+    lost,       ///< it fell silent or restarted, and its seat is kept
+    left,       ///< it called `leave`
+    sent_away,  ///< by the host's `drop` or `bar`
+    too_slow,   ///< see `MatchPolicy::slow_percent`
+};
+constexpr std::array<std::string_view, 4> enum_names(LeaveReason /*tag*/) {
+    return {"lost", "left", "sent away", "too slow"};
+}
+
 /// `frame` is the first with the player absent.
 struct PlayerLeft {
     Player player;
     Frame frame;
+    PeerId peer;
+    LeaveReason reason = LeaveReason::lost;
 };
 
 /// The host has left or been dropped, and `host` has taken over.
@@ -27,17 +39,20 @@ struct HostChanged {
 /// Every peer stops before `frame`.
 struct Paused {
     Frame frame;
+    PeerId peer;  ///< who asked
 };
 
 /// The pause is over, and `frame` is the next to run.
 struct Resumed {
     Frame frame;
+    PeerId peer;  ///< who asked; none if the time for the pause ran out
 };
 
 /// Frames from `frame` on run at `percent` of the game's rate.
 struct SpeedChanged {
     Frame frame;
     std::uint32_t percent = 100;
+    PeerId peer;  ///< who asked; none if the time for a low speed ran out
 };
 
 /// A player's machine has gone quiet, and will be dropped unless `LinkRestored` follows.

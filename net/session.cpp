@@ -26,6 +26,8 @@ Status check_settings(const SessionSettings& settings, const MatchSetup& setup, 
     check("runahead_frames", settings.runahead_frames, 0, max_delay_frames);
     check("history_frames", settings.history_frames, 64, 4096);
     check("drop_after, in milliseconds,", settings.drop_after.count(), 500, 3'600'000);
+    check("policy.slow_percent", settings.policy.slow_percent, 0, 90);
+    check("policy.slow_seconds", settings.policy.slow_seconds, 3, 3600);
     check("frames_per_second", info.frames_per_second, 1, 1000);
     if (!first && !net::is_playable(info.frame_rate())) {
         first = Error{"exact_rate must be from 1 to 1000 frames a second", ErrorCode::bad_argument};
@@ -146,19 +148,14 @@ void Session::set_delay(std::optional<std::uint32_t> frames) {
 
 void Session::measure_delay_again() { impl_->pacer.measure_delay_again(); }
 
-void Session::set_paused(bool paused) {
-    if (impl_->context.role == Role::member) impl_->membership.request({paused, {}, false});
+bool Session::set_paused(bool paused) { return impl_->membership.request(impl_->context.self, {paused, {}, false}); }
+
+bool Session::set_speed(std::uint32_t percent) {
+    return impl_->membership.request(impl_->context.self, {{}, percent, false});
 }
 
-void Session::set_speed(std::uint32_t percent) {
-    if (impl_->context.role == Role::member) impl_->membership.request({{}, percent, false});
-}
-
-void Session::drop(PeerId peer) {
-    if (!impl_->context.is_host()) return;
-    impl_->admission.remove(peer, "the host has sent this peer away");
-    if (net::Link* const link = impl_->mesh.find(peer)) link->exit = net::Exit::dropped;
-}
+void Session::drop(PeerId peer) { impl_->membership.send_away({peer, false}); }
+void Session::bar(PeerId peer) { impl_->membership.send_away({peer, true}); }
 
 void Session::set_roster(std::vector<PeerId> peers) {
     impl_->context.listed = std::move(peers);
@@ -169,6 +166,7 @@ void Session::rejoin() {
     if (state() != SessionState::cut_off) return;
     net::SessionContext& context = impl_->context;
     context.settings.sent_commands = sent_commands();
+    context.reason = {};
     context.seats.clear();
     context.fence.reset();
     impl_->seats.clear();
@@ -178,7 +176,9 @@ void Session::rejoin() {
 }
 
 void Session::fork() {
-    if (state() == SessionState::cut_off && !impl_->mesh.links().empty()) impl_->membership.fork();
+    if (state() != SessionState::cut_off || impl_->mesh.links().empty()) return;
+    impl_->context.reason = {};
+    impl_->membership.fork();
 }
 
 Status Session::leave() {

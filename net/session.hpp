@@ -112,7 +112,7 @@ public:
     /// What `step` gave to `Game::end_match`, once the state is `finished`. It is the same on every peer. A match that
     /// ran to its `end_frame` has no winners.
     [[nodiscard]] std::optional<MatchResult> result() const;
-    /// Why it was refused or cut off, for people; empty before that. Valid until the next `update` or `leave`.
+    /// Why it was refused or cut off, for people; otherwise empty. Valid until the next `update` or control call.
     [[nodiscard]] const std::string& reason() const;
     /// The kind of that reason, for a program to act on.
     [[nodiscard]] ErrorCode reason_code() const;
@@ -159,11 +159,16 @@ public:
     /// it. Call it where a change does no harm, as between rounds.
     void measure_delay_again();
     /// Asks for a pause or its end, as a player or the host. `Paused` or `Resumed` follows when all have agreed.
-    void set_paused(bool paused);
+    /// False if this peer is not playing, or the `MatchPolicy` does not let it, as when its `pause_seconds` are used
+    /// up.
+    bool set_paused(bool paused);
     /// Asks for a speed from `min_speed_percent` to `max_speed_percent`, likewise. `SpeedChanged` follows.
-    void set_speed(std::uint32_t percent);
-    /// On the host: sends a player or a spectator away, and frees their seats.
+    bool set_speed(std::uint32_t percent);
+    /// On the host: sends a player or a spectator away, and frees their seats, also those kept for a player who is
+    /// gone. The peer cannot `rejoin`, but may ask again with a new session.
     void drop(PeerId peer);
+    /// On the host: the same, and the peer is refused for the rest of the match, by later hosts too.
+    void bar(PeerId peer);
     /// With `MatchPolicy::roster_from_server`, tell every peer who may play or host. Those not listed are dropped, and
     /// nobody gets a seat before they are listed.
     void set_roster(std::vector<PeerId> peers);

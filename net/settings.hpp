@@ -24,6 +24,10 @@ constexpr std::array<std::string_view, 2> enum_names(Links /*tag*/) { return {"d
 enum class OnDesync : std::uint8_t { stop, resynchronise };
 constexpr std::array<std::string_view, 2> enum_names(OnDesync /*tag*/) { return {"stop", "resynchronise"}; }
 
+/// Who may do a thing. `host` is whoever hosts at the time, and `players` includes the host.
+enum class Allowed : std::uint8_t { nobody, host, players };
+constexpr std::array<std::string_view, 3> enum_names(Allowed /*tag*/) { return {"nobody", "host", "players"}; }
+
 /// What the first host decides for the whole match.
 struct MatchPolicy {
     Links links = Links::direct;
@@ -31,8 +35,18 @@ struct MatchPolicy {
     /// Nobody votes or times out: `Session::set_roster` says who plays.
     bool roster_from_server = false;
     std::uint16_t max_spectators = 64;
+    /// Who may pause, and end anyone's pause.
+    Allowed may_pause = Allowed::players;
+    Allowed may_change_speed = Allowed::host;
+    /// The time that each guest's pauses and low speeds may cost the match, in all. The host has no limit.
+    std::uint32_t pause_seconds = 120;
+    /// A guest that holds the match below this share of its speed for `slow_seconds` is dropped, and the second time
+    /// barred. Up to 90; with 0 nobody is.
+    std::uint8_t slow_percent = 50;
+    std::uint16_t slow_seconds = 10;
 
-    LOCKSTOW_SERIALIZE(links, on_desync, roster_from_server, max_spectators)
+    LOCKSTOW_SERIALIZE(links, on_desync, roster_from_server, max_spectators, may_pause, may_change_speed, pause_seconds,
+                       slow_percent, slow_seconds)
 };
 
 /// A final frame. `inputs` is a view, valid only during the call that it is passed to.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <map>
 
 namespace lockstow {
 
@@ -56,7 +57,7 @@ struct SimNetwork::State {
         PeerId asks{1};
         std::uint32_t island = 0;
         microseconds lag_until{};
-        std::vector<Route> routes;  ///< to each machine
+        std::map<PeerId, Route> routes;  ///< only those in use, or memory would grow with the square of the machines
         std::vector<Flight> inbox;
         std::optional<std::size_t> reading;
     };
@@ -74,10 +75,10 @@ struct SimNetwork::State {
         LOCKSTOW_ASSERT(peer && peer.value <= machines.size());
         return machines[static_cast<std::size_t>(peer.value - 1)];
     }
-    static Route& route(Machine& from, const Machine& to) {
-        return from.routes[static_cast<std::size_t>(to.id.value - 1)];
+    Route& route(Machine& from, const Machine& to) const {
+        return from.routes.try_emplace(to.id, Route{quality}).first->second;
     }
-    static bool is_dead(Machine& from, const Machine& to) {
+    bool is_dead(Machine& from, const Machine& to) const {
         return from.island != to.island || route(from, to).quality.loss_percent >= 100;
     }
 
@@ -157,7 +158,7 @@ struct SimNetwork::State {
                 caught);
             for (const Flight& flight : caught) route(machine(flight.from), to).waiting.push_back(flight.buffer);
             for (Machine& from : machines) {
-                if (is_dead(from, to)) continue;
+                if (!from.routes.contains(to.id) || is_dead(from, to)) continue;
                 for (const std::size_t buffer : std::exchange(route(from, to).waiting, {})) {
                     launch(from, to, Channel::reliable, buffer);
                 }
@@ -176,7 +177,6 @@ SimNetwork::~SimNetwork() = default;
 Transport& SimNetwork::add_peer() {
     auto& machines = state_->machines;
     machines.emplace_back(*state_, PeerId{machines.size() + 1});
-    for (State::Machine& machine : machines) machine.routes.resize(machines.size(), {state_->quality});
     return machines.back();
 }
 
@@ -189,7 +189,8 @@ void SimNetwork::restart(PeerId peer, PeerId host) {
         state_->take_reliable(
             other, [&](const State::Flight& flight) { return other.id == peer || flight.from == peer; }, gone);
         for (const State::Flight& flight : gone) state_->spare.push_back(flight.buffer);
-        for (State::Route* route : {&State::route(other, restarted), &State::route(restarted, other)}) {
+        if (!other.routes.contains(peer) && !restarted.routes.contains(other.id)) continue;
+        for (State::Route* route : {&state_->route(other, restarted), &state_->route(restarted, other)}) {
             for (const std::size_t buffer : std::exchange(route->waiting, {})) state_->spare.push_back(buffer);
             route->last_reliable = {};
         }
@@ -202,13 +203,13 @@ void SimNetwork::advance(microseconds time) { state_->now += time; }
 void SimNetwork::set_quality(const LinkQuality& quality) {
     state_->quality = quality;
     for (State::Machine& machine : state_->machines) {
-        for (State::Route& route : machine.routes) route.quality = quality;
+        for (auto& [to, route] : machine.routes) route.quality = quality;
     }
     state_->links_changed();
 }
 
 void SimNetwork::set_quality(PeerId from, PeerId to, const LinkQuality& quality) {
-    State::route(state_->machine(from), state_->machine(to)).quality = quality;
+    state_->route(state_->machine(from), state_->machine(to)).quality = quality;
     state_->links_changed();
 }
 

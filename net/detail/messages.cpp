@@ -23,6 +23,12 @@ Status compare_protocols(std::uint32_t theirs) {
                  ErrorCode::refused};
 }
 
+const char* dismissal_text(LeaveReason reason) {
+    if (reason == LeaveReason::sent_away) return "the host has sent this peer away";
+    if (reason == LeaveReason::too_slow) return "this peer was too slow, and held the match up";
+    return "the others have dropped this peer";
+}
+
 Status compare_terms(const Terms& host, const Terms& joiner) {
     std::optional<Error> first;
     const auto compare = [&](const std::string& what, const std::string& here, const std::string& there) {

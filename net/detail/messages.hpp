@@ -168,8 +168,9 @@ struct Commit {
 struct Dismiss {
     std::uint64_t incarnation = 0;
     bool with_leader = false;  ///< so is the sender, for want of votes
+    LeaveReason reason = LeaveReason::lost;
 
-    LOCKSTOW_SERIALIZE(incarnation, with_leader)
+    LOCKSTOW_SERIALIZE(incarnation, with_leader, reason)
 };
 
 struct Leave {
@@ -222,6 +223,10 @@ void write_message(ByteWriter& out, const Message& message);
 std::optional<Message> read_message(ByteSpan bytes);
 
 Status compare_protocols(std::uint32_t theirs);
+
+/// What a peer is told that was dropped for that reason.
+const char* dismissal_text(LeaveReason reason);
+
 /// Names the first thing that differs.
 Status compare_terms(const Terms& host, const Terms& joiner);
 

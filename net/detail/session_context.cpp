@@ -72,18 +72,18 @@ void SessionContext::adopt(const Roster& next) {
         const Seat& after = next.seats[player.value];
         const bool stayed = before.occupied && after.occupied && before.from == after.from;
         if (before.occupied && !stayed && after.until < end_frame())
-            notices.emplace_back(PlayerLeft{player, after.until});
+            notices.emplace_back(PlayerLeft{player, after.until, before.owner, after.vacated});
         if (after.occupied && !stayed && (after.from < end_frame() || roster.phase == Phase::lobby))
             notices.emplace_back(PlayerJoined{player, after.owner, after.from});
     }
     if (next.paused && !roster.paused) {
-        notices.emplace_back(Paused{*next.stop});
+        notices.emplace_back(Paused{*next.stop, next.paused_by});
         timeline.recording().flush_frames();
     }
-    if (roster.paused && !next.paused) notices.emplace_back(Resumed{*roster.stop});
+    if (roster.paused && !next.paused) notices.emplace_back(Resumed{*roster.stop, next.paused_by});
     if (next.speed_percent != roster.speed_percent) {
         earlier_speed_percent_ = roster.speed_percent;
-        notices.emplace_back(SpeedChanged{next.speed_from, next.speed_percent});
+        notices.emplace_back(SpeedChanged{next.speed_from, next.speed_percent, next.speed_by});
     }
     roster = next;
 }

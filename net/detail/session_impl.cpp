@@ -45,7 +45,7 @@ void SessionImpl::update(Time now) {
     }
     if (context.role == Role::observer) observer.update(elapsed);
     if (context.role == Role::member && context.roster.policy.roster_from_server) follow_server();
-    if (context.role == Role::member) membership.update();
+    if (context.role == Role::member) membership.update(elapsed);
     if (context.role == Role::member) {
         // A commit may have moved `vouched` on, and the frames before it must be told while the store has them.
         context.settle();
@@ -131,7 +131,7 @@ void SessionImpl::receive_as_member(PeerId from, Link* link, Message& message) {
             message, [&](Promise& promise) { membership.receive(*link, promise); },
             [&](OneOf<HashHistory, EvidenceRequest, Evidence> auto& body) { desync_search.receive(from, body); },
             [&](const Request& request) {
-                if (context.is_host()) membership.request(request);
+                if (context.is_host()) membership.request(from, request);
             },
             [&](const Heartbeat& heartbeat) {
                 // A new member is alive before the commit that seats it has reached it.

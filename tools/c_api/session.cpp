@@ -112,6 +112,11 @@ LockstowNotice notice_to_c(const Notice& notice, const NoticeParts& parts) {
     return result;
 }
 
+void require_allowed(const Session& peer, bool asked) {
+    if (!asked && peer.state() == SessionState::playing)
+        fail(LOCKSTOW_WRONG_STATE, "the match's policy does not allow it");
+}
+
 void require_style(const LockstowSession& session, InputStyle style, const char* otherwise) {
     if (session.game.game->info().input_style != style) fail(LOCKSTOW_WRONG_STATE, otherwise);
 }
@@ -297,12 +302,12 @@ LockstowStatus lockstow_session_set_delay(LockstowSession* session, uint32_t fra
 }
 
 LockstowStatus lockstow_session_set_paused(LockstowSession* session, bool paused) {
-    return with_session(session, [&](Session& peer) { peer.set_paused(paused); });
+    return with_session(session, [&](Session& peer) { require_allowed(peer, peer.set_paused(paused)); });
 }
 
 LockstowStatus lockstow_session_set_speed(LockstowSession* session, uint32_t percent) {
     return with_session(session, [&](Session& peer) {
-        peer.set_speed(in_range("percent", percent, min_speed_percent, max_speed_percent));
+        require_allowed(peer, peer.set_speed(in_range("percent", percent, min_speed_percent, max_speed_percent)));
     });
 }
 

@@ -12,6 +12,7 @@ enum class Exit : std::uint8_t {
     restarted,  ///< it has given up its vote, and wants its seats back
     left,       ///< it has given up both
     dropped,    ///< the host has sent it away
+    too_slow,   ///< the host has found it too slow
 };
 
 /// What a member knows of another.

@@ -50,9 +50,9 @@ void Membership::cut_off(const Error& reason) {
     context_.exit_match(SessionState::cut_off, reason);
 }
 
-void Membership::update() {
+void Membership::update(Time elapsed) {
     if (mesh_.disagrees() && context_.roster.phase == Phase::running && !std::exchange(desync_reported_, true)) {
-        request({{}, {}, true});
+        request(context_.self, {{}, {}, true});
     }
     follow();
     for (Link* followed = leader(); followed != nullptr && context_.role == Role::member; followed = leader()) {
@@ -64,6 +64,11 @@ void Membership::update() {
     if (context_.roster.policy.links == Links::relay && (excluded() & bit(0)) != 0 && !forking_) {
         exclude(~Mask{0});
         return cut_off({"the host is gone, and all links went through it", ErrorCode::network});
+    }
+    if (context_.is_host()) {
+        wishes_.pass_time(context_.roster, elapsed);
+        Link* const slow = mesh_.find(slow_peers_.update(elapsed));
+        if (slow != nullptr && slow->exit == Exit::none) slow->exit = Exit::too_slow;
     }
     if (leader() == nullptr) lead();
 }
@@ -97,13 +102,21 @@ void Membership::receive(Link& from, const Leave& leave) {
     }
 }
 
-void Membership::request(const Request& request) {
-    if (const Link* const followed = leader()) return context_.send(followed->member.peer, request);
-    if (request.paused) wanted_.paused = request.paused;
-    if (request.speed_percent) {
-        wanted_.speed_percent = std::clamp(*request.speed_percent, min_speed_percent, max_speed_percent);
+bool Membership::request(PeerId peer, const Request& request) {
+    if (context_.role != Role::member || !Wishes::allowed(context_.roster, peer, request)) return false;
+    if (const Link* const followed = leader()) {
+        context_.send(followed->member.peer, request);
+    } else {
+        wishes_.add(context_.roster, peer, request);
+        search_wanted_ |= request.desync_search && context_.roster.phase == Phase::running;
     }
-    wanted_.desync_search |= request.desync_search && context_.roster.phase == Phase::running;
+    return true;
+}
+
+void Membership::send_away(const Ban& ban) {
+    if (!context_.is_host() || !ban.peer || ban.peer == context_.self) return;
+    admission_.ban(ban);
+    if (Link* const link = mesh_.find(ban.peer)) link->exit = Exit::dropped;
 }
 
 void Membership::follow() {
@@ -119,7 +132,7 @@ void Membership::obey(Link& leader, Orders orders) {
         if (orders.dismissal->with_leader)
             return cut_off({"too few of the players can be reached", ErrorCode::network});
         exclude(~Mask{0});
-        return cut_off({"the others have dropped this peer", ErrorCode::refused});
+        return cut_off({dismissal_text(orders.dismissal->reason), ErrorCode::refused});
     }
     if (orders.commit && orders.commit->roster.view == context_.roster.view + 1) install(std::move(*orders.commit));
     if (!orders.prepare || context_.role != Role::member) return;
@@ -202,7 +215,8 @@ void Membership::leave() {
 
 void Membership::forget() {
     orders_.clear();
-    wanted_ = {};
+    wishes_ = {};
+    search_wanted_ = false;
     forking_ = false;
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <lockstow/net/detail/desync/desync_search.hpp>
+#include <lockstow/net/detail/membership/wishes.hpp>
+#include <lockstow/net/detail/pacing/slow_peer_watch.hpp>
 #include <lockstow/net/detail/transfer/admission.hpp>
 
 // The membership protocol: how the members of a match agree on who is in it, and from which frame.
@@ -37,15 +39,17 @@ public:
     /// Moves to the commit's view, as a member.
     void install(Commit commit);
     /// Call it on every update of a member: it notices a silent leader, and leads if it is this member's turn.
-    void update();
+    void update(Time elapsed);
 
     void receive(Link& from, Prepare prepare);
     void receive(Link& from, Commit& commit);
     void receive(Link& from, Dismiss dismissal);
     void receive(Link& from, Promise& promise);
     void receive(Link& from, const Leave& leave);
-    /// Passes a wish to the leader, which may be this member.
-    void request(const Request& request);
+    /// Passes `peer`'s wish to the leader, which may be this member. False if the policy does not allow it.
+    bool request(PeerId peer, const Request& request);
+    /// On the host: sends a peer away, whether or not it is there.
+    void send_away(const Ban& ban);
 
     /// Tells the others that this member is going.
     void leave();
@@ -96,7 +100,9 @@ private:
     bool desync_reported_ = false;
     bool forking_ = false;
 
-    Request wanted_;
+    Wishes wishes_;
+    SlowPeerWatch slow_peers_{context_, mesh_};
+    bool search_wanted_ = false;
     std::optional<Round> round_;
     std::map<PeerId, Promise> promises_;
 };

@@ -5,6 +5,19 @@
 
 namespace lockstow::net {
 
+namespace {
+
+/// Whether the host has chosen that the member goes.
+bool is_expelled(Exit exit) { return exit == Exit::dropped || exit == Exit::too_slow; }
+
+LeaveReason reason_for(Exit exit) {
+    if (exit == Exit::left) return LeaveReason::left;
+    if (exit == Exit::dropped) return LeaveReason::sent_away;
+    return exit == Exit::too_slow ? LeaveReason::too_slow : LeaveReason::lost;
+}
+
+}  // namespace
+
 void Membership::lead() {
     find_leavers();
     const Mask gone = excluded();
@@ -36,7 +49,7 @@ void Membership::find_leavers() {
     const Time patience = context_.settings.drop_after;
     bool any_silent = false;
     for (Link& link : mesh_.links()) {
-        if (link.exit != Exit::none && link.exit != Exit::dropped) link.excluded = true;
+        if (link.exit != Exit::none && !is_expelled(link.exit)) link.excluded = true;
         any_silent |= !link.excluded && is_silent(link, patience);
     }
     // Peers that went quiet together go together. One by one, a leader who is the one cut off would first turn the
@@ -46,24 +59,22 @@ void Membership::find_leavers() {
     }
     // Those sent away go one by one, so that the host never outvotes itself.
     for (Link& link : mesh_.links()) {
-        if (link.exit == Exit::dropped && excluded() == 0) link.excluded = true;
+        if (is_expelled(link.exit) && excluded() == 0) link.excluded = true;
     }
 }
 
 bool Membership::wants_change() const {
     const Roster& roster = context_.roster;
-    if (admission_.ready_to_seat()) return true;
+    if (admission_.ready_to_seat() || !admission_.new_bans().empty()) return true;
     if (roster.phase == Phase::desync_search) return desync_search_.verdict() != nullptr;
-    return roster.phase == Phase::running &&
-           (wanted_.desync_search || wanted_.paused.value_or(roster.paused) != roster.paused ||
-            wanted_.speed_percent.value_or(roster.speed_percent) != roster.speed_percent);
+    return roster.phase == Phase::running && (search_wanted_ || wishes_.would_change(roster));
 }
 
 void Membership::open_round() {
     // The margin lets play go on while the round is under way, unless the point is to stop.
     Time slowest{};
     for (const Link& link : mesh_.links()) slowest = std::max(slowest, link.latency.round_trip());
-    const bool stopping = wanted_.desync_search || wanted_.paused.value_or(false);
+    const bool stopping = search_wanted_ || wishes_.would_pause();
     const std::uint32_t margin = stopping ? 0 : context_.frames_in(3 * slowest + std::chrono::milliseconds(250));
 
     promises_[context_.self] = promise(margin);
@@ -122,7 +133,7 @@ void Membership::commit() {
         if (!link.excluded) {
             context_.send(link.member.peer, message);
         } else if (link.exit != Exit::left) {
-            context_.send(link.member.peer, Dismiss{link.member.incarnation, false});
+            context_.send(link.member.peer, Dismiss{link.member.incarnation, false, reason_for(link.exit)});
         }
     }
     admission_.announce(message, last_good);
@@ -139,8 +150,13 @@ void Membership::change_members(Roster& next, Frame fence) const {
             seat.occupied = false;
             seat.reserved = link.exit != Exit::left && link.exit != Exit::dropped;
             seat.until = log.end(player);
+            seat.vacated = reason_for(link.exit);
         }
+        if (link.exit != Exit::too_slow) continue;
+        if (next.seats[link.seats.front().value].was_too_slow) next.ban({link.member.peer, true});
+        for (const Player player : link.seats) next.seats[player.value].was_too_slow = true;
     }
+    for (const Ban& ban : admission_.new_bans()) next.ban(ban);
     const auto ready = admission_.ready_to_seat();
     if (!ready || excluded() != 0) return;
     if (next.phase == Phase::lobby) next.phase = Phase::running;
@@ -149,15 +165,13 @@ void Membership::change_members(Roster& next, Frame fence) const {
         // A machine's seats share one stream of packets, so they all start on the same frame.
         Frame from = fence;
         for (const Player player : observer->seats) from = std::max(from, log.end(player));
-        for (const Player player : observer->seats) {
-            next.seats[player.value] = {observer->peer, true, false, from, next.seats[player.value].until};
-        }
+        for (const Player player : observer->seats) next.seat(player, observer->peer, from);
     }
 }
 
 void Membership::change_phase_and_speed(Commit& commit, Frame fence) {
     Roster& next = commit.roster;
-    const Request wanted = std::exchange(wanted_, {});
+    const bool search_wanted = std::exchange(search_wanted_, false);
     if (const DesyncVerdict* const verdict = next.phase == Phase::desync_search ? desync_search_.verdict() : nullptr) {
         const bool stops = !verdict->sides.empty() && verdict->snapshot.empty();
         next.phase = stops ? Phase::stopped : Phase::running;
@@ -166,14 +180,10 @@ void Membership::change_phase_and_speed(Commit& commit, Frame fence) {
             next.epoch = next.view;
             commit.base = verdict->snapshot_frame;
         }
-    } else if (wanted.desync_search && next.phase == Phase::running) {
+    } else if (search_wanted && next.phase == Phase::running) {
         next.phase = Phase::desync_search;
     }
-    next.paused = wanted.paused.value_or(next.paused);
-    if (wanted.speed_percent.value_or(next.speed_percent) != next.speed_percent) {
-        next.speed_percent = *wanted.speed_percent;
-        next.speed_from = fence;
-    }
+    wishes_.grant(next, fence);
     const bool rests = next.paused || next.phase != Phase::running;
     next.stop = rests ? next.stop.value_or(fence) : std::optional<Frame>();
 }

@@ -18,6 +18,27 @@ std::vector<Player> Roster::seats_of(PeerId peer) const {
     return result;
 }
 
+void Roster::ban(const Ban& added) {
+    constexpr std::size_t max_bans = 1024;
+    for (Seat& one : seats) one.reserved &= one.owner != added.peer;
+    for (Ban& known : bans) {
+        if (known.peer != added.peer) continue;
+        known.barred |= added.barred;
+        return;
+    }
+    if (bans.size() >= max_bans) bans.erase(bans.begin());
+    bans.push_back(added);
+}
+
+void Roster::seat(Player player, PeerId peer, Frame from) {
+    Seat& taken = seats[player.value];
+    if (taken.owner != peer) taken = {peer, false, false, from, taken.until, taken.vacated};
+    taken.occupied = true;
+    taken.reserved = false;
+    taken.from = from;
+    std::erase_if(bans, [&](const Ban& one) { return one.peer == peer && !one.barred; });
+}
+
 bool Roster::well_formed(std::uint8_t players) const {
     if (seats.size() != players || members.empty() || members.size() > players + 1U) return false;
     if (speed_percent < min_speed_percent || speed_percent > max_speed_percent) return false;

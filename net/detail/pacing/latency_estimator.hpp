@@ -5,8 +5,6 @@
 
 namespace lockstow::net {
 
-using Time = std::chrono::microseconds;
-
 /// How often an observer and the host tell each other that they are there.
 inline constexpr Time heartbeat_interval = std::chrono::milliseconds(100);
 

@@ -23,11 +23,16 @@ RemoteObserver* Admission::find(PeerId peer) {
     return found == observers_.end() ? nullptr : &*found;
 }
 
-void Admission::remove(PeerId peer, const char* reason) {
-    if (std::erase_if(observers_, [&](const RemoteObserver& one) { return one.peer == peer; }) != 0 &&
-        reason != nullptr) {
-        context_.send(peer, Refused{reason});
-    }
+void Admission::remove(PeerId peer) {
+    std::erase_if(observers_, [&](const RemoteObserver& one) { return one.peer == peer; });
+}
+
+void Admission::ban(const Ban& added) {
+    if (find(added.peer) != nullptr) context_.send(added.peer, Refused{dismissal_text(LeaveReason::sent_away)});
+    remove(added.peer);
+    const std::vector<Seat>& seats = context_.roster.seats;
+    const auto owned = [&](const Seat& seat) { return seat.owner == added.peer; };
+    if (added.barred || std::any_of(seats.begin(), seats.end(), owned)) new_bans_.push_back(added);
 }
 
 void Admission::receive(PeerId from, const AskSetup& question) {
@@ -68,6 +73,15 @@ Result<std::vector<Player>> Admission::find_place(PeerId peer, const Hello& hell
     if (const Status same = compare_terms(context_.terms, hello.terms); !same) return same.error();
     if (context_.roster.phase == Phase::stopped) return Error{"the match has stopped on a desync", ErrorCode::refused};
 
+    Roster roster = context_.roster;
+    for (const Ban& added : new_bans_) roster.ban(added);
+    for (const Ban& known : roster.bans) {
+        if (known.peer != peer) continue;
+        if (known.barred) return Error{"the host has barred this peer from the match", ErrorCode::refused};
+        if (hello.match != 0 && hello.seats != 0)
+            return Error{dismissal_text(LeaveReason::sent_away), ErrorCode::refused};
+    }
+
     Mask promised = 0;
     std::size_t spectators = 0;
     for (const RemoteObserver& observer : observers_) {
@@ -80,13 +94,13 @@ Result<std::vector<Player>> Admission::find_place(PeerId peer, const Hello& hell
     std::vector<Player> seats;
     for (const bool own : {true, false}) {
         for (Player player; player.value < context_.setup.players && seats.size() < hello.seats; ++player.value) {
-            const Seat& seat = context_.roster.seats[player.value];
+            const Seat& seat = roster.seats[player.value];
             const bool fits = own ? seat.owner == peer : seat.owner != peer && !seat.occupied && !seat.reserved;
             if (fits && (promised & bit(player.value)) == 0) seats.push_back(player);
         }
     }
     if (seats.size() == hello.seats) return seats;
-    const std::vector<Seat>& all = context_.roster.seats;
+    const std::vector<Seat>& all = roster.seats;
     const bool kept = std::any_of(all.begin(), all.end(), [](const Seat& seat) { return seat.reserved; });
     return Error{kept ? "the match is full: a dropped player's seat is kept for them" : "the match is full",
                  ErrorCode::refused};
@@ -253,6 +267,7 @@ Frame Admission::first_unchecked_frame() const {
 }
 
 void Admission::announce(const Message& commit, Frame frame) {
+    new_bans_.clear();
     // An observer has yet to learn where the match ends, and would give notice of those who go after that.
     const bool matters = !context_.all_frames_run() || std::get<Commit>(commit).verdict;
     for (RemoteObserver& observer : observers_) {
@@ -264,6 +279,10 @@ void Admission::announce(const Message& commit, Frame frame) {
         const Member* const seated = std::get<Commit>(commit).roster.member(observer.peer);
         return seated != nullptr && seated->incarnation == observer.incarnation;
     });
+    // One that is barred by this very roster may be asking already. It is refused when it asks again.
+    for (const Ban& known : std::get<Commit>(commit).roster.bans) {
+        if (known.barred) remove(known.peer);
+    }
 }
 
 void Admission::close() {

@@ -35,8 +35,11 @@ public:
     void receive(PeerId from, const EvidenceRequest& request);
     void update();
 
-    /// Forgets an observer. With a reason, it is told first.
-    void remove(PeerId peer, const char* reason = nullptr);
+    /// Forgets an observer.
+    void remove(PeerId peer);
+    /// Sends the peer away if it is an observer, and holds to the ban until a roster has it.
+    void ban(const Ban& added);
+    [[nodiscard]] std::span<const Ban> new_bans() const { return new_bans_; }
     /// Tells every observer that this host is going.
     void close();
 
@@ -67,6 +70,7 @@ private:
     SessionContext& context_;
     Mesh& mesh_;
     std::vector<RemoteObserver> observers_;
+    std::vector<Ban> new_bans_;
     std::optional<Snapshot> snapshot_;
     Time snapshot_at_{};
     Time welcome_at_{};

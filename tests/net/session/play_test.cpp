@@ -111,6 +111,7 @@ BOOST_AUTO_TEST_CASE(drifting_clocks_and_a_late_start_converge_without_stalls) {
 BOOST_AUTO_TEST_CASE(pause_and_speed_take_effect_on_one_frame) {
     Match match(3);
     match.defaults.end_frame = Frame{900};
+    match.defaults.policy.may_change_speed = Allowed::players;
     match.start();
     match.run(1s);
     match[2]->set_paused(true);

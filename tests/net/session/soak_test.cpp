@@ -107,6 +107,7 @@ private:
         if (random_.chance(1, 4)) settings.history_frames = 64;
         match_.late_joiners_need_snapshots = random_.chance(3, 4);
         settings.policy.on_desync = OnDesync::resynchronise;
+        settings.policy.may_change_speed = Allowed::players;
 
         SessionSettings first = settings;
         if (random_.chance(1, 4)) first.local_players = random_.chance(1, 2) || peers_ == max_players ? 0 : 2;

@@ -5,6 +5,9 @@
 #include <boost/test/unit_test.hpp>
 
 #include <cstdlib>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "net/session/tally.hpp"
 
@@ -13,21 +16,35 @@
 namespace {
 
 std::uint64_t allocations = 0;
+std::size_t bytes_held = 0;
+
+std::size_t size_of([[maybe_unused]] void* memory) {
+#ifdef __GLIBC__
+    return malloc_usable_size(memory);
+#else
+    return memory != nullptr ? 16 : 0;  // the least that a block can be taken to cost
+#endif
+}
 
 }  // namespace
 
 // Were these inlined, GCC would take malloc and free for a mismatch with new and delete.
 [[gnu::noinline]] void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
     ++allocations;
-    return std::malloc(size == 0 ? 1 : size);
+    void* const memory = std::malloc(size == 0 ? 1 : size);
+    bytes_held += size_of(memory);
+    return memory;
 }
 [[gnu::noinline]] void* operator new(std::size_t size) {
     void* const memory = operator new(size, std::nothrow);
     if (memory == nullptr) throw std::bad_alloc();
     return memory;
 }
-[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
-[[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
+[[gnu::noinline]] void operator delete(void* memory) noexcept {
+    bytes_held -= size_of(memory);
+    std::free(memory);
+}
+[[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/) noexcept { operator delete(memory); }
 
 namespace lockstow::test {
 
@@ -105,6 +122,33 @@ BOOST_AUTO_TEST_CASE(a_world_steps_rewinds_saves_and_restores_without_allocating
         BOOST_TEST(made == 0U);
     }
     BOOST_TEST(refused == 0U);
+}
+
+BOOST_AUTO_TEST_CASE(a_host_keeps_nothing_of_the_spectators_that_have_gone) {
+    using namespace std::chrono_literals;
+    SimNetwork network(1, {.latency = 10ms});
+    const MatchSetup setup = Tally::setup(1, InputStyle::held);
+    Tally game(setup);
+    Session host(game, setup, network.add_peer());
+    const auto visit = [&](int visits) {
+        for (; visits > 0; --visits) {
+            Tally own(setup);
+            Session spectator(own, setup, network.add_peer(), {.local_players = 0});
+            for (int tick = 0; tick < 100 && spectator.state() != SessionState::watching; ++tick) {
+                network.advance(100ms);
+                host.update(network.now());
+                spectator.update(network.now());
+            }
+            BOOST_REQUIRE(spectator.state() == SessionState::watching);
+            BOOST_REQUIRE(spectator.leave());
+        }
+        return bytes_held;
+    };
+    const std::size_t before = visit(50);
+    const std::size_t after = visit(300);
+    BOOST_TEST_MESSAGE("held before and after: " << before << ", " << after);
+    // The network keeps a transport for each visitor, and the last packets that were on their way to it.
+    BOOST_TEST(after < before + 300 * 2048);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

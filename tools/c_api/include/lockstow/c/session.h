@@ -238,11 +238,11 @@ LOCKSTOW_API LockstowStatus lockstow_session_mark(LockstowSession* session, cons
 LOCKSTOW_API LockstowStatus lockstow_session_flush_recording(LockstowSession* session);
 /// Changes how many frames pass before this machine's input takes effect.
 LOCKSTOW_API LockstowStatus lockstow_session_set_delay(LockstowSession* session, uint32_t frames);
-/// Pauses or resumes the match for everyone.
+/// Pauses or resumes the match for everyone. A guest has two minutes of pauses in all.
 LOCKSTOW_API LockstowStatus lockstow_session_set_paused(LockstowSession* session, bool paused);
-/// Changes the pace of the match for everyone. 100 is normal.
+/// On the host: changes the pace of the match for everyone. 100 is normal.
 LOCKSTOW_API LockstowStatus lockstow_session_set_speed(LockstowSession* session, uint32_t percent);
-/// On the host: sends a peer away.
+/// On the host: sends a peer away, and frees its seats. It cannot rejoin.
 LOCKSTOW_API LockstowStatus lockstow_session_drop(LockstowSession* session, uint64_t peer);
 /// When cut off: asks to come back, or plays on with those who were cut off too.
 LOCKSTOW_API LockstowStatus lockstow_session_rejoin(LockstowSession* session);
