@@ -178,6 +178,7 @@ void Recorder::record(Frame frame, const Inputs& inputs) {
         state.save_from_history(FrameCount::before(frame));
         state.write_resync(FrameCount::before(frame));
     }
+    LOCKSTOW_ASSERT(frame == next_frame() && "record each frame once, in order, after it has run");
     RecordedFrame recorded = RecordedFrame::of(state.store, frame, inputs);
     std::optional<FrameChanges> changes;
     if (state.writer.header().has_changes && state.writer.writing()) {
