@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-typedef enum Bug { UNINITIALISED_READ, MEMBER_LEFT_OUT, LOCAL_PLAYER_FIRST } Bug;
+typedef enum Bug { uninitialised_read, member_left_out, local_player_first } Bug;
 
 typedef struct Saved {
     int32_t position, health, mana;
@@ -24,9 +24,9 @@ typedef struct Fighter {
 
 static int32_t damage(Fighter* fighter, uint32_t frame) {
     static const int32_t blows[2] = {3, 4};
-    if (fighter->bug == MEMBER_LEFT_OUT) return ++fighter->cooldown % 7 == 0 ? 5 : 0;
+    if (fighter->bug == member_left_out) return ++fighter->cooldown % 7 == 0 ? 5 : 0;
     if (frame != 40) return 0;
-    if (fighter->bug == LOCAL_PLAYER_FIRST) return blows[fighter->local_player];
+    if (fighter->bug == local_player_first) return blows[fighter->local_player];
     fighter->leftovers[0] = 3;
     return fighter->leftovers[0] + fighter->leftovers[1];
 }
@@ -93,7 +93,7 @@ static void start(Fighter* fighter) {
 
 static void check_desync(const Fighter* fighter, const LockstowNotice* notice) {
     const LockstowDesync* desync = notice->desync;
-    const bool outside = fighter->bug == MEMBER_LEFT_OUT;
+    const bool outside = fighter->bug == member_left_out;
     if (!outside) CHECK(notice->frame == 40);
     CHECK(desync->field_count == 1 && strcmp(desync->fields[0].path, "state.health") == 0);
     CHECK(strcmp(desync->fields[0].a, desync->fields[0].b) != 0 && !desync->inputs_differ);
@@ -153,8 +153,8 @@ void test_desyncs(void) {
     char key[33];
     if (lockstow_random_key(key) == LOCKSTOW_WRONG_STATE) return;  // a build without ENet
     for (int attached = 0; attached < 2; ++attached) {
-        the_notice_over_udp_names_frame_field_and_system(UNINITIALISED_READ, attached != 0);
-        the_notice_over_udp_names_frame_field_and_system(MEMBER_LEFT_OUT, attached != 0);
-        the_notice_over_udp_names_frame_field_and_system(LOCAL_PLAYER_FIRST, attached != 0);
+        the_notice_over_udp_names_frame_field_and_system(uninitialised_read, attached != 0);
+        the_notice_over_udp_names_frame_field_and_system(member_left_out, attached != 0);
+        the_notice_over_udp_names_frame_field_and_system(local_player_first, attached != 0);
     }
 }
