@@ -44,11 +44,11 @@ struct Lobby::State {
         guest.end(LobbyState::cut_off, {why, ErrorCode::network});
     }
 
-    void pass_to_match(PeerId from, ByteReader in) {
+    void pass_to_match(PeerId from, ByteReader in, std::optional<std::chrono::microseconds> waited) {
         net::lobby::MatchTransport* const match = guest.match(in.raw<net::lobby::MatchId>());
         if (match == nullptr || !in.ok() || (host && host->is_barred(from))) return;
         // The lobby's list is the host's to keep. A match that has outlived the host goes by its own.
-        if (!host || match->trusts(from) || guest.find(from) != nullptr) match->deliver(from, in.rest());
+        if (!host || match->trusts(from) || guest.find(from) != nullptr) match->deliver(from, in.rest(), waited);
     }
 
     void turn_away_session(PeerId from, ByteSpan bytes) {
@@ -60,11 +60,11 @@ struct Lobby::State {
         }
     }
 
-    void receive(PeerId from, ByteSpan bytes) {
+    void receive(PeerId from, ByteSpan bytes, std::optional<std::chrono::microseconds> waited) {
         ByteReader in(bytes);
         const auto tag = static_cast<Tag>(in.raw<std::uint8_t>());
         if (tag == Tag::match) {
-            pass_to_match(from, in);
+            pass_to_match(from, in, waited);
         } else if (tag == Tag::to_guest && from == transport.host()) {
             if (auto message = net::lobby::read_for_guest(in.rest())) guest.receive(std::move(*message));
         } else if (tag == Tag::to_host && host) {
@@ -79,7 +79,7 @@ struct Lobby::State {
         while (!outbox.to_self.empty()) {
             const Bytes message = std::move(outbox.to_self.front());
             outbox.to_self.pop_front();
-            receive(transport.self(), message);
+            receive(transport.self(), message, {});
         }
     }
 
@@ -135,7 +135,7 @@ void Lobby::update(std::chrono::microseconds now) {
         const std::optional<Packet> packet = state.transport.receive();
         if (!packet) break;
         packet->lost ? state.lose(packet->from, std::string(as_text(packet->bytes)))
-                     : state.receive(packet->from, packet->bytes);
+                     : state.receive(packet->from, packet->bytes, packet->waited);
         state.settle();
     }
     state.guest.update();

@@ -35,6 +35,11 @@ struct NoticeText {
     std::string operator()(const CutOff& cut) const { return "cut off: " + cut.reason; }
     std::string operator()(const RecordingFailed& failed) const { return "recording has stopped: " + failed.reason; }
 
+    std::string operator()(const WrongInputSize& wrong) const {
+        return "the input of " + who(wrong.player) + at(wrong.frame) + " has a size of " + std::to_string(wrong.size) +
+               ", but the game reads a type of size " + std::to_string(wrong.expected) + ", and so gets zeros";
+    }
+
     std::string operator()(const AuditFault& fault) const {
         return "a write to " + fault.table + "[" + std::to_string(fault.key) + "] bypassed its table; found" +
                at(fault.found);

@@ -150,10 +150,20 @@ struct RecordingFailed {
     ErrorCode code = ErrorCode::io;
 };
 
+/// A player's input is not the size of the type that the game reads it as, so `Inputs::as` gives nothing pressed. The
+/// usual cause is a `hold` of another type. Every peer is told, once for each player.
+struct WrongInputSize {
+    Player player;
+    Frame frame;
+    std::size_t size = 0;
+    std::size_t expected = 0;
+};
+
 /// Something that happened in a session. A notice owns what it holds, so a copy can be kept. An `AuditFault` comes
 /// once, for the first write here that bypassed its table. Hashes and rollbacks miss such a write.
-using Notice = std::variant<PlayerJoined, PlayerLeft, HostChanged, Paused, Resumed, SpeedChanged, LinkInterrupted,
-                            LinkRestored, StateLoaded, CommandsLost, CutOff, Desync, AuditFault, RecordingFailed>;
+using Notice =
+    std::variant<PlayerJoined, PlayerLeft, HostChanged, Paused, Resumed, SpeedChanged, LinkInterrupted, LinkRestored,
+                 StateLoaded, CommandsLost, CutOff, Desync, AuditFault, RecordingFailed, WrongInputSize>;
 
 /// In words, for a log. Only a desync takes more than one line.
 std::string to_string(const Notice& notice);

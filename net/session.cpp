@@ -28,6 +28,7 @@ Status check_settings(const SessionSettings& settings, const MatchSetup& setup, 
     check("drop_after, in milliseconds,", settings.drop_after.count(), 500, 3'600'000);
     check("policy.slow_percent", settings.policy.slow_percent, 0, 90);
     check("policy.slow_seconds", settings.policy.slow_seconds, 3, 3600);
+    check("policy.spectator_delay_seconds", settings.policy.spectator_delay_seconds, 0, 600);
     check("frames_per_second", info.frames_per_second, 1, 1000);
     if (!first && !net::is_playable(info.frame_rate())) {
         first = Error{"exact_rate must be from 1 to 1000 frames a second", ErrorCode::bad_argument};

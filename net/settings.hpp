@@ -35,6 +35,8 @@ struct MatchPolicy {
     /// Nobody votes or times out: `Session::set_roster` says who plays.
     bool roster_from_server = false;
     std::uint16_t max_spectators = 64;
+    /// The host holds all that it sends to spectators back for this long, so that they cannot help a player. Up to 600.
+    std::uint16_t spectator_delay_seconds = 0;
     /// Who may pause, and end anyone's pause.
     Allowed may_pause = Allowed::players;
     Allowed may_change_speed = Allowed::host;
@@ -46,7 +48,7 @@ struct MatchPolicy {
     std::uint16_t slow_seconds = 10;
 
     LOCKSTOW_SERIALIZE(links, on_desync, roster_from_server, max_spectators, may_pause, may_change_speed, pause_seconds,
-                       slow_percent, slow_seconds)
+                       slow_percent, slow_seconds, spectator_delay_seconds)
 };
 
 /// A final frame. `inputs` is a view, valid only during the call that it is passed to.

@@ -64,6 +64,7 @@ void SessionImpl::update(Time now) {
     conclude();
     if (context.role == Role::out) context.timeline.recording().flush_frames();
     if (auto failed = context.timeline.recording().take_failure()) context.notices.emplace_back(std::move(*failed));
+    if (const auto wrong = context.timeline.take_wrong_size()) context.notices.emplace_back(*wrong);
     const std::optional<AuditFault>& fault = context.game.store().audit_fault();
     if (fault && !std::exchange(told_of_audit_, true)) context.notices.emplace_back(*fault);
     context.transport.flush();

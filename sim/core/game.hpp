@@ -55,6 +55,13 @@ struct Input {
     ByteSpan bytes;
 };
 
+/// What `Inputs::as` has met, so that a session can tell of input that a game reads as nothing.
+struct InputSizes {
+    std::size_t expected = 0;
+    std::uint32_t fitting =
+        0;  ///< a bit for each seat whose input was empty, or had the size of a type that it was read as
+};
+
 /// One frame's input from every seat. The bytes come from other machines, so a step must survive any. It is a
 /// view, valid only during the call that it is passed to.
 class Inputs {
@@ -68,29 +75,35 @@ public:
         [[nodiscard]] auto end() const { return pads.begin() + static_cast<std::ptrdiff_t>(size); }
     };
 
-    Inputs(std::span<const Input> seats) : seats_(seats) { LOCKSTOW_ASSERT(seats.size() <= max_players); }
+    Inputs(std::span<const Input> seats, InputSizes* sizes = nullptr) : seats_(seats), sizes_(sizes) {
+        LOCKSTOW_ASSERT(seats.size() <= max_players);
+    }
 
     [[nodiscard]] std::uint8_t players() const { return static_cast<std::uint8_t>(seats_.size()); }
     const Input& operator[](Player player) const { return seats_[player.value]; }
     [[nodiscard]] std::span<const Input> seats() const { return seats_; }
 
     /// Each present player with their input as a `T`, a struct of integers and bools; input of another size gives
-    /// `T{}`.
+    /// `T{}`, and in a session a `WrongInputSize` notice.
     template <class T>
     requires std::has_unique_object_representations_v<T>
     [[nodiscard]] Pads<T> as() const {
         Pads<T> result;
+        std::uint32_t fitting = 0;
         for (std::uint8_t seat = 0; seat < players(); ++seat) {
             const Input& input = seats_[seat];
+            const bool fits = input.bytes.size() == sizeof(T);
+            if (fits || input.bytes.empty()) fitting |= 1U << seat;
             if (!input.present) continue;
-            result.pads[result.size++] = {Player{seat},
-                                          input.bytes.size() == sizeof(T) ? detail::read_input<T>(input.bytes) : T{}};
+            result.pads[result.size++] = {Player{seat}, fits ? detail::read_input<T>(input.bytes) : T{}};
         }
+        if (sizes_ != nullptr) *sizes_ = {sizeof(T), sizes_->fitting | fitting};
         return result;
     }
 
 private:
     std::span<const Input> seats_;
+    InputSizes* sizes_;
 };
 
 /// A simulation, as replays and sessions see it. A game supplies `info` and `step`, and puts its state in `store()`:

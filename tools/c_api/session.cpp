@@ -27,7 +27,7 @@ namespace lockstow::c_api {
 
 namespace {
 
-static_assert(std::variant_size_v<Notice> == LOCKSTOW_NOTICE_RECORDING_FAILED + 1 &&
+static_assert(std::variant_size_v<Notice> == LOCKSTOW_NOTICE_WRONG_INPUT_SIZE + 1 &&
               std::is_same_v<std::variant_alternative_t<LOCKSTOW_NOTICE_DESYNC, Notice>, Desync>);
 static_assert(static_cast<int>(SessionState::left) == LOCKSTOW_LEFT);
 static_assert(static_cast<int>(Rerun::other_result) == LOCKSTOW_OTHER_RESULT);

@@ -48,9 +48,10 @@ void Timeline::guess_inputs(Frame now) {
 
 void Timeline::run_frame() {
     const Frame now = frame();
+    InputSizes sizes;
     try {
         guess_inputs(now);
-        game_.advance_predicted(gather(now));
+        game_.advance_predicted({gather(now).seats(), &sizes});
     } catch (...) {
         // The store is back before this frame. In a rollback, it is as if the frames after it had never been run.
         undone_frames_ += inputs_.undo_from(now);
@@ -58,7 +59,15 @@ void Timeline::run_frame() {
         throw;
     }
     events_.record(store_);
+    if (sizes.expected != 0) note_wrong_size(now, sizes);
     result_ = store_.logs_of(now).result;
+}
+
+void Timeline::note_wrong_size(Frame now, const InputSizes& sizes) {
+    const auto first = static_cast<std::uint8_t>(std::countr_one(sizes.fitting | wrongly_sized_));
+    if (first >= setup_.players || wrong_size_) return;
+    wrongly_sized_ |= 1U << first;
+    wrong_size_ = {Player{first}, now, seats_[first].bytes.size(), sizes.expected};
 }
 
 void Timeline::run_until(Frame last) {

@@ -46,6 +46,8 @@ public:
     void reconcile();
     /// How many frames an exception in a rollback has left to be run again, since the last call.
     std::uint32_t take_undone_frames() { return std::exchange(undone_frames_, 0); }
+    /// Input that the game has read as nothing, once for each seat.
+    std::optional<WrongInputSize> take_wrong_size() { return std::exchange(wrong_size_, std::nullopt); }
     /// Goes back to the confirmed state.
     void drop_predictions();
     /// Gives the game the confirmed frames before `frame` as final: their events, and `on_confirmed`.
@@ -74,6 +76,7 @@ public:
 private:
     void guess_inputs(Frame now);
     void run_frame();
+    void note_wrong_size(Frame now, const InputSizes& sizes);
     void run_until(Frame last);
     void rewind(Frame to);
     void confirm();
@@ -97,6 +100,8 @@ private:
     Frame told_;  ///< a snapshot may take `settled_` back, but the game hears of each frame once
     std::optional<MatchResult> result_;
     std::uint32_t undone_frames_ = 0;
+    std::uint32_t wrongly_sized_ = 0;  ///< a bit for each seat that has been told of
+    std::optional<WrongInputSize> wrong_size_;
     HistoryDepth depth_;
     std::array<Input, max_players> seats_{};
     ByteWriter scratch_;

@@ -26,27 +26,29 @@ MatchTransport::Share* MatchTransport::share_of(PeerId peer) {
     return needed || shares_.size() < max_unread_senders ? &shares_.emplace_back(Share{peer}) : nullptr;
 }
 
-void MatchTransport::keep(Share& share, ByteSpan bytes, bool lost) {
+void MatchTransport::keep(Share& share, const Packet& packet) {
     const std::size_t before = arriving_.size();
     arriving_.raw(share.peer.value);
-    arriving_.raw(static_cast<std::uint8_t>(lost));
-    arriving_.sized(bytes);
+    arriving_.raw(static_cast<std::uint8_t>(packet.lost));
+    arriving_.raw(packet.waited ? packet.waited->count() : -1);
+    arriving_.sized(packet.bytes);
     share.bytes += arriving_.size() - before;
-    share.just_lost = lost;
+    share.just_lost = packet.lost;
 }
 
-void MatchTransport::deliver(PeerId from, ByteSpan bytes) {
+void MatchTransport::deliver(PeerId from, ByteSpan bytes, std::optional<std::chrono::microseconds> waited) {
     const bool trusted = trusts(from);
     if (!trusted && bytes.size() > max_small_message_size) return;
     Share* const share = share_of(from);
     if (share == nullptr || share->overflowed) return;
     share->overflowed = share->bytes + bytes.size() > max_unread_size + (trusted ? max_message_size : 0);
     if (share->overflowed) return lose(from, "more has arrived than the session has read");
-    keep(*share, bytes, false);
+    keep(*share, {from, bytes, false, waited});
 }
 
 void MatchTransport::lose(PeerId peer, std::string_view why) {
-    if (Share* const share = share_of(peer); share != nullptr && !share->just_lost) keep(*share, as_bytes(why), true);
+    if (Share* const share = share_of(peer); share != nullptr && !share->just_lost)
+        keep(*share, {peer, as_bytes(why), true});
 }
 
 void MatchTransport::send(PeerId to, Channel channel, ByteSpan bytes) {
@@ -70,7 +72,8 @@ std::optional<Packet> MatchTransport::receive() {
     }
     const PeerId from{unread_.raw<std::uint64_t>()};
     const bool lost = unread_.raw<std::uint8_t>() != 0;
-    return Packet{from, unread_.sized(), lost};
+    const std::chrono::microseconds waited(unread_.raw<std::chrono::microseconds::rep>());
+    return Packet{from, unread_.sized(), lost, waited.count() < 0 ? std::nullopt : std::optional(waited)};
 }
 
 }  // namespace lockstow::net::lobby

@@ -14,7 +14,7 @@ public:
     /// Whether the session has found the peer to be a player or the host.
     [[nodiscard]] bool trusts(PeerId peer) const;
     /// Keeps a copy for the session. A peer that sends more than the session reads loses its connection.
-    void deliver(PeerId from, ByteSpan bytes);
+    void deliver(PeerId from, ByteSpan bytes, std::optional<std::chrono::microseconds> waited = {});
     void lose(PeerId peer, std::string_view why);
 
     [[nodiscard]] PeerId self() const override { return carrier_.self(); }
@@ -34,7 +34,7 @@ private:
     };
 
     Share* share_of(PeerId peer);
-    void keep(Share& share, ByteSpan bytes, bool lost);
+    void keep(Share& share, const Packet& packet);
 
     Transport& carrier_;
     MatchStarted started_;

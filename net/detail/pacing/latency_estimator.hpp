@@ -8,6 +8,9 @@ namespace lockstow::net {
 /// How often an observer and the host tell each other that they are there.
 inline constexpr Time heartbeat_interval = std::chrono::milliseconds(100);
 
+/// How often a spectator of a delayed match gets a batch of frames.
+inline constexpr Time delayed_feed_interval = std::chrono::milliseconds(200);
+
 /// How often a peer looks at its delay and its pace.
 inline constexpr Time tune_interval = std::chrono::milliseconds(100);
 

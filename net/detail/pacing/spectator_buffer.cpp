@@ -6,7 +6,8 @@ std::uint32_t SpectatorBuffer::frames_to_run(Time elapsed, std::uint32_t waiting
                                              bool live) {
     using namespace std::chrono_literals;
     constexpr Time max_stock = 1s;
-    stock_ = std::clamp<Time>(250ms + 3 * link.round_trip(), stock_, max_stock);
+    stock_ =
+        std::clamp<Time>(250ms + 3 * link.round_trip() + (live ? Time() : delayed_feed_interval), stock_, max_stock);
     // The host can explain a desync only while its history still has the frame.
     const std::uint32_t wanted = std::clamp(context_.frames_in(stock_), 1U, context_.settings.history_frames / 2);
     const std::uint32_t due = clock_.advance(elapsed);
@@ -20,7 +21,7 @@ std::uint32_t SpectatorBuffer::frames_to_run(Time elapsed, std::uint32_t waiting
     }
     skipping_ = live && waiting > wanted + (skipping_ ? due : context_.frames_in(1s));
     if (skipping_) return waiting - wanted;
-    steer(waiting, wanted);
+    steer(waiting, wanted, live);
 
     if (due > waiting) {
         playing_ = false;
@@ -31,7 +32,7 @@ std::uint32_t SpectatorBuffer::frames_to_run(Time elapsed, std::uint32_t waiting
     return due;
 }
 
-void SpectatorBuffer::steer(std::uint32_t waiting, std::uint32_t wanted) {
+void SpectatorBuffer::steer(std::uint32_t waiting, std::uint32_t wanted, bool live) {
     peak_ = std::max(peak_, waiting);
     if (context_.now < steer_at_) return;
     steer_at_ = context_.now + std::chrono::seconds(1);
@@ -40,7 +41,7 @@ void SpectatorBuffer::steer(std::uint32_t waiting, std::uint32_t wanted) {
     if (clock_.shifting() || !more_to_come) return;
     const std::uint32_t most = wanted + context_.frames_in(std::chrono::milliseconds(250));
     const std::uint32_t least = wanted - wanted / 8;
-    if (peak > most) clock_.shift(static_cast<std::int32_t>(std::min(peak - most, max_frames_an_update)));
+    if (live && peak > most) clock_.shift(static_cast<std::int32_t>(std::min(peak - most, max_frames_an_update)));
     if (peak < least) clock_.shift(-static_cast<std::int32_t>((least - peak + 1) / 2));
 }
 

@@ -12,12 +12,12 @@ public:
     explicit SpectatorBuffer(const SessionContext& context) : context_(context), clock_(context) {}
 
     /// How many of the `waiting` frames to run now. `live` is whether they lead up to the present, so that it is worth
-    /// skipping ahead.
+    /// catching up.
     std::uint32_t frames_to_run(Time elapsed, std::uint32_t waiting, const LatencyEstimator& link, bool live);
     [[nodiscard]] const MatchClock& clock() const { return clock_; }
 
 private:
-    void steer(std::uint32_t waiting, std::uint32_t wanted);
+    void steer(std::uint32_t waiting, std::uint32_t wanted, bool live);
 
     const SessionContext& context_;
     MatchClock clock_;

@@ -117,8 +117,10 @@ void Admission::receive(PeerId from, const Heartbeat& heartbeat) {
 }
 
 void Admission::receive(PeerId from, const EvidenceRequest& request) {
-    if (find(from) == nullptr) return;
-    const bool allowed = context_.now >= evidence_at_ && request.frame < context_.vouched;
+    const RemoteObserver* const observer = find(from);
+    if (observer == nullptr) return;
+    // It could ask about any frame, and so see the present.
+    const bool allowed = !is_delayed(*observer) && context_.now >= evidence_at_ && request.frame < context_.vouched;
     if (allowed) evidence_at_ = context_.now + evidence_interval;
     context_.send(from, Evidence{request.view, allowed ? context_.evidence_for_observer(request.frame) : Bytes{}, {}});
 }
@@ -137,10 +139,19 @@ void Admission::update() {
     const bool feeding = context_.now >= feed_at_ || context_.finished();
     const bool heartbeat_due = context_.now >= heartbeat_at_;
     if (feeding) feed_at_ = context_.now + feed_interval;
+    const bool feeding_delayed = context_.now >= delayed_feed_at_ || context_.finished();
+    if (feeding_delayed) delayed_feed_at_ = context_.now + delayed_feed_interval;
     if (heartbeat_due) heartbeat_at_ = context_.now + heartbeat_interval;
     for (RemoteObserver& observer : observers_) {
         if (needs_welcome(observer) && context_.now >= welcome_at_) welcome(observer);
-        if (feeding) feed(observer, context_.vouched);
+        if (is_delayed(observer)) {
+            // All that is held back goes out at the end, so it is kept in few messages.
+            const bool many = observer.fed && *observer.fed + context_.settings.history_frames < context_.vouched;
+            if (feeding_delayed || many) feed(observer, context_.vouched);
+            release_held_back(observer);
+        } else if (feeding) {
+            feed(observer, context_.vouched);
+        }
         if (heartbeat_due) {
             const Heartbeat heartbeat{
                 observer.incarnation, observer.latency.next_sequence(), observer.latency.echo(context_.now), 0, {}};
@@ -209,13 +220,27 @@ void Admission::welcome(RemoteObserver& observer) {
     observer.fed = observer.reached = welcome.frame;
     ++observer.welcomes;
     welcome_at_ = context_.now + Time(1 + welcome.snapshot.size() / snapshot_bytes_a_microsecond);
-    context_.send(observer.peer, std::move(welcome));
+    show(observer, Message(std::move(welcome)));
+}
+
+void Admission::show(RemoteObserver& observer, ByteSpan message) {
+    if (!is_delayed(observer)) return context_.send(observer.peer, Channel::reliable, message);
+    observer.held_back.push(message,
+                            context_.now + std::chrono::seconds(context_.roster.policy.spectator_delay_seconds));
+}
+
+// Once the match is over nothing is secret, and the host may leave before the delay has passed.
+void Admission::release_held_back(RemoteObserver& observer) {
+    const bool over = context_.finished() || context_.roster.phase == Phase::stopped;
+    while (const std::optional<ByteSpan> message = observer.held_back.pop(over ? Time::max() : context_.now)) {
+        context_.send(observer.peer, Channel::reliable, *message);
+    }
 }
 
 void Admission::feed(RemoteObserver& observer, Frame last) {
     const Timeline& timeline = context_.timeline;
     if (!observer.fed || *observer.fed < timeline.oldest()) return;
-    last = std::min(last, observer.reached + 4 * context_.settings.history_frames);
+    if (!is_delayed(observer)) last = std::min(last, observer.reached + 4 * context_.settings.history_frames);
     while (*observer.fed < last) {
         if (feed_frames_ != std::pair(*observer.fed, last)) {
             feed_.clear();
@@ -230,7 +255,7 @@ void Admission::feed(RemoteObserver& observer, Frame last) {
             }
             feed_frames_ = {*observer.fed, frame};
         }
-        context_.send(observer.peer, Channel::reliable, feed_.span());
+        show(observer, feed_.span());
         observer.fed = feed_frames_.second;
     }
 }
@@ -261,7 +286,8 @@ Frame Admission::first_unchecked_frame() const {
     Frame first = std::min(context_.vouched, snapshot_ ? snapshot_->frame : no_limit);
     for (const RemoteObserver& observer : observers_) {
         // One that differs stops just after the bad frame.
-        if (observer.fed) first = std::min(first, observer.reached - std::min(observer.reached.value, 1U));
+        if (observer.fed && !is_delayed(observer))
+            first = std::min(first, observer.reached - std::min(observer.reached.value, 1U));
     }
     return first;
 }
@@ -273,7 +299,7 @@ void Admission::announce(const Message& commit, Frame frame) {
     for (RemoteObserver& observer : observers_) {
         feed(observer, frame);
         const bool seated = std::get<Commit>(commit).roster.member(observer.peer) != nullptr;
-        if (observer.fed && (matters || seated)) context_.send(observer.peer, commit);
+        if (observer.fed && (matters || seated)) show(observer, commit);
     }
     std::erase_if(observers_, [&](const RemoteObserver& observer) {
         const Member* const seated = std::get<Commit>(commit).roster.member(observer.peer);
@@ -288,6 +314,7 @@ void Admission::announce(const Message& commit, Frame frame) {
 void Admission::close() {
     for (RemoteObserver& observer : observers_) {
         feed(observer, context_.vouched);
+        release_held_back(observer);
         context_.send(observer.peer, Leave{context_.incarnation, context_.vouched});
     }
     observers_.clear();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <lockstow/net/detail/inputs/mesh.hpp>
+#include <lockstow/net/detail/transfer/message_queue.hpp>
 #include <lockstow/replay/detail/format/compress.hpp>
 
 namespace lockstow::net {
@@ -21,6 +22,7 @@ struct RemoteObserver {
     Time arrived{};
     Time heard{};
     LatencyEstimator latency;
+    MessageQueue held_back;  ///< what a spectator of a delayed match may not see yet
 };
 
 /// The host's dealings with observers: admitting them, bringing them up to date, and feeding them the frames that every
@@ -64,6 +66,13 @@ private:
     /// The snapshot to welcome with, if one is ready. Otherwise it sees to it that one will be.
     const Snapshot* offer_snapshot();
     void compress_snapshot();
+    [[nodiscard]] bool is_delayed(const RemoteObserver& observer) const {
+        return observer.seats.empty() && context_.roster.policy.spectator_delay_seconds != 0;
+    }
+    /// Sends what tells of the match, after the spectators' delay.
+    void show(RemoteObserver& observer, ByteSpan message);
+    void show(RemoteObserver& observer, const Message& message) { show(observer, ByteSpan(encoded(message))); }
+    void release_held_back(RemoteObserver& observer);
     void welcome(RemoteObserver& observer);
     void feed(RemoteObserver& observer, Frame last);
 
@@ -76,6 +85,7 @@ private:
     Time welcome_at_{};
     Time evidence_at_{};
     Time feed_at_{};
+    Time delayed_feed_at_{};
     Time heartbeat_at_{};
     ByteWriter feed_;
     std::pair<Frame, Frame> feed_frames_;  ///< what `feed_` holds, as most observers want the same

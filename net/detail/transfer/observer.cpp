@@ -47,9 +47,10 @@ std::uint32_t Observer::backlog() const {
 
 void Observer::update(Time elapsed) {
     if (std::exchange(returning_, false)) context_.timeline.drop_predictions();
+    take_early_feed();
     const bool watching = context_.settings.local_players == 0;
     play(std::min(max_catch_up_frames,
-                  watching ? buffer_.frames_to_run(elapsed, backlog(), latency_, true) : backlog()));
+                  watching ? buffer_.frames_to_run(elapsed, backlog(), latency_, !is_delayed()) : backlog()));
 
     const Time patience = context_.settings.drop_after;
     if (diverged_ && context_.now - *diverged_ > patience) conclude_desync({});
@@ -166,6 +167,7 @@ void Observer::receive(PeerId from, const Welcome& welcome) {
     log.reset(welcome.frame - std::min(welcome.frame.value, 1U));
     for (const InputRun& run : welcome.before) log.merge(run, welcome.frame);
     log.set_used(welcome.frame);
+    early_feed_ = {};
 
     context_.vouched = welcome.frame;
     context_.adopt(welcome.roster);
@@ -189,6 +191,25 @@ void Observer::report_lost_commands() {
 
 void Observer::receive_feed(PeerId from, ByteSpan packet) {
     if (!is_fed_by(from)) return;
+    if (!is_delayed()) return take_feed(packet);
+    if (early_feed_.size_bytes() > max_message_size) {
+        return context_.exit_match(SessionState::cut_off,
+                                   {"over 64 MiB of the match are waiting to be watched", ErrorCode::over_limit});
+    }
+    early_feed_.push(packet);
+    take_early_feed();
+}
+
+// A packet has at most four times the history's frames, and the log takes five.
+void Observer::take_early_feed() {
+    const Timeline& timeline = context_.timeline;
+    while (early_feed_.size_bytes() != 0 &&
+           timeline.inputs().known() <= timeline.confirmed() + context_.settings.history_frames) {
+        take_feed(*early_feed_.pop());
+    }
+}
+
+void Observer::take_feed(ByteSpan packet) {
     InputLog& log = context_.timeline.inputs();
     const Frame limit = context_.timeline.confirmed() + 5 * context_.settings.history_frames;
     ByteReader in(packet.subspan(1));

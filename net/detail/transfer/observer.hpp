@@ -45,6 +45,11 @@ private:
     void give_up();
     void lose_host();
     void greet();
+    [[nodiscard]] bool is_delayed() const {
+        return context_.settings.local_players == 0 && context_.roster.policy.spectator_delay_seconds != 0;
+    }
+    void take_feed(ByteSpan packet);
+    void take_early_feed();
     void play(std::uint32_t frames);
     void conclude_desync(ByteSpan hosts_evidence);
     void report_lost_commands();
@@ -52,6 +57,7 @@ private:
     SessionContext& context_;
     Membership& membership_;
     SpectatorBuffer buffer_;
+    MessageQueue early_feed_;  ///< a delayed match comes all at once when it ends, and the log has no room for that
     LatencyEstimator latency_;
     PeerId host_;
     bool asking_ = false;  ///< this incarnation's greeting has gone out

@@ -181,6 +181,66 @@ BOOST_AUTO_TEST_CASE(a_spectator_on_a_lossy_link_runs_one_frame_for_each_refresh
     BOOST_TEST(match.peers[0].session.frame().value - spectator.session.frame().value < 75U);
 }
 
+BOOST_AUTO_TEST_CASE(a_delayed_spectator_is_sent_nothing_newer_and_sees_the_end_after_the_host_has_left) {
+    DisplayMatch match(1, {30ms});
+    SessionSettings settings;
+    settings.policy.spectator_delay_seconds = 20;
+    settings.end_frame = Frame{2400};
+    add_players(match, {}, settings);
+    Session& host = match.peers[0].session;
+    Peer& spectator = match.add({}, {.local_players = 0});
+    match.run(19s);
+    BOOST_TEST(name_of(spectator.session.state()) == "joining");
+    match.run(6s);
+    const auto in_hand = static_cast<std::uint32_t>(-spectator.session.links().at(0).frames_ahead.floor());
+    BOOST_TEST(spectator.session.frame().value > 200U);
+    BOOST_TEST(spectator.session.frame().value + in_hand + 1200 <= host.frame().value);
+
+    match.start_counting();
+    match.run(11s);
+    BOOST_REQUIRE(name_of(host.state()) == "finished");
+    BOOST_REQUIRE(host.leave());
+    match.run(12s);
+    BOOST_TEST(spectator.counts.uneven_percent() == 0);
+    match.run(15s);
+    BOOST_TEST(name_of(spectator.session.state()) == "finished");
+    BOOST_TEST(spectator.session.confirmed_hash() == host.confirmed_hash());
+}
+
+BOOST_AUTO_TEST_CASE(a_delayed_spectator_goes_on_with_a_new_host) {
+    Match match(3);
+    match.defaults.policy.spectator_delay_seconds = 3;
+    match.defaults.end_frame = Frame{900};
+    match.start();
+    Machine& spectator = match.add_spectator();
+    match.run(5s);
+    const Frame left_at = match[0]->frame();
+    BOOST_REQUIRE(match[0]->leave());
+    match.kill(match[0]);
+    match.run(2s);
+    BOOST_TEST(spectator->frame().value + 170 <= left_at.value);
+    BOOST_TEST(match.finish() == "");
+}
+
+BOOST_AUTO_TEST_CASE(input_of_the_wrong_size_is_told_once) {
+    SimNetwork network(1);
+    bench::PressCounter game({});
+    Session session(game, {1}, network.add_peer());
+    std::vector<std::string> told;
+    for (int frame = 0; frame < 30; ++frame) {
+        if (frame == 5) session.hold(0, bytes_of(std::uint8_t{1}));
+        if (frame == 10) session.hold(0, bytes_of(std::uint32_t{1}));
+        session.update(frame * tick);
+        for (const Notice& notice : session.notices()) {
+            if (std::holds_alternative<WrongInputSize>(notice)) told.push_back(to_string(notice));
+        }
+    }
+    BOOST_REQUIRE(told.size() == 1U);
+    BOOST_TEST(
+        told[0] ==
+        "the input of player 0 at frame 9 has a size of 4, but the game reads a type of size 1, and so gets zeros");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace lockstow::test

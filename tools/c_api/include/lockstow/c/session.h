@@ -106,7 +106,8 @@ typedef enum LockstowNoticeKind {
     LOCKSTOW_NOTICE_CUT_OFF,
     LOCKSTOW_NOTICE_DESYNC,
     LOCKSTOW_NOTICE_AUDIT_FAULT,
-    LOCKSTOW_NOTICE_RECORDING_FAILED
+    LOCKSTOW_NOTICE_RECORDING_FAILED,
+    LOCKSTOW_NOTICE_WRONG_INPUT_SIZE  ///< only for a game whose step is written in C++
 } LockstowNoticeKind;
 
 /// What a peer got when it ran the bad frame of a desync again, from the same state and inputs.
