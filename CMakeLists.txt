@@ -3,6 +3,7 @@ project(lockstow VERSION 0.1.0 DESCRIPTION "Deterministic lockstep simulation wi
 
 option(LOCKSTOW_WERROR "Treat warnings as errors" OFF)
 option(LOCKSTOW_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(LOCKSTOW_SDL "Give the duel example a window, if SDL2 is installed" ON)
 option(LOCKSTOW_TOOLS "Build the lockstow program, the benchmarks and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(LOCKSTOW_INSTALL "Make the rules for cmake --install" ${PROJECT_IS_TOP_LEVEL})
 option(LOCKSTOW_ENET "Build the UDP transport, and the verbs that need it" ON)

@@ -1,5 +1,7 @@
 #include "example_setup.hpp"
 
+#include <lockstow/sim/core/wire.hpp>
+
 #include <boost/test/unit_test.hpp>
 #include <duel.hpp>
 
@@ -92,6 +94,56 @@ BOOST_AUTO_TEST_CASE(inputs_are_read_and_printed_as_words) {
 BOOST_AUTO_TEST_CASE(a_setup_that_cannot_be_played_is_refused) {
     BOOST_TEST(make_game<Duel>(example_setup("duel", 3)).error().message == "a duel has 2 players");
     BOOST_TEST(make_game<Duel>({.players = 2}).error().message.find("[actor.fighter]") != std::string::npos);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+/// A match in which one punch wins a round, and two rounds the match.
+struct ShortMatch : Ring {
+    static MatchSetup setup(Bytes settings) {
+        MatchSetup made = example_setup("duel", 2);
+        made.settings = std::move(settings);
+        return made;
+    }
+    ShortMatch() : Ring{*make_game<Duel>(setup(encoded(Terms{.rounds_to_win = 2, .health = 4})))} {}
+
+    [[nodiscard]] std::optional<MatchResult> result() const { return game->store().latest_logs().result; }
+    void round(std::string_view red_buttons, std::string_view blue_buttons) const {
+        BOOST_REQUIRE(game->in_break() && !result());
+        const Vec2 corner = red.position;
+        while (game->in_break()) play(*game, {"right", "left"});
+        BOOST_CHECK(red.position == corner);
+        close_in();
+        const std::uint32_t number = game->match().round;
+        play(*game, {red_buttons, blue_buttons});
+        for (int frame = 0; frame < 100 && game->match().round == number && !result(); ++frame) play(*game, {"", ""});
+    }
+};
+
+BOOST_FIXTURE_TEST_SUITE(duel_rounds, ShortMatch)
+
+BOOST_AUTO_TEST_CASE(the_first_to_win_enough_rounds_wins) {
+    round("attack", "");
+    round("", "attack");
+    round("", "attack");
+    BOOST_CHECK(result() == MatchResult::won_by(Player{1}));
+}
+
+BOOST_AUTO_TEST_CASE(two_who_get_there_together_draw) {
+    round("attack", "attack");
+    round("attack", "attack");
+    BOOST_CHECK(result() == MatchResult{});
+}
+
+BOOST_AUTO_TEST_CASE(a_player_who_leaves_loses) {
+    game->advance(Inputs(std::array{Input{.present = false}, Input{}}));
+    BOOST_CHECK(result() == MatchResult::won_by(Player{1}));
+}
+
+BOOST_AUTO_TEST_CASE(settings_that_make_no_sense_are_refused) {
+    for (const Bytes& settings : {Bytes{2}, Bytes{0, 100}, Bytes{2, 0}, Bytes{2, 100, 1}}) {
+        BOOST_TEST(!make_game<Duel>(setup(settings)));
+    }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

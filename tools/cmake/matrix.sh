@@ -120,7 +120,8 @@ build_platform() {
         -DCMAKE_FIND_ROOT_PATH_MODE_{INCLUDE,LIBRARY,PACKAGE}=ONLY)
     "$cmake" -S . -B "$folder" -G Ninja "${cmake_options[@]}" -DCMAKE_BUILD_TYPE=Matrix \
         "-DCMAKE_CXX_COMPILER=$(command -v "$cxx")" "-DCMAKE_CXX_FLAGS=$flags" "-DCMAKE_EXE_LINKER_FLAGS=$link_flags" \
-        "${system[@]}" "${search[@]}" "-DLOCKSTOW_ENET=$enet" "-DLOCKSTOW_HEADER_ONLY_DEPENDENCIES=$header_only" >/dev/null
+        "${system[@]}" "${search[@]}" "-DLOCKSTOW_ENET=$enet" -DLOCKSTOW_SDL=OFF \
+        "-DLOCKSTOW_HEADER_ONLY_DEPENDENCIES=$header_only" >/dev/null
     "$cmake" --build "$folder" --parallel "$jobs" --target "${@:2}"
 }
 

@@ -1,6 +1,7 @@
 #include "duel.hpp"
 
 #include <lockstow/sim/core/cereal_object.hpp>
+#include <lockstow/sim/core/wire.hpp>
 
 #include <cereal/types/array.hpp>
 
@@ -22,6 +23,7 @@ constexpr std::int64_t fist_damage = 4;
 constexpr std::int64_t fist_windup_frames = 4;
 constexpr std::uint8_t recovery_frames = 10;
 constexpr std::uint8_t stun_frames = 12;
+constexpr std::uint8_t break_frames = 50;
 constexpr std::array<Player, 2> both{Player{0}, Player{1}};
 
 /// Content can give a stat any value.
@@ -35,13 +37,19 @@ Result<std::unique_ptr<Duel>> Duel::create(const MatchSetup& setup) {
     if (setup.players != 2) return Error{"a duel has 2 players"};
     Result<ContentPtr> content = Content::parse(setup.content);
     if (!content) return content.error();
-    auto game = std::make_unique<Duel>(std::move(*content), setup);
+    const std::optional<Terms> terms = decoded<Terms>(setup.settings);
+    if (!setup.settings.empty() && (!terms || terms->rounds_to_win == 0 || terms->health == 0)) {
+        return Error{"a duel's settings are its rounds to win and its health, each at least 1"};
+    }
+    auto game = std::make_unique<Duel>(std::move(*content), setup, terms);
     if (game->world().actor_count() != 2) return Error{"a duel needs an [actor.fighter] whose starting items fit"};
     return game;
 }
 
-Duel::Duel(ContentPtr content, const MatchSetup& setup) : WorldGame(std::move(content), {setup.players, setup.seed}) {
+Duel::Duel(ContentPtr content, const MatchSetup& setup, std::optional<Terms> terms)
+    : WorldGame(std::move(content), {setup.players, setup.seed}), terms_(terms) {
     attach_object(store(), "match", match_);
+    if (terms_) attach_object(store(), "break_frames", break_frames_);
     for (const Player player : both) {
         const Spawn spawn{
             .kind = id_of<KindId>("fighter"), .player = player, .name = player.value == 0 ? "red" : "blue"};
@@ -54,6 +62,10 @@ GameInfo Duel::info() const { return {.id = "lockstow.duel", .content_hash = con
 
 void Duel::step(const Inputs& inputs) {
     world().advance();
+    if (terms_ && inputs[both[0]].present != inputs[both[1]].present) {
+        return end_match(MatchResult::won_by(inputs[both[0]].present ? both[0] : both[1]));
+    }
+    if (in_break()) return wait_out_break();
     std::array<Pad, max_players> pads{};  // A player who has dropped holds nothing.
     for (const auto& [player, pad] : inputs.as<Pad>()) pads[player.value] = pad;
     for (const Player player : both) control(player, pads[player.value]);
@@ -65,10 +77,12 @@ void Duel::step(const Inputs& inputs) {
 
 void Duel::begin_round() {
     ++match_.round;
+    if (terms_) break_frames_ = break_frames;
     for (const Player player : both) {
         Fighter& fighter = match_.fighters[player.value];
         const Vec2 corner{Fixed::from_int(player.value == 0 ? -3 : 3), {}};
         fighter = {.actor = fighter.actor, .position = corner, .buttons = fighter.buttons, .wins = fighter.wins};
+        fighter.health = most_health();
         world().apply(Interrupt{fighter.actor});
         world().apply(Give{.actor = fighter.actor, .item = potion_, .count = 2, .partial = true});
     }
@@ -111,7 +125,7 @@ void Duel::drink_potions() {
     for (const Event& event : world().events()) {
         if (event.kind != EventKind::used || event.item != potion_) continue;
         for (Fighter& fighter : match_.fighters) {
-            if (fighter.actor == event.actor) fighter.health = std::min(full_health, fighter.health + potion_health);
+            if (fighter.actor == event.actor) fighter.health = std::min(most_health(), fighter.health + potion_health);
         }
     }
 }
@@ -165,7 +179,20 @@ void Duel::judge() {
         ++match_.fighters[1U - player.value].wins;
         over = true;
     }
-    if (over) begin_round();
+    if (!over) return;
+    if (!terms_) return begin_round();
+    break_frames_ = break_frames;
+}
+
+void Duel::wait_out_break() {
+    for (Fighter& fighter : match_.fighters) fighter.velocity.x *= friction;
+    move();
+    const Savepoint label(store(), "referee");
+    if (--break_frames_ > 0) return;
+    const auto& [red, blue] = match_.fighters;
+    if (red.health > Fixed{} && blue.health > Fixed{}) return;
+    if (std::max(red.wins, blue.wins) < terms_->rounds_to_win) return begin_round();
+    end_match(red.wins == blue.wins ? MatchResult{} : MatchResult::won_by(red.wins > blue.wins ? both[0] : both[1]));
 }
 
 }  // namespace duel

@@ -49,6 +49,14 @@ struct Match {
     LOCKSTOW_SERIALIZE(fighters, round)
 };
 
+/// What `MatchSetup::settings` holds. With no settings, the fight goes on for ever, without a break.
+struct Terms {
+    std::uint8_t rounds_to_win = 2;
+    std::uint8_t health = 100;  ///< at the start of a round
+
+    LOCKSTOW_SERIALIZE(rounds_to_win, health)
+};
+
 struct Struck {
     static constexpr std::uint16_t event_type = 1;
 
@@ -65,9 +73,14 @@ struct KnockedOut {
 class Duel final : public WorldGame {
 public:
     static Result<std::unique_ptr<Duel>> create(const MatchSetup& setup);
-    Duel(ContentPtr content, const MatchSetup& setup);
+    Duel(ContentPtr content, const MatchSetup& setup, std::optional<Terms> terms);
 
     [[nodiscard]] const Match& match() const { return match_; }
+    [[nodiscard]] const std::optional<Terms>& terms() const { return terms_; }
+    /// Whether the fighters must wait: before a round, or after a knockout.
+    [[nodiscard]] bool in_break() const { return break_frames_ > 0; }
+    [[nodiscard]] Fixed most_health() const { return terms_ ? Fixed::from_int(terms_->health) : full_health; }
+    [[nodiscard]] Fixed reach(const Fighter& fighter) const;
 
     [[nodiscard]] GameInfo info() const override;
     void step(const Inputs& inputs) override;
@@ -86,9 +99,11 @@ private:
     void move();
     void land_blows();
     void judge();
-    [[nodiscard]] Fixed reach(const Fighter& fighter) const;
+    void wait_out_break();
 
+    std::optional<Terms> terms_;
     Match match_;
+    std::uint8_t break_frames_ = 0;
     ItemId potion_ = id_of<ItemId>("potion");
 };
 
