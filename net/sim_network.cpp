@@ -33,7 +33,7 @@ struct SimNetwork::State {
     };
 
     struct Machine final : Transport {
-        Machine(State& owner, PeerId own) : network(owner), id(own) {}
+        Machine(State& owner, PeerId own) : network(owner), id(own) { inbox.reserve(64); }
 
         using Transport::forget_past_match;
 

@@ -69,7 +69,7 @@ private:
     Frame first_;     ///< not confirmed
     Frame standing_;  ///< frames from here to `end_` have been rewound
     Frame end_;
-    std::vector<ByteWriter> announced_ = std::vector<ByteWriter>(16);
+    std::vector<ByteWriter> announced_ = std::vector<ByteWriter>(32);
     std::vector<Entry> entries_;
     std::vector<FrameEvent> events_;  ///< only the sizes of their spans hold until `events` points them at `bytes_`
     ByteWriter bytes_;
