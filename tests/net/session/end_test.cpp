@@ -198,7 +198,6 @@ BOOST_AUTO_TEST_CASE(a_rematch_on_the_same_transports_is_a_new_match_for_both) {
                 match.rematch(match[first]);
                 match.run(wait);
                 match.rematch(match[1 - first]);
-                match.forget_match();
                 BOOST_TEST(match.finish() == "");
                 for (Machine& machine : match.machines) {
                     BOOST_TEST(machine.game->scores[Player{0}].frames == 600U);

@@ -69,17 +69,11 @@ void Match::rematch(Machine& machine) {
     machine.session.reset();
     machine.saved_commands.clear();
     machine.notices.clear();
+    for (Submitted& sent : submitted_) sent.in_earlier_match |= sent.by == &machine;
     machine.confirmed_events.clear();
     const bool snapshots = std::exchange(late_joiners_need_snapshots, false);
     boot(machine);
     late_joiners_need_snapshots = snapshots;
-}
-
-void Match::forget_match() {
-    submitted_.clear();
-    for (Machine& machine : machines) {
-        if (!machine.session) machine.confirmed_events.clear();
-    }
 }
 
 void Match::enter_input(Machine& machine) {
@@ -154,7 +148,9 @@ std::string Match::check_commands(const Tally& game, Frame end) const {
         const Tally::Applied* const applied = game.applied.find(command);
         const std::string name =
             "command " + std::to_string(command) + " for frame " + std::to_string(sent.frame.value);
-        if (applied == nullptr) {
+        if (sent.in_earlier_match) {
+            if (applied != nullptr) return name + " was applied in the next match";
+        } else if (applied == nullptr) {
             // Only one that was seated to the last can be told of commands past the end.
             const bool is_told =
                 sent.frame < end || (sent.by->all<CutOff>().empty() && sent.by->confirmed_events.size() == 1);

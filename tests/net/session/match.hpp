@@ -71,8 +71,6 @@ public:
 
     /// Leaves the match, and starts a session for the next on the same transport.
     void rematch(Machine& machine);
-    /// Forgets the commands so far, and the events of dead machines, which were another match's.
-    void forget_match();
 
     void step();
     void run(Time time);
@@ -98,6 +96,7 @@ private:
         Frame frame;
         const Machine* by = nullptr;
         bool lost = false;
+        bool in_earlier_match = false;
     };
 
     void boot(Machine& machine);

@@ -26,11 +26,12 @@ enum class Mishap : std::uint8_t {
     speed,
     delay,
     desync,
+    slow_peer,
 };
-constexpr std::array<std::string_view, 15> enum_names(Mishap /*tag*/) {
+constexpr std::array<std::string_view, 16> enum_names(Mishap /*tag*/) {
     return {"crash", "restart",     "partition",   "leave",          "host_crash",       "two_hosts_crash",
             "lag",   "broken_link", "late_player", "late_spectator", "spectator_leaves", "pause",
-            "speed", "delay",       "desync"};
+            "speed", "delay",       "desync",      "slow_peer"};
 }
 
 using Counts = std::map<std::string, std::uint64_t>;
@@ -47,6 +48,8 @@ public:
 
     std::string play() {
         set_up();
+        if (random_.chance(1, 3)) rematch();
+        for (Machine& machine : match_.machines) machine.rejoins = true;
         for (int mishaps = random_.between(0, 4); mishaps > 0; --mishaps) {
             match_.run(up_to(random_.chance(1, 2) ? 400ms : 2500ms));
             const auto mishap = static_cast<Mishap>(random_.below(enum_names(Mishap{}).size()));
@@ -64,7 +67,13 @@ public:
             counts_["desyncs reported"] += machine.all<Desync>().size();
             counts_["cut off"] += machine.all<CutOff>().size();
         }
-        if (problem.empty()) return "";
+        if (Machine* const one = pick([](Machine& /*machine*/) { return true; }); problem.empty()) {
+            const MatchResult result = *(*one)->result();
+            ++counts_[result.detail == 0    ? "ended by end_frame"
+                      : result.winners == 0 ? "ended in a draw"
+                                            : "ended by a win"];
+            return "";
+        }
         for (Machine& machine : match_.machines) {
             story_ += "\npeer " + std::to_string(machine.id().value) + ", ";
             story_ += machine.session ? name_of(machine->state()) : "dead";
@@ -98,7 +107,9 @@ private:
 
     void set_up() {
         SessionSettings& settings = match_.defaults;
+        plain_setup_ = match_.setup;
         settings.end_frame = draw_first_frame() + 480;
+        if (random_.chance(3, 4)) end_from(random_.between<std::uint32_t>(60, 470));
         settings.drop_after = 4s;
         settings.prediction_frames = random_.chance(1, 2) ? 0 : 8;
         if (random_.chance(1, 4)) settings.delay_frames = random_.between<std::uint32_t>(4, 12);
@@ -118,7 +129,10 @@ private:
         match_.start();
         for (Machine& machine : match_.machines) {
             machine.drift_per_million = random_.between(-5000, 5000);
-            machine.rejoins = true;
+            machine.input_percent = random_.chance(1, 4) ? 40 : 10;
+            if (!random_.chance(1, 2)) continue;
+            machine.wobble = up_to(8ms);
+            ++counts_["wobbling displays"];
         }
         story_ = " " + std::to_string(peers_) + " peers, " + std::to_string(quality_.latency.count() / 500) + " ms, " +
                  std::to_string(static_cast<int>(quality_.loss_percent)) + "% loss:";
@@ -127,6 +141,36 @@ private:
         if (peers_ >= 3 && quality_.loss_percent >= 25) ++counts_["three or more under heavy loss"];
         if (peers_ == max_players) ++counts_["sixteen peers"];
         if (draw_first_frame().value != 0) ++counts_["wrapping"];
+    }
+
+    /// Has `step` end the match soon after so many frames, unless `end_frame` comes first.
+    void end_from(std::uint32_t frames) { match_.setup = Tally::with_end(plain_setup_, draw_first_frame() + frames); }
+
+    /// Everyone goes on to a new match, each in their own time, whether or not this one has ended.
+    void rematch() {
+        match_.run(up_to(6s));
+        std::vector<Machine*> players;
+        std::vector<Machine*> watching;
+        const bool finished = match_[0]->state() == SessionState::finished;
+        if (random_.chance(1, 2)) end_from(random_.between<std::uint32_t>(300, 470));
+        for (Machine& machine : match_.machines) {
+            if (machine.settings.local_players != 0 || &machine == &match_[0]) {
+                players.insert(players.begin() + random_.between<int>(0, static_cast<int>(players.size())), &machine);
+            } else if (machine->state() == SessionState::finished) {
+                match_.rematch(machine);
+            } else {
+                // One that left now would be let back into the old match.
+                watching.push_back(&machine);
+            }
+        }
+        for (Machine* const machine : players) {
+            match_.run(up_to(random_.chance(1, 2) ? 30ms : 1000ms));
+            match_.rematch(*machine);
+        }
+        for (Machine* const machine : watching) match_.rematch(*machine);
+        match_.start();
+        story_ += " rematch";
+        ++counts_[finished ? "rematch after the end" : "rematch before the end"];
     }
 
     static bool is_member(Machine& machine) { return machine.session && machine->state() == SessionState::playing; }
@@ -251,6 +295,12 @@ private:
                 return match_.run_until([&] { return !(*anyone)->paused(); }, 30s);
             case Mishap::speed: (*anyone)->set_speed(random_.between<std::uint32_t>(70, 200)); return true;
             case Mishap::delay: (*anyone)->set_delay(random_.between<std::uint32_t>(2, 20)); return true;
+            case Mishap::slow_peer:
+                anyone->ticks_an_update = random_.between<std::uint32_t>(2, 12);
+                if (random_.chance(1, 2)) return true;
+                match_.run(up_to(3s));
+                anyone->ticks_an_update = 1;
+                return true;
             case Mishap::desync:
                 if (fault_) return false;
                 fault_ = anyone->game->fault = (*anyone)->frame() + random_.between<std::uint32_t>(0, 30);
@@ -274,6 +324,7 @@ private:
     std::uint8_t peers_;
     LinkQuality quality_;
     Match match_;
+    MatchSetup plain_setup_;
     int free_seats_ = 0;
     std::optional<Frame> fault_;
     std::string story_;
@@ -297,6 +348,10 @@ BOOST_AUTO_TEST_CASE(seeded_matches_end_alike) {
     for (const auto& [what, count] : counts) BOOST_TEST_MESSAGE(what << ": " << count);
     if (matches < 300) return;
     for (const std::string_view mishap : enum_names(Mishap{})) BOOST_TEST(counts[std::string(mishap)] > 0U, mishap);
+    for (const char* const what : {"wobbling displays", "ended by end_frame", "ended in a draw", "ended by a win",
+                                   "rematch after the end", "rematch before the end"}) {
+        BOOST_TEST(counts[what] > 0U, what);
+    }
 }
 
 BOOST_AUTO_TEST_SUITE_END()
