@@ -251,6 +251,21 @@ Result<std::optional<Hash>> hash_before(const Replay& replay, Frame frame) {
     return recorded != nullptr && !recorded->resync.empty() ? std::nullopt : hash;
 }
 
+/// For recordings whose frames before `end` agree. One that has no result may only have been finished without it,
+/// unless it is a side of a desync.
+Status compare_results(Divergence& result, const Replay& a, const Replay& b, Frame end) {
+    const auto is_known = [](const Replay& replay) {
+        return replay.result() || replay.header().metadata.contains(desync_report_key);
+    };
+    if (end <= result.frame || !is_known(a) || !is_known(b)) return {};
+    FramePairs last(a, b, end - 1);
+    if (!last.next() || last.a->result == last.b->result) return last.status();
+    result.kind = DivergenceKind::state;
+    result.frame = last.a->frame;
+    result.fields.push_back({detail::result_difference(last.a->result, last.b->result)});
+    return {};
+}
+
 Status find_divergence(Divergence& result, const Side& a, const Side& b, const Engine& engine,
                        const ProgressCallback& progress) {
     const Result<std::optional<Hash>> start_a = hash_before(a.replay, result.frame);
@@ -287,7 +302,7 @@ Status find_divergence(Divergence& result, const Side& a, const Side& b, const E
             result.notes.push_back(fmt::format("Only {} has frames from {} on.", side->name, end.value));
         }
     }
-    return {};
+    return compare_results(result, a.replay, b.replay, end);
 }
 
 }  // namespace

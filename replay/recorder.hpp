@@ -38,7 +38,7 @@ public:
     /// Points at the last frame recorded.
     void mark(std::string_view text);
 
-    /// A replay holds the result that its last frame gave to `Game::end_match`. Call this after that frame to replace
+    /// A replay holds the first result that a frame gave to `Game::end_match`. Call this after that frame to replace
     /// it: with nothing if it is in dispute, or with one that came from elsewhere.
     void set_result(std::optional<MatchResult> result);
 

@@ -61,7 +61,7 @@ struct RecordedFrame {
     ByteSpan event_digest;           ///< read back from any other
     const FrameChanges* changes = nullptr;
     ByteSpan resync;                    ///< a snapshot that replaced the state just before this frame, if any did
-    std::optional<MatchResult> result;  ///< if the frame ended the match; read back only for a replay's last frame
+    std::optional<MatchResult> result;  ///< if the frame ended the match; read back only for `Replay::result`
 
     /// A frame that `store` still has in its history, without its changes. Valid until the store next changes.
     static RecordedFrame of(const Store& store, Frame frame, const Inputs& inputs);

@@ -58,12 +58,13 @@ Result<Verdict> verify(const Replay& replay, const Engine& engine, const PlayOpt
     if (store.hash() != header.start_hash) {
         return Verdict{0, replay.first_frame(), changed_hash("the starting hash", header.start_hash, store.hash())};
     }
+    detail::LogComparison logs(*playback, engine);
     return play_until(*playback, progress, [&](const RecordedFrame& frame) -> std::optional<std::string> {
         if (!playback->agrees_with(frame)) return changed_hash("the hash", frame.hash, store.hash());
         if (const std::optional<AuditFault>& fault = store.audit_fault()) {
             return fmt::format("by now a write to row {} of {} has bypassed the table", fault->key, fault->table);
         }
-        return std::nullopt;
+        return logs.result_change(frame);
     });
 }
 

@@ -34,9 +34,11 @@ example_test(plain_struct_netsim COMMAND plain_struct netsim --frames 600 --rtt 
 example_test(plain_struct_selftest AFTER plain_struct_netsim COMMAND plain_struct selftest orbit/peer0.lsr --every 7)
 example_test(first_program COMMAND first_program netsim --frames 600 --rtt 150 --loss 10)
 
-example_test(tutorial_netsim COMMAND chase netsim --frames 600 --rtt 150 --loss 10 --record-dir chase)
+example_test(tutorial_netsim COMMAND chase netsim --rtt 150 --loss 10 --record-dir chase)
 example_test(tutorial_selftest AFTER tutorial_netsim COMMAND chase selftest chase/peer0.lsr)
 example_test(tutorial_match COMMAND chase_match)
+example_test(tutorial_result AFTER tutorial_netsim COMMAND chase info chase/peer1.lsr)
+set_tests_properties(tutorial_result PROPERTIES PASS_REGULAR_EXPRESSION "result +player [01] wins")
 example_test(tutorial_recordings AFTER tutorial_match COMMAND chase verify host.lsr guest.lsr)
 example_test(pitfalls COMMAND pitfalls)
 

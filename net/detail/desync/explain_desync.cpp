@@ -2,6 +2,7 @@
 #include <lockstow/net/detail/desync/finding.hpp>
 #include <lockstow/net/detail/desync/object_writers.hpp>
 #include <lockstow/replay/bisect.hpp>
+#include <lockstow/replay/detail/compare/changed_logs.hpp>
 #include <lockstow/replay/detail/compare/differences.hpp>
 #include <lockstow/replay/recorder.hpp>
 #include <lockstow/sim/core/detail/files/paths.hpp>
@@ -19,10 +20,6 @@ std::string cause_of(const DesyncEvidence& evidence, const std::vector<FieldDiff
         return cause != net::unknown_cause ? cause : std::nullopt;
     };
     return joint_cause(writer(evidence.a), writer(evidence.b)).value_or("");
-}
-
-std::string result_text(const net::FrameEvidence& side) {
-    return side.frame.result ? to_string(*side.frame.result) : "play goes on";
 }
 
 /// One side's state after the frame, with only the rows that either side wrote: no others can differ.
@@ -122,9 +119,8 @@ Desync explain_desync(const Game& game, const MatchSetup& setup, DesyncEvidence 
 
     desync.fields = diff_parts(game, evidence.before, *a, *b);
     desync.cause = cause_of(evidence, desync.fields);
-    if (const auto results = std::pair(result_text(evidence.a), result_text(evidence.b));
-        results.first != results.second) {
-        desync.fields.push_back({{}, "the match's result", results.first, results.second});
+    if (evidence.a.frame.result != evidence.b.frame.result) {
+        desync.fields.push_back(detail::result_difference(evidence.a.frame.result, evidence.b.frame.result));
     }
     for (std::size_t seat = setup.players; seat-- > 0;) {
         if (evidence.a.frame.inputs[seat] == evidence.b.frame.inputs[seat]) continue;

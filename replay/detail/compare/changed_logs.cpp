@@ -32,7 +32,28 @@ std::string input_text(const Game* game, const Input& input) {
     return input.present ? line : "absent, with " + line;
 }
 
+FieldDifference result_difference(const std::optional<MatchResult>& a, const std::optional<MatchResult>& b) {
+    const auto text = [](const std::optional<MatchResult>& result) {
+        return result ? to_string(*result) : "play goes on";
+    };
+    return {{}, "the match's result", text(a), text(b)};
+}
+
+std::optional<std::string> LogComparison::result_change(const RecordedFrame& recorded) {
+    if (playback_.plays_commands()) return std::nullopt;
+    const std::optional<MatchResult>& now = playback_.game().store().latest_logs().result;
+    if (now && !ended_) ended_ = recorded.frame;
+    if (!recorded.result) return std::nullopt;
+    if (ended_ && ended_ != recorded.frame) {
+        return fmt::format("the match ended here, and now ends at frame {}", ended_->value);
+    }
+    if (now == recorded.result) return std::nullopt;
+    return fmt::format("the result was `{}`, and {}", to_string(*recorded.result),
+                       now ? fmt::format("is now `{}`", to_string(*now)) : "now play goes on");
+}
+
 std::optional<std::string> LogComparison::first_change(const RecordedFrame& recorded) {
+    if (std::optional<std::string> change = result_change(recorded)) return change;
     const ReplayHeader& header = playback_.replay().header();
     if (!header.has_outcomes) return std::nullopt;
     const FrameLogs& logs = playback_.game().store().latest_logs();

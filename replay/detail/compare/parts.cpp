@@ -54,6 +54,9 @@ bool agrees_in_parts(const Replay& replay, const Engine& engine, const PlayOptio
         while (store.frame() < part.end && agrees.load(std::memory_order_relaxed)) {
             const RecordedFrame* const frame = playback->step();
             if (frame == nullptr || !playback->agrees_with(*frame) || store.audit_fault()) return false;
+            // Only playing straight through can tell whether another end is the first.
+            const std::optional<MatchResult>& result = store.latest_logs().result;
+            if (replay.result() && !playback->plays_commands() && result != frame->result) return false;
             if (compare == CompareLogs::yes && logs.first_change(*frame)) return false;
             if (++part.frames % 64 == 0 && leads && progress) progress(part.frames, part.end - part.first);
         }

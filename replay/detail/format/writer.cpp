@@ -42,7 +42,7 @@ void ReplayWriter::write_frame(const RecordedFrame& frame) {
     columns_.add(frame);
     if (header_.has_changes) encode(changes_, *frame.changes);
     index_builder_.index().last_hash = frame.hash;
-    ending_ = {frame.result, frame.frame};
+    if (frame.result && !ending_.result) ending_ = {frame.result, frame.frame};
     ++frames_held_;
 
     if (writing_snapshot()) pack_piece();

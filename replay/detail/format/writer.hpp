@@ -27,7 +27,7 @@ public:
     /// What is written from here on can be read without what came before.
     void end_stream() { frame_packer_.end_stream(); }
     void write_mark(const Mark& mark);
-    /// In place of the last frame's. `finish` writes it.
+    /// In place of the first that a frame gave. `finish` writes it.
     void set_result(std::optional<MatchResult> result);
     void set_ending(const Ending& ending) { ending_ = ending; }
     /// Copies chunks that another writer made. The replay then gets no index.

@@ -53,6 +53,7 @@ Result<Report> run_excerpt(const Call& call) {
     }
     if (!playback->status()) return playback->status().error();
     if (!recorder) return Error{"it has no frames in that range", ErrorCode::not_found}.in(replay->name());
+    recorder->set_result(recorder->next_frame() == replay->end_frame() ? replay->result() : std::nullopt);
     if (Status finished = recorder->finish(); !finished) return finished.error();
     Report report{Exit::ok, fmt::format("{}: {}, with changes\n", output, counted(frames, "frame")),
                   Json::object().set("frames", frames)};

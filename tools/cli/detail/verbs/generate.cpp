@@ -1,3 +1,4 @@
+#include <lockstow/cli/detail/verbs/match_result.hpp>
 #include <lockstow/cli/detail/verbs/verbs.hpp>
 #include <lockstow/replay/detail/random_inputs.hpp>
 #include <lockstow/replay/recorder.hpp>
@@ -36,12 +37,14 @@ Result<Report> run_generate(const Call& call) {
     header.has_changes = call.has("--changes");
     Recorder recorder(std::move(*sink), std::move(header), game.store());
 
-    const std::uint64_t frames = call.number("--frames");
+    const std::uint64_t most_frames = call.number("--frames");
     const ProgressCallback progress = call.progress("generating");
     RandomInputs random(*setup, call.decimal("--rate"));
     std::uint64_t commands = 0;
     std::uint64_t refused = 0;
-    for (std::uint64_t frame = 0; frame < frames && recorder.status(); ++frame) {
+    std::uint64_t frames = 0;
+    std::optional<MatchResult> result;
+    for (; frames < most_frames && !result && recorder.status(); ++frames) {
         const std::optional<Inputs> inputs = random.next(game);
         if (!inputs) return Error{"this game has no random_input, which `generate` needs", ErrorCode::unsupported};
         game.advance(*inputs);
@@ -50,16 +53,21 @@ Result<Report> run_generate(const Call& call) {
             ++commands;
             if (program.rules.is_refusal && program.rules.is_refusal(outcome)) ++refused;
         }
-        progress(frame, frames);
+        result = game.store().latest_logs().result;
+        progress(frames, most_frames);
     }
     if (Status finished = recorder.finish(); !finished) return finished.error();
 
     const std::string hash = hash_to_string(game.store().hash());
-    return Report{
-        Exit::ok,
-        fmt::format("{}: {}, {} ({} refused), hash {}\n", call.text("--output"), counted(frames, "frame"),
-                    counted(commands, "command"), refused, hash),
-        Json::object().set("frames", frames).set("commands", commands).set("refused", refused).set("hash", hash)};
+    return Report{Exit::ok,
+                  fmt::format("{}: {}, {} ({} refused), hash {}{}\n", call.text("--output"), counted(frames, "frame"),
+                              counted(commands, "command"), refused, hash, result_suffix(result)),
+                  Json::object()
+                      .set("frames", frames)
+                      .set("commands", commands)
+                      .set("refused", refused)
+                      .set("hash", hash)
+                      .set("result", result_json(result))};
 }
 
 }  // namespace
@@ -71,7 +79,8 @@ Verb generate() {
             {Option::text("--content", "FILE", "The game's content"),
              Option::number("--actors", "How many actors play; by default, one for each player", 1, 1'000'000),
              Option::number("--players", "How many players share them", 1, max_players).by_default("2"),
-             Option::number("--frames", "How long they play", 0, 1'000'000'000).by_default("600"),
+             Option::number("--frames", "How long they play, unless the match ends sooner", 0, 1'000'000'000)
+                 .by_default("600"),
              Option::decimal("--rate", "The mean number of commands in a frame, from all players", 0, 100'000)
                  .by_default("1"),
              Option::number("--seed", "The same seed gives the same match", 0, UINT64_MAX).by_default("0"),

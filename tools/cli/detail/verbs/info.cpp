@@ -1,3 +1,4 @@
+#include <lockstow/cli/detail/verbs/match_result.hpp>
 #include <lockstow/cli/detail/verbs/verbs.hpp>
 
 #include <fmt/format.h>
@@ -28,6 +29,7 @@ std::string info_text(const Replay& replay) {
     line("frames", fmt::format("{} from frame {}{}, {}:{:02}:{:02} at {:g} a second", replay.frames(),
                                replay.first_frame().value, header.from_snapshot ? " (a snapshot)" : "", seconds / 3600,
                                seconds / 60 % 60, seconds % 60, static_cast<double>(rate.frames) / rate.seconds));
+    if (replay.result()) line("result", to_string(*replay.result()));
     line("hash", hash_to_string(replay.last_hash()));
     std::string tracks;
     for (const std::string& track : tracks_of(header)) tracks += (tracks.empty() ? "" : ", ") + track;
@@ -54,6 +56,7 @@ Json info_json(const Replay& replay) {
         .set("frames", replay.frames())
         .set("complete", replay.complete())
         .set("hash", hash_to_string(replay.last_hash()))
+        .set("result", result_json(replay.result()))
         .set("first_frame", replay.first_frame().value)
         .set("game", header.game.id)
         .set("rules_version", header.game.rules_version)

@@ -1,3 +1,4 @@
+#include <lockstow/cli/detail/verbs/match_result.hpp>
 #include <lockstow/cli/net/detail/shared.hpp>
 #include <lockstow/net/sim_network.hpp>
 #include <lockstow/sim/core/detail/files/paths.hpp>
@@ -84,9 +85,11 @@ public:
             if (const Status left = session.leave(); !left) return left.error();
         }
         report.exit = ok ? Exit::ok : Exit::finding;
-        report.text +=
-            fmt::format("{}: {} frames in {:.1f} s; desyncs {}, stalled frames {}\n", ok ? "ok" : "failed", frames,
-                        std::chrono::duration<double>(network_.now()).count(), desyncs_.size(), stalled);
+        const std::optional<MatchResult> result = declared_result(*peers_.front().game, peers_.front().session);
+        report.text += fmt::format("{}: {} frames in {:.1f} s; desyncs {}, stalled frames {}{}\n", ok ? "ok" : "failed",
+                                   frames, std::chrono::duration<double>(network_.now()).count(), desyncs_.size(),
+                                   stalled, result_suffix(result));
+        report.json.set("result", result_json(result));
         report.json.set("ok", ok).set("frames", frames).set("desyncs", desyncs_.size());
         report.json.set("stalled_frames", stalled).set("peers", std::move(peers));
         return report;
@@ -155,7 +158,7 @@ Verb netsim_verb() {
     std::vector<Option> options{
         Option::number("--peers", "Players, each on a machine of their own", 1, max_players).by_default("2"),
         Option::number("--spectators", "Spectators", 0, MatchPolicy().max_spectators).by_default("0"),
-        Option::number("--frames", "The length of the match", 1, 100'000'000).by_default("3600"),
+        Option::number("--frames", "The length of the match, unless it ends sooner", 1, 100'000'000).by_default("3600"),
         Option::decimal("--rtt", "The round trip, in milliseconds", 0, 10'000).by_default("100"),
         Option::decimal("--jitter", "Milliseconds by which a packet may be early or late", 0, 10'000).by_default("0"),
         Option::decimal("--loss", "Percent of packets lost", 0, 100).by_default("0"),

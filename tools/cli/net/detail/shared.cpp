@@ -64,6 +64,12 @@ Result<std::unique_ptr<Game>> make_game(const Call& call, const MatchSetup& setu
     return game;
 }
 
+std::optional<MatchResult> declared_result(const Game& game, const Session& session) {
+    // A result that came with a snapshot is not in the game's logs.
+    const std::optional<MatchResult> result = session.result();
+    return game.store().latest_logs().result || result != MatchResult{} ? result : std::nullopt;
+}
+
 Result<bool> Bot::play(Game& game, Session& session) {
     if (session.state() != SessionState::playing || played_ == session.frame()) return false;
     played_ = session.frame();

@@ -28,6 +28,9 @@ Result<std::string> content_text(const Call& call);
 /// An error names the content's file.
 Result<std::unique_ptr<Game>> make_game(const Call& call, const MatchSetup& setup);
 
+/// The result of a finished match, unless it only ran out of frames.
+std::optional<MatchResult> declared_result(const Game& game, const Session& session);
+
 /// Plays a session's seats with the game's random input, once a frame.
 class Bot {
 public:

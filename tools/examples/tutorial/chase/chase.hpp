@@ -51,9 +51,9 @@ struct Chase final : Game {
             Runner& runner = field.runners[player.value];
             runner.position += normalized({Fixed::from_int(stick.x), Fixed::from_int(stick.y)}) / Fixed::from_int(4);
             if (distance(runner.position, field.flag) > Fixed::from_int(1)) continue;
-            ++runner.score;
             store().emit(Scored{player});
             move_flag();
+            if (++runner.score == 3) return end_match(MatchResult::won_by(player));
         }
     }
 

@@ -18,8 +18,7 @@ struct Peer {
     std::unique_ptr<Chase> game = or_exit(make_game<Chase>(setup));
     Session session;
 
-    Peer(Transport& transport, const std::string& recording)
-        : session(*game, setup, transport, {.end_frame = Frame{180}}) {
+    Peer(Transport& transport, const std::string& recording) : session(*game, setup, transport) {
         session.record(or_exit(file_sink(recording)));
     }
 
@@ -35,10 +34,10 @@ struct Peer {
     }
 
     bool finish() {
-        const bool finished = session.state() == SessionState::finished;
-        std::cout << name_of(session.state()) << ", hash " << hash_to_string(session.confirmed_hash()) << '\n';
+        const std::optional<MatchResult> result = session.result();
+        std::cout << name_of(session.state()) << ": " << (result ? to_string(*result) : session.reason()) << '\n';
         const Status recorded = session.leave();
         if (!recorded) std::cerr << recorded.error().message << '\n';
-        return finished && recorded;
+        return result && recorded;
     }
 };

@@ -1,4 +1,6 @@
+#include <lockstow/cli/detail/verbs/match_result.hpp>
 #include <lockstow/cli/net/detail/match_view.hpp>
+#include <lockstow/cli/net/detail/shared.hpp>
 #include <lockstow/cli/net/detail/udp/live_match.hpp>
 
 #include <fmt/format.h>
@@ -167,10 +169,12 @@ Result<Report> LiveMatch::play(const Call& call) {
 
     const bool ok = (state == SessionState::finished || state == SessionState::left) && loop.desyncs() == 0;
     const std::string hash = hash_to_string(session.confirmed_hash());
+    const std::optional<MatchResult> result = declared_result(*game, session);
     Report report{ok ? Exit::ok : Exit::finding};
-    report.text = fmt::format("{} after {} frames, hash {}{}\n", name_of(state), session.confirmed_frame().value, hash,
-                              reason.empty() ? "" : ": " + reason);
+    report.text = fmt::format("{} after {} frames, hash {}{}{}\n", name_of(state), session.confirmed_frame().value,
+                              hash, result_suffix(result), reason.empty() ? "" : ": " + reason);
     report.json.set("ok", ok).set("frames", session.confirmed_frame().value).set("hash", hash);
+    report.json.set("result", result_json(result));
     report.json.set("state", name_of(state)).set("reason", reason).set("desyncs", loop.desyncs());
     report.json.set("lost_commands", loop.lost_commands()).set("stalled_frames", session.stats().stalled_frames);
     return report;
