@@ -182,12 +182,12 @@ void Host::take(const Visitor& from, const MatchLeft& left) {
 }
 
 // A session waits for all of its players before the first frame, and would wait for this one for ever.
-void Host::call_off_if_awaited(PeerId peer) {
+void Host::call_off_if_awaited(PeerId peer, std::string_view why) {
     MatchTransport* const match = running_ ? own_.match(running_->id) : nullptr;
     if (match == nullptr || match->trusts(peer)) return;
     const std::vector<PeerId>& owners = running_->seat_owners;
     if (std::find(owners.begin(), owners.end(), peer) == owners.end()) return;
-    match->lose(outbox_.transport.self(), "a player left before the match began");
+    match->lose(outbox_.transport.self(), why);
     to_all(MatchLeft{running_->id});
     running_.reset();
 }
@@ -230,6 +230,9 @@ Status Host::start(std::optional<Bytes> settings, MatchId first_id) {
         for (std::size_t seat = 0; seat < match.seat_owners.size(); ++seat) {
             if ((visitor.entry.seats & bit(seat)) != 0) match.seat_owners[seat] = visitor.entry.peer;
         }
+    }
+    for (const Visitor& guest : std::span(visitors_).subspan(1)) {
+        call_off_if_awaited(guest.entry.peer, "another match was started before this one began");
     }
     ++matches_;
     running_ = std::move(match);

@@ -59,7 +59,7 @@ private:
     void take(Visitor& from, const Pong& pong);
     void take(const Visitor& from, const MatchLeft& left);
     void take(const Visitor& from, const Goodbye& goodbye);
-    void call_off_if_awaited(PeerId peer);
+    void call_off_if_awaited(PeerId peer, std::string_view why = "a player left before the match began");
     void propose_again();
     SentSetup setup_for(Visitor& visitor, const HashedSetup& hashed);
     void invite(Visitor& visitor);

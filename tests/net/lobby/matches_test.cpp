@@ -88,6 +88,18 @@ BOOST_AUTO_TEST_CASE(a_match_is_called_off_if_a_player_will_never_come) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_match_that_has_not_begun_gives_way_to_the_next) {
+    Party party(2, 2);
+    party[1].takes_matches = false;
+    party.start();
+    party.start();
+    party.run(2s);
+    party[1].takes_matches = true;
+    party.until_over();
+    party.check_agree({0, 1});
+    BOOST_CHECK(party[0].endings.at(0).state == SessionState::cut_off && party[0].endings.back().match == 2);
+}
+
 BOOST_AUTO_TEST_CASE(a_match_outlives_its_host_and_the_lobby_says_why_it_does_not) {
     for (const std::string_view why :
          {"the host has closed the lobby", "the host has fallen silent", "the cable is cut"}) {
@@ -143,6 +155,50 @@ BOOST_AUTO_TEST_CASE(a_guest_comes_back_after_an_outage_but_not_after_being_sent
     party[2].lobby = Lobby(party[2].wire);
     party.run(2s);
     BOOST_TEST(party[2].lobby.reason().message == "the host has sent this peer away");
+}
+
+void act_at_random(Party& party, Random& random) {
+    Machine& machine = party[static_cast<std::size_t>(random.below(party.machines.size()))];
+    const bool guest = machine.id() != party[0].id();
+    const std::uint64_t action = random.below(20);
+    if (action == 0 && guest) {
+        machine.session.reset();
+        if (random.chance(1, 2)) {
+            machine.lobby.leave();
+        } else {
+            party.network.restart(machine.id(), party[0].id());
+        }
+        machine.lobby = Lobby(machine.wire);
+    } else if (action == 1) {
+        party.network.lag(machine.id(), 1500ms);
+    } else if (action == 2) {
+        machine.session.reset();
+    } else if (machine.lobby.state() == LobbyState::open) {
+        const Player seat{static_cast<std::uint8_t>(random.below(3))};
+        BOOST_CHECK(action < 6 ? machine.lobby.choose_seats({seat}) : machine.lobby.set_ready(true));
+    }
+    if (party.host().can_start()) BOOST_CHECK(party.host().start());
+}
+
+BOOST_AUTO_TEST_CASE(whatever_peers_do_no_match_hangs_and_the_next_one_is_played) {
+    for (std::uint64_t seed = 1; seed <= 4; ++seed) {
+        BOOST_TEST_INFO_SCOPE("seed " << seed);
+        Party party(3, 4, seed);
+        Random random = Random::stream(seed, "peers");
+        for (int turn = 0; turn < 100; ++turn) {
+            act_at_random(party, random);
+            party.run(150ms);
+        }
+        party.run(3s);
+        party.until_over();
+        for (Machine& machine : party.machines) BOOST_REQUIRE(machine.lobby.choose_seats({}));
+        party.run(2s);
+        BOOST_CHECK(party[3].lobby.choose_seats({Player{0}, Player{2}}) && party[1].lobby.choose_seats({Player{1}}));
+        party.start();
+        party.until_over();
+        party.check_agree({0, 1, 2, 3});
+        for (Machine& machine : party.machines) BOOST_TEST(machine.endings.back().match == party[0].number);
+    }
 }
 
 BOOST_AUTO_TEST_CASE(seat_owners_that_contradict_the_other_settings_are_refused) {

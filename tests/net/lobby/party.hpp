@@ -60,7 +60,7 @@ struct Machine {
         session->update(now);
         if (!session->players().empty()) seats.assign(session->players().begin(), session->players().end());
         if (session->active()) return;
-        endings.push_back({session->state(), session->confirmed_hash(), std::exchange(seats, {})});
+        endings.push_back({session->state(), session->confirmed_hash(), std::exchange(seats, {}), number});
         BOOST_CHECK(session->leave());
         session.reset();
     }
@@ -77,6 +77,7 @@ struct Machine {
         SessionState state;
         Hash hash;
         std::vector<Player> seats;
+        std::uint32_t match;
     };
 
     Wire wire;
