@@ -164,22 +164,11 @@ void Session::set_roster(std::vector<PeerId> peers) {
 }
 
 void Session::rejoin() {
-    if (state() != SessionState::cut_off) return;
-    net::SessionContext& context = impl_->context;
-    context.settings.sent_commands = sent_commands();
-    context.reason = {};
-    context.seats.clear();
-    context.fence.reset();
-    impl_->seats.clear();
-    impl_->mesh.clear();
-    impl_->membership.forget();
-    impl_->observer.come_back();
+    if (state() == SessionState::cut_off) with_game(*impl_).rejoin();
 }
 
 void Session::fork() {
-    if (state() != SessionState::cut_off || impl_->mesh.links().empty()) return;
-    impl_->context.reason = {};
-    impl_->membership.fork();
+    if (state() == SessionState::cut_off) impl_->membership.fork();
 }
 
 Status Session::leave() {
@@ -191,7 +180,8 @@ Status Session::leave() {
         impl_->membership.leave();
     }
     if (context.role == Role::observer) impl_->observer.leave();
-    if (context.role != Role::out) context.exit_match(SessionState::left);
+    if (context.role != Role::out || state() == SessionState::joining) context.exit_match(SessionState::left);
+    if (impl_->membership.is_regrouping()) impl_->membership.leave();
     context.transport.flush();
     return context.timeline.recording().finish(context.finished() ? context.timeline.result() : std::nullopt);
 }

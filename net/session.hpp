@@ -172,7 +172,8 @@ public:
     /// With `MatchPolicy::roster_from_server`, tell every peer who may play or host. Those not listed are dropped, and
     /// nobody gets a seat before they are listed.
     void set_roster(std::vector<PeerId> peers);
-    /// When cut off: asks to come back, to the same seats.
+    /// When cut off: asks to come back, to the same seats. If all were cut off, it resumes the match once enough of
+    /// them have called this and can reach each other.
     void rejoin();
     /// When cut off as a player or host: plays on, with those who were cut off together and also fork.
     void fork();

@@ -54,6 +54,8 @@ struct Hello {
     MatchId past_match = 0;  ///< one that it is done with
 
     LOCKSTOW_SERIALIZE(protocol, terms, incarnation, seats, frame, running_hash, match, past_match)
+
+    [[nodiscard]] bool is_for(MatchId one) const { return past_match != one && (match == 0 || match == one); }
 };
 
 /// Answers a `Hello` that is not meant for the sender's match.
@@ -115,12 +117,16 @@ struct Heartbeat {
     LOCKSTOW_SERIALIZE(incarnation, sequence, echo, welcomes, frame)
 };
 
+/// How often a member has regrouped. It tells what a leader says now from what it said before it was cut off.
+using Attempt = std::uint32_t;
+
 struct Prepare {
     View view = 0;
     Mask excluded = 0;
     std::uint32_t margin_frames = 0;
+    Attempt attempt = 0;
 
-    LOCKSTOW_SERIALIZE(view, excluded, margin_frames)
+    LOCKSTOW_SERIALIZE(view, excluded, margin_frames, attempt)
 };
 
 /// Until the next view, the sender takes nothing from the excluded, runs no frame from `fence` on, and counts no more
@@ -131,8 +137,9 @@ struct Promise {
     Frame fence;
     Frame vouched;
     std::vector<InputRun> tails;  ///< what it holds from the excluded
+    Attempt attempt = 0;          ///< the leader's
 
-    LOCKSTOW_SERIALIZE(view, excluded, fence, vouched, tails)
+    LOCKSTOW_SERIALIZE(view, excluded, fence, vouched, tails, attempt)
 };
 
 /// Peers that ran a frame alike.
@@ -169,8 +176,20 @@ struct Dismiss {
     std::uint64_t incarnation = 0;
     bool with_leader = false;  ///< so is the sender, for want of votes
     LeaveReason reason = LeaveReason::lost;
+    Attempt attempt = 0;
 
-    LOCKSTOW_SERIALIZE(incarnation, with_leader, reason)
+    LOCKSTOW_SERIALIZE(incarnation, with_leader, reason, attempt)
+};
+
+/// From a member that was cut off and looks for the others, and in answer to one. It is sent unreliably.
+struct Regroup {
+    std::uint64_t incarnation = 0;
+    View view = 0;
+    Attempt attempt = 0;
+    bool playing = false;          ///< the sender is back in the match, or never left it
+    bool counts_receiver = false;  ///< it has not excluded the receiver
+
+    LOCKSTOW_SERIALIZE(incarnation, view, attempt, playing, counts_receiver)
 };
 
 struct Leave {
@@ -216,7 +235,7 @@ struct Evidence {
 };
 
 using Message = std::variant<Hello, Refused, AskSetup, TellSetup, Welcome, Heartbeat, Prepare, Promise, Commit, Dismiss,
-                             Leave, Request, HashHistory, EvidenceRequest, Evidence, OtherMatch>;
+                             Leave, Request, HashHistory, EvidenceRequest, Evidence, OtherMatch, Regroup>;
 
 void write_message(ByteWriter& out, const Message& message);
 /// A greeting in another version of the protocol comes back with only its version filled in.

@@ -43,9 +43,9 @@ void SessionImpl::update(Time now) {
         receive(*packet_);
         packet_.reset();
     }
+    if (membership.is_left_behind()) ask_for_place();
     if (context.role == Role::observer) observer.update(elapsed);
-    if (context.role == Role::member && context.roster.policy.roster_from_server) follow_server();
-    if (context.role == Role::member) membership.update(elapsed);
+    membership.update(elapsed);
     if (context.role == Role::member) {
         // A commit may have moved `vouched` on, and the frames before it must be told while the store has them.
         context.settle();
@@ -124,12 +124,13 @@ void SessionImpl::receive_as_observer(PeerId from, Message& message) {
 void SessionImpl::receive_as_member(PeerId from, Link* link, Message& message) {
     const bool is_member = link != nullptr && !link->excluded;
     // A member that is out still takes its orders, since it may fork together with its leader.
-    if (is_member)
-        dispatch(message, [&](OneOf<Prepare, Commit, Dismiss> auto& body) { membership.receive(*link, body); });
+    dispatch(message, [&](OneOf<Prepare, Promise, Commit, Dismiss, Regroup, Leave> auto& body) {
+        membership.receive(from, body);
+    });
     if (context.role == Role::out) return;
     if (is_member) {
         dispatch(
-            message, [&](Promise& promise) { membership.receive(*link, promise); },
+            message,
             [&](OneOf<HashHistory, EvidenceRequest, Evidence> auto& body) { desync_search.receive(from, body); },
             [&](const Request& request) {
                 if (context.is_host()) membership.request(from, request);
@@ -140,11 +141,9 @@ void SessionImpl::receive_as_member(PeerId from, Link* link, Message& message) {
             });
     }
     dispatch(
-        message, [&](OneOf<Hello, AskSetup, Heartbeat, EvidenceRequest> auto& body) { admission.receive(from, body); },
-        [&](const Leave& leave) {
-            if (link != nullptr) membership.receive(*link, leave);
-            admission.remove(from);
-        });
+        message, [&](const Hello& hello) { membership.receive(from, hello); },
+        [&](OneOf<Hello, AskSetup, Heartbeat, EvidenceRequest> auto& body) { admission.receive(from, body); },
+        [&](const Leave& /*leave*/) { admission.remove(from); });
 }
 
 void SessionImpl::lose(const Packet& packet) {
@@ -153,25 +152,23 @@ void SessionImpl::lose(const Packet& packet) {
     }
     if (context.role == Role::observer) return observer.lost(packet.from, as_text(packet.bytes));
     admission.remove(packet.from);
-    // Between two players the host can stand in for a connection. Nothing can for one with the host.
-    Link* const link = mesh.find(packet.from);
-    if (link != nullptr && (context.is_host() || link->rank == 0) && link->exit == Exit::none &&
-        !context.roster.policy.roster_from_server) {
-        link->exit = Exit::silent;
-    }
+    membership.lose(packet.from);
 }
 
-void SessionImpl::follow_server() {
-    if (context.listed.empty()) return;
-    for (Link& link : mesh.links()) {
-        // A member's own list may lag behind the host's, which has just let someone in.
-        if (link.member.since > context.listed_in || context.is_listed(link.member.peer)) continue;
-        if (link.exit == Exit::none) link.exit = Exit::silent;
-    }
-    if (context.is_listed(context.self) || context.roster.member(context.self)->since > context.listed_in) return;
-    admission.close();
-    for (Link& link : mesh.links()) link.excluded = true;
-    context.exit_match(SessionState::cut_off, {"the server has dropped this peer", ErrorCode::refused});
+void SessionImpl::rejoin() {
+    context.reason = {};
+    membership.regroup();
+    if (!membership.is_regrouping()) ask_for_place();
+}
+
+void SessionImpl::ask_for_place() {
+    if (!context.seats.empty()) context.settings.sent_commands = encoded(seats.sent_commands());
+    context.seats.clear();
+    context.fence.reset();
+    seats.clear();
+    mesh.clear();
+    membership.forget();
+    observer.come_back();
 }
 
 }  // namespace lockstow::net

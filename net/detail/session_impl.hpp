@@ -17,12 +17,14 @@ struct SessionImpl {
     Mesh mesh{context};
     Pacer pacer{context, mesh, seats};
     Admission admission{context, mesh};
-    DesyncSearch desync_search{context, mesh};
+    DesyncSearch desync_search{context};
     Membership membership{context, mesh, admission, desync_search};
     Observer observer{context, membership};
 
     /// The game may throw from any frame that is run, so frames are run only where the rest of the work can wait.
     void update(Time now);
+    /// After being cut off: looks for the other members, or else asks for a place as an observer.
+    void rejoin();
     /// Whether an exception ended the latest update. Its notices and events are kept for the next one.
     [[nodiscard]] bool interrupted() const { return interrupted_; }
     /// The one that frames run by at present.
@@ -34,8 +36,8 @@ private:
     void receive(const Packet& packet);
     void receive_as_member(PeerId from, Link* link, Message& message);
     void receive_as_observer(PeerId from, Message& message);
+    void ask_for_place();
     void lose(const Packet& packet);
-    void follow_server();
     void conclude();
 
     std::optional<Time> last_update_;

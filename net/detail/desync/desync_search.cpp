@@ -27,10 +27,11 @@ void DesyncSearch::update() {
         }
         context_.is_host() ? receive(context_.self, history) : context_.send(roster.host(), history);
     }
-    if (!context_.is_host() || context_.now < deadline_) return;
-    for (const PeerId peer : awaited_) {
-        if (Link* const link = mesh_.find(peer); link != nullptr && link->exit == Exit::none) link->exit = Exit::silent;
-    }
+}
+
+std::span<const PeerId> DesyncSearch::overdue() const {
+    if (context_.roster.phase != Phase::desync_search || context_.now < deadline_) return {};
+    return awaited_;
 }
 
 void DesyncSearch::receive(PeerId from, const HashHistory& history) {

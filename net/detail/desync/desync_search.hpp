@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstow/net/detail/inputs/mesh.hpp>
+#include <lockstow/net/detail/session_context.hpp>
 
 namespace lockstow::net {
 
@@ -8,7 +8,7 @@ namespace lockstow::net {
 /// finds where they part, and requests that frame from one peer of each side. Each new view starts it over.
 class DesyncSearch {
 public:
-    DesyncSearch(SessionContext& context, Mesh& mesh) : context_(context), mesh_(mesh) {}
+    explicit DesyncSearch(SessionContext& context) : context_(context) {}
 
     void restart(Frame base);
     void update();
@@ -17,6 +17,8 @@ public:
     void receive(PeerId from, const EvidenceRequest& request);
     void receive(PeerId from, const Evidence& evidence);
 
+    /// On the host: the members whose answers are so late that they should be dropped.
+    [[nodiscard]] std::span<const PeerId> overdue() const;
     /// On the host, once all is in. It has no sides if the running hashes turned out to agree.
     [[nodiscard]] const DesyncVerdict* verdict() const { return sorted_ && awaited_.empty() ? &verdict_ : nullptr; }
 
@@ -29,7 +31,6 @@ private:
     void request_evidence();
 
     SessionContext& context_;
-    Mesh& mesh_;
     Frame base_;
     bool history_sent_ = false;
     bool sorted_ = false;

@@ -1,19 +1,10 @@
 #pragma once
 
 #include <lockstow/net/detail/inputs/frame_packet.hpp>
+#include <lockstow/net/detail/membership/voter.hpp>
 #include <lockstow/net/detail/session_context.hpp>
 
 namespace lockstow::net {
-
-/// Why a member is on its way out of the roster.
-enum class Exit : std::uint8_t {
-    none,
-    silent,     ///< it may be alive and voting elsewhere
-    restarted,  ///< it has given up its vote, and wants its seats back
-    left,       ///< it has given up both
-    dropped,    ///< the host has sent it away
-    too_slow,   ///< the host has found it too slow
-};
 
 /// What a member knows of another.
 struct Link {
@@ -21,8 +12,10 @@ struct Link {
     std::size_t rank = 0;  ///< its position in the roster
     std::vector<Player> seats;
 
+    // Copies of what the `Agreement` says. Only `Membership` writes them.
     Exit exit = Exit::none;
     bool excluded = false;  ///< nothing more is taken from it, or sent to it
+
     bool interrupted = false;
     View view = 0;  ///< the latest that it has been heard in
     Time heard{};

@@ -44,15 +44,10 @@ void Admission::receive(PeerId from, const AskSetup& question) {
 }
 
 void Admission::receive(PeerId from, const Hello& hello) {
-    if (hello.past_match == context_.match || (hello.match != 0 && hello.match != context_.match)) {
-        if (context_.is_host()) context_.send(from, OtherMatch{hello.incarnation});
-        return;
-    }
-    if (Link* const link = mesh_.find(from)) {
-        if (link->member.incarnation == hello.incarnation) return;
-        if (link->exit == Exit::none && (context_.is_host() || link->rank == 0)) link->exit = Exit::restarted;
-    }
     if (!context_.is_host()) return;
+    if (!hello.is_for(context_.match)) return context_.send(from, OtherMatch{hello.incarnation});
+    if (const Link* const link = mesh_.find(from); link != nullptr && link->member.incarnation == hello.incarnation)
+        return;
     if (RemoteObserver* const known = find(from)) {
         known->heard = context_.now;
         if (known->incarnation == hello.incarnation || context_.now - known->arrived < incarnation_interval) return;

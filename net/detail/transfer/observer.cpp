@@ -265,7 +265,7 @@ void Observer::receive(PeerId from, Commit& commit) {
     if (seated || commit.verdict) play(UINT32_MAX);
     if (seated) {
         // One that went wrong while catching up lets the seat go, and is dropped.
-        if (!diverged_ && context_.vouched < context_.end_frame()) membership_.install(std::move(commit));
+        if (!diverged_ && context_.vouched < context_.end_frame()) membership_.enter(std::move(commit));
         return;
     }
     context_.adopt(commit.roster);

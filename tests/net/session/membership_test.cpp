@@ -223,6 +223,72 @@ BOOST_AUTO_TEST_CASE(a_host_in_the_minority_is_cut_off_and_comes_back_as_a_playe
     BOOST_TEST(match[2].all<PlayerJoined>().back().player.value == 0U);
 }
 
+void cut_every_link(Match& match) {
+    for (Machine& machine : match.machines) match.network.partition({machine.id()});
+}
+
+BOOST_AUTO_TEST_CASE(a_match_resumes_after_an_outage_that_cut_everyone_off) {
+    for (std::uint64_t seed = 1; seed <= 12; ++seed) {
+        BOOST_TEST_INFO_SCOPE("seed " << seed);
+        Match match(static_cast<std::uint8_t>(3 + seed % 3), {50ms, 10ms, seed % 2 == 0 ? 20.0 : 0.0}, seed);
+        match.defaults.end_frame = Frame{240};
+        match.defaults.policy.links = seed % 4 == 0 ? Links::relay : Links::direct;
+        match.start();
+        match.add_spectator().rejoins = true;
+        match.run(1500ms);
+        cut_every_link(match);
+        // Some ask while the network is still down, and the others only later.
+        for (std::size_t index = 0; index < seed % 5 && index < match.setup.players; ++index)
+            match[index].rejoins = true;
+        match.run(seed == 3 ? 10s : 3s);
+        match.network.heal();
+        match.run(300ms);
+        for (std::size_t index = 0; index < match.setup.players; ++index) {
+            BOOST_TEST(!match[index].all<CutOff>().empty());
+            match[index].rejoins = true;
+        }
+        BOOST_TEST(match.finish() == "");
+        for (Machine& machine : match.machines) {
+            BOOST_TEST(machine.all<PlayerLeft>().empty());
+            BOOST_TEST((!machine->forked() && machine->reason().empty()));
+        }
+    }
+}
+
+BOOST_AUTO_TEST_CASE(after_an_outage_only_a_majority_resumes_and_the_rest_join_it_later) {
+    Match match(5);
+    match.defaults.end_frame = Frame{900};
+    match.start();
+    match.run(1s);
+    cut_every_link(match);
+    match.run(3s);
+    match.network.heal();
+    match.network.partition({match[0].id(), match[1].id()});
+    for (Machine& machine : match.machines) machine.rejoins = true;
+    match.run(5s);
+    BOOST_TEST((is(match[0], SessionState::joining) && is(match[1], SessionState::joining)));
+    BOOST_TEST(match[4]->host().value == match[2].id().value);
+    BOOST_TEST(match[4]->confirmed_frame().value > 180U);
+    match.network.heal();
+    BOOST_TEST(match.finish() == "");
+    BOOST_TEST(match[4].all<PlayerJoined>().size() == 7U);
+}
+
+BOOST_AUTO_TEST_CASE(a_peer_that_finds_nobody_is_cut_off_again_and_can_leave_while_it_looks) {
+    Match match(2);
+    match.start();
+    match.kill(match[0]);
+    match.run(3s);
+    match[1]->rejoin();
+    BOOST_TEST(match[1]->reason() == "");
+    match.run(7s);
+    BOOST_TEST(match[1]->reason() == "no host answers");
+    match[1]->rejoin();
+    BOOST_REQUIRE(match[1]->leave());
+    match.run(7s);
+    BOOST_TEST(is(match[1], SessionState::left));
+}
+
 BOOST_AUTO_TEST_CASE(a_restarted_player_reclaims_its_seat_and_hears_what_was_lost) {
     Match match(3);
     match.start();
