@@ -130,10 +130,13 @@ BOOST_AUTO_TEST_CASE(a_host_keeps_nothing_of_the_spectators_that_have_gone) {
     const MatchSetup setup = Tally::setup(1, InputStyle::held);
     Tally game(setup);
     Session host(game, setup, network.add_peer());
+    std::vector<Transport*> visitors(350);
+    for (Transport*& visitor : visitors) visitor = &network.add_peer();
     const auto visit = [&](int visits) {
         for (; visits > 0; --visits) {
             Tally own(setup);
-            Session spectator(own, setup, network.add_peer(), {.local_players = 0});
+            Session spectator(own, setup, *visitors.back(), {.local_players = 0});
+            visitors.pop_back();
             for (int tick = 0; tick < 100 && spectator.state() != SessionState::watching; ++tick) {
                 network.advance(100ms);
                 host.update(network.now());
@@ -147,7 +150,7 @@ BOOST_AUTO_TEST_CASE(a_host_keeps_nothing_of_the_spectators_that_have_gone) {
     const std::size_t before = visit(50);
     const std::size_t after = visit(300);
     BOOST_TEST_MESSAGE("held before and after: " << before << ", " << after);
-    // The network keeps a transport for each visitor, and the last packets that were on their way to it.
+    // The network keeps a route for each visitor, and the last packets that were on their way to it.
     BOOST_TEST(after < before + 300 * 2048);
 }
 
