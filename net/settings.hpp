@@ -25,8 +25,8 @@ enum class OnDesync : std::uint8_t { stop, resynchronise };
 constexpr std::array<std::string_view, 2> enum_names(OnDesync /*tag*/) { return {"stop", "resynchronise"}; }
 
 /// Who may do a thing. `host` is whoever hosts at the time, and `players` includes the host.
-enum class Allowed : std::uint8_t { nobody, host, players };
-constexpr std::array<std::string_view, 3> enum_names(Allowed /*tag*/) { return {"nobody", "host", "players"}; }
+enum class Allowed : std::uint8_t { no_one, host, players };
+constexpr std::array<std::string_view, 3> enum_names(Allowed /*tag*/) { return {"no one", "host", "players"}; }
 
 /// What the first host decides for the whole match.
 struct MatchPolicy {

@@ -51,7 +51,7 @@ BOOST_AUTO_TEST_CASE(by_default_a_guest_cannot_pause_for_ever_or_set_the_speed) 
 }
 
 BOOST_AUTO_TEST_CASE(the_policy_says_who_may_ask) {
-    for (const Allowed who : {Allowed::nobody, Allowed::host, Allowed::players}) {
+    for (const Allowed who : {Allowed::no_one, Allowed::host, Allowed::players}) {
         for (const std::size_t asker : {std::size_t{0}, std::size_t{1}}) {
             LongMatch match(2);
             match.defaults.policy.may_pause = match.defaults.policy.may_change_speed = who;
