@@ -135,6 +135,7 @@ Result<PeerSettings> peer_settings(const Call& call) {
     if (settings.lobby.name.size() > max_lobby_name_size) return Error{"--name is too long", ErrorCode::over_limit};
     settings.session.drop_after = std::chrono::seconds(call.number<std::int64_t>("--timeout"));
     settings.lobby.drop_after = 3 * settings.session.drop_after;
+    settings.session.policy.slow_seconds = static_cast<std::uint16_t>(5 + call.number("--timeout"));
     if (call.has("--delay")) settings.session.delay_frames = call.number<std::uint32_t>("--delay");
     if (call.has("--record-dir")) {
         const std::string& folder = settings.record_folder.emplace(call.text("--record-dir"));
@@ -191,7 +192,8 @@ void add_play_verb(cli::Program& program) {
           Option::number("--seed", "The random seed", 0, UINT64_MAX).by_default("0"),
           Option::text("--content", "CONTENT.toml", "Other content than the duel's own"),
           Option::number("--delay", "Frames of input delay; without it, the delay is measured", 0, max_delay_frames),
-          Option::number("--timeout", "Seconds of silence after which a peer is dropped", 1, 600).by_default("5"),
+          Option::number("--timeout", "Seconds of silence that drop a peer; a slow one gets five more", 1, 600)
+              .by_default("5"),
           Option::number("--rtt", "The round trip to the bot, in milliseconds", 0, 1000).by_default("80"),
           Option::number("--loss", "The percentage of packets lost on the way to the bot", 0, 50).by_default("2"),
           Option::text("--record-dir", "DIR", "Record each match there, as match1.lsr and so on")},
