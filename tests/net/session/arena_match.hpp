@@ -48,7 +48,8 @@ struct ArenaMatch {
             if (!peer.session) continue;
             active |= peer.session->active();
             if (&peer == &peers.front() && steps % 16 < 4) continue;
-            peer.session->hold(0, bytes_of(static_cast<std::uint8_t>(steps % 5)));
+            // The host's input after a stall differs from the one before it.
+            peer.session->hold(0, bytes_of(static_cast<std::uint8_t>(steps % 6)));
             peer.session->update(steps * std::chrono::microseconds(16'667));
             for (const Notice& notice : peer.session->notices()) {
                 if (const auto* desync = std::get_if<Desync>(&notice)) peer.desyncs.push_back(*desync);
