@@ -107,7 +107,7 @@ static void check_desync(const Fighter* fighter, const LockstowNotice* notice) {
 }
 
 static void update(Fighter* fighter, int64_t tick) {
-    const uint8_t stride = (uint8_t)(tick % 5);
+    const uint8_t stride = (uint8_t)(tick % 6);  // differs across a stall of the host
     OK(lockstow_session_hold(fighter->session, 0, &stride, 1));
     OK(lockstow_session_update(fighter->session, tick * 16667));
     LockstowNotice notices[16];
