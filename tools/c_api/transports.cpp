@@ -22,7 +22,9 @@ public:
         if (!type_.receive(type_.context, &packet)) return {};
         // Without data it is an empty packet, which the session counts as malformed.
         const auto* const data = static_cast<const std::uint8_t*>(packet.data);
-        return Packet{{packet.from}, {data, data != nullptr ? packet.size : 0}, packet.lost};
+        // A peer has no connection to itself that it could lose.
+        const bool lost = packet.lost && packet.from != self().value;
+        return Packet{{packet.from}, {data, data != nullptr ? packet.size : 0}, lost};
     }
     void flush() override {
         if (type_.flush != nullptr) type_.flush(type_.context);
