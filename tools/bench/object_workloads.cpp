@@ -11,6 +11,7 @@
 #include <cereal/types/string.hpp>
 #include <cereal/types/vector.hpp>
 
+#include <deque>
 #include <sstream>
 
 // State held as one attached object, as a fighting game holds it.
@@ -154,11 +155,37 @@ SessionRing particle_match(const SessionShape& shape, std::size_t size, Held hel
             [&] { return std::make_unique<ParticleGame>(size, held, options.seed); }};
 }
 
-/// Two real sessions whose every guess is wrong. The baseline pays for no session, and replays no more frames.
+/// The calls that one session makes of its store, with the cache to itself as on a player's machine.
+Result<Measurement> measure_rollback_alone(std::size_t size, Held held, const Options& options) {
+    ParticleGame game(size, held, options.seed);
+    CopiedParticles baseline(size, options.seed);
+    Store& store = game.store();
+    const auto back = [&](std::uint32_t frames) { return store.frame() - std::min(frames, store.frame().value); };
+    Hash hash = 0;
+    const Measurement result = best_of_turns(
+        options.scaled(static_cast<std::uint32_t>(48 * megabyte / size)),
+        [&](std::uint32_t ticks) {
+            for (; ticks > 0; --ticks) {
+                const Frame end = store.frame() + 1;
+                const Frame first = back(rollback_frames);
+                store.rewind(first);
+                while (store.frame() < end) game.advance_predicted(std::span<const Input>());
+                hash = store.hash_of(first);
+                store.forget_before(back(2 * rollback_frames));
+            }
+        },
+        [&](std::uint32_t ticks) {
+            for (; ticks > 0; --ticks) baseline.roll_back_and_run(rollback_frames);
+        });
+    if (hash == 0 || !same_bytes(game.bytes(), baseline.copier.live)) return ended_apart();
+    return result;
+}
+
+/// Two real sessions whose every guess is wrong. The baseline pays for no session, and replays the same frames.
 Result<Measurement> measure_rollback(std::size_t size, Held held, const Options& options) {
     SessionRing ring = particle_match({.prediction_frames = 12,
                                        .delay_frames = 0,
-                                       .latency = std::chrono::milliseconds(142),
+                                       .latency = std::chrono::milliseconds(125),
                                        .frames_between_presses = 1},
                                       size, held, options);
     ring.run(options.shrink > 1 ? 60 : 600);
@@ -168,11 +195,19 @@ Result<Measurement> measure_rollback(std::size_t size, Held held, const Options&
     for (CopiedParticles& peer : peers) {
         while (peer.frame < first) peer.run_frame();
     }
+    std::deque<std::uint32_t> depths;
     Measurement result = best_of_turns(
-        options.scaled(static_cast<std::uint32_t>(24 * megabyte / size)), [&](std::uint32_t ticks) { ring.run(ticks); },
+        options.scaled(static_cast<std::uint32_t>(24 * megabyte / size)),
         [&](std::uint32_t ticks) {
             for (; ticks > 0; --ticks) {
-                for (CopiedParticles& peer : peers) peer.roll_back_and_run(rollback_frames);
+                const std::uint64_t replayed = ring.first().stats().rolled_back_frames;
+                ring.run(1);
+                depths.push_back(static_cast<std::uint32_t>(ring.first().stats().rolled_back_frames - replayed));
+            }
+        },
+        [&](std::uint32_t ticks) {
+            for (; ticks > 0; --ticks, depths.pop_front()) {
+                for (CopiedParticles& peer : peers) peer.roll_back_and_run(std::min(depths.front(), rollback_frames));
             }
         });
     ring.run(10);
@@ -180,8 +215,12 @@ Result<Measurement> measure_rollback(std::size_t size, Held held, const Options&
     if (!same_bytes(static_cast<const ParticleGame&>(ring.first_game()).bytes(), peers[0].copier.live))
         return ended_apart();
     const auto replayed = static_cast<double>(ring.first().stats().rolled_back_frames - before.rolled_back_frames);
-    return Measurement{
-        result.ns / 2, *result.baseline_ns / 2, {{"frames_replayed", replayed / (ring.first().frame() - first)}}};
+    const Result<Measurement> alone = measure_rollback_alone(size, held, options);
+    if (!alone) return alone.error();
+    return Measurement{result.ns / 2,
+                       *result.baseline_ns / 2,
+                       {{"frames_replayed", replayed / (ring.first().frame() - first)},
+                        {"times_copying_for_a_store_alone", times_the_baseline(*alone)}}};
 }
 
 Result<Measurement> measure_history(const Options& options) {
