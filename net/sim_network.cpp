@@ -39,8 +39,10 @@ struct SimNetwork::State {
 
         [[nodiscard]] PeerId self() const override { return id; }
         [[nodiscard]] PeerId host() const override { return asks; }
-        void send(PeerId to, Channel channel, ByteSpan bytes) override { network.send(*this, to, channel, bytes); }
-        std::optional<Packet> receive() override {
+        LOCKSTOW_FLATTEN void send(PeerId to, Channel channel, ByteSpan bytes) override {
+            network.send(*this, to, channel, bytes);
+        }
+        LOCKSTOW_FLATTEN std::optional<Packet> receive() override {
             if (reading) network.spare.push_back(*reading);
             reading.reset();
             if (inbox.empty() || inbox.front().arrival > network.now || network.now < lag_until) return std::nullopt;
@@ -78,8 +80,8 @@ struct SimNetwork::State {
     Route& route(Machine& from, const Machine& to) const {
         return from.routes.try_emplace(to.id, Route{quality}).first->second;
     }
-    bool is_dead(Machine& from, const Machine& to) const {
-        return from.island != to.island || route(from, to).quality.loss_percent >= 100;
+    static bool is_dead(const Machine& from, const Machine& to, const Route& way) {
+        return from.island != to.island || way.quality.loss_percent >= 100;
     }
 
     std::size_t keep(ByteSpan bytes) {
@@ -110,8 +112,7 @@ struct SimNetwork::State {
         return way.losing;
     }
 
-    void launch(Machine& from, Machine& to, Channel channel, std::size_t buffer) {
-        Route& way = route(from, to);
+    void launch(Machine& from, Machine& to, Route& way, Channel channel, std::size_t buffer) {
         const LinkQuality& link = way.quality;
         microseconds travel = link.latency;
         if (link.jitter.count() != 0) travel = std::max(travel + up_to(2 * link.jitter) - link.jitter, microseconds(0));
@@ -131,11 +132,12 @@ struct SimNetwork::State {
         Machine& to = machine(peer);
         Route& way = route(from, to);
         if (channel == Channel::reliable) {
-            return is_dead(from, to) ? way.waiting.push_back(keep(bytes)) : launch(from, to, channel, keep(bytes));
+            return is_dead(from, to, way) ? way.waiting.push_back(keep(bytes))
+                                          : launch(from, to, way, channel, keep(bytes));
         }
-        if (is_dead(from, to) || loses(way)) return;
-        launch(from, to, channel, keep(bytes));
-        if (happens(way.quality.duplicate_percent)) launch(from, to, channel, keep(bytes));
+        if (is_dead(from, to, way) || loses(way)) return;
+        launch(from, to, way, channel, keep(bytes));
+        if (happens(way.quality.duplicate_percent)) launch(from, to, way, channel, keep(bytes));
     }
 
     template <class Which>
@@ -154,13 +156,16 @@ struct SimNetwork::State {
         std::vector<Flight> caught;
         for (Machine& to : machines) {
             take_reliable(
-                to, [&](const Flight& flight) { return flight.arrival > now && is_dead(machine(flight.from), to); },
+                to,
+                [&](const Flight& flight) {
+                    return flight.arrival > now && is_dead(machine(flight.from), to, route(machine(flight.from), to));
+                },
                 caught);
             for (const Flight& flight : caught) route(machine(flight.from), to).waiting.push_back(flight.buffer);
             for (Machine& from : machines) {
-                if (!from.routes.contains(to.id) || is_dead(from, to)) continue;
+                if (!from.routes.contains(to.id) || is_dead(from, to, route(from, to))) continue;
                 for (const std::size_t buffer : std::exchange(route(from, to).waiting, {})) {
-                    launch(from, to, Channel::reliable, buffer);
+                    launch(from, to, route(from, to), Channel::reliable, buffer);
                 }
             }
         }

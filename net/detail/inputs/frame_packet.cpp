@@ -65,7 +65,7 @@ std::uint32_t read_nearest(ByteReader& in, std::uint32_t reference) {
 
 }  // namespace
 
-void write_frame_header(ByteWriter& out, const FrameHeader& header) {
+LOCKSTOW_FLATTEN void write_frame_header(ByteWriter& out, const FrameHeader& header) {
     out.raw(std::array{static_cast<std::uint8_t>(frame_tag | (header.timing ? timing_flag : 0) | header.sequence),
                        static_cast<std::uint8_t>(header.view), static_cast<std::uint8_t>(header.first.value),
                        static_cast<std::uint8_t>(header.first.value >> 8U)});
@@ -78,7 +78,7 @@ void write_frame_header(ByteWriter& out, const FrameHeader& header) {
     encode(out, 2 * header.timing->advantage + (header.timing->leaning ? 1 : 0));
 }
 
-FrameHeader read_frame_header(ByteReader& in, View view, Frame frame) {
+LOCKSTOW_FLATTEN FrameHeader read_frame_header(ByteReader& in, View view, Frame frame) {
     FrameHeader header;
     const auto tag = in.raw<std::uint8_t>();
     if (tag < frame_tag) in.fail();
@@ -98,7 +98,7 @@ FrameHeader read_frame_header(ByteReader& in, View view, Frame frame) {
     return header;
 }
 
-void write_input_changes(ByteWriter& out, const InputLog& log, Player seat, Frame first, Frame last) {
+LOCKSTOW_FLATTEN void write_input_changes(ByteWriter& out, const InputLog& log, Player seat, Frame first, Frame last) {
     Frame written = first;
     for (Frame frame = first; frame < last; ++frame) {
         if (log.was_expected(seat, frame)) continue;
@@ -108,7 +108,8 @@ void write_input_changes(ByteWriter& out, const InputLog& log, Player seat, Fram
     write_step(out, last - written, InputStep::end);
 }
 
-void read_input_changes(ByteReader& in, InputLog& log, Player seat, Frame first, Frame limit, ByteWriter& scratch) {
+LOCKSTOW_FLATTEN void read_input_changes(ByteReader& in, InputLog& log, Player seat, Frame first, Frame limit,
+                                         ByteWriter& scratch) {
     for (Frame frame = first;; ++frame) {
         const std::uint64_t head = in.varint();
         const auto step = static_cast<InputStep>(head & 3U);

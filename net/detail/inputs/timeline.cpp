@@ -29,12 +29,12 @@ Timeline::Timeline(Game& game, const MatchSetup& setup, const SessionSettings& s
 
 Frame Timeline::oldest() const { return confirmed_ - std::min(confirmed_ - first_, 4 * settings_.history_frames); }
 
-Inputs Timeline::gather(Frame frame) {
+LOCKSTOW_INLINE Inputs Timeline::gather(Frame frame) {
     for (Player seat; seat.value < setup_.players; ++seat.value) seats_[seat.value] = inputs_.at(seat, frame);
     return std::span<const Input>(seats_.data(), setup_.players);
 }
 
-void Timeline::guess_inputs(Frame now) {
+LOCKSTOW_INLINE void Timeline::guess_inputs(Frame now) {
     for (Player seat; seat.value < setup_.players; ++seat.value) {
         const Frame end = inputs_.end(seat);
         if (now >= end && inputs_.is_open(seat)) {
@@ -101,6 +101,7 @@ void Timeline::reconcile() {
 }
 
 void Timeline::confirm() {
+    if (confirmed_ >= frame()) return;
     for (const Frame last = std::min(inputs_.known(), frame()); confirmed_ < last;) {
         const ConfirmedFrame done{confirmed_, gather(confirmed_), store_.hash_of(confirmed_)};
         const Hash extended =

@@ -75,6 +75,8 @@ void History::restart(Frame first) {
 void History::note_room_used(const FrameRecord& record) {
     const Room used{record.entries.size(),     record.causes.size(),        record.data.size(),
                     record.logs.events.size(), record.logs.commands.size(), record.logs.outcomes.size()};
+    const auto fits = [&](auto... index) { return ((used[index] <= room_[index]) && ...); };
+    if (fits(0U, 1U, 2U, 3U, 4U, 5U)) return;
     for (std::size_t index = 0; index < used.size(); ++index) {
         const std::size_t most = index < 2 ? ordinary_entries : ordinary_bytes;
         if (used[index] <= room_[index] || room_[index] == most || newest_ == Frame{}) continue;
