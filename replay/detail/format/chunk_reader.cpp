@@ -12,12 +12,12 @@ constexpr std::size_t read_ahead = 16384;
 /// Puts a head right if one bit is wrong. Other damage passes for that once in 16 million times, and then the
 /// payload's checksum fails.
 bool mend_one_bit(ChunkHead& head) {
-    auto bytes = std::bit_cast<std::array<std::uint8_t, sizeof head>>(head);
+    auto bytes = ByteReader(bytes_of(head)).raw<std::array<std::uint8_t, sizeof head>>();
     for (std::uint8_t& byte : bytes) {
         const std::uint8_t found = byte;
         for (unsigned bit = 0; bit < 8; ++bit) {
             byte = static_cast<std::uint8_t>(found ^ (1U << bit));
-            head = std::bit_cast<ChunkHead>(bytes);
+            head = ByteReader(bytes).raw<ChunkHead>();
             if (head.head_checksum == checksum_of(head)) return true;
         }
         byte = found;
