@@ -311,7 +311,9 @@ Campaign made_campaign(const Options& options) {
 /// The baseline saves with cereal's binary archive into a stream that keeps its memory, and hashes that.
 Result<Measurement> measure_mixed(const Options& options) {
     struct Stream : std::stringbuf {
-        [[nodiscard]] ByteSpan written() const { return as_bytes(std::string_view(pbase(), pptr())); }
+        [[nodiscard]] ByteSpan written() const {
+            return as_bytes(std::string_view(pbase(), static_cast<std::size_t>(pptr() - pbase())));
+        }
     };
     const auto play = [](Campaign& campaign, Frame frame) {
         ++campaign.squads[frame.value % campaign.squads.size()].members[0].x;
