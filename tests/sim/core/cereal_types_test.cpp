@@ -3,6 +3,7 @@
 #include <boost/test/unit_test.hpp>
 #include <cereal/types/map.hpp>
 #include <cereal/types/memory.hpp>
+#include <cereal/types/optional.hpp>
 #include <cereal/types/queue.hpp>
 #include <cereal/types/set.hpp>
 #include <cereal/types/variant.hpp>
@@ -184,6 +185,25 @@ BOOST_AUTO_TEST_CASE(a_later_layout_follows_earlier_names_and_reports_the_rest) 
     BOOST_TEST(later.value.soldiers.at(0).life == -7);
     BOOST_TEST(later.value.soldiers.at(1).life == 8);
     BOOST_TEST(later.value.soldiers.at(1).rank == 2);
+}
+
+struct LaterOrder {
+    std::uint32_t target = 0;
+    std::optional<std::uint8_t> deadline;
+    std::optional<std::uint8_t> retries = 3;
+    std::variant<std::uint8_t, std::string> note = "none";
+
+    LOCKSTOW_SERIALIZE(target, deadline, retries, note)
+};
+
+BOOST_AUTO_TEST_CASE(an_optional_or_a_variant_added_to_the_elements_of_a_list_gets_its_default) {
+    const Held<std::vector<Order>> old({{4}, {5}});
+    Held<std::vector<LaterOrder>> later;
+    LoadReport report;
+    BOOST_REQUIRE(later.store.load(old.store.save(), {.report = &report}));
+    const Held<std::vector<LaterOrder>> expected({{.target = 4}, {.target = 5}});
+    BOOST_TEST(later.bytes() == expected.bytes());
+    BOOST_TEST(report.defaulted == (std::vector<std::string>{"it[].deadline", "it[].note", "it[].retries"}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

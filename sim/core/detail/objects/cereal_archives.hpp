@@ -6,6 +6,7 @@
 #include <memory>
 #include <mutex>
 #include <queue>
+#include <variant>
 
 // The two cereal archives. They handle numbers, arrays and vectors themselves, so as to copy what they can whole, and
 // pass all else to cereal.
@@ -28,6 +29,11 @@ inline constexpr bool is_list = is_any_array<T> || is_vector<T>;
 
 template <class T>
 concept PointsToVirtual = std::is_polymorphic_v<typename T::element_type> && !std::is_final_v<typename T::element_type>;
+
+/// cereal stores these with a tag that says what follows, and cannot load one whose tag is missing.
+template <class T>
+concept HasTag = is_instance<T, std::optional> || is_instance<T, std::variant> || is_instance<T, std::unique_ptr> ||
+    is_instance<T, std::shared_ptr> || is_instance<T, std::weak_ptr>;
 
 /// Fails the build, with one message, for a type that cannot be state.
 template <class T>
@@ -153,6 +159,9 @@ struct Loader : cereal::InputArchive<Loader<Source>> {
             read_elements(std::data(value), std::size(value));
             medium.leave();
         } else if constexpr (can_be_state<std::remove_const_t<T>>()) {
+            if constexpr (std::is_same_v<Source, PathSource> && HasTag<T>) {
+                if (medium.skip_if_absent()) return;
+            }
             cereal::InputArchive<Loader>::operator()(value);
         }
     }

@@ -43,7 +43,19 @@ void PathSource::text(std::string& value) {
     if (const std::string* const stored = fields_.text(path_)) value = *stored;
 }
 
+bool PathSource::skip_if_absent() {
+    if (levels_.empty()) return false;
+    std::string path = path_;
+    append_step(path, next_name(), levels_.back().times_named[next_name()] + 1);
+    if (fields_.has_any(path)) return false;
+    enter(PathStep::plain);
+    fields_.text(path_);  // This notes it as defaulted.
+    leave();
+    return true;
+}
+
 std::uint64_t PathSource::size() {
+    levels_.back().is_list = true;
     std::string path = path_;
     append_step(path, "size", 1);
     return fields_.length(path);

@@ -59,6 +59,7 @@ protected:
     std::optional<std::string_view> push(PathStep step);
     /// Whether the value that ends was a step.
     bool pop();
+    [[nodiscard]] std::string next_name() const { return name_ != nullptr ? name_ : ""; }
     template <class T>
     [[nodiscard]] ValueKind kind_here() const {
         return steps_.size() >= 2 && steps_[steps_.size() - 2] == PathStep::fixed ? ValueKind::fixed
@@ -93,18 +94,21 @@ public:
     void leave();
     template <class T>
     void number(T& value) {
-        // cereal reads a wrapper's value into a variable of its own, which it does not initialise.
-        if (in_wrapper()) value = {};
+        // cereal reads a wrapper's value, or a list's number, into a variable of its own, which it does not initialise.
+        if (in_wrapper() || (levels_.size() >= 2 && levels_[levels_.size() - 2].is_list)) value = {};
         if (const auto bits = fields_.number(path_, kind_here<T>(), sizeof value)) value = static_cast<T>(*bits);
     }
     void text(std::string& value);
     std::uint64_t size();
     void refuse() { fields_.refuse(path_); }
+    /// Passes over the next value, and gives true, if there is nothing at all for it.
+    bool skip_if_absent();
 
 private:
     struct Level {
         std::size_t outer_size;
         std::map<std::string, std::uint64_t, std::less<>> times_named;
+        bool is_list = false;
     };
 
     FieldSource& fields_;

@@ -1,4 +1,5 @@
 #include <lockstow/sim/core/detail/objects/field_source.hpp>
+#include <lockstow/sim/core/detail/objects/object_fields.hpp>
 
 namespace lockstow::detail {
 
@@ -30,6 +31,16 @@ std::uint64_t FieldSource::length(const std::string& path) {
     if (!status_) return 0;
     elements_left_ -= length;
     return length;
+}
+
+bool FieldSource::has_any(const std::string& path) const {
+    for (const FieldValues* const fields : {&unread_, &defaults_}) {
+        for (auto field = fields->lower_bound(path); field != fields->end() && field->first.starts_with(path);
+             ++field) {
+            if (is_field_of(path, field->first)) return true;
+        }
+    }
+    return false;
 }
 
 void FieldSource::refuse(const std::string& path) {

@@ -17,6 +17,8 @@ public:
     /// The same for a number's bits. A value that does not fit is an error.
     std::optional<std::uint64_t> number(const std::string& path, ValueKind kind, std::size_t size);
     std::uint64_t length(const std::string& path);
+    /// Whether there is an unread value or a default at this path or inside it.
+    [[nodiscard]] bool has_any(const std::string& path) const;
     /// The value at this path is not one that its type can have.
     void refuse(const std::string& path);
 
