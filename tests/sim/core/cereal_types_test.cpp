@@ -204,6 +204,11 @@ BOOST_AUTO_TEST_CASE(an_optional_or_a_variant_added_to_the_elements_of_a_list_ge
     const Held<std::vector<LaterOrder>> expected({{.target = 4}, {.target = 5}});
     BOOST_TEST(later.bytes() == expected.bytes());
     BOOST_TEST(report.defaulted == (std::vector<std::string>{"it[].deadline", "it[].note", "it[].retries"}));
+
+    StateImage untagged = expected.store.image();
+    BOOST_REQUIRE(untagged.fields.erase("it[1].retries.nullopt") == 1U);
+    BOOST_TEST(later.store.load(untagged.to_snapshot()).error().message ==
+               "it: the stored [1].retries.nullopt does not fit its field");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -44,10 +44,12 @@ void PathSource::text(std::string& value) {
 }
 
 bool PathSource::skip_if_absent() {
+    tag_is_next_ = true;
     if (levels_.empty()) return false;
     std::string path = path_;
     append_step(path, next_name(), levels_.back().times_named[next_name()] + 1);
     if (fields_.has_any(path)) return false;
+    tag_is_next_ = false;
     enter(PathStep::plain);
     fields_.text(path_);  // This notes it as defaulted.
     leave();

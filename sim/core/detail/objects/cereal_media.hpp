@@ -96,12 +96,15 @@ public:
     void number(T& value) {
         // cereal reads a wrapper's value, or a list's number, into a variable of its own, which it does not initialise.
         if (in_wrapper() || (levels_.size() >= 2 && levels_[levels_.size() - 2].is_list)) value = {};
-        if (const auto bits = fields_.number(path_, kind_here<T>(), sizeof value)) value = static_cast<T>(*bits);
+        const std::optional<std::uint64_t> bits = fields_.number(path_, kind_here<T>(), sizeof value);
+        const bool is_tag = std::exchange(tag_is_next_, false);
+        if (bits || is_tag) value = static_cast<T>(bits.value_or(0));
+        if (!bits && is_tag) refuse();
     }
     void text(std::string& value);
     std::uint64_t size();
     void refuse() { fields_.refuse(path_); }
-    /// Passes over the next value, and gives true, if there is nothing at all for it.
+    /// Passes over the next value, and gives true, if there is nothing at all for it. Else it must have its tag.
     bool skip_if_absent();
 
 private:
@@ -114,6 +117,7 @@ private:
     FieldSource& fields_;
     std::string path_;
     std::vector<Level> levels_;
+    bool tag_is_next_ = false;
 };
 
 }  // namespace lockstow::detail
