@@ -1,4 +1,5 @@
 #include <boost/test/unit_test.hpp>
+#include <sim/core/assertion_in.hpp>
 
 #include <stdexcept>
 
@@ -7,20 +8,6 @@
 namespace lockstow::test {
 
 BOOST_AUTO_TEST_SUITE(mistakes)
-
-/// The message of the assertion that `call` fails, if it fails one.
-std::string assertion_in(const std::function<void()>& call) {
-    const AssertionHandler earlier =
-        set_assertion_handler([](const FailedAssertion& failed) { throw std::logic_error(failed.message); });
-    std::string message;
-    try {
-        call();
-    } catch (const std::logic_error& error) {
-        message = error.what();
-    }
-    set_assertion_handler(earlier);
-    return message;
-}
 
 BOOST_AUTO_TEST_CASE(two_sessions_on_one_game_are_named_and_one_after_another_is_allowed) {
     SimNetwork network(1);

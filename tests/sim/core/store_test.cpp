@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "assertion_in.hpp"
 #include "sample_state.hpp"
 
 BOOST_AUTO_TEST_SUITE(store_suite)
@@ -253,31 +254,16 @@ BOOST_AUTO_TEST_CASE(a_write_that_bypassed_the_table_is_found_when_the_row_is_ne
     }
 }
 
-/// The message of the assertion that `mistake` fails.
-template <class Mistake>
-std::string assertion_of(Mistake mistake) {
-    const AssertionHandler earlier =
-        set_assertion_handler([](const FailedAssertion& failed) { throw std::logic_error(failed.message); });
-    std::string message;
-    try {
-        mistake();
-    } catch (const std::logic_error& error) {
-        message = error.what();
-    }
-    set_assertion_handler(earlier);
-    return message;
-}
-
 BOOST_FIXTURE_TEST_CASE(a_mistake_with_a_row_names_its_table_and_key, SampleState) {
     const Unit copy = units.insert(3);
     orders.insert(4, 5);
     const auto entry = orders.of(4).front();
-    BOOST_TEST(assertion_of([&] { units.edit(7); }).starts_with("units[7]: the table has no such row"));
-    BOOST_TEST(assertion_of([&] { orders.edit(4, 6); }).starts_with("orders[4][6]: the table has no such row"));
-    BOOST_TEST(assertion_of([&] { units.edit(3, copy); }).starts_with("units[3]: edit was given a copy"));
+    BOOST_TEST(assertion_in([&] { units.edit(7); }).starts_with("units[7]: the table has no such row"));
+    BOOST_TEST(assertion_in([&] { orders.edit(4, 6); }).starts_with("orders[4][6]: the table has no such row"));
+    BOOST_TEST(assertion_in([&] { units.edit(3, copy); }).starts_with("units[3]: edit was given a copy"));
     BOOST_TEST(
-        assertion_of([&] { orders.edit(4, orders.of(4), entry); }).starts_with("orders[4][5]: the entry is a copy"));
-    BOOST_TEST(assertion_of([&] { units.insert(3); }).starts_with("units[3]: the table has this row already"));
+        assertion_in([&] { orders.edit(4, orders.of(4), entry); }).starts_with("orders[4][5]: the entry is a copy"));
+    BOOST_TEST(assertion_in([&] { units.insert(3); }).starts_with("units[3]: the table has this row already"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()
