@@ -5,6 +5,7 @@
 
 #include <chrono>
 #include <optional>
+#include <span>
 
 namespace lockstow {
 
@@ -21,6 +22,10 @@ enum class Channel : std::uint8_t {
     reliable,    ///< arrives once and in order while the connection lasts
 };
 
+/// What `Transport::max_packet_size` gives unless it is overridden. It fits Steam, EOS, and UDP through a VPN.
+inline constexpr std::size_t default_packet_size = 1100;
+/// The least that it may give.
+inline constexpr std::size_t min_packet_size = 256;
 /// The most that a session puts in an unreliable packet.
 inline constexpr std::size_t max_datagram_size = 1200;
 /// The most that a session takes from a peer that is neither a player nor the host.
@@ -64,6 +69,13 @@ public:
     /// Called when the peer turns out to be a player or the host. Until then, its messages over
     /// `max_small_message_size` may be dropped unread.
     virtual void trust(PeerId /*peer*/) {}
+    /// The most bytes that `send` takes, on either channel. It is asked when a session, a lobby or a query is made.
+    [[nodiscard]] virtual std::size_t max_packet_size() const { return default_packet_size; }
+    /// Called when the session learns who hosts its match, and whenever that changes. It may be `self()`.
+    virtual void set_host(PeerId /*peer*/) {}
+    /// Called after that, and whenever the list changes, with the host and then the other players' machines. Only
+    /// these need each other's addresses. The list is valid only during the call.
+    virtual void set_players(std::span<const PeerId> /*peers*/) {}
 
 protected:
     /// A transport remembers the last match that was left or finished on it, so that the next session waits for a

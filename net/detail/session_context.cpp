@@ -85,6 +85,12 @@ void SessionContext::adopt(const Roster& next) {
         earlier_speed_percent_ = roster.speed_percent;
         notices.emplace_back(SpeedChanged{next.speed_from, next.speed_percent, next.speed_by});
     }
+    if (next.host() != roster.host()) transport.set_host(next.host());
+    if (next.members != roster.members) {
+        std::vector<PeerId> peers;
+        for (const Member& member : next.members) peers.push_back(member.peer);
+        transport.set_players(peers);
+    }
     roster = next;
 }
 

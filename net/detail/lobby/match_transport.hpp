@@ -23,6 +23,8 @@ public:
     std::optional<Packet> receive() override;
     void flush() override { carrier_.flush(); }
     void trust(PeerId peer) override;
+    void set_host(PeerId peer) override { carrier_.set_host(peer); }
+    void set_players(std::span<const PeerId> peers) override { carrier_.set_players(peers); }
 
 private:
     /// What one peer has in `arriving_`.
