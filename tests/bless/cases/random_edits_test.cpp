@@ -54,8 +54,6 @@ bool is_provable(const EditedArena& edited, bool changes) {
     const Storage storage = edited.source.storage;
     const bool named = storage < Storage::bare_struct;
     const bool never_seen = edited.source.empty_at_ends && !changes;
-    // Neither names nor keyframes say anything of such a list, so only one place in its records is searched for.
-    if (never_seen && !named && edited.added > 1) return false;
     if (edited.is_plain_addition()) return true;
     if (!named || never_seen || (edited.renamed_flash && edited.added != 0)) return false;
     // An object is known again by its bytes, and a struct's unused elements never vary.
@@ -116,6 +114,31 @@ BOOST_AUTO_TEST_CASE(a_folder_wide_bless_takes_every_plain_addition_and_no_chang
         }
         BOOST_TEST(tally.refused >= 10U);
         BOOST_TEST(tally.additions >= 3U);
+    }
+}
+
+/// Neither names nor keyframes say anything of such a list, so each place in its records has to be tried.
+BOOST_AUTO_TEST_CASE(two_fields_can_be_added_anywhere_in_a_list_that_no_keyframe_shows) {
+    for (const Storage storage : {Storage::bare_struct, Storage::partial_visit}) {
+        const ArenaSource original{.storage = storage, .empty_at_ends = true};
+        const cli::TemporaryFolder folder = must(cli::TemporaryFolder::create());
+        const std::string golden = folder.file("golden.lsr");
+        BOOST_REQUIRE(
+            run_arena(original, {"generate", "--frames", std::to_string(arena_frames), "-o", golden}).status == 0);
+        const std::string recorded = must(read_whole_file(golden));
+        for (std::ptrdiff_t second = 0; second <= std::ssize(original.fields); ++second) {
+            for (std::ptrdiff_t first = 0; first <= second; ++first) {
+                ArenaSource edited = original;
+                edited.fields.insert(edited.fields.begin() + second, {Role::spark, "spark"});
+                edited.fields.insert(edited.fields.begin() + first, {Role::mana, "mana"});
+                BOOST_TEST_INFO_SCOPE(name_of(storage) << ", before fields " << first << " and " << second);
+                edited.rule = RuleEdit::brighter_flash;
+                BOOST_TEST(run_arena(edited, {"test", folder.path(), "--bless"}).status == 1);
+                edited.rule = RuleEdit::none;
+                BOOST_TEST(run_arena(edited, {"test", folder.path(), "--bless"}).status == 0);
+                BOOST_REQUIRE(!!replace_file(golden, as_bytes(recorded)));
+            }
+        }
     }
 }
 

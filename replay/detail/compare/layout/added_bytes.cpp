@@ -12,6 +12,8 @@ constexpr std::int64_t search_budget = std::int64_t{1} << 26U;
 /// How far before the first byte that differs one of several blocks may begin.
 constexpr std::size_t longest_slide = 32;
 constexpr std::size_t max_added_blocks = 64;
+/// Members of four bytes are the most usual, and the guesses may run out, so such places are tried first.
+constexpr std::size_t word = 4;
 
 template <class Iterator>
 std::size_t common_length(Iterator old_begin, Iterator old_end, Iterator new_begin) {
@@ -36,54 +38,66 @@ struct ListPlace {
     }
 };
 
-/// No sample's new bytes are fewer than its old ones.
+/// No sample's new bytes are fewer than its old ones. Without samples, every place fits.
 class AddedBytesSearch {
 public:
-    AddedBytesSearch(const std::vector<BytesSample>& samples, const std::vector<Bytes>& others, std::size_t most)
-        : samples_(samples), others_(others), most_(most) {}
+    /// `size` and `growth` are those of the first sample.
+    AddedBytesSearch(const std::vector<BytesSample>& samples, const std::vector<Bytes>& others, std::size_t most,
+                     std::size_t size, std::size_t growth)
+        : samples_(samples), others_(others), most_(most), size_(size), growth_(growth) {}
 
     std::vector<AddedBytes> run() {
         const auto uneven = std::find_if(samples_.begin(), samples_.end(),
                                          [&](const BytesSample& sample) { return growth(sample) != growth_; });
         if (uneven != samples_.end()) {
-            find_in_growing_list(*uneven);
-            return std::move(found_);
-        }
-        if (growth_ == 0) {
-            guess_in_empty_list();
-            return std::move(found_);
-        }
-        find_one_block(false);
-        find_one_block(true);
-        if (std::all_of(samples_.begin(), samples_.end(),
-                        [&](const BytesSample& sample) { return sample.old_bytes.size() == size_; })) {
-            summarise_columns();
-            if (!within_record_) {
-                // Members of four bytes are the most usual, and the guesses may run out.
-                find_in_array(4);
-                find_several_in_array();
-                find_in_array(1);
+            words_first([&] { find_in_growing_list(*uneven); });
+        } else if (growth_ == 0) {
+            words_first([&] { guess_in_empty_list(); });
+        } else {
+            find_one_block(false);
+            find_one_block(true);
+            if (std::all_of(samples_.begin(), samples_.end(),
+                            [&](const BytesSample& sample) { return sample.old_bytes.size() == size_; })) {
+                summarise_columns();
+                words_first([&] {
+                    find_in_array();
+                    if (step_ != word) return;
+                    find_several_in_array(false);
+                    find_several_in_array(true);
+                });
+                words_first([&] { find_blocks(); });
             }
-            budget_ = search_budget;
-            find_blocks(0, 0);
         }
         return std::move(found_);
     }
 
 private:
+    template <class Search>
+    void words_first(const Search& search) {
+        for (const std::size_t step : {word, std::size_t{1}}) {
+            step_ = step;
+            budget_ = search_budget;
+            search();
+        }
+    }
+
     [[nodiscard]] bool may_go_on() const { return found_.size() < most_ && budget_ > 0; }
+
+    void add(AddedBytes guess) {
+        if (std::find(found_.begin(), found_.end(), guess) == found_.end()) found_.push_back(std::move(guess));
+    }
 
     void try_guess(const AddedBytes& guess) {
         const bool fits = std::all_of(samples_.rbegin(), samples_.rend(), [&](const BytesSample& sample) {
             budget_ -= static_cast<std::int64_t>(sample.new_bytes.size());
             return guess.remove_from(sample.new_bytes) == sample.old_bytes;
         });
-        if (fits) found_.push_back(guess);
+        if (fits) add(guess);
     }
 
     void find_one_block(bool from_end) {
         std::size_t low = 0;
-        std::size_t high = SIZE_MAX;
+        std::size_t high = size_;
         for (const auto& [old_bytes, new_bytes] : samples_) {
             std::size_t before = common_length(old_bytes.begin(), old_bytes.end(), new_bytes.begin());
             std::size_t after = common_length(old_bytes.rbegin(), old_bytes.rend(), new_bytes.rbegin());
@@ -93,7 +107,8 @@ private:
         }
         // In a long run of zeros, the ends are the likeliest places.
         for (std::size_t count = 0; low + count <= high && count < most_ / 4; ++count) {
-            found_.push_back({{{count % 2 == 0 ? high - count / 2 : low + count / 2, growth_}}, from_end});
+            const std::size_t at = count % 2 == 0 ? high - count / 2 : low + count / 2;
+            if (at % step_ == 0) add({{{at, growth_}}, from_end});
         }
     }
 
@@ -104,14 +119,14 @@ private:
         const BytesSample& longer = grew ? other : samples_.front();
         if (longer.old_bytes.size() <= shorter.old_bytes.size()) return;
         const std::size_t common = std::gcd(growth(shorter), growth(longer));
-        for (std::size_t added = 1; added <= common; ++added) {
+        for (std::size_t added = step_; added <= common; added += step_) {
             if (common % added != 0) continue;
             const std::size_t record =
                 (longer.old_bytes.size() - shorter.old_bytes.size()) / ((growth(longer) - growth(shorter)) / added);
             const std::size_t in_records = growth(longer) / added * record;
             if (record == 0 || in_records > longer.old_bytes.size()) continue;
             const std::size_t outside = longer.old_bytes.size() - in_records;
-            for (std::size_t start = 0; start <= outside && may_go_on(); ++start) {
+            for (std::size_t start = 0; start <= outside && may_go_on(); start += step_) {
                 find_in_records({start, outside - start, record, added});
             }
         }
@@ -133,18 +148,21 @@ private:
             for (std::size_t at = 0; at < old_records.size(); ++at)
                 records.push_back({old_records[at], new_records[at]});
         }
-        if (records.empty()) return;
+        // Only a list that is empty in every sample may be guessed at without one record to go by.
+        if (records.empty() && growth_ != 0) return;
         std::vector<Bytes> other_records;
         for (const Bytes& bytes : others_) {
             for (Bytes& record : list.split(bytes, list.record_size + list.added))
                 other_records.push_back(std::move(record));
         }
-        AddedBytesSearch search(records, other_records, most_ - found_.size());
-        search.within_record_ = true;
-        for (AddedBytes& guess : search.run()) {
-            if (guess.from_end || guess.record_size != 0 || guess.blocks.size() < fewest_blocks) continue;
+        AddedBytesSearch search(records, other_records, most_ - found_.size(), list.record_size, list.added);
+        search.step_ = step_;
+        if (fewest_blocks == 1) search.find_one_block(false);
+        search.summarise_columns();
+        search.find_blocks();
+        for (AddedBytes& guess : search.found_) {
             for (AddedBytes::Block& block : guess.blocks) block.at += list.before;
-            found_.push_back({std::move(guess.blocks), false, list.record_size, list.before + list.after});
+            add({std::move(guess.blocks), false, list.record_size, list.before + list.after});
         }
     }
 
@@ -155,9 +173,14 @@ private:
             if (bytes.size() < size_) return;
             stride = std::gcd(stride, bytes.size() - size_);
         }
-        for (std::size_t added = 1; added < stride; ++added) {
-            for (std::size_t at = 0; at <= size_ + stride - added && may_go_on(); ++at) {
+        for (std::size_t added = step_; added < stride; added += step_) {
+            for (std::size_t at = 0; at <= size_ + stride - added && may_go_on(); at += step_) {
                 try_guess({{{at, added}}, false, stride - added, size_});
+            }
+        }
+        for (std::size_t added = 2 * step_; added < stride; added += step_) {
+            for (std::size_t after = 0; after <= size_ && may_go_on(); after += step_) {
+                find_in_records({size_ - after, after, stride - added, added}, 2);
             }
         }
     }
@@ -165,14 +188,14 @@ private:
     void summarise_columns() {
         old_columns_.resize(size_);
         new_columns_.resize(size_ + growth_);
-        const auto add = [](std::vector<Hash>& columns, const Bytes& bytes) {
+        const auto note = [](std::vector<Hash>& columns, const Bytes& bytes) {
             for (std::size_t at = 0; at < bytes.size(); ++at) columns[at] = columns[at] * 0x100000001b3 + bytes[at];
         };
         for (const BytesSample& sample : samples_) {
-            add(old_columns_, sample.old_bytes);
-            add(new_columns_, sample.new_bytes);
+            note(old_columns_, sample.old_bytes);
+            note(new_columns_, sample.new_bytes);
         }
-        const Bytes& first = samples_.front().new_bytes;
+        const Bytes& first = samples_.empty() ? others_.front() : samples_.front().new_bytes;
         next_varying_.assign(first.size() + 1, first.size());
         const auto mark = [&](const Bytes& bytes) {
             for (std::size_t at = 0; bytes.size() == first.size() && at < first.size(); ++at) {
@@ -191,17 +214,16 @@ private:
         return at;
     }
 
-    void find_in_array(std::size_t alignment) {
+    void find_in_array() {
         const std::size_t latest = end_of_run(0, size_, 0);
         for (std::size_t records = std::min(growth_, size_); records >= 2; --records) {
-            if (growth_ % (records * alignment) != 0) continue;
+            if (growth_ % (records * step_) != 0) continue;
             budget_ = search_budget / 4;
-            for (std::size_t record = alignment; record * records <= size_ && may_go_on(); record += alignment) {
+            for (std::size_t record = step_; record * records <= size_ && may_go_on(); record += step_) {
                 const std::size_t span = (records - 1) * record;
                 for (std::size_t at = std::min(latest, size_ - span) + 1; at-- > 0 && may_go_on();) {
-                    const bool aligned = (at | record | growth_ / records) % 4 == 0;
-                    if (aligned == (alignment == 4) && array_fits(at, record, records)) {
-                        found_.push_back({{{at, growth_ / records}}, false, record, size_ - record * records});
+                    if (at % step_ == 0 && array_fits(at, record, records)) {
+                        add({{{at, growth_ / records}}, false, record, size_ - record * records});
                     }
                 }
             }
@@ -209,16 +231,17 @@ private:
     }
 
     /// Without this, each element's blocks would be guessed apart from the others', in too many combinations.
-    void find_several_in_array() {
-        constexpr std::size_t word = 4;
+    /// An array begins at most one element before the first byte that differs, unless its first elements are `blank`.
+    void find_several_in_array(bool blank) {
         budget_ = search_budget;
         const std::size_t latest = end_of_run(0, size_, 0);
         for (std::size_t records = growth_ / (2 * word); records >= 2; --records) {
             if (growth_ % (records * word) != 0) continue;
             for (std::size_t record = word; record * records <= size_; record += word) {
                 const std::size_t outside = size_ - record * records;
-                for (std::size_t before = latest > record ? (latest - record) / word * word : 0;
-                     before <= std::min(latest, outside) && may_go_on(); before += word) {
+                const std::size_t earliest = !blank && latest > record ? (latest - record) / word * word : 0;
+                for (std::size_t before = earliest; before <= std::min(latest, outside) && may_go_on();
+                     before += word) {
                     const std::size_t after = outside - before;
                     if (end_of_run(size_ - after, size_, growth_) != size_) continue;
                     find_in_records({before, after, record, growth_ / records}, 2);
@@ -238,33 +261,41 @@ private:
         return varies;
     }
 
-    /// Goes on from the old byte `from`, with `shift` bytes added so far.
-    void find_blocks(std::size_t from, std::size_t shift) {
+    void find_blocks() {
+        dead_ends_.clear();
+        if (growth_ % step_ == 0) find_blocks(0, 0);
+    }
+
+    /// Goes on from the old byte `from`, with `shift` bytes added so far. False if no way fits.
+    bool find_blocks(std::size_t from, std::size_t shift) {
         const std::size_t end = end_of_run(from, size_, shift);
         if (shift == growth_) {
-            if (end == size_ && blocks_.size() > 1) found_.push_back({blocks_});
-            return;
+            const bool fits = end == size_ && blocks_.size() > 1;
+            if (fits) add({blocks_});
+            return fits;
         }
         const std::size_t earliest =
             std::max(blocks_.empty() ? 0 : next_varying_[from + shift] - shift + 1, end - std::min(end, longest_slide));
-        if (earliest > end || blocks_.size() == max_added_blocks || dead_ends_.contains({from, shift})) return;
-        const std::size_t found_before = found_.size();
+        if (earliest > end || blocks_.size() == max_added_blocks || dead_ends_.contains({from, shift})) return false;
+        bool any = false;
         for (std::size_t at = end + 1; at-- > earliest;) {
-            for (std::size_t size = 1; shift + size <= growth_ && may_go_on(); ++size) {
+            if (at % step_ != 0) continue;
+            for (std::size_t size = step_; shift + size <= growth_ && may_go_on(); size += step_) {
                 blocks_.push_back({at, size});
-                find_blocks(at, shift + size);
+                any = find_blocks(at, shift + size) || any;
                 blocks_.pop_back();
             }
         }
-        if (found_.size() == found_before) dead_ends_.insert({from, shift});
+        if (!any) dead_ends_.insert({from, shift});
+        return any;
     }
 
     const std::vector<BytesSample>& samples_;
     const std::vector<Bytes>& others_;
     std::size_t most_;
-    std::size_t size_ = samples_.front().old_bytes.size();
-    std::size_t growth_ = growth(samples_.front());
-    bool within_record_ = false;
+    std::size_t size_;
+    std::size_t growth_;
+    std::size_t step_ = 1;  ///< blocks begin and end at multiples of this
     std::int64_t budget_ = search_budget;
     std::vector<AddedBytes> found_;
     std::vector<Hash> old_columns_;  ///< for each byte, a summary of its values in all samples
@@ -308,7 +339,7 @@ std::vector<AddedBytes> find_added_bytes(const std::vector<BytesSample>& samples
     for (const auto& [old_bytes, new_bytes] : samples) {
         if (new_bytes.size() < old_bytes.size()) return {};
     }
-    return AddedBytesSearch(samples, others, most).run();
+    return AddedBytesSearch(samples, others, most, samples.front().old_bytes.size(), growth(samples.front())).run();
 }
 
 }  // namespace lockstow::detail

@@ -11,6 +11,8 @@ struct AddedBytes {
     struct Block {
         std::size_t at = 0;  ///< how many old bytes lie before it
         std::size_t size = 0;
+
+        bool operator==(const Block&) const = default;
     };
 
     std::vector<Block> blocks;  ///< in order; none means that nothing was added
@@ -21,6 +23,7 @@ struct AddedBytes {
 
     /// The old bytes, or nothing if the new ones have an impossible size.
     [[nodiscard]] std::optional<Bytes> remove_from(ByteSpan bytes) const;
+    bool operator==(const AddedBytes&) const = default;
 };
 
 struct BytesSample {
