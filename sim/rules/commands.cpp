@@ -40,27 +40,6 @@ Authority authority_of(const Command& command) {
     return std::visit([](const auto& typed) { return typed.authority; }, command);
 }
 
-void detail::write_answers(ByteWriter& commands, const Answers& answers) { encode(commands, answers); }
-
-void write_logged(ByteWriter& commands, const LoggedCommand& logged) {
-    write_logged_head(commands, logged.player, logged.answers, !logged.command);
-    if (logged.command) write_command(commands, *logged.command);
-}
-
-bool read_logged(ByteReader& commands, LoggedCommand& logged) {
-    using namespace detail::logged_head;
-    const auto head = commands.raw<std::uint8_t>();
-    const std::uint8_t issuer = head & issuer_bits;
-    if (head >= 2 * is_timers || issuer > issued_by_stranger) commands.fail();
-    logged.player =
-        issuer == issued_by_game ? std::nullopt : std::optional(issuer < max_players ? Player{issuer} : nobody);
-    logged.answers = {};
-    if ((head & has_answers) != 0) decode(commands, logged.answers);
-    logged.command.reset();
-    if ((head & is_timers) == 0) decode(commands, logged.command.emplace());
-    return commands.ok();
-}
-
 std::uint8_t outcome_byte(const Outcome& outcome) {
     return outcome.waiting ? waiting_byte : static_cast<std::uint8_t>(outcome.refusal);
 }

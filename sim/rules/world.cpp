@@ -52,6 +52,7 @@ void World::apply_inputs(const Inputs& inputs) { gate_->apply_inputs(inputs); }
 
 Outcome World::apply_logged(const LoggedCommand& logged) {
     if (logged.command) return gate_->apply(logged.player, *logged.command, &logged.answers);
+    if (logged.transaction) return gate_->replay_transaction(logged);
     gate_->advance(&logged.answers);
     return {};
 }
@@ -59,6 +60,15 @@ Outcome World::apply_logged(const LoggedCommand& logged) {
 Preview World::preview(const Command& command) { return gate_->preview({}, command); }
 
 Preview World::preview(Player player, const Command& command) { return gate_->preview(player, command); }
+
+Outcome World::run_transaction(const TransactionSettings& settings, const std::function<void(Transaction&)>& body) {
+    return gate_->transact(settings, body);
+}
+
+Outcome World::try_transaction(const TransactionSettings& settings,
+                               const std::function<void(Transaction&)>& body) const {
+    return gate_->preview(settings, body);
+}
 
 void World::rehearse(const std::function<void()>& plan) { gate_->rehearse(plan); }
 

@@ -4,6 +4,7 @@
 #include <lockstow/sim/rules/content/content.hpp>
 #include <lockstow/sim/rules/detail/gate/command_log.hpp>
 #include <lockstow/sim/rules/events.hpp>
+#include <lockstow/sim/rules/transaction.hpp>
 #include <lockstow/sim/rules/views.hpp>
 
 namespace lockstow {
@@ -106,6 +107,19 @@ public:
     /// What `apply` would do now, or between frames at the start of the next. Nothing changes.
     Preview preview(const Command& command);
     Preview preview(Player player, const Command& command);
+    /// Calls `body(Transaction&)`, and keeps all that it did or none of it: its commands, its writes to the game's own
+    /// tables, and its events. Attached objects are not taken back. The outcome is the first refusal, and its `actor`
+    /// is the last one spawned. A refused transaction is still logged. Inside the body, `apply` and `transact` become
+    /// part of this one, and queries see what it has done so far; do not end the frame there.
+    template <class Body>
+    Outcome transact(const TransactionSettings& settings, const Body& body) {
+        return run_transaction(settings, std::cref(body));
+    }
+    /// The outcome that `transact` would have now. The body runs, and all that it did to tables is taken back.
+    template <class Body>
+    Outcome preview_transaction(const TransactionSettings& settings, const Body& body) const {
+        return try_transaction(settings, std::cref(body));
+    }
     /// Runs `plan`, which may apply commands and look at what they did, and then takes all of it back.
     void rehearse(const std::function<void()>& plan);
     /// Ends the frame of the whole store, and returns its hash. Inside a `Game`, `Game::advance` does this.
@@ -213,6 +227,9 @@ public:
     [[nodiscard]] std::vector<SpawnerView> spawners() const;
 
 private:
+    Outcome run_transaction(const TransactionSettings& settings, const std::function<void(Transaction&)>& body);
+    Outcome try_transaction(const TransactionSettings& settings, const std::function<void(Transaction&)>& body) const;
+
     std::unique_ptr<Store> own_store_;
     std::unique_ptr<rules::Gate> gate_;
 };

@@ -36,7 +36,7 @@ void Stepper::begin_frame() {
 }
 
 Outcome Stepper::run(const LoggedCommand& step) {
-    if (step.command) begin_frame();
+    if (!step.is_timers()) begin_frame();
     if (!in_frame_) game_.store().begin_frame();
     in_frame_ = true;
     for (Watcher* watcher : watchers_) watcher->before(*this, step);
@@ -48,7 +48,7 @@ Outcome Stepper::run(const LoggedCommand& step) {
 
 Outcome Stepper::apply(const LoggedCommand& step) {
     // A step without answers asks the world's predicates, which a scenario may have set.
-    if (!step.answers.empty()) return world().apply_logged(step);
+    if (!step.answers.empty() || step.transaction) return world().apply_logged(step);
     if (step.command) return step.player ? world().apply(*step.player, *step.command) : world().apply(*step.command);
     world().advance();
     return {};

@@ -20,21 +20,43 @@ struct Answers {
     [[nodiscard]] bool empty() const { return overruled.empty() && !search_radius; }
 };
 
+/// What a log keeps of a transaction, besides its player and its commands.
+struct LoggedTransaction {
+    std::string label;
+    ActorId actor;
+    Refusal refusal = Refusal::none;  ///< the one that the game gave after the commands, if it gave one
+};
+
+/// One entry of the log: a command, a transaction, or else the frame's timers, which are logged only for their answers.
 struct LoggedCommand {
-    std::optional<Player> player;    ///< nothing for the game's own code
-    std::optional<Command> command;  ///< nothing for the frame's timers, which are logged only for their answers
+    std::optional<Player> player;  ///< nothing for the game's own code
+    std::optional<Command> command;
     Answers answers;
+    std::optional<LoggedTransaction> transaction;
+    /// A transaction's commands, each with its own issuer and answers, also those that came after a refused one.
+    std::vector<LoggedCommand> steps;
+
+    [[nodiscard]] bool is_timers() const { return !command && !transaction; }
 };
 
 namespace detail {
 
-/// An entry starts with one byte: the issuer, and two flags.
+/// An entry starts with one byte: the issuer, and three flags. A transaction goes on with its label, its actor, an
+/// entry for each command, `game_refused` and a refusal wherever the game gave one, and `transaction_end`.
 namespace logged_head {
 inline constexpr std::uint8_t issuer_bits = 0x1F;
 inline constexpr std::uint8_t issued_by_game = 0x10;
 inline constexpr std::uint8_t issued_by_stranger = 0x11;
 inline constexpr std::uint8_t has_answers = 0x20;
 inline constexpr std::uint8_t is_timers = 0x40;
+inline constexpr std::uint8_t is_transaction = 0x80;
+inline constexpr std::uint8_t game_refused = 0xFE;
+inline constexpr std::uint8_t transaction_end = 0xFF;
+
+LOCKSTOW_INLINE std::uint8_t issuer_of(std::optional<Player> player) {
+    if (!player) return issued_by_game;
+    return player->value < max_players ? player->value : issued_by_stranger;
+}
 }  // namespace logged_head
 
 LOCKSTOW_NOINLINE void write_answers(ByteWriter& commands, const Answers& answers);
@@ -46,16 +68,19 @@ void write_logged(ByteWriter& commands, const LoggedCommand& logged);
 LOCKSTOW_INLINE void write_logged_head(ByteWriter& commands, std::optional<Player> player, const Answers& answers,
                                        bool timers) {
     using namespace detail::logged_head;
-    std::uint8_t head = issued_by_game;
-    if (player) head = player->value < max_players ? player->value : issued_by_stranger;
+    const std::uint8_t head = issuer_of(player);
     const bool answered = !answers.empty();
     commands.raw(static_cast<std::uint8_t>(head | (answered ? has_answers : 0) | (timers ? is_timers : 0)));
     if (answered) detail::write_answers(commands, answers);
 }
+/// The parts of a transaction's entry.
+void write_transaction_head(ByteWriter& commands, std::optional<Player> player, std::string_view label, ActorId actor);
+void write_transaction_refusal(ByteWriter& commands, Refusal refusal);
+void write_transaction_end(ByteWriter& commands);
 /// False, with the reader failed, unless a whole entry is next.
 bool read_logged(ByteReader& commands, LoggedCommand& logged);
 
-/// The outcomes of a frame are one such byte for each command.
+/// The outcomes of a frame are one such byte for each command, and one for each transaction.
 std::uint8_t outcome_byte(const Outcome& outcome);
 std::optional<Outcome> outcome_from_byte(std::uint8_t byte);
 

@@ -120,7 +120,25 @@ LOCKSTOW_INLINE Outcome Gate::execute(std::optional<Player> issuer, const Comman
     return outcome;
 }
 
+LOCKSTOW_NOINLINE Outcome Gate::pass_step(std::optional<Player> issuer, const Command& command,
+                                          const Answers* recorded) {
+    FrameLogs& logs = state.store.logs();
+    latest_events = logs.events.size();
+    begin_questions(recorded);
+
+    Savepoint savepoint(state.store);
+    Outcome outcome = transaction_refusal();
+    if (outcome) outcome = execute(issuer, command);
+    if (!outcome) savepoint.undo();
+    logs.outcomes.raw(outcome_byte(outcome));
+    write_logged_head(logs.commands, issuer, change.answers, false);
+    return outcome;
+}
+
 LOCKSTOW_INLINE Outcome Gate::pass(std::optional<Player> issuer, const Command& command, const Answers* recorded) {
+    if (first_step_) [[unlikely]] {
+        return pass_step(issuer, command, recorded);
+    }
     FrameLogs& logs = state.store.logs();
     latest_events = logs.events.size();
     if (change.explaining) change.explanations.clear();

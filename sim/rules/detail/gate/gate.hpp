@@ -17,6 +17,16 @@ public:
     void apply_inputs(const Inputs& inputs);
     Preview preview(std::optional<Player> issuer, const Command& command);
     void rehearse(const std::function<void()>& plan);
+
+    // Transactions, in transaction.cpp.
+    using TransactionBody = std::function<void(Transaction&)>;
+    Outcome transact(const TransactionSettings& settings, const TransactionBody& body);
+    Outcome preview(const TransactionSettings& settings, const TransactionBody& body);
+    Outcome replay_transaction(const LoggedCommand& logged);
+    /// The first refusal in the open transaction, if any.
+    [[nodiscard]] Refusal transaction_refusal() const;
+    void refuse_transaction(Refusal reason);
+
     /// The hash of the rules' tables without the game's, as of the store's latest hashing.
     [[nodiscard]] Hash sum() const;
 
@@ -41,6 +51,12 @@ private:
         bool timers_fired_;
     };
 
+    class OpenTransaction;
+    /// A transaction inside another is part of it.
+    Outcome transact_inside(const TransactionSettings& settings, const TransactionBody& body);
+    /// `pass` inside a transaction.
+    Outcome pass_step(std::optional<Player> issuer, const Command& command, const Answers* recorded);
+
     Status validate() override { return check_invariants(state); }
     void rebuild_indexes() override;
     void frame_ending() override { fire_due_timers(nullptr); }
@@ -64,6 +80,9 @@ private:
     const World& world_;
     std::vector<ActorId> due_actors_;
     CommandReader reader_;
+    /// While a transaction is open, where its commands start in the frame's outcomes.
+    std::optional<std::size_t> first_step_;
+    ByteWriter refused_entry_;  ///< holds a refused transaction's log entry while the rest is undone
     bool timers_fired_ = false;
 };
 
