@@ -29,6 +29,11 @@ LOCKSTOW_ID(SpawnerKindId, "spawner_kind", std::uint64_t);
 LOCKSTOW_ID(KindId, "actor_kind", std::uint64_t);
 LOCKSTOW_ID(TagId, "tag", std::uint64_t);
 LOCKSTOW_ID(TraitId, "trait", std::uint32_t);
+LOCKSTOW_ID(ShopId, "shop", std::uint64_t);
+LOCKSTOW_ID(LootId, "loot", std::uint64_t);
+LOCKSTOW_ID(StatId, "stat", std::uint32_t);
+/// A wait between uses, which belongs to one item or to a `cooldown_group`.
+LOCKSTOW_ID(CooldownId, "cooldown", std::uint32_t);
 
 #undef LOCKSTOW_ID
 

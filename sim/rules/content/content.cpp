@@ -2,6 +2,15 @@
 #include <lockstow/sim/rules/detail/state/catalogue.hpp>
 
 namespace lockstow {
+namespace {
+
+const ItemValue* value_in(const ItemSpec* item, ItemValues ItemSpec::*table, std::string_view key) {
+    if (item == nullptr) return nullptr;
+    const auto found = (item->*table).find(fold_case(key));
+    return found != (item->*table).end() ? &found->second : nullptr;
+}
+
+}  // namespace
 
 Content::Content(ContentSpec spec)
     : spec_(std::move(spec)), catalogue_(std::make_unique<const rules::Catalogue>(spec_, names_)) {}
@@ -23,6 +32,14 @@ const ItemSpec* Content::item(ItemId id) const {
 const ContainerSpec* Content::container(ContainerId id) const {
     const rules::Container* const found = catalogue_->containers.find(id);
     return found != nullptr ? found->spec : nullptr;
+}
+
+const ItemValue* Content::data(ItemId id, std::string_view key) const {
+    return value_in(item(id), &ItemSpec::data, key);
+}
+
+const ItemValue* Content::display(ItemId id, std::string_view key) const {
+    return value_in(item(id), &ItemSpec::display, key);
 }
 
 }  // namespace lockstow

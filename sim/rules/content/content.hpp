@@ -54,6 +54,9 @@ public:
     [[nodiscard]] const ContentSpec& spec() const { return spec_; }
     /// TOML that parses to the same content. It does not depend on how the content was written.
     [[nodiscard]] std::string to_toml() const;
+    /// What peers compare: equal for contents that play alike. It leaves out `display` and the key bindings. It is
+    /// worked out on each call.
+    [[nodiscard]] Hash hash() const;
     /// The name of every definition, trait and tag.
     [[nodiscard]] const Names& names() const { return names_; }
     /// Empty for an id that the content does not know.
@@ -65,6 +68,9 @@ public:
     /// An item's or a container's definition. Null for an unknown id.
     [[nodiscard]] const ItemSpec* item(ItemId id) const;
     [[nodiscard]] const ContainerSpec* container(ContainerId id) const;
+    /// A value in an item's `data` or `display`, by its key in any letter case. Null if there is none.
+    [[nodiscard]] const ItemValue* data(ItemId id, std::string_view key) const;
+    [[nodiscard]] const ItemValue* display(ItemId id, std::string_view key) const;
 
     /// For the rules' own use.
     [[nodiscard]] const rules::Catalogue& catalogue() const { return *catalogue_; }

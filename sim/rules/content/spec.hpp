@@ -7,6 +7,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 // Content as plain structs, one member for each key of the content file and with the same defaults. Fill them in code
@@ -47,6 +48,11 @@ struct EquipSpec {
     std::map<std::string, Fixed> stats;
     std::vector<Attachment> attach;
     bool show_only_when_active = false;
+    /// The entries of the key `stats` that name a trait: each stat, and the trait that gives its value.
+    std::map<std::string, std::string> trait_stats;
+    Words also;
+    /// The key `requires`.
+    std::map<std::string, Fixed> requirements;
 };
 
 /// One value, or with a greater `high` a range that is rolled for each new stack.
@@ -54,7 +60,19 @@ struct TraitSpec {
     Fixed value;
     std::optional<Fixed> high;
     bool saved = true;
+    bool whole = false;
+    Words aliases;
 };
+
+enum class Forbid : std::uint8_t { drop, give_away, unequip };
+constexpr auto enum_names(Forbid /*forbid*/) {
+    return std::to_array<std::string_view>({"drop", "give_away", "unequip"});
+}
+
+/// One of the game's own values in an item's `data` or `display`: a number, a text, or true or false.
+using ItemValue = std::variant<Fixed, std::string, bool>;
+/// By key, in lower case. The keys of a table within are joined to its own with a dot, as in `name.fr`.
+using ItemValues = std::map<std::string, ItemValue>;
 
 struct ItemSpec {
     Words tags;
@@ -70,6 +88,15 @@ struct ItemSpec {
     std::uint32_t consumed_on_use = 0;
     std::map<std::string, TraitSpec> traits;
     std::optional<EquipSpec> equip;
+    Words containers;
+    std::vector<Forbid> forbids;
+    std::uint32_t use_frames = 0;
+    std::uint32_t cooldown_frames = 0;
+    std::string cooldown_group;
+    std::string leaves;
+    ItemValues data;
+    /// Not part of `Content::hash`, so it may differ between players. A simulation must not read it.
+    ItemValues display;
 };
 
 enum class Layout : std::uint8_t { list, grid, slots };
@@ -78,7 +105,14 @@ constexpr auto enum_names(Layout /*layout*/) { return std::to_array<std::string_
 struct SlotSpec {
     std::string name;
     Query accepts;
+    std::optional<std::uint32_t> max_stack;
+    Words aliases;
 };
+
+enum class Access : std::uint8_t { owner, nearby, opened, game };
+constexpr auto enum_names(Access /*access*/) {
+    return std::to_array<std::string_view>({"owner", "nearby", "opened", "game"});
+}
 
 struct ContainerSpec {
     Layout layout = Layout::list;
@@ -95,11 +129,16 @@ struct ContainerSpec {
     bool auto_select = false;
     bool skip_empty = false;
     bool active_only = false;
+    bool carried = false;
+    bool keep_selection = false;
+    Access access = Access::owner;
+    std::optional<std::uint32_t> max_stack;
+    Words aliases;
 };
 
-enum class Replacement : std::uint8_t { none, forward, backward, nearest };
+enum class Replacement : std::uint8_t { none, forward, backward, nearest, previous };
 constexpr auto enum_names(Replacement /*replacement*/) {
-    return std::to_array<std::string_view>({"none", "forward", "backward", "nearest"});
+    return std::to_array<std::string_view>({"none", "forward", "backward", "nearest", "previous"});
 }
 
 struct BeltSpec {
@@ -113,6 +152,8 @@ struct BeltSpec {
     Words refill{"slot.consumable"};
     Replacement replacement = Replacement::none;
     std::uint32_t replacement_limit = 0;
+    Query populate;
+    bool remember = false;
 };
 
 struct ConfigSpec {
@@ -128,6 +169,26 @@ struct StyleSpec {
 struct RecipeSpec {
     std::map<std::string, std::uint32_t> takes;
     std::map<std::string, std::uint32_t> makes;
+    std::map<std::string, std::uint32_t> takes_tagged;
+};
+
+struct ShopSpec {
+    std::string currency;
+    std::map<std::string, std::uint32_t> sells;
+    std::map<std::string, std::uint32_t> buys;
+};
+
+/// It names an item, another table or neither.
+struct LootEntrySpec {
+    std::uint32_t weight = 1;
+    std::string item;
+    std::array<std::uint32_t, 2> count{1, 1};  ///< the least and the most
+    std::string loot;
+};
+
+struct LootSpec {
+    std::uint32_t rolls = 1;
+    std::vector<LootEntrySpec> entries;
 };
 
 struct SpawnerSpec {
@@ -152,6 +213,9 @@ struct ActorSpec {
     std::string default_item;
     bool change_while_busy = false;
     Fixed pickup_range = Fixed::from_int(2);
+    bool accepts_gifts = true;
+    bool timed_hands = false;
+    std::string shop;
 };
 
 struct ContentSpec {
@@ -166,6 +230,8 @@ struct ContentSpec {
     std::map<std::string, ActorSpec> actors;
     /// The tables `context`, `layer` and `widget`, for an `input::Router`. The rules never read them.
     input::InputMap input;
+    std::map<std::string, ShopSpec> shops;
+    std::map<std::string, LootSpec> loot;
 };
 
 }  // namespace lockstow

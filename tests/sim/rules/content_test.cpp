@@ -48,21 +48,31 @@ prefer = ["pack"]
 tolerate = { any = ["pack"], all = ["bag"], none = ["bar"] }
 belt_limit = 0
 consumed_on_use = 1
-traits = { a = -0.1, b = [1, 2.5], c = { saved = false }, d = { value = [0, 1], saved = false } }
-equip = { role = "held", places = ["right"], alt_places = ["left"], draw_frames = 4, stow_frames = 5, slots = ["hand"], abilities = ["Say \"hi\"\u000a\\"], stats = { armor = 0.25 }, attach = [{ asset = "/Game/Épée", socket = "Hand_R", offset = [0, 0, 0.1], rotation = [90, 0, 0], scale = [2, 2, 2] }], show_only_when_active = true }
+traits = { a = -0.1, b = [1, 2.5], c = { saved = false }, d = { value = [0, 1], saved = false }, e = { value = [1, 3], whole = true, aliases = ["old"] } }
+equip = { role = "held", places = ["right"], alt_places = ["left"], draw_frames = 4, stow_frames = 5, slots = ["hand"], abilities = ["Say \"hi\"\u000a\\"], stats = { armor = 0.25, damage = "e" }, attach = [{ asset = "/Game/Épée", socket = "Hand_R", offset = [0, 0, 0.1], rotation = [90, 0, 0], scale = [2, 2, 2] }], show_only_when_active = true, also = ["two"], requires = { strength = 10 } }
+forbids = ["give_away", "unequip"]
+use_frames = 6
+cooldown_frames = 7
+cooldown_group = "slow"
+leaves = "herb"
+data = { price = 12.5, rare = true, school = "Fire" }
+display = { "name.fr" = "Épée" }
 
 [item.trinket]
 equip = {}
+containers = ["grid"]
 
 [container.bar]
 layout = "slots"
-slots = ["one", { name = "two", accepts = ["slot"] }]
+slots = ["one", { name = "two", accepts = ["slot"], max_stack = 1, aliases = ["second"] }]
 accepts = ["slot"]
 equips = true
 hotbar = true
 auto_select = true
 skip_empty = true
 active_only = true
+carried = true
+keep_selection = true
 
 [container.grid]
 layout = "grid"
@@ -74,6 +84,9 @@ tags = ["bag"]
 priority = -5
 max_weight = 0
 accessible = false
+access = "nearby"
+max_stack = 4
+aliases = ["sack"]
 
 [belt.b]
 slots = ["", "slot"]
@@ -86,6 +99,8 @@ weapon_keeps_place = false
 refill = []
 replacement = "nearest"
 replacement_limit = 2
+populate = ["slot"]
+remember = true
 
 [config.c]
 belt_slots = [""]
@@ -100,12 +115,25 @@ tags = ["state.calm"]
 [recipe.r]
 takes = { herb = 2 }
 makes = { trinket = 1 }
+takes_tagged = { slot = 2 }
 
 [spawner.p]
 item = "herb"
 count = 4
 cooldown_frames = 60
 assets = ["Bush"]
+
+[shop.smith]
+currency = "herb"
+sells = { trinket = 5 }
+buys = { trinket = 0 }
+
+[loot.big]
+rolls = 2
+entries = [{ weight = 3, item = "herb", count = [0, 4] }, { item = "herb", count = 2 }, { loot = "small" }, {}]
+
+[loot.small]
+entries = [{ item = "trinket" }]
 
 [actor.a]
 containers = ["pack", "bar"]
@@ -116,6 +144,9 @@ draw_starting_items = true
 default_item = "trinket"
 change_while_busy = true
 pickup_range = 0.5
+accepts_gifts = false
+timed_hands = true
+shop = "smith"
 )";
 
 }  // namespace
@@ -193,6 +224,28 @@ BOOST_AUTO_TEST_CASE(errors_give_file_line_key_and_cause) {
         {"container.c.skip_empty = true", "1: container.c.skip_empty: needs hotbar"},
         {"[container.belt]", "1: container.belt: commands give this word another meaning"},
         {"actor.a.pickup_range = -1", "1: actor.a.pickup_range: is negative"},
+        {"[container.c]\n[item.a]\ncontainers = ['c']\nmax_stack = 2",
+         "4: item.a.max_stack: must be 1 for an item that has"},
+        {"container.c.hotbar = true\nitem.a.containers = ['c']", R"(2: item.a.containers: "c" is a hotbar)"},
+        {"item.a.forbids = ['dorp']", R"(1: item.a.forbids: unknown choice "dorp"; the nearest is "drop")"},
+        {"item.a.leaves = 'b'", R"(1: item.a.leaves: unknown item "b")"},
+        {"item.a.traits.t = { value = [1, 2.5], whole = true }", "1: item.a.traits.t.value: needs whole numbers"},
+        {"item.a.traits = { t.aliases = ['x'], u.aliases = ['x'] }", R"(1: item.a.traits.u: "x" is already an alias)"},
+        {"container.c.aliases = ['x']\ncontainer.d.aliases = ['x']", R"(2: container.d.aliases: "x" is already an)"},
+        {"container.c.carried = true", "1: container.c.carried: needs hotbar"},
+        {"container.c.max_stack = 0", "1: container.c.max_stack: must be from 1"},
+        {"item.a.data.sizes = [1]",
+         "1: item.a.data.sizes: expected a number, text in quotes, true or false, not a list"},
+        {"item.a.data = { x.y = 1, 'x.y' = 2 }", "1: item.a.data.x.y: is given twice"},
+        {"[shop.s]", "1: shop.s: needs a currency"},
+        {"[loot.a]", "1: loot.a: needs an entry with a weight above 0"},
+        {"loot.a.entries = [{ count = 2 }]", "1: loot.a.entries.count: needs an item"},
+        {"[item.i]\n[loot.a]\nentries = [{ item = 'i', count = [2, 1] }]", "3: loot.a.entries.count: a range is"},
+        {"[item.i]\n[loot.a]\nentries = [{ item = 'i', loot = 'a' }]", "3: loot.a.entries: an entry has an item or a"},
+        {"loot.a.entries = [{ loot = 'b' }]\nloot.b.entries = [{}, { loot = 'a' }]",
+         "1: loot.a.entries: loot tables contain each other: a > b > a"},
+        {"loot.a = { rolls = 64, entries = [{ loot = 'b' }] }\nloot.b = { rolls = 64, entries = [{}] }",
+         "1: loot.a.entries: with the tables in it, this can come to more than 4096 rolls"},
         {"format = 2\nnew_key = 1", "1: format: this is format 2, and this build reads up to format 1"},
         {"\na = [}", "2: "},
         {"\na = [1, }", "2: "},

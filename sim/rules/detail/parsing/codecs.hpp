@@ -110,6 +110,13 @@ void id_name(const TomlCursor& cursor, const std::string& name) {
     if (check_word(cursor, name)) cursor.claim_id(NameId::domain, id_of<NameId>(name).value, name);
 }
 
+/// A `word` that becomes an id.
+template <class NameId>
+void name_with_id(const TomlCursor& cursor, std::string& name) {
+    word(cursor, name);
+    if (cursor.reading() && !name.empty()) cursor.claim_id(NameId::domain, id_of<NameId>(name).value, name);
+}
+
 /// Writes the keys that `Declare` lists, all of them.
 template <auto Declare, class T>
 void write_keys(const TomlCursor& cursor, T& value) {

@@ -36,6 +36,24 @@ void attachment_keys(Keys& keys, Attachment& attachment) {
     });
 }
 
+/// A number, or the name of a trait.
+void stat_value(const TomlCursor& cursor, std::variant<Fixed, std::string>& value) {
+    if (cursor.reading() && cursor.in().kind == TomlNode::Kind::text) value.emplace<std::string>();
+    if (auto* const number = std::get_if<Fixed>(&value)) return decimal(cursor, *number);
+    name_with_id<TraitId>(cursor, std::get<std::string>(value));
+}
+
+void granted_stats(const TomlCursor& cursor, EquipSpec& equip) {
+    std::map<std::string, std::variant<Fixed, std::string>> stats(equip.stats.begin(), equip.stats.end());
+    for (const auto& [name, trait] : equip.trait_stats) stats[name] = trait;
+    map_of(id_name<StatId>, stat_value)(cursor, stats);
+    if (!cursor.reading()) return;
+    for (const auto& [name, value] : stats) {
+        if (const auto* const number = std::get_if<Fixed>(&value)) equip.stats[name] = *number;
+        if (const auto* const trait = std::get_if<std::string>(&value)) equip.trait_stats[name] = *trait;
+    }
+}
+
 void equip_keys(Keys& keys, EquipSpec& equip) {
     keys("role", equip.role, choice);
     keys("places", equip.places, distinct(word, limits::places_per_item));
@@ -44,9 +62,11 @@ void equip_keys(Keys& keys, EquipSpec& equip) {
     keys("stow_frames", equip.stow_frames, whole(0, limits::frames));
     keys("slots", equip.slots, query);
     keys("abilities", equip.abilities, list_of(any_text));
-    keys("stats", equip.stats, map_of(check_word, decimal));
+    keys("stats", equip, granted_stats);
     keys("attach", equip.attach, list_of(table_of<attachment_keys>));
     keys("show_only_when_active", equip.show_only_when_active, flag);
+    keys("also", equip.also, distinct(tag, limits::capacity));
+    keys("requires", equip.requirements, map_of(id_name<StatId>, decimal));
     if (keys.table().reading() && equip.places.empty() && !equip.alt_places.empty()) {
         keys.table().at("alt_places").error("needs places as well");
     }
@@ -66,11 +86,54 @@ void trait_value(const TomlCursor& cursor, TraitSpec& trait) {
 void trait_keys(Keys& keys, TraitSpec& trait) {
     keys("value", trait, trait_value);
     keys("saved", trait.saved, flag);
+    keys("whole", trait.whole, flag);
+    keys("aliases", trait.aliases, distinct(name_with_id<TraitId>, SIZE_MAX));
+    const auto has_fraction = [](Fixed number) { return number.floor() != number.ceil(); };
+    if (keys.table().reading() && trait.whole &&
+        (has_fraction(trait.value) || has_fraction(trait.high.value_or(Fixed{})))) {
+        keys.table().at("value").error("needs whole numbers, since whole = true");
+    }
 }
 
 void trait_form(const TomlCursor& cursor, TraitSpec& trait) {
-    const bool is_table = cursor.reading() ? cursor.in().kind == TomlNode::Kind::table : !trait.saved;
+    const bool is_table = cursor.reading() ? cursor.in().kind == TomlNode::Kind::table
+                                           : !trait.saved || trait.whole || !trait.aliases.empty();
     is_table ? table_of<trait_keys>(cursor, trait) : trait_value(cursor, trait);
+}
+
+void item_value(const TomlCursor& cursor, ItemValue& value) {
+    if (cursor.reading()) {
+        const TomlNode::Kind kind = cursor.in().kind;
+        if (kind == TomlNode::Kind::text) value.emplace<std::string>();
+        if (kind == TomlNode::Kind::flag) value.emplace<bool>();
+        if (kind == TomlNode::Kind::list || kind == TomlNode::Kind::date) {
+            return void(cursor.expect(TomlNode::Kind::text, "a number, text in quotes, true or false"));
+        }
+    }
+    if (auto* const number = std::get_if<Fixed>(&value)) decimal(cursor, *number);
+    if (auto* const words = std::get_if<std::string>(&value)) any_text(cursor, *words);
+    if (auto* const truth = std::get_if<bool>(&value)) flag(cursor, *truth);
+}
+
+void read_values(const TomlCursor& table, const std::string& prefix, ItemValues& values) {
+    for (const TomlNode& node : table.in().children) {
+        const TomlCursor member = table.child(node);
+        if (node.kind == TomlNode::Kind::table) {
+            read_values(member, prefix + node.key + '.', values);
+            continue;
+        }
+        const auto [entry, is_new] = values.try_emplace(prefix + node.key);
+        if (!is_new) member.error("is given twice; letter case makes no difference");
+        item_value(member, entry->second);
+    }
+}
+
+void item_values(const TomlCursor& cursor, ItemValues& values) {
+    if (!cursor.reading()) return map_of(check_word, item_value)(cursor, values);
+    if (cursor.expect(TomlNode::Kind::table, "a table")) read_values(cursor, "", values);
+    if (values.size() > limits::values_per_item) {
+        cursor.error("has more than " + std::to_string(limits::values_per_item) + " entries");
+    }
 }
 
 void item_keys(Keys& keys, ItemSpec& item) {
@@ -87,16 +150,30 @@ void item_keys(Keys& keys, ItemSpec& item) {
     keys("consumed_on_use", item.consumed_on_use, whole(0, limits::count));
     keys("traits", item.traits, map_of(id_name<TraitId>, trait_form, limits::traits_per_stack));
     keys("equip", item.equip, optional_of(table_of<equip_keys>));
+    keys("containers", item.containers, distinct(reference("container"), limits::containers_per_item));
+    keys("forbids", item.forbids, list_of(choice));
+    keys("use_frames", item.use_frames, whole(0, limits::frames));
+    keys("cooldown_frames", item.cooldown_frames, whole(0, limits::frames));
+    keys("cooldown_group", item.cooldown_group, or_empty(word));
+    keys("leaves", item.leaves, or_empty(reference("item")));
+    keys("data", item.data, item_values);
+    keys("display", item.display, item_values);
+    if (keys.table().reading() && !item.containers.empty() && item.max_stack > 1) {
+        keys.table().at("max_stack").error("must be 1 for an item that has containers");
+    }
 }
 
 void slot_keys(Keys& keys, SlotSpec& slot) {
     keys("name", slot.name, tag);
     keys("accepts", slot.accepts, query);
+    keys("max_stack", slot.max_stack, optional_of(whole(1, limits::count)));
+    keys("aliases", slot.aliases, distinct(tag, SIZE_MAX));
     if (keys.table().reading() && keys.table().in().find("name") == nullptr) keys.table().error("a slot needs a name");
 }
 
 void slot_form(const TomlCursor& cursor, SlotSpec& slot) {
-    const bool is_table = cursor.reading() ? cursor.in().kind == TomlNode::Kind::table : !is_empty(slot.accepts);
+    const bool is_table = cursor.reading() ? cursor.in().kind == TomlNode::Kind::table
+                                           : !is_empty(slot.accepts) || slot.max_stack || !slot.aliases.empty();
     is_table ? table_of<slot_keys>(cursor, slot) : tag(cursor, slot.name);
 }
 
@@ -127,6 +204,8 @@ void check_hotbar(const TomlCursor& table, const ContainerSpec& container) {
     if (container.auto_select) table.at("auto_select").error("needs hotbar = true");
     if (container.skip_empty) table.at("skip_empty").error("needs hotbar = true");
     if (container.active_only) table.at("active_only").error("needs hotbar = true");
+    if (container.carried) table.at("carried").error("needs hotbar = true");
+    if (container.keep_selection) table.at("keep_selection").error("needs hotbar = true");
 }
 
 void check_slots(const TomlCursor& table, const ContainerSpec& container) {
@@ -163,6 +242,11 @@ void container_keys(Keys& keys, ContainerSpec& container) {
     keys("auto_select", container.auto_select, flag);
     keys("skip_empty", container.skip_empty, flag);
     keys("active_only", container.active_only, flag);
+    keys("carried", container.carried, flag);
+    keys("keep_selection", container.keep_selection, flag);
+    keys("access", container.access, choice);
+    keys("max_stack", container.max_stack, optional_of(whole(1, limits::count)));
+    keys("aliases", container.aliases, distinct(word, SIZE_MAX));
     if (!keys.table().reading()) return;
     check_layout(keys.table(), container);
     check_hotbar(keys.table(), container);
@@ -185,6 +269,8 @@ void belt_keys(Keys& keys, BeltSpec& belt) {
     keys("refill", belt.refill, list_of(tag));
     keys("replacement", belt.replacement, choice);
     keys("replacement_limit", belt.replacement_limit, whole(0, limits::count));
+    keys("populate", belt.populate, query);
+    keys("remember", belt.remember, flag);
 }
 
 void config_keys(Keys& keys, ConfigSpec& config) {
@@ -198,10 +284,49 @@ void config_keys(Keys& keys, ConfigSpec& config) {
 
 void style_keys(Keys& keys, StyleSpec& style) { keys("tags", style.tags, list_of(tag)); }
 
+void defined_item(const TomlCursor& cursor, const std::string& name) { cursor.check_defined("item", name); }
+
 void recipe_keys(Keys& keys, RecipeSpec& recipe) {
-    const auto item = [](const TomlCursor& cursor, const std::string& name) { cursor.check_defined("item", name); };
-    keys("takes", recipe.takes, map_of(item, whole(1, limits::count)));
-    keys("makes", recipe.makes, map_of(item, whole(1, limits::count)));
+    keys("takes", recipe.takes, map_of(defined_item, whole(1, limits::count)));
+    keys("makes", recipe.makes, map_of(defined_item, whole(1, limits::count)));
+    keys("takes_tagged", recipe.takes_tagged, map_of(check_word, whole(1, limits::count)));
+}
+
+void shop_keys(Keys& keys, ShopSpec& shop) {
+    keys("currency", shop.currency, reference("item"));
+    keys("sells", shop.sells, map_of(defined_item, whole(0, limits::count)));
+    keys("buys", shop.buys, map_of(defined_item, whole(0, limits::count)));
+    if (keys.table().reading() && keys.table().in().find("currency") == nullptr) keys.table().error("needs a currency");
+}
+
+void loot_count(const TomlCursor& cursor, std::array<std::uint32_t, 2>& count) {
+    const bool is_range =
+        cursor.reading() ? cursor.in().kind == TomlNode::Kind::list : count[0] != count[1] || count[0] == 0;
+    is_range ? list_of(whole(0, limits::count))(cursor, count) : whole(1, limits::count)(cursor, count[0]);
+    if (!cursor.reading()) return;
+    if (!is_range) count[1] = count[0];
+    if (count[1] < count[0]) cursor.error("a range is [low, high], in that order");
+}
+
+void loot_entry_keys(Keys& keys, LootEntrySpec& entry) {
+    keys("weight", entry.weight, whole(0, limits::loot_weight));
+    keys("item", entry.item, reference("item"));
+    keys("count", entry.count, loot_count);
+    keys("loot", entry.loot, reference("loot"));
+    const TomlCursor& table = keys.table();
+    if (!table.reading()) return;
+    if (!entry.item.empty() && !entry.loot.empty()) table.error("an entry has an item or a loot, not both");
+    if (table.in().find("count") != nullptr && table.in().find("item") == nullptr)
+        table.at("count").error("needs an item");
+}
+
+void loot_keys(Keys& keys, LootSpec& loot) {
+    keys("rolls", loot.rolls, whole(1, limits::loot_rolls));
+    keys("entries", loot.entries, list_of(table_of<loot_entry_keys>, limits::loot_entries));
+    const auto has_weight = [](const LootEntrySpec& entry) { return entry.weight != 0; };
+    if (keys.table().reading() && std::none_of(loot.entries.begin(), loot.entries.end(), has_weight)) {
+        keys.table().at("entries").error("needs an entry with a weight above 0");
+    }
 }
 
 void spawner_keys(Keys& keys, SpawnerSpec& spawner) {
@@ -232,6 +357,9 @@ void actor_keys(Keys& keys, ActorSpec& actor) {
     keys("default_item", actor.default_item, or_empty(reference("item")));
     keys("change_while_busy", actor.change_while_busy, flag);
     keys("pickup_range", actor.pickup_range, decimal);
+    keys("accepts_gifts", actor.accepts_gifts, flag);
+    keys("timed_hands", actor.timed_hands, flag);
+    keys("shop", actor.shop, or_empty(reference("shop")));
     if (keys.table().reading() && actor.pickup_range < Fixed{}) keys.table().at("pickup_range").error("is negative");
 }
 
@@ -246,6 +374,8 @@ void file_keys(Keys& keys, ContentSpec& spec) {
     keys("style", spec.styles, map_of(id_name<StyleId>, table_of<style_keys>));
     keys("recipe", spec.recipes, map_of(id_name<RecipeId>, table_of<recipe_keys>));
     keys("spawner", spec.spawners, map_of(id_name<SpawnerKindId>, table_of<spawner_keys>));
+    keys("shop", spec.shops, map_of(id_name<ShopId>, table_of<shop_keys>));
+    keys("loot", spec.loot, map_of(id_name<LootId>, table_of<loot_keys>));
     keys("actor", spec.actors, map_of(id_name<KindId>, table_of<actor_keys>));
     input_tables(keys, spec.input);
 }

@@ -67,4 +67,11 @@ Result<ContentPtr> Content::read(const std::string& path) {
 
 std::string Content::to_toml() const { return spec_as_toml(spec_); }
 
+Hash Content::hash() const {
+    ContentSpec compared = spec_;
+    compared.input = {};
+    for (auto& item : compared.items) item.second.display.clear();
+    return hash_text(spec_as_toml(compared));
+}
+
 }  // namespace lockstow

@@ -26,6 +26,8 @@ public:
         for (const auto& [name, spec] : specs) {
             Definition& definition = all.emplace_back();
             definition.id = named<decltype(Definition::id)>(name);
+            if constexpr (std::is_same_v<Spec, ItemSpec>)
+                definition.cooldown = named<CooldownId>(cooldown_name(name, spec));
             compile(spec, definition);
         }
         return all;
@@ -40,6 +42,11 @@ public:
             });
         }
         return set;
+    }
+
+    /// Numbers tags that a definition which is compiled after the items will ask for.
+    void expect_tags(const std::map<std::string, std::uint32_t>& amounts) {
+        for (const auto& amount : amounts) wanted({amount.first});
     }
 
 private:
@@ -91,15 +98,32 @@ private:
         for (const std::string& preferred : spec.prefer) out.prefer.push_back(wanted({preferred}));
         out.tolerate = query(spec.tolerate);
         for (const auto& [name, trait] : spec.traits) {
-            out.traits.push_back({named<TraitId>(name), trait.value, trait.high.value_or(trait.value), trait.saved});
+            out.traits.push_back(
+                {named<TraitId>(name), trait.value, trait.high.value_or(trait.value), trait.saved, trait.whole});
         }
         std::stable_sort(out.traits.begin(), out.traits.end(),
                          [](const auto& a, const auto& b) { return a.id < b.id; });
+        const auto forbids = [&](Forbid what) {
+            return std::count(spec.forbids.begin(), spec.forbids.end(), what) != 0;
+        };
+        out.forbids_give_away = forbids(Forbid::give_away);
+        out.forbids_drop = out.forbids_give_away || forbids(Forbid::drop);
+        out.forbids_unequip = forbids(Forbid::unequip);
+        out.use_frames = spec.use_frames;
+        out.cooldown_frames = spec.cooldown_frames;
         if (!spec.equip) return;
         out.equip = &*spec.equip;
         out.role = spec.equip->role;
         out.grips = {grip(spec.equip->places), grip(spec.equip->alt_places)};
         out.equip_slots = query(spec.equip->slots);
+        out.also = wanted(spec.equip->also);
+        for (const auto& [name, value] : spec.equip->stats) out.stats.push_back({named<StatId>(name), value, {}});
+        for (const auto& [name, trait] : spec.equip->trait_stats) {
+            out.stats.push_back({named<StatId>(name), {}, named<TraitId>(trait)});
+        }
+        for (const auto& [name, least] : spec.equip->requirements) {
+            out.requirements.push_back({named<StatId>(name), least, {}});
+        }
     }
 
     void compile(const ContainerSpec& spec, Container& out) {
@@ -107,18 +131,25 @@ private:
         out.layout = spec.layout;
         out.equips = spec.equips || spec.hotbar;
         out.carried = spec.accessible && !out.equips;
+        out.carried_hotbar = spec.accessible && spec.carried;
+        out.access = spec.access;
+        out.max_stack = spec.max_stack.value_or(limits::count);
         out.accepts = query(spec.accepts);
         out.width = spec.layout == Layout::list ? spec.capacity : spec.size[0];
         if (spec.layout == Layout::grid) out.height = spec.size[1];
         if (spec.layout != Layout::slots) return;
         out.width = static_cast<std::uint32_t>(spec.slots.size());
-        for (const SlotSpec& slot : spec.slots) out.slots.push_back({named<TagId>(slot.name), {}, query(slot.accepts)});
+        for (const SlotSpec& slot : spec.slots) {
+            const std::uint32_t most = std::min(out.max_stack, slot.max_stack.value_or(limits::count));
+            out.slots.push_back({named<TagId>(slot.name), {}, query(slot.accepts), most});
+        }
     }
 
     void compile(const BeltSpec& spec, Belt& out) {
         out.spec = &spec;
         out.filters = filters(spec.slots);
         out.refill = wanted(spec.refill);
+        out.populate = query(spec.populate);
         for (const std::string& tag : spec.blocked_tags) out.blocked_tags.push_back(tag_and_parents(tag).back());
     }
 
@@ -133,9 +164,25 @@ private:
         }
     }
 
-    void compile(const RecipeSpec& spec, Recipe& out) const {
+    void compile(const RecipeSpec& spec, Recipe& out) {
         for (const auto& [name, count] : spec.takes) out.takes.push_back({item(name), count});
         for (const auto& [name, count] : spec.makes) out.makes.push_back({item(name), count});
+        for (const auto& [tag, count] : spec.takes_tagged) out.takes_tagged.push_back({wanted({tag}), count});
+    }
+
+    void compile(const ShopSpec& spec, Shop& out) const {
+        out.currency = item(spec.currency);
+        for (const auto& [name, price] : spec.sells) out.sells.emplace(id_of<ItemId>(name), price);
+        for (const auto& [name, price] : spec.buys) out.buys.emplace(id_of<ItemId>(name), price);
+    }
+
+    void compile(const LootSpec& spec, Loot& out) {
+        out.rolls = spec.rolls;
+        for (const LootEntrySpec& entry : spec.entries) {
+            out.total_weight += entry.weight;
+            out.entries.push_back({entry.weight, entry.item.empty() ? nullptr : item(entry.item), entry.count[0],
+                                   entry.count[1], named<LootId>(entry.loot)});
+        }
     }
 
     void compile(const SpawnerSpec& spec, SpawnerKind& out) const {
@@ -158,6 +205,7 @@ private:
         for (const StartingItem& start : spec.starting_items)
             out.starting_items.push_back({item(start.item), start.count});
         if (!spec.default_item.empty()) out.default_item = item(spec.default_item);
+        if (!spec.shop.empty()) out.shop = catalogue_.shops.find(id_of<ShopId>(spec.shop));
     }
 
     std::vector<TagId> tag_and_parents(const std::string& tag) {
@@ -183,6 +231,43 @@ void rank_for_sorting(std::vector<Item>& items) {
     for (std::uint32_t rank = 0; rank < order.size(); ++rank) items[order[rank]].sort_rank = rank;
 }
 
+/// Points items at what they hold and leave. Moving `items` afterwards keeps their addresses.
+void link_items(std::vector<Item>& items, const Definitions<Container>& containers) {
+    std::map<ItemId, const Item*> by_id;
+    for (const Item& item : items) by_id.emplace(item.id, &item);
+    for (Item& item : items) {
+        for (const std::string& name : item.spec->containers) {
+            item.containers.push_back(containers.find(id_of<ContainerId>(name)));
+        }
+        if (!item.spec->leaves.empty()) item.leaves = by_id.at(id_of<ItemId>(item.spec->leaves));
+    }
+}
+
+Features features_of(const Catalogue& catalogue) {
+    Features uses;
+    for (const Item& item : catalogue.items.all()) {
+        uses.holders |= item.is_holder();
+        uses.forbids |= !item.spec->forbids.empty();
+        uses.cooldowns |= item.cooldown_frames != 0;
+        uses.timed_uses |= item.use_frames != 0;
+        uses.also |= !item.also.empty();
+        uses.requirements |= !item.requirements.empty();
+        uses.trait_stats |= item.equip != nullptr && !item.equip->trait_stats.empty();
+    }
+    for (const Container& container : catalogue.containers.all()) {
+        uses.access |= container.access != Access::owner;
+        uses.carried_hotbars |= container.carried_hotbar;
+        uses.stack_caps |= container.max_stack != limits::count;
+        for (const ContainerSlot& slot : container.slots) uses.stack_caps |= slot.max_stack != limits::count;
+    }
+    for (const Belt& belt : catalogue.belts.all()) {
+        uses.remembering_belts |= belt.spec->remember;
+        uses.previous_replacement |= belt.spec->replacement == Replacement::previous;
+    }
+    for (const Kind& kind : catalogue.kinds.all()) uses.timed_hands |= kind.spec->timed_hands;
+    return uses;
+}
+
 }  // namespace
 
 bool TagSet::meets_rest(const TagSet& other) const {
@@ -198,6 +283,7 @@ Catalogue::Catalogue(const ContentSpec& spec, Names& names) {
     styles = Definitions(compiler.compile_all<Style>(spec.styles));
     auto all_containers = compiler.compile_all<Container>(spec.containers);
     auto all_items = compiler.compile_all<Item>(spec.items);
+    for (const auto& recipe : spec.recipes) compiler.expect_tags(recipe.second.takes_tagged);
 
     for (Item& item : all_items) item.tags = compiler.matched_by(item.spec->tags);
     rank_for_sorting(all_items);
@@ -206,17 +292,22 @@ Catalogue::Catalogue(const ContentSpec& spec, Names& names) {
         Words tags = definition.tags;
         tags.push_back(name);
         container->tags = compiler.matched_by(tags);
+        container->name = compiler.matched_by({name});
         for (std::size_t slot = 0; slot < container->slots.size(); ++slot) {
             container->slots[slot].name = compiler.matched_by({definition.slots[slot].name});
         }
         ++container;
     }
-    items = Definitions(std::move(all_items));
     containers = Definitions(std::move(all_containers));
+    link_items(all_items, containers);
+    items = Definitions(std::move(all_items));
 
     recipes = Definitions(compiler.compile_all<Recipe>(spec.recipes));
     spawners = Definitions(compiler.compile_all<SpawnerKind>(spec.spawners));
+    shops = Definitions(compiler.compile_all<Shop>(spec.shops));
+    loot = Definitions(compiler.compile_all<Loot>(spec.loot));
     kinds = Definitions(compiler.compile_all<Kind>(spec.actors));
+    uses = features_of(*this);
     for (const Item& item : items.all()) {
         for (const std::string& alias : item.spec->aliases) aliases.emplace(id_of<ItemId>(alias), &item);
     }

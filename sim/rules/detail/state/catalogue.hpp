@@ -47,7 +47,17 @@ struct TraitRange {
     Fixed low;
     Fixed high;
     bool saved = true;
+    bool whole = false;  ///< then `low` and `high` are whole numbers, and both can be rolled
 };
+
+/// A stat that an item adds or requires.
+struct StatAmount {
+    StatId id;
+    Fixed value;
+    TraitId trait;  ///< if any, the value is that of the stack's trait, or 0 for a stack without it
+};
+
+struct Container;
 
 struct Item {
     ItemId id;
@@ -67,7 +77,19 @@ struct Item {
     std::vector<TraitRange> traits;  ///< by id
     TagQuery tolerate;
     TagQuery equip_slots;
+    bool forbids_drop = false;  ///< also when it forbids giving away
+    bool forbids_give_away = false;
+    bool forbids_unequip = false;
+    std::uint32_t use_frames = 0;
+    std::uint32_t cooldown_frames = 0;
+    CooldownId cooldown;  ///< its group's or its own; none if it has neither a group nor `cooldown_frames`
+    const Item* leaves = nullptr;
+    std::vector<const Container*> containers;  ///< never a hotbar
+    TagSet also;                               ///< meets the `name` of each slot that it blocks
+    std::vector<StatAmount> stats;
+    std::vector<StatAmount> requirements;
 
+    [[nodiscard]] bool is_holder() const { return !containers.empty(); }
     [[nodiscard]] bool drawable() const { return grips[0].places != 0; }
     [[nodiscard]] bool is_weapon() const { return role == Role::weapon && drawable(); }
     [[nodiscard]] const Grip& grip(bool alt) const { return grips[alt ? 1 : 0]; }
@@ -77,19 +99,29 @@ struct ContainerSlot {
     TagId id;
     TagSet name;
     TagQuery accepts;
+    std::uint32_t max_stack = limits::count;  ///< the lower of its own and its container's
 };
 
 struct Container {
     ContainerId id;
     Layout layout = Layout::list;
     bool equips = false;
-    bool carried = false;
+    bool carried = false;         ///< accessible, and does not equip
+    bool carried_hotbar = false;  ///< an accessible hotbar with `carried = true`
+    Access access = Access::owner;
+    std::uint32_t max_stack = limits::count;
     std::uint32_t width = 0;  ///< for a list or slots, their number
     std::uint32_t height = 1;
     const ContainerSpec* spec = nullptr;
     TagSet tags;  ///< with its name
     TagQuery accepts;
     std::vector<ContainerSlot> slots;
+    TagSet name;  ///< without its tags
+
+    /// The largest stack of `item` at that index or column.
+    [[nodiscard]] std::uint32_t stack_limit(const Item& item, std::size_t x) const {
+        return std::min(item.max_stack, x < slots.size() ? slots[x].max_stack : max_stack);
+    }
 };
 
 struct BeltFilter {
@@ -105,6 +137,7 @@ struct Belt {
     std::vector<BeltFilter> filters;
     TagSet refill;
     std::vector<TagId> blocked_tags;
+    TagQuery populate;
 };
 
 struct Config {
@@ -123,10 +156,39 @@ struct Amount {
     std::uint32_t count = 0;
 };
 
+struct TaggedAmount {
+    TagSet tag;
+    std::uint32_t count = 0;
+};
+
 struct Recipe {
     RecipeId id;
     std::vector<Amount> takes;
     std::vector<Amount> makes;
+    std::vector<TaggedAmount> takes_tagged;  ///< in order of the tags' names
+};
+
+struct Shop {
+    ShopId id;
+    const Item* currency = nullptr;
+    std::map<ItemId, std::uint32_t> sells;  ///< the price of one, which may be 0
+    std::map<ItemId, std::uint32_t> buys;
+};
+
+struct LootEntry {
+    std::uint32_t weight = 1;
+    const Item* item = nullptr;
+    std::uint32_t least = 1;  ///< may be 0
+    std::uint32_t most = 1;
+    LootId loot;
+};
+
+/// Rolling one keeps within `limits::loot_rolls` and `limits::loot_depth`.
+struct Loot {
+    LootId id;
+    std::uint32_t rolls = 1;
+    std::uint32_t total_weight = 0;  ///< above 0
+    std::vector<LootEntry> entries;
 };
 
 struct SpawnerKind {
@@ -145,6 +207,24 @@ struct Kind {
     ConfigId config;
     std::vector<Amount> starting_items;
     const Item* default_item = nullptr;
+    const Shop* shop = nullptr;
+};
+
+/// Whether any definition uses each feature, so that a game without it pays for one test.
+struct Features {
+    bool holders = false;
+    bool access = false;      ///< other than `owner`
+    bool stack_caps = false;  ///< `max_stack` on a container or a slot
+    bool forbids = false;
+    bool cooldowns = false;
+    bool timed_uses = false;
+    bool also = false;
+    bool requirements = false;
+    bool trait_stats = false;
+    bool carried_hotbars = false;
+    bool timed_hands = false;
+    bool remembering_belts = false;
+    bool previous_replacement = false;
 };
 
 /// Definitions in order of name, found by id in constant time.
@@ -189,6 +269,9 @@ struct Catalogue {
     Definitions<Recipe> recipes;
     Definitions<SpawnerKind> spawners;
     Definitions<Kind> kinds;
+    Definitions<Shop> shops;
+    Definitions<Loot> loot;
+    Features uses;
     std::map<ItemId, const Item*> aliases;
     std::map<std::string, std::uint64_t> places;  ///< each one's bit
     TagId equipment_blocked;
@@ -197,6 +280,12 @@ struct Catalogue {
 };
 
 inline constexpr std::string_view equipment_blocked_tag = "state.equipment_blocked";
+
+/// The name of the item's wait between uses, or "" for none. An item's own cannot be taken for a group's.
+inline std::string cooldown_name(const std::string& name, const ItemSpec& item) {
+    if (!item.cooldown_group.empty()) return item.cooldown_group;
+    return item.cooldown_frames != 0 ? "item:" + name : "";
+}
 
 /// Calls `visit` with `a`, `a.b` and `a.b.c`.
 template <class Visit>

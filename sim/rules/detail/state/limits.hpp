@@ -7,6 +7,7 @@ namespace lockstow::limits {
 
 inline constexpr std::uint32_t stacks_per_actor = 4096;
 inline constexpr std::uint32_t containers_per_actor = 64;
+inline constexpr std::uint32_t containers_per_item = 16;
 /// Of a list, and of a container with slots.
 inline constexpr std::uint32_t capacity = 4096;
 /// Of a grid, and of an item in one.
@@ -22,6 +23,16 @@ inline constexpr std::uint32_t frames = 100'000'000;
 inline constexpr std::uint32_t places = 64;
 inline constexpr std::uint32_t places_per_item = 8;
 inline constexpr std::uint32_t traits_per_stack = 64;
+/// In an item's `data`, and in its `display`.
+inline constexpr std::uint32_t values_per_item = 256;
+inline constexpr std::uint32_t loot_entries = 4096;
+inline constexpr std::uint32_t loot_weight = 1'000'000;
+/// The most rolls that one loot table can come to, counting those of the tables that it contains.
+inline constexpr std::uint32_t loot_rolls = 4096;
+/// Loot tables within each other, counting the outermost.
+inline constexpr std::uint32_t loot_depth = 16;
+/// The files of one content, with all that it includes.
+inline constexpr std::uint32_t content_files = 4096;
 /// Counting each part of a tag: `state.stunned` is two.
 inline constexpr std::uint32_t tag_parts_per_actor = 1024;
 inline constexpr std::uint32_t tag_bytes = 256;
