@@ -47,9 +47,11 @@ struct EquipNew {
     Address address;
     ContainerId return_to;
     std::vector<Trait> traits;
+    Within within{};  ///< of the address
 
-    LOCKSTOW_COMMAND(game, "{actor} equip-new {item}[*{count}] to {address} [return {return_to}] [with {traits}]",
-                     actor, item, count, address, return_to, traits)
+    LOCKSTOW_COMMAND_WITH_EXTRAS(
+        game, "{actor} equip-new {item}[*{count}] to {address} [{within}] [return {return_to}] [with {traits}]",
+        (within), item, count, address, return_to, traits)
 };
 
 struct Consume {
@@ -177,6 +179,67 @@ struct Despawn {
     StackId stack;
 
     LOCKSTOW_COMMAND(game, "despawn {stack}", stack)
+};
+
+/// Opens a container of `other` for the actor, at any distance; with no container, all of them.
+struct Open {
+    ActorId actor;
+    ActorId other;
+    ContainerId container;
+
+    LOCKSTOW_COMMAND(game, "{actor} open {other} [{container}]", actor, other, container)
+};
+
+/// Shuts all that `Open` opened of `other` for the actor.
+struct Close {
+    ActorId actor;
+    ActorId other;
+
+    LOCKSTOW_COMMAND(game, "{actor} close {other}", actor, other)
+};
+
+/// Destroys that many from the stacks that the actor carries.
+struct Pay {
+    ActorId actor;
+    ItemId item;
+    std::uint32_t count = 1;
+
+    LOCKSTOW_COMMAND(game, "{actor} pay {item}[*{count}]", actor, item, count)
+};
+
+/// Rolls a loot table, routes what it gives, and drops what does not fit.
+struct GrantLoot {
+    ActorId actor;
+    LootId loot;
+
+    LOCKSTOW_COMMAND(game, "{actor} grant {loot}", actor, loot)
+};
+
+/// Rolls a loot table, and puts what it gives on the ground.
+struct Scatter {
+    LootId loot;
+    Vec2 position;
+
+    LOCKSTOW_COMMAND(game, "scatter {loot} at {position}", loot, position)
+};
+
+/// Creates items on the ground. `traits` replace or add to the item's own.
+struct Lay {
+    ItemId item;
+    std::uint32_t count = 1;
+    Vec2 position;
+    std::vector<Trait> traits;
+
+    LOCKSTOW_COMMAND(game, "lay {item}[*{count}] at {position} [with {traits}]", item, count, position, traits)
+};
+
+/// Sets the base of a stat, to which equipment adds.
+struct SetStat {
+    ActorId actor;
+    StatId stat;
+    Fixed value;
+
+    LOCKSTOW_COMMAND(game, "{actor} set-stat {stat} {value}", actor, stat, value)
 };
 
 }  // namespace lockstow

@@ -1,22 +1,25 @@
 #include <lockstow/sim/core/wire.hpp>
 #include <lockstow/sim/rules/detail/gate/command_log.hpp>
 
+#include <algorithm>
+
 namespace lockstow {
 
 namespace {
 
 constexpr std::uint8_t waiting_byte = 0xFF;
 
-std::pair<ActorId, ActorId> actors_in(const Command& command) {
-    return std::visit(
-        [](const auto& typed) {
-            std::pair<ActorId, ActorId> actors;
-            if constexpr (requires { typed.actor; }) actors.first = typed.actor;
-            if constexpr (requires { typed.other; }) actors.second = typed.other;
-            return actors;
-        },
-        command);
-}
+struct NamedActors {
+    void add(ActorId actor) {
+        if (actor && std::find(all.begin(), all.end(), actor) == all.end()) all[size++] = actor;
+    }
+    void add(const Within* within) {
+        if (within != nullptr) add(within->of);
+    }
+
+    std::array<ActorId, 4> all{};
+    std::size_t size = 1;
+};
 
 }  // namespace
 
@@ -32,9 +35,23 @@ const Command* CommandReader::read(ByteReader& in) {
     return read_command(in, command) ? &command : nullptr;
 }
 
-ActorId actor_of(const Command& command) { return actors_in(command).first; }
+ActorId actor_of(const Command& command) { return actors_of(command)[0]; }
 
-ActorId other_actor_of(const Command& command) { return actors_in(command).second; }
+ActorId other_actor_of(const Command& command) { return actors_of(command)[1]; }
+
+std::array<ActorId, 4> actors_of(const Command& command) {
+    NamedActors named;
+    std::visit(
+        [&](const auto& typed) {
+            if constexpr (requires { typed.actor; }) named.all[0] = typed.actor;
+            if constexpr (requires { typed.other; }) named.add(typed.other);
+            if constexpr (requires { within_of(typed.stack); }) named.add(within_of(typed.stack));
+            if constexpr (requires { typed.target; }) named.add(within_of(typed.target));
+            if constexpr (requires { typed.within; }) named.add(typed.within.of);
+        },
+        command);
+    return named.all;
+}
 
 Authority authority_of(const Command& command) {
     return std::visit([](const auto& typed) { return typed.authority; }, command);

@@ -6,10 +6,12 @@
 namespace lockstow {
 
 /// Recordings store a command's position in this list, so add new ones at the end.
-using Command = std::variant<Spawn, Place, Give, EquipNew, Consume, SetTrait, ForceDraw, Busy, Interrupt, Freeze, Tag,
-                             Untag, SetStyle, SetConfig, Possess, Teleport, Load, Remove, SetOwner, RemoveSpawner,
-                             Despawn, Move, Transfer, Drop, DropHeld, Pickup, Rotate, Sort, Combine, Use, Equip,
-                             Unequip, Select, Scroll, Assign, Unassign, Press, Draw, Stow, DrawStack, StowStack, Cycle>;
+using Command =
+    std::variant<Spawn, Place, Give, EquipNew, Consume, SetTrait, ForceDraw, Busy, Interrupt, Freeze, Tag, Untag,
+                 SetStyle, SetConfig, Possess, Teleport, Load, Remove, SetOwner, RemoveSpawner, Despawn, Move, Transfer,
+                 Drop, DropHeld, Pickup, Rotate, Sort, Combine, Use, Equip, Unequip, Select, Scroll, Assign, Unassign,
+                 Press, Draw, Stow, DrawStack, StowStack, Cycle, Open, Close, Pay, GrantLoot, Scatter, Lay, SetStat,
+                 TakeAll, Fill, Buy, Sell, Offer, Withdraw, Accept>;
 
 /// Appends the wire form. Commands joined end to end are a player's input to `World::apply_inputs`.
 void write_command(ByteWriter& out, const Command& command);
@@ -35,6 +37,8 @@ private:
 ActorId actor_of(const Command& command);
 /// The second actor that it involves, if any.
 ActorId other_actor_of(const Command& command);
+/// Every actor that it names, each once, starting with its own. The rest of the array is none.
+std::array<ActorId, 4> actors_of(const Command& command);
 /// Whether a player may issue it without cheats.
 Authority authority_of(const Command& command);
 

@@ -45,10 +45,20 @@ namespace lockstow {
     X(filter, "That slot is for something else.")                             \
     X(copy_limit, "Your belt cannot hold any more of that.")                  \
     X(weapon_keeps_place, "Put your weapon away first.")                      \
-    X(no_weapon, "There is no other weapon on your belt.")
+    X(no_weapon, "There is no other weapon on your belt.")                    \
+    X(no_access, "That is shut to you.")                                      \
+    X(bound, "You cannot part with that.")                                    \
+    X(not_empty, "Empty it first.")                                           \
+    X(cannot_pay, "You cannot afford that.")                                  \
+    X(not_sold, "That is not traded here.")                                   \
+    X(no_trade, "There is no trade to answer.")                               \
+    X(offer_changed, "The offer has changed.")                                \
+    X(cooling_down, "You cannot use that again yet.")                         \
+    X(requirements, "You do not meet its requirements.")                      \
+    X(in_hand, "Put it away first.")
 
-#define LOCKSTOW_ENUMERATOR(name, sentence) name,
-#define LOCKSTOW_ENUM_NAME(name, sentence) #name,
+#define LOCKSTOW_ENUMERATOR(name, ...) name,
+#define LOCKSTOW_ENUM_NAME(name, ...) #name,
 #define LOCKSTOW_SENTENCE(name, sentence) sentence,
 
 enum class Refusal : std::uint8_t { LOCKSTOW_REFUSALS(LOCKSTOW_ENUMERATOR) };

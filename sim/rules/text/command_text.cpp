@@ -27,8 +27,12 @@ struct FieldPrinter {
     std::string operator()(std::uint32_t* number) const { return std::to_string(*number); }
     std::string operator()(std::uint64_t* number) const { return std::to_string(*number); }
     std::string operator()(Address* address) const { return words.print(*address); }
+    std::string operator()(std::optional<Address>* address) const {
+        return *address ? words.print(**address) : "anywhere";
+    }
     std::string operator()(Target* target) const { return words.print(*target); }
     std::string operator()(StackRef* stack) const { return words.print(*stack); }
+    std::string operator()(Within* within) const { return words.print(*within); }
     std::string operator()(Direction* direction) const { return std::string(name_of(*direction)); }
     template <class T>
     std::string operator()(std::optional<T>* value) const {
@@ -79,6 +83,10 @@ struct FieldReader {
     void operator()(Address* address) const { *address = words.read_address(in); }
     void operator()(Target* target) const { *target = words.read_target(in); }
     void operator()(StackRef* stack) const { *stack = words.read_stack(in); }
+    void operator()(Within* within) const { *within = words.read_within(in); }
+    void operator()(std::optional<Address>* address) const {
+        if (in.peek(1) == "[" || !in.take("anywhere")) *address = words.read_address(in);
+    }
     void operator()(Direction* direction) const { *direction = in.one_of<Direction>("direction"); }
     void operator()(Bytes* save) const { *save = words.read_save(in); }
     template <class T>
@@ -123,18 +131,23 @@ SyntaxPart take_part(std::string_view& syntax) {
     return part;
 }
 
+std::string placeholder_for(std::string_view name, const FieldPointer& field) {
+    if (std::holds_alternative<Vec2*>(field)) return "X Y";
+    if (std::holds_alternative<Within*>(field)) return "in STACK] [of ACTOR";
+    if (std::holds_alternative<std::optional<StackRef>*>(field)) return "STACK";
+    std::string word(name);
+    if (std::holds_alternative<bool*>(field)) return word;
+    for (char& letter : word) letter = letter < 'a' ? letter : static_cast<char>(letter - 'a' + 'A');
+    return word;
+}
+
 /// The syntax as the manual shows it: `ACTOR give ITEM[*COUNT] [partial]`.
 std::string usage_of(const CommandFields& fields) {
     std::string usage;
     std::string_view rest = fields.syntax();
     for (std::size_t brace = rest.find('{'); brace != std::string_view::npos; brace = rest.find('{')) {
         const std::string_view name = rest.substr(brace + 1, rest.find('}') - brace - 1);
-        const FieldPointer field = fields[name];
-        usage += rest.substr(0, brace);
-        for (const char letter : std::holds_alternative<Vec2*>(field) ? "x y" : name) {
-            const bool stays = std::holds_alternative<bool*>(field) || letter < 'a';
-            usage += stays ? letter : static_cast<char>(letter - 'a' + 'A');
-        }
+        usage.append(rest.substr(0, brace)).append(placeholder_for(name, fields[name]));
         rest.remove_prefix(brace + name.size() + 2);
     }
     return usage += rest;
@@ -180,7 +193,23 @@ std::size_t find_verb(const Vocabulary& words, Tokens& in) {
 
 bool starts_here(const SyntaxPart& part, const CommandFields& fields, const Tokens& in) {
     if (!part.literal.empty()) return in.peek() == part.literal;
-    return in.peek() == (std::holds_alternative<StackId*>(fields[part.field]) ? "@" : part.field);
+    const FieldPointer field = fields[part.field];
+    if (std::holds_alternative<Within*>(field)) return in.peek() == "in" || in.peek() == "of";
+    if (std::holds_alternative<ContainerId*>(field)) return !in.at_end();
+    return in.peek() == (std::holds_alternative<StackId*>(field) ? "@" : part.field);
+}
+
+/// The stack that this part stands for, if `rest` goes on with its count, which comes before its `in` and `of`.
+StackRef* counted_stack(const SyntaxPart& part, const CommandFields& fields, std::string_view rest) {
+    if (!rest.starts_with("[*")) return nullptr;
+    const FieldPointer field = fields[part.field];
+    return std::holds_alternative<StackRef*>(field) ? std::get<StackRef*>(field) : nullptr;
+}
+
+/// Whether to print an optional part that has its default value, because the text would mean something else without.
+bool is_needed(const SyntaxPart& part, const Command& command) {
+    const auto* const equip = std::get_if<Equip>(&command);
+    return part.field == "revision" || (part.field == "address" && equip != nullptr && !equip->within.empty());
 }
 
 }  // namespace
@@ -190,15 +219,26 @@ std::string print_command(const Vocabulary& words, const Command& command) {
     const CommandFields defaults(blank);
     const CommandFields fields(const_cast<Command&>(command));
     std::string out;
-    for (std::string_view syntax = fields.syntax(); !syntax.empty();) {
-        const SyntaxPart part = take_part(syntax);
+    const auto print = [&](const SyntaxPart& part) {
         const FieldPrinter printer{words, part.field};
         const std::string value = part.field.empty() ? "" : std::visit(printer, fields[part.field]);
-        if (part.optional && value == std::visit(printer, defaults[part.field])) continue;
+        if (part.optional && value == std::visit(printer, defaults[part.field]) && !is_needed(part, command)) return;
         if (!part.joined) out += ' ';
         out += part.literal;
         if (!part.joined && !part.literal.empty() && !value.empty()) out += ' ';
         out += value;
+    };
+    for (std::string_view syntax = fields.syntax(); !syntax.empty();) {
+        const SyntaxPart part = take_part(syntax);
+        const StackRef* const stack = counted_stack(part, fields, syntax);
+        const Within* const within = stack != nullptr ? within_of(*stack) : nullptr;
+        if (within == nullptr || within->empty()) {
+            print(part);
+            continue;
+        }
+        out += ' ' + words.print(stack_within(plain_name(*stack)));
+        print(take_part(syntax));
+        out += ' ' + words.print(*within);
     }
     return out;
 }
@@ -230,7 +270,14 @@ Command read_command(const Vocabulary& words, Tokens& in) {
             continue;
         }
         read_offered();
-        read(part);
+        StackRef* const stack = counted_stack(part, fields, syntax);
+        if (stack == nullptr) {
+            read(part);
+            continue;
+        }
+        const StackName name = words.read_stack_name(in);
+        if (const SyntaxPart count = take_part(syntax); starts_here(count, fields, in)) read(count);
+        *stack = stack_within(name, words.read_within(in));
     }
     read_offered();
     if (!in.finish()) in.add_to_failure(" (" + usage_of(fields) + ')');

@@ -32,8 +32,9 @@ struct Record {
 };
 
 /// The names that a record's fields can have.
-inline constexpr auto record_fields = std::to_array<std::string_view>(
-    {"actor", "player", "stack", "item", "count", "container", "x", "y", "slot", "amount", "trait", "reason"});
+inline constexpr auto record_fields =
+    std::to_array<std::string_view>({"actor", "player", "stack", "item", "count", "container", "x", "y", "slot",
+                                     "amount", "trait", "reason", "holder", "other", "stat"});
 
 /// Splits an event or an explanation into named fields, for a table or a filter. Its views are of constant text.
 Record record_of(const Vocabulary& words, const Event& event);

@@ -76,9 +76,37 @@ BOOST_FIXTURE_TEST_CASE(every_command_prints_as_it_is_typed, TwoKnights) {
              "Hero draw-stack sword",
              "Hero stow-stack sword",
              "Hero cycle prev",
+             "Hero move potion*2 in pack[0] in @4:sword of actor2 to grid[1,2] in belt[0] partial",
+             "Hero drop potion of actor2",
+             "Hero give potion to anywhere of actor2",
+             "Hero sort pack in sword of actor2",
+             "Hero combine brew*3 using potion in sword",
+             "Hero equip helmet of actor2 to body[head] in sword",
+             "Hero equip helmet to anywhere in sword from actor2",
+             "Hero equip-new sword to body[head] in helmet return pack",
+             "Hero select bar[bar.b] in sword",
+             "Hero scroll bar in sword prev",
+             "Hero set-trait potion in sword heat 1",
+             "Hero open actor2",
+             "Hero open Hero pack",
+             "Hero close actor2",
+             "Hero pay potion*7",
+             "Hero grant $1",
+             "scatter $1 at 0 0",
+             "lay potion*3 at 1 -2 with durability=1",
+             "Hero set-stat $2 1.5",
+             "Hero take-all pack of actor2",
+             "Hero fill sword",
+             "Hero buy potion*2 from actor2",
+             "Hero sell potion*2 in sword to actor2",
+             "Hero offer potion to actor2",
+             "Hero withdraw actor2",
+             "Hero accept actor2 revision 0",
          }) {
         BOOST_REQUIRE_EQUAL(echo(line), line);
-        verbs.insert(parse_command(world, line)->index());
+        const Command command = *parse_command(world, line);
+        BOOST_REQUIRE_EQUAL(print_command(world, decoded<Command>(encoded(command)).value()), line);
+        verbs.insert(command.index());
     }
     BOOST_TEST(verbs.size() == std::variant_size_v<Command>);
 }
@@ -90,6 +118,23 @@ BOOST_FIXTURE_TEST_CASE(words_become_the_right_fields, TwoKnights) {
     BOOST_TEST((std::get<StackById>(move.stack).item == id_of<ItemId>("potion")));
     BOOST_TEST((std::get<Address>(move.target) == Address{id_of<ContainerId>("grid"), 1, 2, true}));
     BOOST_TEST((move.count == 3U && move.partial));
+}
+
+BOOST_FIXTURE_TEST_CASE(a_command_without_its_extras_has_the_bytes_of_rules_version_1, TwoKnights) {
+    BOOST_TEST((encoded(Command(Combine{ActorId{1}, RecipeId{2}})) == Bytes{28, 1, 2, 0, 0, 0, 0, 0, 0, 0}));
+
+    // The reader keeps one object for each verb, and the extras of one command must not reach the next.
+    const std::array lines{"Hero combine brew*3 using potion", "Hero combine brew", "Hero sort pack of actor2",
+                           "Hero sort pack"};
+    ByteWriter out;
+    for (const char* line : lines) write_command(out, *parse_command(world, line));
+    ByteReader in(out.span());
+    CommandReader reader;
+    for (const char* line : lines) {
+        const Command* const command = reader.read(in);
+        BOOST_REQUIRE(command != nullptr);
+        BOOST_TEST(print_command(world, *command) == line);
+    }
 }
 
 BOOST_FIXTURE_TEST_CASE(a_name_stands_for_the_latest_actor_that_has_it, TwoKnights) {

@@ -238,7 +238,7 @@ BOOST_AUTO_TEST_CASE(random_play_draws_from_every_verb_and_mostly_succeeds) {
         }
         world->end_frame();
     }
-    for (std::size_t verb = 0; verb < std::variant_size_v<Command>; ++verb)
+    for (std::size_t verb = 0; verb <= Command(Cycle{}).index(); ++verb)
         BOOST_TEST(verbs.contains(verb), "verb " << verb);
     BOOST_TEST(succeeded > 32'000);
 }

@@ -68,7 +68,7 @@ void Inspector::after(Stepper& stepper, const LoggedCommand& step, const Outcome
     // What changes without its events is left for the check of the whole world to find.
     Depth depth = events_.empty() ? Depth::state : Depth::events;
     for (const Event& event : events_) {
-        if (event.kind >= EventKind::unequipped && !event.is_belt_event()) depth = Depth::grants;
+        if (traits_of(event.kind).topic == EventTopic::equipment) depth = Depth::grants;
         touch(event.actor);
         if (!ledger_.observe(event)) report(Violation::Kind::events, "impossible event: " + print_event(world, event));
     }

@@ -37,8 +37,10 @@ Outcome check_and_run(Change& change, const Typed& command) {
     if (refusal != Refusal::none) return refusal;
     if constexpr (requires(ActorEditor & its) { run(its, command); }) {
         return editor != nullptr ? run(*editor, command) : Refusal::no_such_actor;
-    } else {
+    } else if constexpr (requires { run(change, command); }) {
         return run(change, command);
+    } else {
+        return Refusal::unknown_name;  // No rule runs this command.
     }
 }
 
@@ -204,8 +206,7 @@ Preview Gate::preview(std::optional<Player> issuer, const Command& command) {
     const Rehearsal rehearsal(*this);
     begin_questions(nullptr);
     // A timer changes only its own actor, so those of others cannot alter the outcome.
-    fire_timers_of(actor_of(command));
-    fire_timers_of(other_actor_of(command));
+    for (const ActorId actor : actors_of(command)) fire_timers_of(actor);
     change.preview = &result;
     result.outcome = execute(issuer, command);
     change.preview = nullptr;

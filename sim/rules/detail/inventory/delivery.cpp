@@ -129,6 +129,7 @@ Refusal deliver_to(ActorEditor& editor, IncomingItems& incoming, const Target& t
         if (!route(editor, incoming, Among::accessible)) return Refusal::not_accepted;
         return falls_short(incoming, partial) ? Refusal::no_space : Refusal::none;
     }
+    if (within_of(target) != nullptr) return Refusal::no_such_container;
     const auto* const address = std::get_if<Address>(&target);
     const auto index =
         editor.container_index(address != nullptr ? address->container : *std::get_if<ContainerId>(&target));

@@ -41,6 +41,7 @@ const Stack* ActorReader::resolve(const StackRef& stack) const {
     if (const auto* item = std::get_if<ItemId>(&stack)) {
         return first_stack([&](const Stack& candidate) { return candidate->item == *item; });
     }
+    if (within_of(stack) != nullptr) return nullptr;
     const Address& address = *std::get_if<Address>(&stack);
     const auto index = container_index(address.container);
     const auto at = index ? location_of(*index, address) : std::nullopt;

@@ -11,7 +11,7 @@ using FieldPointer =
     std::variant<ActorId*, StackId*, SpawnerId*, KindId*, SpawnerKindId*, ItemId*, ContainerId*, StyleId*, ConfigId*,
                  RecipeId*, TraitId*, Player*, Slot*, Vec2*, Fixed*, bool*, std::uint32_t*, std::uint64_t*,
                  std::optional<std::uint32_t>*, std::string*, Bytes*, Address*, std::optional<Address>*, Target*,
-                 StackRef*, std::vector<Trait>*, Direction*>;
+                 StackRef*, std::vector<Trait>*, Direction*, LootId*, StatId*, Within*, std::optional<StackRef>*>;
 
 /// A command's syntax and fields without its type, so that code for all commands is compiled once.
 class CommandFields {

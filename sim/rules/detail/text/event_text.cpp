@@ -3,9 +3,17 @@
 namespace lockstow::text {
 namespace {
 
-bool has_amount(EventKind kind) {
-    return kind == EventKind::count_changed || kind == EventKind::belt_changed || kind == EventKind::used ||
-           kind == EventKind::slot_count_changed || kind == EventKind::stow_began || kind == EventKind::draw_began;
+void add_amount(const Vocabulary& words, const Event& event, Record& record) {
+    const auto add = [&](std::string_view name, std::string value) {
+        record.fields.emplace_back(name, std::move(value));
+    };
+    const Amount meaning = traits_of(event.kind).amount;
+    if (meaning == Amount::trait) return add("trait", words.print_name(event.trait()));
+    if (meaning == Amount::stat) return add("stat", words.print_name(event.stat()));
+    if (meaning == Amount::other) return add("other", words.print(event.other()));
+    if (event.holder()) return add("holder", '@' + std::to_string(event.holder().value));
+    const bool zero_is_none = meaning == Amount::none || meaning == Amount::holder || meaning == Amount::spawner;
+    if (event.amount != 0 || !zero_is_none) add("amount", std::to_string(event.amount));
 }
 
 }  // namespace
@@ -23,7 +31,7 @@ Record record_of(const Vocabulary& words, const Event& event) {
     if (event.actor) fields.emplace_back("player", Vocabulary::print(event.player));
     if (event.stack) fields.emplace_back("stack", '@' + std::to_string(event.stack.value));
     if (event.item) fields.emplace_back("item", words.print_name(event.item));
-    if (event.item) fields.emplace_back("count", std::to_string(event.count));
+    if (event.item || event.count != 0) fields.emplace_back("count", std::to_string(event.count));
     if (event.container) fields.emplace_back("container", words.print_name(event.container));
     if (event.x != Event::none) {
         const ContainerSpec* container = words.world().content().container(event.container);
@@ -32,11 +40,7 @@ Record record_of(const Vocabulary& words, const Event& event) {
             fields.emplace_back("y", std::to_string(event.y));
     }
     if (event.slot != Event::none) fields.emplace_back("slot", std::to_string(event.slot));
-    if (event.kind == EventKind::trait_changed) {
-        fields.emplace_back("trait", words.print_name(TraitId{event.amount}));
-    } else if (event.amount != 0 || has_amount(event.kind)) {
-        fields.emplace_back("amount", std::to_string(event.amount));
-    }
+    add_amount(words, event, record);
     if (event.reason != Refusal::none) fields.emplace_back("reason", name_of(event.reason));
     return record;
 }

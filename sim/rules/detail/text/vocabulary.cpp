@@ -33,7 +33,9 @@ bool can_name_actor(std::string_view name) { return is_plain_word(name) && !is_k
 
 }  // namespace
 
-bool is_keyword(std::string_view word) { return std::find(keywords.begin(), keywords.end(), word) != keywords.end(); }
+bool is_keyword(std::string_view word) {
+    return word == "in" || word == "of" || std::find(keywords.begin(), keywords.end(), word) != keywords.end();
+}
 
 void Vocabulary::learn_actors() const {
     for (const std::uint32_t next = world_.next_actor().value; learned_ + 1 < next;) {
@@ -92,7 +94,8 @@ std::uint64_t Vocabulary::read_name(Tokens& in, std::string_view domain, std::ui
     std::string what(domain);
     std::replace(what.begin(), what.end(), '_', ' ');
     const std::string name = in.word("the " + what);
-    if (!in.ok() || domain == TraitId::domain || !world_.content().name(domain, named).empty()) return named;
+    const bool is_open = domain == TraitId::domain || domain == StatId::domain;
+    if (!in.ok() || is_open || !world_.content().name(domain, named).empty()) return named;
 
     std::vector<std::string_view> known;
     const Names& names = world_.content().names();
@@ -138,7 +141,28 @@ Address Vocabulary::read_address(Tokens& in) const {
     return address;
 }
 
+std::string Vocabulary::print(const Within& within) const {
+    std::vector<std::string> parts;
+    for (const StackName& holder : within.in) parts.push_back("in " + print(stack_within(holder)));
+    if (within.of) parts.push_back("of " + print(within.of));
+    return join(parts);
+}
+
+std::string Vocabulary::followed_by(std::string name, const Within& within) const {
+    if (!within.empty()) name += ' ' + print(within);
+    return name;
+}
+
+Within Vocabulary::read_within(Tokens& in) const {
+    Within within;
+    while (in.take("in")) within.in.push_back(read_stack_name(in));
+    if (in.take("of")) within.of = read_actor(in);
+    if (in.peek() == "*" && !within.empty()) in.fail("a count goes on the first word, as in potion*2 in bag");
+    return within;
+}
+
 std::string Vocabulary::print(const StackRef& stack) const {
+    if (const Within* within = within_of(stack)) return followed_by(print(stack_within(plain_name(stack))), *within);
     if (const auto* by_id = std::get_if<StackById>(&stack)) {
         return fmt::format("@{}{}", by_id->id.value, by_id->item ? ':' + print_name(by_id->item) : "");
     }
@@ -148,6 +172,11 @@ std::string Vocabulary::print(const StackRef& stack) const {
 }
 
 StackRef Vocabulary::read_stack(Tokens& in) const {
+    const StackName name = read_stack_name(in);
+    return stack_within(name, read_within(in));
+}
+
+StackName Vocabulary::read_stack_name(Tokens& in) const {
     if (in.take("@")) {
         const StackId id{in.number("a stack's id")};
         return StackById{id, in.take(":") ? read_name<ItemId>(in) : ItemId{}};
@@ -161,15 +190,20 @@ StackRef Vocabulary::read_stack(Tokens& in) const {
 }
 
 std::string Vocabulary::print(const Target& target) const {
+    if (const Within* within = within_of(target)) return followed_by(print(target_within(plain_name(target))), *within);
     if (const auto* container = std::get_if<ContainerId>(&target)) return print_name(*container);
     if (const auto* address = std::get_if<Address>(&target)) return print(*address);
     return "anywhere";
 }
 
 Target Vocabulary::read_target(Tokens& in) const {
-    if (in.take("anywhere")) return Anywhere{};
-    if (in.peek(1) == "[") return read_address(in);
-    return read_name<ContainerId>(in);
+    TargetName name;
+    if (in.peek(1) == "[") {
+        name = read_address(in);
+    } else if (!in.take("anywhere")) {
+        name = read_name<ContainerId>(in);
+    }
+    return target_within(name, read_within(in));
 }
 
 Bytes Vocabulary::read_save(Tokens& in) const {

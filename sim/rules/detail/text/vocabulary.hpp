@@ -9,9 +9,11 @@ namespace lockstow::text {
 
 /// The words that begin a line of a scenario, and so cannot be an actor's name there.
 inline constexpr auto keywords = std::to_array<std::string_view>(
-    {"audit", "by",     "case",  "cheats", "content", "despawn",  "expect",         "format",
-     "game",  "keys",   "limit", "place",  "players", "remember", "remove-spawner", "seed",
-     "set",   "settle", "spawn", "start",  "timers",  "wait"});
+    {"audit",   "by",       "case",           "cheats",   "content", "despawn", "end",
+     "expect",  "format",   "game",           "keys",     "lay",     "limit",   "place",
+     "players", "remember", "remove-spawner", "scatter",  "seed",    "set",     "settle",
+     "spawn",   "start",    "timers",         "together", "wait"});
+/// Whether it is one of those, or `in` or `of`.
 bool is_keyword(std::string_view word);
 
 /// Turns the parts of commands into words and back, with the names of one world. Whatever is printed reads back as
@@ -41,6 +43,8 @@ public:
     [[nodiscard]] std::string print(const Address& address) const;
     [[nodiscard]] std::string print(const StackRef& stack) const;
     [[nodiscard]] std::string print(const Target& target) const;
+    /// `in bag of chest`.
+    [[nodiscard]] std::string print(const Within& within) const;
     [[nodiscard]] static std::string print(Player player);
     template <Identifier NameId>
     [[nodiscard]] std::string print_name(NameId id) const {
@@ -50,10 +54,14 @@ public:
     ActorId read_actor(Tokens& in) const;
     Address read_address(Tokens& in) const;
     StackRef read_stack(Tokens& in) const;
+    /// The first word of a stack, which a count may follow.
+    StackName read_stack_name(Tokens& in) const;
+    /// Any `in STACK`s and `of ACTOR` that are next.
+    Within read_within(Tokens& in) const;
     Target read_target(Tokens& in) const;
     Bytes read_save(Tokens& in) const;
     static Player read_player(Tokens& in);
-    /// The name of a definition. A trait need not be in the content.
+    /// The name of a definition. A trait or a stat need not be in the content.
     template <Identifier NameId>
     NameId read_name(Tokens& in) const {
         using Number = decltype(NameId::value);
@@ -66,6 +74,7 @@ private:
     [[nodiscard]] ActorId latest_named(const std::string& name) const;
     [[nodiscard]] std::string print_name(std::string_view domain, std::uint64_t id) const;
     std::uint64_t read_name(Tokens& in, std::string_view domain, std::uint64_t named, std::uint64_t most) const;
+    [[nodiscard]] std::string followed_by(std::string name, const Within& within) const;
     std::uint32_t read_slot(Tokens& in, const ContainerSpec* container) const;
 
     const World& world_;

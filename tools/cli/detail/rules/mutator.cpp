@@ -83,6 +83,7 @@ struct Mutator::Filler {
     void operator()(Target* target) const {
         const auto address = made<Address>();
         *target = one_in(2) ? Target(address) : one_in(4) ? Target(Anywhere{}) : Target(address.container);
+        if (one_in(4)) *target = target_within(plain_name(*target), made<Within>());
     }
     void operator()(StackRef* stack) const {
         switch (below(6)) {
@@ -92,6 +93,13 @@ struct Mutator::Filler {
             case 3: *stack = StackById{made<StackId>(), one_in(2) ? made<ItemId>() : ItemId{}}; break;
             default: *stack = StackRef(some_stack());
         }
+        if (one_in(4)) *stack = stack_within(plain_name(*stack), made<Within>());
+    }
+    void operator()(Within* within) const {
+        *within = {};
+        if (one_in(2)) return;
+        while (one_in(2)) within->in.push_back(plain_name(made<StackRef>()));
+        if (one_in(2)) within->of = made<ActorId>();
     }
     void operator()(std::vector<Trait>* traits) const {
         traits->resize(below(3));
