@@ -1,4 +1,5 @@
 #include <lockstow/scenario/detail/random_player.hpp>
+#include <lockstow/scenario/detail/stepper.hpp>
 #include <lockstow/scenario/rules_game.hpp>
 #include <lockstow/sim/core/wire.hpp>
 #include <lockstow/sim/rules/text/command_text.hpp>
@@ -109,28 +110,38 @@ std::optional<std::vector<ByteSpan>> RulesGame::split_input(ByteSpan input) cons
 }
 
 std::optional<std::string> RulesGame::print_input(ByteSpan input) const {
-    std::string text;
+    Words lines;
     LoggedCommand logged{.command = Command{}};
     for (ByteReader in(input); !in.rest().empty();) {
         const bool whole = settings_.scripted ? read_logged(in, logged) : read_command(in, *logged.command);
-        if (whole && !logged.command) continue;
-        text += (text.empty() ? "" : "\n") +
-                (whole ? print_command(world(), *logged.command) : "# bytes that are no command");
+        if (!whole) lines.emplace_back("# bytes that are no command");
+        if (!whole) break;
+        if (logged.transaction) lines.emplace_back("together");
+        for (const LoggedCommand& part : scenario::commands_in(logged))
+            lines.push_back(print_command(world(), *part.command));
+        if (logged.transaction) lines.emplace_back("end");
     }
-    return text;
+    return text::join(lines, "\n");
 }
 
 Result<Bytes> RulesGame::parse_input(std::string_view text) const {
     ByteWriter out;
+    bool together = false;
     while (!text.empty()) {
         const std::string_view line = text.substr(0, text.find('\n'));
         text.remove_prefix(std::min(text.size(), line.size() + 1));
         if (line.find_first_not_of(" \t\r") == std::string_view::npos) continue;
+        if (text::Tokens in(line); settings_.scripted && in.take(together ? "end" : "together") && in.at_end()) {
+            together = !together;
+            together ? write_transaction_head(out, {}, {}, {}) : write_transaction_end(out);
+            continue;
+        }
         const auto command = parse_command(world(), line);
         if (!command) return command.error();
         if (settings_.scripted) write_logged_head(out, {}, {}, false);
         write_command(out, *command);
     }
+    if (together) return Error{"together needs an end", ErrorCode::bad_text};
     return to_bytes(out.span());
 }
 

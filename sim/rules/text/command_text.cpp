@@ -201,9 +201,7 @@ bool starts_here(const SyntaxPart& part, const CommandFields& fields, const Toke
 
 /// The stack that this part stands for, if `rest` goes on with its count, which comes before its `in` and `of`.
 StackRef* counted_stack(const SyntaxPart& part, const CommandFields& fields, std::string_view rest) {
-    if (!rest.starts_with("[*")) return nullptr;
-    const FieldPointer field = fields[part.field];
-    return std::holds_alternative<StackRef*>(field) ? std::get<StackRef*>(field) : nullptr;
+    return rest.starts_with("[*") ? stack_in(fields[part.field]) : nullptr;
 }
 
 /// Whether to print an optional part that has its default value, because the text would mean something else without.

@@ -20,6 +20,43 @@ BOOST_AUTO_TEST_CASE(random_play_goes_there_and_back_with_equal_hashes) {
     BOOST_TEST(rules_hashes(path("part.lsr")) == std::vector<Hash>(hashes.begin() + 700, hashes.begin() + 1000));
 }
 
+BOOST_AUTO_TEST_CASE(transactions_are_exported_traced_and_minimized) {
+    const std::string lines = R"(spawn a knight
+        together "recruit"
+        spawn b knight player 1
+        b give axe
+        b give potion*2
+        b consume potion
+        end
+        game rejects a pack axe
+        by 0 together "barter" for a
+        a give sword
+        issuer[game] a drop sword
+        a give axe to pack
+        end -> refused not_accepted
+        & together
+        a give torch
+        game refuses busy
+        end -> refused busy
+        b use potion
+    )";
+    run(0, {"run", scenario("s.scn", lines), "--record", path("s.lsr")});
+    run(0, {"export", path("s.lsr"), "-o", path("out.scn")});
+    BOOST_TEST(has(read("out.scn"),
+                   "by 0 together \"barter\" for a\n  a give sword\n  issuer[game] a drop sword\n  overrule[0] a give "
+                   "axe to pack\nend -> refused not_accepted\n&& together"),
+               read("out.scn"));
+    run(0, {"run", path("out.scn"), "--audit", "--record", path("again.lsr")});
+    BOOST_TEST(rules_hashes(path("again.lsr")) == rules_hashes(path("s.lsr")));
+    BOOST_TEST(
+        has(run(0, {"trace", path("s.lsr"), "--actor", "a"}).text, "a give axe to pack -> refused not_accepted"));
+
+    run(0, {"minimize", path("s.lsr"), "-o", path("small.scn"), "--expect", "b count axe = 0"});
+    BOOST_TEST(has(read("small.scn"), "b give axe"));
+    BOOST_TEST(!has(read("small.scn"), "potion"), read("small.scn"));
+    run(1, {"run", path("small.scn")});
+}
+
 BOOST_AUTO_TEST_CASE(export_replaces_only_the_file_that_was_named) {
     run(0, {"generate", "--content", path("armoury.toml"), "--frames", "20", "-o", path("a.lsr")});
     for (const char* name : {"a.content.toml", "a.start.lsr"}) write(name, "precious");

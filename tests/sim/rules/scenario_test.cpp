@@ -53,6 +53,44 @@ BOOST_AUTO_TEST_CASE(a_failure_gives_line_expected_and_actual) {
     BOOST_TEST(armed("hero give bandage*12 partial -> remainder 1") == "5: remainder 1 / remainder 2");
 }
 
+BOOST_AUTO_TEST_CASE(together_runs_its_lines_whole_or_not_at_all) {
+    const std::string barter = "hero consume potion*2\nspawn pet knight\npet give axe\n";
+    const auto audited = [&](const std::string& lines) {
+        return result_of("audit\nspawn hero knight\nhero give potion*4\nremember before\n" + lines);
+    };
+    BOOST_TEST(audited("together\n" + barter + "end\nexpect pet count axe = 1\nexpect frames = 3") == "pass");
+    BOOST_TEST(audited("together\n" + barter + "hero press 2\nend -> refused empty_slot\nexpect hash = before") ==
+               "pass");
+    BOOST_TEST(audited("together\n" + barter + "game refuses busy\nend -> refused busy\nexpect hash = before") ==
+               "pass");
+    BOOST_TEST(audited("by 1 together \"barter\" for hero\n" + barter + "end -> refused not_owner") == "pass");
+    BOOST_TEST(audited("by 1 together\nhero drop potion\nend -> refused not_owner") == "pass");
+    BOOST_TEST(audited("by 1 together\nissuer[game] hero drop potion\nend") == "pass");
+    BOOST_TEST(audited("game rejects hero pack axe\ntogether\nhero give axe to pack\nend")
+                   .starts_with("9: ok / refused not_accepted"));
+
+    BOOST_TEST(armed("together\nhero press 0") == "error 5: together needs an end");
+    BOOST_TEST(armed("end") == "error 5: end needs a together above it");
+    BOOST_TEST(armed("together\nhero press 0 -> ok\nend").starts_with("error 6: a transaction has one outcome"));
+    for (const std::string line : {"by 0 hero press 0", "& hero press 0", "expect frames = 1", "together"})
+        BOOST_TEST(armed("together\n" + line + "\nend").ends_with("cannot stand between together and end"));
+    for (const std::string word : {"together", "end", "lay", "scatter", "in", "of"})
+        BOOST_TEST(armed("spawn " + word + " knight").find("is a keyword") != std::string::npos);
+}
+
+BOOST_AUTO_TEST_CASE(a_trace_says_which_command_refused_a_transaction) {
+    std::string traced;
+    Tracer tracer([&](const TracedStep& step) { traced = step.print(); }, {.actor = "hero"});
+    BOOST_TEST(
+        result_of("spawn hero knight\ntogether \"gift\"\nhero give axe\nhero press 2\nhero sort pack\nend -> any",
+                  {.watchers = {&tracer}}) == "pass");
+    BOOST_TEST(traced.starts_with("frame 1: together \"gift\" -> refused empty_slot (That slot is empty.)\n"
+                                  "  | hero give axe -> ok\n"
+                                  "  | hero press 2 -> refused empty_slot\n"
+                                  "  | hero sort pack -> not run\n"),
+               traced);
+}
+
 BOOST_AUTO_TEST_CASE(each_expectation_can_hold_and_can_fail) {
     const std::vector<std::array<std::string, 3>> cases{
         {"hero count potion ", "= 5.0", "= 6"},

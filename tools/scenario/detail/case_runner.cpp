@@ -30,10 +30,11 @@ public:
     }
 
     Result<std::optional<Failure>> run() {
-        for (const Line* line : body_) {
+        while (next_line_ < body_.size()) {
+            const Line* const line = body_[next_line_++];
             const Status ran = run_line(*line);
             // Lines that name an actor whose spawn failed are not at fault.
-            if (!ran && !spawn_failed_ && !error_) error_ = ran.error().in(scenario_.place_of(*line));
+            if (!ran && !spawn_failed_ && !error_) error_ = ran.error().in(scenario_.place_of(*line_read()));
             if (!ran || error_) break;
         }
         end_open_frame();
@@ -45,6 +46,8 @@ public:
     }
 
 private:
+    [[nodiscard]] const Line* line_read() const { return body_[next_line_ - 1]; }
+
     Status run_line(const Line& line) {
         text::Tokens in(line.text);
         const bool exactly_here = in.take("&&");
@@ -63,6 +66,8 @@ private:
             stepper_.world().set_predicates(&rulings_);
         } else if (in.peek() == "wait" || in.peek() == "settle") {
             pass_time(line, in);
+        } else if (in.peek() == "end") {
+            in.fail("end needs a together above it");
         } else if (in.take("keys")) {
             work_keys(line, in);
         } else {
@@ -82,13 +87,13 @@ private:
     }
 
     void work_keys(const Line& line, text::Tokens& in) {
-        std::optional<text::Tokens> after = in.cut_at_last("->");
-        const ExpectedOutcome expected = after ? ExpectedOutcome::read(*after) : ExpectedOutcome{};
-        if (const Status read = after ? after->finish() : Status{}; !read) return in.fail(read.error().message);
+        ExpectedOutcome expected;
+        const bool has_outcome = cut_outcome(in, expected);
+        if (!in.ok()) return;
         const std::uint64_t frames = keyboard_.read(in);
         const std::uint64_t commands_before = routed_commands_;
         if (frames > 0) run_frames(line, in, false, frames, expected);
-        if (after && routed_commands_ == commands_before) fail(line, expected.print(), "no command");
+        if (has_outcome && routed_commands_ == commands_before) fail(line, expected.print(), "no command");
     }
 
     void run_frames(const Line& line, text::Tokens& in, bool settles, std::uint64_t frames,
@@ -118,19 +123,45 @@ private:
         keyboard_.forget_fired();
     }
 
+    /// Takes `-> OUTCOME` off the line, if it has one.
+    static bool cut_outcome(text::Tokens& in, ExpectedOutcome& expected) {
+        std::optional<text::Tokens> after = in.cut_at_last("->");
+        if (!after) return false;
+        expected = ExpectedOutcome::read(*after);
+        if (const Status read = after->finish(); !read) in.fail(read.error().message);
+        return true;
+    }
+
+    /// Reads on to `end`, with which the outcome is then reported.
+    Status read_transaction(FrameLine& whole) {
+        const std::size_t first = next_line_;
+        while (next_line_ < body_.size()) {
+            text::Tokens in(body_[next_line_++]->text);
+            if (in.take("end")) {
+                whole.line = line_read();
+                cut_outcome(in, whole.expected);
+                return in.finish();
+            }
+            const std::size_t parts = whole.step.steps.size();
+            read_part(stepper_.words(), in, whole.step);
+            if (Status read = in.finish(); !read) return read;
+            if (whole.step.steps.size() > parts) apply_step(stepper_.world(), whole.step.steps.back());
+        }
+        next_line_ = first;
+        return Error{"together needs an end", ErrorCode::bad_text};
+    }
+
     Result<FrameLine> read_frame_line(const Line& line, text::Tokens in) {
         FrameLine read{&line};
-        if (std::optional<text::Tokens> after = in.cut_at_last("->")) {
-            read.expected = ExpectedOutcome::read(*after);
-            if (const Status status = after->finish(); !status) return status.error();
-        }
+        const bool has_outcome = cut_outcome(in, read.expected);
         if (in.peek(1) == "save" && !text::is_keyword(in.peek())) {
             read.saved_actor = stepper_.words().read_actor(in);
             in.expect("save");
             read.save_name = in.word("a name for the save");
         } else {
             read.step = read_step(stepper_.words(), in);
-            if (!read.step.command && last_in_frame_ != nullptr) in.fail("timers come first in a frame");
+            if (read.step.is_timers() && last_in_frame_ != nullptr) in.fail("timers come first in a frame");
+            if (read.step.transaction && has_outcome) in.fail("a transaction's outcome goes after end");
         }
         if (const Status status = in.finish(); !status) return status.error();
         return read;
@@ -145,6 +176,13 @@ private:
             read = read_frame_line(line, in);
         }
         if (!read) return read.error();
+        if (read->step.transaction) {
+            if (!read->step.player) run_players_commands();
+            // A line may name an actor that an earlier one spawns, so each is tried out as it is read.
+            Status whole;
+            stepper_.world().rehearse([&] { whole = read_transaction(*read); });
+            if (!whole) return whole;
+        }
         last_in_frame_ = &line;
         if (read->step.player && !exactly_here) {
             players_commands_.push_back(std::move(*read));
@@ -171,7 +209,8 @@ private:
         note_audit(*each.line);
         if (each.expected.met_by(outcome)) return;
         fail(*each.line, each.expected.print(), describe_outcome(outcome));
-        if (each.step.command && std::holds_alternative<Spawn>(*each.step.command)) spawn_failed_ = true;
+        for (const LoggedCommand& part : commands_in(each.step))
+            spawn_failed_ |= std::holds_alternative<Spawn>(*part.command);
     }
 
     Outcome save(const FrameLine& each) {
@@ -197,6 +236,7 @@ private:
 
     const Scenario& scenario_;
     const std::vector<const Line*>& body_;
+    std::size_t next_line_ = 0;
     Stepper& stepper_;
     Expectations expectations_;
     GameRulings rulings_;

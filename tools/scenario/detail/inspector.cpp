@@ -36,34 +36,53 @@ void Inspector::before(Stepper& stepper, const LoggedCommand& step) {
     World& world = stepper.world();
     frame_ = world.frame();
     previewed_.reset();
-    if (!step.command) return;
+    if (step.is_timers()) return;
     hash_before_ = world.hash();
-    ledger_.open(world, *step.command);
-    // A preview cannot be given recorded answers.
-    if (!step.answers.empty()) return;
-    previewed_ = (step.player ? world.preview(*step.player, *step.command) : world.preview(*step.command)).outcome;
+    if (step.command) ledger_.open(world, *step.command);
+    if (step.transaction) ledger_before_ = ledger_;
+    previewed_ = preview_step(world, step);
     if (world.hash() != hash_before_) report(Violation::Kind::preview, "a preview changed the hash");
+}
+
+void Inspector::before_part(Stepper& stepper, const LoggedCommand& part) {
+    if (!violation_) ledger_.open(stepper.world(), *part.command);
+}
+
+void Inspector::after_part(Stepper& stepper, const LoggedCommand& part, const Outcome& outcome) {
+    if (!violation_ && outcome) check_change(stepper, part, outcome);
 }
 
 void Inspector::after(Stepper& stepper, const LoggedCommand& step, const Outcome& outcome) {
     if (violation_) return;
-    const World& world = stepper.world();
     if (previewed_ && *previewed_ != outcome) {
         report(Violation::Kind::preview, fmt::format("the preview ({}) and the outcome ({}) differ",
                                                      print_outcome(*previewed_), print_outcome(outcome)));
     }
+    frame_is_busy_ = frame_is_busy_ || !step.is_timers();
+    if (!outcome) {
+        check_refusal(stepper);
+    } else if (!step.transaction) {
+        check_change(stepper, step, outcome);
+    }
+    ledger_before_.reset();
+    mirrors_before_.clear();
+}
+
+void Inspector::check_change(Stepper& stepper, const LoggedCommand& step, const Outcome& outcome) {
+    const World& world = stepper.world();
     events_.clear();
     for (const Event event : world.latest_events()) events_.push_back(event);
-    frame_is_busy_ = frame_is_busy_ || step.command || !events_.empty();
-    if (!outcome) return check_refusal(stepper);
+    frame_is_busy_ = frame_is_busy_ || !events_.empty();
 
     touched_.clear();
     const auto touch = [&](ActorId actor) {
-        if (actor && std::find(touched_.begin(), touched_.end(), actor) == touched_.end()) touched_.push_back(actor);
+        if (!actor || actor >= world.next_actor()) return;
+        if (std::find(touched_.begin(), touched_.end(), actor) == touched_.end()) touched_.push_back(actor);
+        if (ledger_before_) mirrors_before_.try_emplace(actor, mirror(actor));
     };
     if (step.command) {
-        touch(actor_of(*step.command));
-        ledger_.declare(world, *step.command, outcome, mirror(actor_of(*step.command)));
+        for (const ActorId actor : actors_of(*step.command)) touch(actor);
+        ledger_.declare(world, *step.command, outcome);
     }
     // What changes without its events is left for the check of the whole world to find.
     Depth depth = events_.empty() ? Depth::state : Depth::events;
@@ -81,7 +100,10 @@ void Inspector::after(Stepper& stepper, const LoggedCommand& step, const Outcome
 
 void Inspector::check_refusal(Stepper& stepper) {
     if (stepper.world().hash() != hash_before_) report(Violation::Kind::refusal, "a refused command changed the hash");
-    if (!events_.empty()) report(Violation::Kind::refusal, "a refused command has events");
+    const Events<Event> events = stepper.world().latest_events();
+    if (events.begin() != events.end()) report(Violation::Kind::refusal, "a refused command has events");
+    if (ledger_before_) ledger_ = std::move(*ledger_before_);
+    for (auto& [actor, earlier] : mirrors_before_) mirror(actor) = std::move(earlier);
 }
 
 void Inspector::check_actor(Stepper& stepper, ActorId actor, Depth depth) {

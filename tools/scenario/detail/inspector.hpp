@@ -26,6 +26,8 @@ public:
     void began(Stepper& stepper) override;
     void before(Stepper& stepper, const LoggedCommand& step) override;
     void after(Stepper& stepper, const LoggedCommand& step, const Outcome& outcome) override;
+    void before_part(Stepper& stepper, const LoggedCommand& part) override;
+    void after_part(Stepper& stepper, const LoggedCommand& part, const Outcome& outcome) override;
     void frame_ended(Stepper& stepper) override;
     void ended(Stepper& stepper) override { check_world(stepper); }
 
@@ -34,6 +36,8 @@ private:
     enum class Depth : std::uint8_t { state, events, grants };
 
     ActorMirror& mirror(ActorId actor);
+    /// Checks a command that succeeded, or timers.
+    void check_change(Stepper& stepper, const LoggedCommand& step, const Outcome& outcome);
     void check_refusal(Stepper& stepper);
     void check_actor(Stepper& stepper, ActorId actor, Depth depth);
     void check_world(Stepper& stepper);
@@ -51,6 +55,9 @@ private:
     ItemLedger ledger_;
     std::vector<ActorMirror> mirrors_;  ///< by actor
     ActorMirror fresh_;
+    /// While a transaction runs, what to go back to if it is refused.
+    std::optional<ItemLedger> ledger_before_;
+    std::map<ActorId, ActorMirror> mirrors_before_;
     std::vector<Event> events_;
     std::vector<ActorId> touched_;
     std::optional<Violation> violation_;

@@ -46,16 +46,17 @@ void ItemLedger::appeared(ItemId item, std::int64_t count) {
     surplus_.push_back({item, count});
 }
 
-void ItemLedger::destroyed(const ActorMirror& actor) {
-    for (const ActorMirror::Stack& stack : actor.stacks) created(stack.item, -std::int64_t{stack.count});
-}
-
 void ItemLedger::open(const World& world, const Command& command) {
-    at_stake_ = {};
+    at_stake_.clear();
+    const auto* remove = std::get_if<Remove>(&command);
+    if ((remove != nullptr && !remove->drop) || std::holds_alternative<Load>(command)) {
+        for (const StackView& stack : world.stacks(actor_of(command))) at_stake_.push_back({stack.item, stack.count});
+    }
     if (const auto* consume = std::get_if<Consume>(&command)) {
-        if (const auto stack = world.stack(consume->actor, consume->stack)) at_stake_ = {stack->item, consume->count};
+        if (const auto stack = world.stack(consume->actor, consume->stack))
+            at_stake_.push_back({stack->item, consume->count});
     } else if (const auto* despawn = std::get_if<Despawn>(&command)) {
-        if (const auto pile = ground_.find(despawn->stack); pile != ground_.end()) at_stake_ = pile->second;
+        if (const auto pile = ground_.find(despawn->stack); pile != ground_.end()) at_stake_.push_back(pile->second);
     }
     const auto* use = std::get_if<Use>(&command);
     const auto* press = std::get_if<Press>(&command);
@@ -63,13 +64,12 @@ void ItemLedger::open(const World& world, const Command& command) {
     const auto stack = world.stack(actor_of(command), use != nullptr ? use->stack : StackRef(press->slot));
     if (!stack) return;
     const ItemSpec& item = *world.content().item(stack->item);
-    if (use != nullptr || !item.equip) at_stake_ = {stack->item, std::min(item.consumed_on_use, stack->count)};
+    if (use != nullptr || !item.equip) at_stake_.push_back({stack->item, std::min(item.consumed_on_use, stack->count)});
 }
 
-void ItemLedger::declare(const World& world, const Command& command, const Outcome& outcome,
-                         const ActorMirror& before) {
+void ItemLedger::declare(const World& world, const Command& command, const Outcome& outcome) {
     const ContentSpec& spec = world.content().spec();
-    if (at_stake_.item) created(at_stake_.item, -at_stake_.count);
+    for (const GroundStack& lost : at_stake_) created(lost.item, -lost.count);
     if (const auto* give = std::get_if<Give>(&command)) {
         created(give->item, std::int64_t{give->count} - outcome.remainder);
     } else if (const auto* equip = std::get_if<EquipNew>(&command)) {
@@ -86,10 +86,7 @@ void ItemLedger::declare(const World& world, const Command& command, const Outco
         spawners_[outcome.spawner] = place->kind;
     } else if (const auto* pickup = std::get_if<Pickup>(&command)) {
         declare_pickup(world, *pickup, outcome);
-    } else if (const auto* remove = std::get_if<Remove>(&command)) {
-        if (!remove->drop) destroyed(before);
     } else if (const auto* load = std::get_if<Load>(&command)) {
-        destroyed(before);
         declare_load(world, *load);
     }
 }

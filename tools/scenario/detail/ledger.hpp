@@ -10,10 +10,10 @@ class ItemLedger {
 public:
     void begin(const World& world);
 
-    /// Before a command runs, notes which stack it would use up.
+    /// Before a command runs, notes what it would use up.
     void open(const World& world, const Command& command);
-    /// After it has succeeded. `before` is its actor as it was.
-    void declare(const World& world, const Command& command, const Outcome& outcome, const ActorMirror& before);
+    /// After it has succeeded.
+    void declare(const World& world, const Command& command, const Outcome& outcome);
     void observe(const ActorMirror& before, const ActorMirror& after);
     /// False if the event cannot follow from what lies on the ground.
     bool observe(const Event& event);
@@ -33,12 +33,11 @@ private:
     static std::map<StackId, GroundStack> ground_of(const World& world);
     void appeared(ItemId item, std::int64_t count);
     void created(ItemId item, std::int64_t count) { appeared(item, -count); }
-    void destroyed(const ActorMirror& actor);
     void declare_load(const World& world, const Load& load);
     void declare_pickup(const World& world, const Pickup& pickup, const Outcome& outcome);
 
     std::vector<GroundStack> surplus_;
-    GroundStack at_stake_;
+    std::vector<GroundStack> at_stake_;
     std::map<StackId, GroundStack> ground_;
     std::map<SpawnerId, SpawnerKindId> spawners_;
 };

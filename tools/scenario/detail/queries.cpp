@@ -76,7 +76,7 @@ public:
         Value value;
         for (const StackView& stack : world_.stacks(actor_)) {
             if (stack.item != item) continue;
-            value.words.push_back(words_.print(stack.address ? StackRef(*stack.address) : stack.slot.value_or(Slot{})));
+            value.words.push_back(words_.print(place_of(world_, actor_, stack)));
         }
         return value;
     }
@@ -231,6 +231,10 @@ Value query_actor(Stepper& stepper, ActorId actor, text::Tokens& in) {
     return {};
 }
 
+StackRef place_of(const World& /*world*/, ActorId /*actor*/, const StackView& stack) {
+    return stack.address ? StackRef(*stack.address) : stack.slot.value_or(Slot{});
+}
+
 std::vector<std::string> telling_queries(Stepper& stepper, ActorId actor) {
     const World& world = stepper.world();
     std::vector<std::string> queries{"belt",  "drawn",    "driver",    "driver-slot", "waiting",
@@ -244,7 +248,7 @@ std::vector<std::string> telling_queries(Stepper& stepper, ActorId actor) {
     std::set<std::string> of_stacks;
     for (const StackView& stack : world.stacks(actor)) {
         of_stacks.insert("where " + stepper.words().print_name(stack.item));
-        const StackRef place = stack.address ? StackRef(*stack.address) : stack.slot.value_or(Slot{});
+        const StackRef place = place_of(world, actor, stack);
         for (const Trait& trait : world.traits(stack.id)) {
             of_stacks.insert("trait " + stepper.words().print(place) + ' ' + stepper.words().print_name(trait.id));
         }

@@ -16,6 +16,9 @@ struct Value {
 /// Reads what follows `expect A`, up to the comparison, and answers it.
 Value query_actor(Stepper& stepper, ActorId actor, text::Tokens& in);
 
+/// A stack by its address with those of its holders, or by its belt slot if it takes no space.
+StackRef place_of(const World& world, ActorId actor, const StackView& stack);
+
 /// Queries that between them show what a player can see of an actor, as `belt` and `container pack`.
 std::vector<std::string> telling_queries(Stepper& stepper, ActorId actor);
 

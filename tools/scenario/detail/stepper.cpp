@@ -5,6 +5,10 @@ namespace {
 
 RulesSettings scripted_settings(const WorldSettings& settings) { return {true, settings.cheats, 0, settings.limits}; }
 
+TransactionSettings settings_of(const LoggedCommand& step) {
+    return {step.transaction->label, step.player, step.transaction->actor};
+}
+
 }  // namespace
 
 Result<std::unique_ptr<Stepper>> Stepper::open(const StepperSetup& setup) {
@@ -40,18 +44,21 @@ Outcome Stepper::run(const LoggedCommand& step) {
     if (!in_frame_) game_.store().begin_frame();
     in_frame_ = true;
     for (Watcher* watcher : watchers_) watcher->before(*this, step);
-    const Outcome outcome = apply(step);
+    const Outcome outcome = step.transaction ? run_transaction(step) : apply_step(world(), step);
     if (outcome.actor) words_->learn_actors();
     for (Watcher* watcher : watchers_) watcher->after(*this, step, outcome);
     return outcome;
 }
 
-Outcome Stepper::apply(const LoggedCommand& step) {
-    // A step without answers asks the world's predicates, which a scenario may have set.
-    if (!step.answers.empty() || step.transaction) return world().apply_logged(step);
-    if (step.command) return step.player ? world().apply(*step.player, *step.command) : world().apply(*step.command);
-    world().advance();
-    return {};
+Outcome Stepper::run_transaction(const LoggedCommand& step) {
+    return world().transact(settings_of(step), [&](Transaction& whole) {
+        for (const LoggedCommand& part : step.steps) {
+            for (Watcher* watcher : watchers_) watcher->before_part(*this, part);
+            const Outcome outcome = apply_step(world(), part);
+            for (Watcher* watcher : watchers_) watcher->after_part(*this, part, outcome);
+        }
+        whole.refuse(step.transaction->refusal);
+    });
 }
 
 Hash Stepper::end_frame() {
@@ -84,6 +91,30 @@ Status Stepper::load(ByteSpan snapshot) {
 void Stepper::finish() {
     for (Watcher* watcher : watchers_) watcher->ended(*this);
     watchers_.clear();
+}
+
+std::span<const LoggedCommand> commands_in(const LoggedCommand& step) {
+    return step.command ? std::span(&step, 1) : step.steps;
+}
+
+std::span<LoggedCommand> commands_in(LoggedCommand& step) { return step.command ? std::span(&step, 1) : step.steps; }
+
+Outcome apply_step(World& world, const LoggedCommand& step) {
+    if (!step.answers.empty()) return world.apply_logged(step);
+    if (step.command) return step.player ? world.apply(*step.player, *step.command) : world.apply(*step.command);
+    world.advance();
+    return {};
+}
+
+std::optional<Outcome> preview_step(World& world, const LoggedCommand& step) {
+    if (step.transaction) {
+        return world.preview_transaction(settings_of(step), [&](Transaction& whole) {
+            for (const LoggedCommand& part : step.steps) apply_step(world, part);
+            whole.refuse(step.transaction->refusal);
+        });
+    }
+    if (!step.command || !step.answers.empty()) return {};
+    return (step.player ? world.preview(*step.player, *step.command) : world.preview(*step.command)).outcome;
 }
 
 std::optional<Player> usual_issuer(const World& world, const Command& command) {

@@ -14,7 +14,7 @@ struct StepperSetup {
 
 class Stepper;
 
-/// Hears of all that a stepper runs. A step is a command, or without one a frame's timers.
+/// Hears of all that a stepper runs. A step is a command, a transaction, or a frame's timers.
 class Watcher {
 public:
     virtual ~Watcher() = default;
@@ -23,6 +23,9 @@ public:
     virtual void began(Stepper& /*stepper*/) {}
     virtual void before(Stepper& /*stepper*/, const LoggedCommand& /*step*/) {}
     virtual void after(Stepper& /*stepper*/, const LoggedCommand& /*step*/, const Outcome& /*outcome*/) {}
+    /// Between those two, for each command of a transaction. A later refusal may yet take the command back.
+    virtual void before_part(Stepper& /*stepper*/, const LoggedCommand& /*part*/) {}
+    virtual void after_part(Stepper& /*stepper*/, const LoggedCommand& /*part*/, const Outcome& /*outcome*/) {}
     virtual void frame_ended(Stepper& /*stepper*/) {}
     /// Nothing more will run.
     virtual void ended(Stepper& /*stepper*/) {}
@@ -59,7 +62,7 @@ public:
     void finish();
 
 private:
-    Outcome apply(const LoggedCommand& step);
+    Outcome run_transaction(const LoggedCommand& step);
 
     ContentPtr content_;
     RulesGame game_;
@@ -67,6 +70,14 @@ private:
     std::vector<Watcher*> watchers_;
     bool in_frame_ = false;
 };
+
+/// The commands of a step: itself, the parts of its transaction, or for timers none.
+std::span<const LoggedCommand> commands_in(const LoggedCommand& step);
+std::span<LoggedCommand> commands_in(LoggedCommand& step);
+/// Runs a command or timers. Without answers, it asks the world's predicates, which a scenario may have set.
+Outcome apply_step(World& world, const LoggedCommand& step);
+/// What a command or a transaction would do. Nothing for timers, and for a command with recorded answers.
+std::optional<Outcome> preview_step(World& world, const LoggedCommand& step);
 
 /// Who issues a command when a scenario does not say: the actor's owner for a player's command, else the game.
 std::optional<Player> usual_issuer(const World& world, const Command& command);

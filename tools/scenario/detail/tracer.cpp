@@ -1,4 +1,3 @@
-#include <lockstow/scenario/detail/step_text.hpp>
 #include <lockstow/scenario/detail/tracer.hpp>
 #include <lockstow/sim/rules/detail/text/command_fields.hpp>
 #include <lockstow/sim/rules/text/command_text.hpp>
@@ -8,22 +7,27 @@
 namespace lockstow::scenario {
 namespace {
 
-/// The stack that a field of one of `actor`'s commands names, if it names one.
-StackId stack_named(const World& world, ActorId actor, const text::FieldPointer& field) {
-    if (const auto* id = std::get_if<StackId*>(&field)) return **id;
-    std::optional<StackView> stack;
-    if (const auto* slot = std::get_if<Slot*>(&field)) stack = world.stack(actor, **slot);
-    if (const auto* reference = std::get_if<StackRef*>(&field)) {
-        if (const auto* by_id = std::get_if<StackById>(*reference)) return by_id->id;
-        stack = world.stack(actor, **reference);
-    }
-    return stack ? stack->id : StackId{};
+/// Whether a field of one of `actor`'s commands names this stack, or something in it.
+bool names_stack(const World& world, ActorId actor, const text::FieldPointer& field, StackId wanted) {
+    const auto is_wanted = [&](const StackRef& reference) {
+        const StackName name = plain_name(reference);
+        if (const auto* by_id = std::get_if<StackById>(&name)) return by_id->id == wanted;
+        const std::optional<StackView> stack = world.stack(actor, reference);
+        return stack && stack->id == wanted;
+    };
+    if (const auto* id = std::get_if<StackId*>(&field)) return **id == wanted;
+    if (const auto* slot = std::get_if<Slot*>(&field)) return is_wanted(**slot);
+    if (const StackRef* stack = text::stack_in(field); stack != nullptr && is_wanted(*stack)) return true;
+    const Within* const within = text::within_in(field);
+    if (within == nullptr || within->in.empty()) return false;
+    return is_wanted(stack_within(within->in.front(), {{within->in.begin() + 1, within->in.end()}, within->of}));
 }
 
 }  // namespace
 
 std::string TracedStep::print() const {
     std::string out = fmt::format("frame {}: {}{}{}\n", frame.value, command, outcome.empty() ? "" : " -> ", outcome);
+    for (const std::string& part : parts) out += "  | " + part + '\n';
     for (const std::string& event : events) out += "    " + event + '\n';
     for (const std::string& reason : reasons) out += "    why: " + reason + '\n';
     return out;
@@ -64,16 +68,26 @@ void Tracer::began(Stepper& stepper) {
 
 void Tracer::before(Stepper& stepper, const LoggedCommand& step) {
     names_actor_ = names_stack_ = false;
-    command_ = print_step(stepper.words(), step);
-    if (!step.command) return;
-    Command command = *step.command;
+    narrator_.before(stepper, step);
+    if (step.transaction) names_actor_ = is_followed(step.transaction->actor);
+    if (step.command) note_names(stepper.world(), *step.command);
+}
+
+void Tracer::before_part(Stepper& stepper, const LoggedCommand& part) {
+    narrator_.before_part(stepper, part);
+    note_names(stepper.world(), *part.command);
+}
+
+void Tracer::after_part(Stepper& /*stepper*/, const LoggedCommand& /*part*/, const Outcome& outcome) {
+    narrator_.after_part(outcome);
+}
+
+void Tracer::note_names(const World& world, Command command) {
+    for (const ActorId actor : actors_of(command)) names_actor_ |= is_followed(actor);
+    if (!filter_.stack) return;
     const text::CommandFields fields(command);
-    names_actor_ = filter_.actor.empty();
-    for (const text::CommandFields::Field& field : fields.all()) {
-        if (const auto* actor = std::get_if<ActorId*>(&field.pointer)) names_actor_ |= is_followed(**actor);
-        if (filter_.stack)
-            names_stack_ |= stack_named(stepper.world(), actor_of(command), field.pointer) == filter_.stack;
-    }
+    for (const text::CommandFields::Field& field : fields.all())
+        names_stack_ |= names_stack(world, actor_of(command), field.pointer, filter_.stack);
 }
 
 bool Tracer::concerns(const Explanation& reason) const {
@@ -104,8 +118,9 @@ void Tracer::after(Stepper& stepper, const LoggedCommand& step, const Outcome& o
             traced.reasons.push_back(print_explanation(stepper.words(), reason));
     }
     if (!has_stack || (!names_actor_ && traced.events.empty() && traced.reasons.empty())) return;
-    traced.command = command_;
-    if (step.command) traced.outcome = describe_outcome(outcome);
+    traced.command = narrator_.line();
+    traced.parts = narrator_.parts(step);
+    if (!step.is_timers()) traced.outcome = describe_outcome(outcome);
     report_(traced);
 }
 

@@ -1,14 +1,15 @@
 #pragma once
 
-#include <lockstow/scenario/detail/stepper.hpp>
+#include <lockstow/scenario/detail/step_text.hpp>
 
 namespace lockstow::scenario {
 
-/// One command, or one frame's timers, in words.
+/// One command, one transaction, or one frame's timers, in words.
 struct TracedStep {
     Frame frame;
     std::string command;
     std::string outcome;  ///< empty for timers
+    Words parts;          ///< a transaction's commands, each with its outcome
     Words events;
     Words reasons;
 
@@ -33,8 +34,11 @@ public:
     void began(Stepper& stepper) override;
     void before(Stepper& stepper, const LoggedCommand& step) override;
     void after(Stepper& stepper, const LoggedCommand& step, const Outcome& outcome) override;
+    void before_part(Stepper& stepper, const LoggedCommand& part) override;
+    void after_part(Stepper& stepper, const LoggedCommand& part, const Outcome& outcome) override;
 
 private:
+    void note_names(const World& world, Command command);
     Result<ActorId> named_actor(Stepper& stepper) const;
     void find_actor(Stepper& stepper);
     [[nodiscard]] bool concerns(const Explanation& reason) const;
@@ -47,7 +51,7 @@ private:
     ItemId stack_item_;
     bool names_actor_ = false;  ///< of the step that is running, as is the next
     bool names_stack_ = false;
-    std::string command_;
+    StepNarrator narrator_;
 };
 
 }  // namespace lockstow::scenario

@@ -34,6 +34,20 @@ FieldPointer CommandFields::operator[](std::string_view name) const {
     return found->pointer;
 }
 
+StackRef* stack_in(const FieldPointer& field) {
+    if (const auto* stack = std::get_if<StackRef*>(&field)) return *stack;
+    const auto* const optional = std::get_if<std::optional<StackRef>*>(&field);
+    return optional != nullptr && **optional ? &***optional : nullptr;
+}
+
+Within* within_in(const FieldPointer& field) {
+    if (const auto* within = std::get_if<Within*>(&field)) return *within;
+    if (auto* const stack = std::get_if<NestedStack>(stack_in(field))) return &stack->within;
+    const auto* const target = std::get_if<Target*>(&field);
+    auto* const nested = target != nullptr ? std::get_if<NestedTarget>(*target) : nullptr;
+    return nested != nullptr ? &nested->within : nullptr;
+}
+
 Command blank_command(std::size_t index) {
     return blank_among(index, std::make_index_sequence<std::variant_size_v<Command>>{});
 }

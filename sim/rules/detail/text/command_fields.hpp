@@ -35,6 +35,11 @@ private:
     std::size_t size_ = 0;
 };
 
+/// The stack that a field names, or null.
+StackRef* stack_in(const FieldPointer& field);
+/// The `in` and `of` that a field has, or null.
+Within* within_in(const FieldPointer& field);
+
 /// The alternative of `Command` at this position, with its default values.
 Command blank_command(std::size_t index);
 

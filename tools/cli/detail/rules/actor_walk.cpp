@@ -1,6 +1,5 @@
 #include <lockstow/cli/detail/rules/actor_walk.hpp>
 #include <lockstow/cli/main.hpp>
-#include <lockstow/scenario/detail/step_text.hpp>
 #include <lockstow/sim/rules/text/command_text.hpp>
 
 #include <fmt/format.h>
@@ -68,15 +67,28 @@ void ActorWalk::began(scenario::Stepper& stepper) {
 }
 
 void ActorWalk::before(scenario::Stepper& stepper, const LoggedCommand& step) {
-    if (step.command) command_ = scenario::print_step(stepper.words(), step);
+    if (!step.is_timers()) narrator_.before(stepper, step);
+}
+
+void ActorWalk::before_part(scenario::Stepper& stepper, const LoggedCommand& part) {
+    narrator_.before_part(stepper, part);
+}
+
+void ActorWalk::after_part(scenario::Stepper& /*stepper*/, const LoggedCommand& /*part*/, const Outcome& outcome) {
+    narrator_.after_part(outcome);
 }
 
 void ActorWalk::after(scenario::Stepper& stepper, const LoggedCommand& step, const Outcome& outcome) {
-    if (step.command) {
-        const ActorId actor = outcome.actor ? outcome.actor : actor_of(*step.command);
-        touched_.insert(actor);
+    if (!step.is_timers()) {
+        ActorId actor = step.transaction && step.transaction->actor ? step.transaction->actor : outcome.actor;
+        for (const LoggedCommand& part : scenario::commands_in(step)) {
+            const auto named = actors_of(*part.command);
+            touched_.insert(named.begin(), named.end());
+            if (!actor) actor = named[0];
+        }
+        const std::string parts = text::join(narrator_.parts(step), "; ");
         out_.add_line(outcome ? LineKind::command : LineKind::refusal, actor_row_name(actor),
-                      command_ + " -> " + print_outcome(outcome));
+                      narrator_.line() + (parts.empty() ? "" : " { " + parts + " }") + " -> " + print_outcome(outcome));
     }
     for (const Event event : stepper.world().latest_events()) {
         touched_.insert(event.actor);

@@ -2,6 +2,7 @@
 
 #include <lockstow/cli/detail/report/painter.hpp>
 #include <lockstow/cli/detail/rules/command_track.hpp>
+#include <lockstow/scenario/detail/step_text.hpp>
 
 #include <set>
 
@@ -22,6 +23,8 @@ public:
     void began(scenario::Stepper& stepper) override;
     void before(scenario::Stepper& stepper, const LoggedCommand& step) override;
     void after(scenario::Stepper& stepper, const LoggedCommand& step, const Outcome& outcome) override;
+    void before_part(scenario::Stepper& stepper, const LoggedCommand& part) override;
+    void after_part(scenario::Stepper& stepper, const LoggedCommand& part, const Outcome& outcome) override;
 
 private:
     void write_actors(const StateImage* recorded);
@@ -32,7 +35,7 @@ private:
     std::set<std::string_view> places_;
     std::set<ActorId> drawn_;
     std::set<ActorId> touched_;
-    std::string command_;
+    scenario::StepNarrator narrator_;
     /// The recorded hash and this build's, when the recorded state was last loaded. They differ if the layout does.
     std::pair<Hash, Hash> loaded_hashes_;
     bool faithful_ = true;

@@ -44,8 +44,9 @@ public:
 
     void before(Stepper& stepper, const LoggedCommand& step) override { writer_.before(stepper, step); }
     void after(Stepper& stepper, const LoggedCommand& step, const Outcome& /*outcome*/) override {
-        if (step.command || !step.answers.empty()) writer_.after(stepper, step, next_++->outcome);
+        if (!step.is_timers() || !step.answers.empty()) writer_.after(stepper, step, next_++->outcome);
     }
+    void before_part(Stepper& stepper, const LoggedCommand& part) override { writer_.before_part(stepper, part); }
     void frame_ended(Stepper& stepper) override { writer_.frame_ended(stepper); }
 
 private:

@@ -67,6 +67,23 @@ private:
 
     LoggedCommand next_step() {
         const Player player{static_cast<std::uint8_t>(random_.below(setup_.settings.players))};
+        return random_.chance(1, 24) ? next_transaction(player) : next_command(player);
+    }
+
+    /// Each command is chosen in the light of those before it.
+    LoggedCommand next_transaction(Player player) {
+        LoggedCommand whole{.transaction = LoggedTransaction{"fuzz"}};
+        stepper_.world().rehearse([&] {
+            for (std::uint64_t parts = random_.below(5); parts > 0; --parts)
+                scenario::apply_step(stepper_.world(), whole.steps.emplace_back(next_command(player)));
+        });
+        if (random_.chance(1, 2)) whole.player = player;
+        if (!whole.steps.empty() && random_.chance(1, 2)) whole.transaction->actor = actor_of(*whole.steps[0].command);
+        if (random_.chance(1, 8)) whole.transaction->refusal = Refusal::vetoed;
+        return whole;
+    }
+
+    LoggedCommand next_command(Player player) {
         LoggedCommand step{player};
         if (random_.chance(15, 16)) step.command = random_command(stepper_.world(), player, random_);
         if (!step.command) {

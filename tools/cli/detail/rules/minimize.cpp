@@ -42,9 +42,9 @@ std::string_view nothing_found(const Call& call) {
 }
 
 std::size_t commands_in(const Script& script) {
-    return static_cast<std::size_t>(
-        std::count_if(script.entries.begin(), script.entries.end(),
-                      [](const ScriptEntry& entry) { return entry.step.command.has_value(); }));
+    std::size_t commands = 0;
+    for (const ScriptEntry& entry : script.entries) commands += scenario::commands_in(entry.step).size();
+    return commands;
 }
 
 Result<Report> minimize_recording(const Call& call) {

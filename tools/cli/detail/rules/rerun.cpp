@@ -1,4 +1,5 @@
 #include <lockstow/cli/detail/rules/rerun.hpp>
+#include <lockstow/scenario/detail/queries.hpp>
 
 #include <unordered_map>
 
@@ -29,35 +30,75 @@ struct Renumberings {
     Renumbering<StackId> stacks;
 
     void note(const ScriptEntry& old, const ScriptEntry& now) {
-        actors.note(old.outcome.actor, now.outcome.actor);
+        for (std::size_t i = 0; i < old.actors.size(); ++i)
+            actors.note(old.actors[i], i < now.actors.size() ? now.actors[i] : ActorId{});
         spawners.note(old.outcome.spawner, now.outcome.spawner);
         for (std::size_t i = 0; i < old.stacks.size() && i < now.stacks.size(); ++i)
             stacks.note(old.stacks[i], now.stacks[i]);
     }
 
-    bool apply(ScriptEntry& entry) const {
-        bool exists = true;
-        for_each_field<ActorId>(entry, [&](ActorId& id) { exists = actors.apply(id) && exists; });
-        for_each_field<SpawnerId>(entry, [&](SpawnerId& id) { exists = spawners.apply(id) && exists; });
-        for_each_field<StackId>(entry, [&](StackId& id) { stacks.apply(id); });
-        for_each_field<StackRef>(entry, [&](StackRef& name) {
-            if (auto* by_id = std::get_if<StackById>(&name)) stacks.apply(by_id->id);
+    bool apply(LoggedCommand& step) const {
+        bool exists = !step.transaction || actors.apply(step.transaction->actor);
+        const auto renumber = [&](auto& stack) {
+            if (auto* by_id = std::get_if<StackById>(&stack)) stacks.apply(by_id->id);
+        };
+        for_each_field<ActorId>(step, [&](ActorId& id) { exists = actors.apply(id) && exists; });
+        for_each_field<SpawnerId>(step, [&](SpawnerId& id) { exists = spawners.apply(id) && exists; });
+        for_each_field<StackId>(step, [&](StackId& id) { stacks.apply(id); });
+        for_each_pointer(step, [&](const text::FieldPointer& field) {
+            if (StackRef* const stack = text::stack_in(field)) {
+                auto* const nested = std::get_if<NestedStack>(stack);
+                nested != nullptr ? renumber(nested->name) : renumber(*stack);
+            }
+            if (Within* const within = text::within_in(field)) {
+                exists = actors.apply(within->of) && exists;
+                for (StackName& holder : within->in) renumber(holder);
+            }
         });
         return exists;
     }
 };
 
-/// An item's first stack goes by the item, and any other by `name_of_later`.
-void rename_stacks(const World& world, ScriptEntry& entry, StackRef (*name_of_later)(const StackView&)) {
-    const auto* equip = std::get_if<Equip>(&*entry.step.command);
-    const ActorId owner = equip != nullptr && equip->other ? equip->other : actor_of(*entry.step.command);
-    for_each_field<StackRef>(entry, [&](StackRef& name) {
-        const std::optional<StackView> stack = world.stack(owner, name);
-        if (stack) name = world.stack(owner, stack->item)->id == stack->id ? stack->item : name_of_later(*stack);
+/// A stack goes by its item where that means the same stack, and else by `name_of_later`.
+void rename_stacks(const World& world, Command& command,
+                   StackRef (*name_of_later)(const World&, ActorId, const StackView&)) {
+    const auto* equip = std::get_if<Equip>(&command);
+    const ActorId usual_owner = equip != nullptr && equip->other ? equip->other : actor_of(command);
+    const text::CommandFields fields(command);
+    for (const text::CommandFields::Field& field : fields.all()) {
+        StackRef* const name = text::stack_in(field.pointer);
+        if (name == nullptr) continue;
+        const ActorId of = within_of(*name) != nullptr ? within_of(*name)->of : ActorId{};
+        const ActorId owner = of ? of : usual_owner;
+        const std::optional<StackView> stack = world.stack(owner, *name);
+        if (!stack) continue;
+        const StackRef better =
+            world.stack(owner, stack->item)->id == stack->id ? stack->item : name_of_later(world, owner, *stack);
+        Within within = within_of(better) != nullptr ? *within_of(better) : Within{};
+        within.of = of;
+        *name = stack_within(plain_name(better), std::move(within));
+    }
+}
+
+void edit_commands(World& world, LoggedCommand& step, EntryEdit edit) {
+    if (step.command) edit(world, step);
+    if (!step.transaction) return;
+    world.rehearse([&] {
+        for (LoggedCommand& part : step.steps) {
+            edit(world, part);
+            scenario::apply_step(world, part);
+        }
     });
 }
 
 }  // namespace
+
+void for_each_pointer(LoggedCommand& step, const std::function<void(const text::FieldPointer&)>& visit) {
+    for (LoggedCommand& part : scenario::commands_in(step)) {
+        const text::CommandFields fields(*part.command);
+        for (const text::CommandFields::Field& field : fields.all()) visit(field.pointer);
+    }
+}
 
 Script rerun(const Script& old, const std::vector<ScriptEntry>& entries, Frame end, EntryEdit edit_entry) {
     Renumberings ids;
@@ -68,10 +109,16 @@ Script rerun(const Script& old, const std::vector<ScriptEntry>& entries, Frame e
     World& world = stepper->world();
     for (const ScriptEntry& old_entry : entries) {
         ScriptEntry entry = old_entry;
-        if (!ids.apply(entry)) continue;
+        // A transaction's commands can name the actors that it spawns.
+        for (std::uint32_t i = 0; i < entry.actors.size(); ++i)
+            ids.actors.note(entry.actors[i], {world.next_actor().value + i});
+        if (!ids.apply(entry.step)) {
+            ids.note(old_entry, {});
+            continue;
+        }
         while (world.frame() < entry.frame) stepper->end_frame();
-        if (entry.step.command) stepper->begin_frame();
-        if (entry.step.command && edit_entry != nullptr) edit_entry(world, entry);
+        if (!entry.step.is_timers()) stepper->begin_frame();
+        if (edit_entry != nullptr) edit_commands(world, entry.step, edit_entry);
         const Hash before = world.hash();
         entry.ran(world, stepper->run(entry.step));
         ids.note(old_entry, entry);
@@ -80,17 +127,19 @@ Script rerun(const Script& old, const std::vector<ScriptEntry>& entries, Frame e
     return script;
 }
 
-void name_stacks_sturdily(const World& world, ScriptEntry& entry) {
-    rename_stacks(world, entry, [](const StackView& stack) { return StackRef(stack); });
+void name_stacks_sturdily(const World& world, LoggedCommand& step) {
+    rename_stacks(world, *step.command,
+                  [](const World& /*world*/, ActorId /*owner*/, const StackView& stack) { return StackRef(stack); });
 }
 
-void name_stacks_readably(const World& world, ScriptEntry& entry) {
-    rename_stacks(world, entry,
-                  [](const StackView& stack) { return stack.slot ? StackRef(*stack.slot) : *stack.address; });
+void name_stacks_readably(const World& world, LoggedCommand& step) {
+    rename_stacks(world, *step.command, [](const World& in, ActorId owner, const StackView& stack) {
+        return stack.slot ? StackRef(*stack.slot) : scenario::place_of(in, owner, stack);
+    });
 }
 
-void issue_as_usual(const World& world, ScriptEntry& entry) {
-    entry.step.player = scenario::usual_issuer(world, *entry.step.command);
+void issue_as_usual(const World& world, LoggedCommand& step) {
+    step.player = scenario::usual_issuer(world, *step.command);
 }
 
 }  // namespace lockstow::cli::rules

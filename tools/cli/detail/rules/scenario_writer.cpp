@@ -60,17 +60,24 @@ void ScenarioWriter::add(const std::string& line) {
 }
 
 void ScenarioWriter::before(scenario::Stepper& stepper, const LoggedCommand& step) {
-    if (!step.command && step.answers.empty()) return;
+    if (step.is_timers() && step.answers.empty()) return;
+    transaction_player_ = step.player;
     write_waits();
     if (std::exchange(frame_has_line_, true)) lines_ += "&& ";
     lines_ += scenario::print_step(stepper.words(), with_actor_named(stepper, step));
 }
 
 void ScenarioWriter::after(scenario::Stepper& /*stepper*/, const LoggedCommand& step, const Outcome& outcome) {
-    if (!step.command && step.answers.empty()) return;
-    if (step.command) ++commands_;
+    if (step.is_timers() && step.answers.empty()) return;
+    commands_ += scenario::commands_in(step).size();
+    if (const std::string refusal = scenario::print_game_refusal(step); !refusal.empty()) lines_ += "\n  " + refusal;
+    if (step.transaction) lines_ += "\nend";
     if (!outcome || outcome.waiting || outcome.remainder != 0) lines_ += " -> " + print_outcome(outcome);
     lines_ += '\n';
+}
+
+void ScenarioWriter::before_part(scenario::Stepper& stepper, const LoggedCommand& part) {
+    lines_ += "\n  " + scenario::print_part(stepper.words(), transaction_player_, with_actor_named(stepper, part));
 }
 
 void ScenarioWriter::frame_ended(scenario::Stepper& /*stepper*/) {

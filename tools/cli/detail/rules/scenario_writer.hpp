@@ -15,6 +15,7 @@ public:
 
     void before(scenario::Stepper& stepper, const LoggedCommand& step) override;
     void after(scenario::Stepper& stepper, const LoggedCommand& step, const Outcome& outcome) override;
+    void before_part(scenario::Stepper& stepper, const LoggedCommand& part) override;
     void frame_ended(scenario::Stepper& stepper) override;
     void ended(scenario::Stepper& /*stepper*/) override { write_waits(); }
 
@@ -24,6 +25,7 @@ private:
     std::string lines_;
     std::size_t commands_ = 0;
     std::uint32_t idle_frames_ = 0;
+    std::optional<Player> transaction_player_;
     bool frame_has_line_ = false;
 };
 

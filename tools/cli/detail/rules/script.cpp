@@ -15,13 +15,16 @@ std::vector<ScriptEntry>::const_iterator first_entry_from(const std::vector<Scri
 void ScriptEntry::ran(const World& world, const Outcome& result) {
     outcome = result;
     stacks.clear();
+    actors.clear();
     for (const Event event : world.latest_events()) {
-        if (event.kind == EventKind::stack_added || event.kind == EventKind::dropped) stacks.push_back(event.stack);
+        if (event.kind == EventKind::spawned) actors.push_back(event.actor);
+        if (event.kind == EventKind::stack_added || event.kind == EventKind::dropped || event.kind == EventKind::laid)
+            stacks.push_back(event.stack);
     }
 }
 
 void ScriptRecorder::after(scenario::Stepper& stepper, const LoggedCommand& step, const Outcome& outcome) {
-    if (step.command || !step.answers.empty())
+    if (!step.is_timers() || !step.answers.empty())
         script_.entries.emplace_back(ScriptEntry{script_.end, step}).ran(stepper.world(), outcome);
 }
 

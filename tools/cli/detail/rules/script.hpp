@@ -10,6 +10,7 @@ struct ScriptEntry {
     LoggedCommand step;
     Outcome outcome;              ///< as it last ran
     std::vector<StackId> stacks;  ///< those that then came to an actor or to the ground
+    std::vector<ActorId> actors;  ///< those that it then spawned
 
     /// Takes note of what the step has just done in `world`.
     void ran(const World& world, const Outcome& result);

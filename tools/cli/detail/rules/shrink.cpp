@@ -34,6 +34,7 @@ public:
             drop_actors();
             close_all_gaps();
             drop_runs();
+            drop_parts();
             if (best_.entries.size() <= few_entries) polish();
             if (best_.entries.size() == size) break;
         }
@@ -76,14 +77,16 @@ private:
     /// An expectation that says `actor7` must go on meaning that actor when its id changes.
     void name_actors() {
         for (ScriptEntry& entry : best_.entries) {
-            auto* spawn = entry.outcome.actor ? std::get_if<Spawn>(&*entry.step.command) : nullptr;
+            auto* spawn =
+                entry.outcome.actor && entry.step.command ? std::get_if<Spawn>(&*entry.step.command) : nullptr;
             if (spawn != nullptr && !text::is_plain_word(spawn->name))
                 spawn->name = "actor" + std::to_string(entry.outcome.actor.value);
         }
     }
 
     static ActorId subject(const ScriptEntry& entry) {
-        return entry.outcome.actor || !entry.step.command ? entry.outcome.actor : actor_of(*entry.step.command);
+        const auto commands = scenario::commands_in(entry.step);
+        return entry.outcome.actor || commands.empty() ? entry.outcome.actor : actor_of(*commands.front().command);
     }
 
     [[nodiscard]] std::vector<ActorId> subjects() const {
@@ -127,6 +130,23 @@ private:
               });
     }
 
+    /// Tries each transaction without each of its commands, and one that has a single command as just that.
+    void drop_parts() {
+        for (std::size_t index = 0; index < best_.entries.size() && work_left_ != 0; ++index) {
+            for (std::size_t part = best_.entries[index].step.steps.size(); part > 0; --part) {
+                if (index >= best_.entries.size() || part > best_.entries[index].step.steps.size()) break;
+                std::vector<ScriptEntry> entries = best_.entries;
+                LoggedCommand& step = entries[index].step;
+                if (step.steps.size() == 1) {
+                    step = LoggedCommand(step.steps.front());
+                } else {
+                    step.steps.erase(step.steps.begin() + static_cast<std::ptrdiff_t>(part - 1));
+                }
+                attempt(entries, best_.end);
+            }
+        }
+    }
+
     /// Shortens the idle frames before each entry, and before the last frame, to what `shortened` gives.
     bool close_gaps(const std::function<std::uint32_t(std::size_t index, std::uint32_t idle)>& shortened) {
         std::vector<ScriptEntry> entries = best_.entries;
@@ -157,7 +177,7 @@ private:
             lowered = number > by;
             if (lowered) number -= by;
         };
-        if (index < entries.size()) for_each_field<std::uint32_t>(entries[index], lower);
+        if (index < entries.size()) for_each_field<std::uint32_t>(entries[index].step, lower);
         if (dropped < entries.size()) entries.erase(entries.begin() + static_cast<std::ptrdiff_t>(dropped));
         return lowered && attempt(entries, best_.end);
     }

@@ -42,6 +42,7 @@ Json to_json(const scenario::TracedStep& step) {
         .set("frame", step.frame.value)
         .set("command", step.command)
         .set("outcome", step.outcome.empty() ? Json() : Json(step.outcome))
+        .set("parts", Json::list(step.parts))
         .set("events", Json::list(step.events))
         .set("reasons", Json::list(step.reasons));
 }
