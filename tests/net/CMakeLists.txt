@@ -8,6 +8,8 @@ if(NOT LOCKSTOW_ENET)
     return()
 endif()
 lockstow_tests(enet enet lockstow::enet lockstow_dep::enet lockstow_dep::sodium)
+lockstow_tests(meeting meeting lockstow::enet lockstow_dep::sodium)
+target_sources(test_meeting PRIVATE enet/internet.cpp)
 if(TARGET lockstow AND UNIX)
     add_test(NAME host_and_join COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/host_and_join.sh" $<TARGET_FILE:lockstow>
                                         "${PROJECT_SOURCE_DIR}/tests/scenarios/armoury.toml")

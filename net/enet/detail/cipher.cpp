@@ -13,20 +13,20 @@ Nonce nonce_of(Channel channel, std::uint64_t counter) {
     return nonce;
 }
 
-PeerId id_of(ByteSpan public_key) {
+}  // namespace
+
+PeerId peer_id_of(ByteSpan public_key) {
     std::array<std::uint8_t, crypto_generichash_BYTES_MIN> digest{};
     crypto_generichash(digest.data(), digest.size(), public_key.data(), public_key.size(), nullptr, 0);
     return {std::max<std::uint64_t>(ByteReader(digest).raw<std::uint64_t>(), 1)};
 }
-
-}  // namespace
 
 void start_sodium() { LOCKSTOW_ASSERT(sodium_init() >= 0); }
 
 Identity::Identity(const SeatToken& token) {
     start_sodium();
     crypto_kx_seed_keypair(public_key.data(), secret_key.data(), token.bytes.data());
-    id = id_of(public_key);
+    id = peer_id_of(public_key);
 }
 
 Cipher::Cipher(const Identity& identity, bool dialled) : dialled_(dialled) {
@@ -52,7 +52,7 @@ bool Cipher::derive_keys(ByteSpan greeting, const Identity& identity, const Matc
         crypto_generichash(direction->data(), direction->size(), material.data(), material.size(), key.bytes.data(),
                            key.bytes.size());
     }
-    peer_ = id_of(other.public_key);
+    peer_ = peer_id_of(other.public_key);
     return true;
 }
 

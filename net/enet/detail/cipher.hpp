@@ -8,6 +8,8 @@ namespace lockstow::net {
 
 void start_sodium();
 
+PeerId peer_id_of(ByteSpan public_key);
+
 /// A key pair made from a seat token. The peer's id is a hash of the public key.
 struct Identity {
     explicit Identity(const SeatToken& token);

@@ -42,6 +42,8 @@ public:
     [[nodiscard]] virtual PeerId host() const = 0;
     /// Called when this peer becomes the host, at the start or later, and when it stops being that.
     virtual void set_hosting(bool hosting) = 0;
+    /// Pass on `Transport::set_players`, so that the server lets no spectator take an absent host's place.
+    virtual void set_players(std::span<const PeerId> /*players*/) {}
 
     /// Why the server cannot be used, in words, or nothing while there is hope. A transport that has yet to connect to
     /// anyone gives up with this reason. Any other plays on, and keeps calling `tick`.
