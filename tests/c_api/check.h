@@ -35,6 +35,7 @@ LockstowGame* new_counter_game(Counter* counter);
 
 void test_rules(void);
 void test_games(void);
+void test_item_values(void);
 void test_structs(void);
 void test_sessions(void);
 void test_desyncs(void);

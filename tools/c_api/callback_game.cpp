@@ -54,7 +54,7 @@ public:
                 &world_.emplace(store(), content, WorldSettings{setup.players, setup.seed, rules.cheats, rules.limits});
         }
         handle_.game = this;
-        if (content) content_hash_ = hash_text(content->to_toml());
+        if (content) content_hash_ = content->hash();
         content_.content = std::move(content);
         const WorldLimits& most = rules.limits;
         const LockstowSetup given{setup.players,

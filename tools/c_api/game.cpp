@@ -122,7 +122,7 @@ LockstowStatus lockstow_content_read(const char* path, LockstowContent** content
         LOCKSTOW_AT(content) = nullptr;
         const std::string toml =
             require(read_whole_file(LOCKSTOW_TEXT(path), max_content_bytes), LOCKSTOW_SYSTEM_ERROR);
-        *content = new LockstowContent{require(Content::parse(toml, path))};
+        *content = new LockstowContent{require(Content::check(std::array{ContentText{toml, path, 1, true}}).result())};
     });
 }
 

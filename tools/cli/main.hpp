@@ -41,6 +41,8 @@ struct RulesSupport {
     std::function<bool(const ReplayHeader&)> can_run_commands;
     /// Runs every case of a `.scn` file, for `test`. It is called from several threads at once.
     std::function<Result<std::vector<CaseResult>>(const std::string& path)> run_scenario;
+    /// A content file's text, with all that it includes.
+    std::function<Result<std::string>(const std::string& path)> read_content;
     /// Changes a setup for random play so that players cannot cheat. False if it is left as it was.
     std::function<bool(const Game&, MatchSetup&)> forbid_cheats;
     /// Makes what draws the actors on a report page, or null if the recording has none.

@@ -1,3 +1,4 @@
+#include <lockstow/cli/main.hpp>
 #include <lockstow/cli/verb.hpp>
 #include <lockstow/sim/core/detail/files/paths.hpp>
 
@@ -130,7 +131,9 @@ Fixed Call::decimal(std::string_view name) const { return parse_fixed(text(name)
 
 Result<std::optional<std::string>> Call::file_text(std::string_view name) const {
     if (!has(name)) return std::nullopt;
-    Result<std::string> content = read_whole_file(text(name));
+    const auto& read_content = program_.rules.read_content;
+    Result<std::string> content =
+        name == "--content" && read_content ? read_content(text(name)) : read_whole_file(text(name));
     if (!content) return content.error();
     return std::move(*content);
 }

@@ -79,7 +79,8 @@ public:
         return static_cast<Integer>(whole_number(name));
     }
     [[nodiscard]] Fixed decimal(std::string_view name) const;
-    /// The text of the file that an option names, or nothing if the option was not given.
+    /// The text of the file that an option names, or nothing if the option was not given. In a program with the
+    /// rules, that of `--content` has its includes merged in.
     [[nodiscard]] Result<std::optional<std::string>> file_text(std::string_view name) const;
 
     /// An error from making a game, with the `--content` file as its place.

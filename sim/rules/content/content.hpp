@@ -21,6 +21,7 @@ struct ContentText {
     std::string_view toml;
     std::string source;
     std::uint32_t first_line = 1;  ///< 0 leaves lines out of messages
+    bool is_file = false;          ///< `source` is its path. Only then may it `include` other files.
 };
 
 /// What checking found. Each message has the file, the line, the key and the cause.
@@ -28,6 +29,7 @@ struct ContentReport {
     ContentPtr content;  ///< null if there are errors
     std::vector<std::string> errors;
     std::vector<std::string> warnings;
+    std::vector<std::string> included;  ///< the path of each file that an `include` brought in
 
     /// The content, or the errors as one, a line each.
     [[nodiscard]] Result<ContentPtr> result() const;
@@ -40,10 +42,16 @@ public:
     static Result<ContentPtr> build(const ContentSpec& spec);
     /// Parses and checks TOML, which need not outlive the call. `source` names the text in messages.
     static Result<ContentPtr> parse(std::string_view toml, const std::string& source = "content");
-    /// The same for a file. Load content once, and share it among worlds.
+    /// The same for a file, with all that it includes. Load content once, and share it among worlds.
     static Result<ContentPtr> read(const std::string& path);
     /// Merges each further text into the first, key by key, and checks the whole.
     static ContentReport(check)(std::span<const ContentText> texts);
+
+    /// A JSON Schema of content files, for completion in editors.
+    static std::string schema();
+    /// A file's text for `MatchSetup::content`, which needs no other file: as it is written or, if it includes
+    /// others, merged with them.
+    static Result<std::string> read_text(const std::string& path);
 
     ~Content();
     Content(const Content&) = delete;

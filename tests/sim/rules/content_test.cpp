@@ -246,6 +246,11 @@ BOOST_AUTO_TEST_CASE(errors_give_file_line_key_and_cause) {
          "1: loot.a.entries: loot tables contain each other: a > b > a"},
         {"loot.a = { rolls = 64, entries = [{ loot = 'b' }] }\nloot.b = { rolls = 64, entries = [{}] }",
          "1: loot.a.entries: with the tables in it, this can come to more than 4096 rolls"},
+        {"[item.sword]\n[item.a]\nlike = 'swrod'", R"(3: item.a.like: unknown item "swrod"; the nearest is "sword")"},
+        {"[belt.b]\n[item.a]\nlike = 'b'", R"(3: item.a.like: unknown item "b")"},
+        {"item.a.like = 'a'", R"(1: item.a.like: leads back to "a", in a circle)"},
+        {"item.a.like = 1", "1: item.a.like: expected a name"},
+        {"item.a.equip.like = 'a'", R"(1: item.a.equip.like: unknown key)"},
         {"format = 2\nnew_key = 1", "1: format: this is format 2, and this build reads up to format 1"},
         {"\na = [}", "2: "},
         {"\na = [1, }", "2: "},
@@ -290,13 +295,86 @@ BOOST_AUTO_TEST_CASE(two_names_with_one_id_are_an_error) {
 }
 
 BOOST_AUTO_TEST_CASE(warnings) {
-    const std::string body = "[container.body]\nlayout = 'slots'\nslots = [\n{ name = 'a', accepts = ['x'] },\n'b']\n";
-    BOOST_TEST(warnings_of(body + "equips = true").starts_with(R"(c.toml:5: container.body.slots: neither slot "b")"));
+    const std::string body =
+        "item.i.tags = ['x']\n[container.body]\nlayout = 'slots'\nslots = [\n{ name = 'a', accepts = ['x'] },\n'b']\n";
+    BOOST_TEST(warnings_of(body + "equips = true").starts_with(R"(c.toml:6: container.body.slots: neither slot "b")"));
     BOOST_TEST(warnings_of(body + "hotbar = true") == warnings_of(body + "equips = true"));
     BOOST_TEST(warnings_of(body + "equips = true\naccepts = ['x']") == "");
     BOOST_TEST(warnings_of(body) == "");
     BOOST_TEST(warnings_of("container.pouch.tags = ['bag.small']\nitem.a.prefer = ['bag', 'puoch']") ==
                "c.toml:2: item.a.prefer: unknown container name or tag \"puoch\"; the nearest is \"pouch\"\n");
+}
+
+BOOST_AUTO_TEST_CASE(probable_slips_get_warnings) {
+    const std::string sound = R"(
+item.sword = { tags = ["gear.hand"], size = [1, 3], equip = { role = "weapon", places = ["right"], slots = ["main"] } }
+item.shield.equip = { role = "held", places = ["left"], slots = ["bag"] }
+container.body = { layout = "slots", slots = ["main"], accepts = ["gear"] }
+container.bag = { layout = "grid", size = [2, 3] }
+)";
+    BOOST_TEST(warnings_of(sound + "item.a = { size = [3, 2], rotatable = true }") == "");
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {"container.c.accepts = ['gaer']", R"(container.c.accepts: unknown item tag "gaer"; the nearest is "gear")"},
+        {"container.c = { layout = 'slots', slots = [{ name = 'a', accepts = ['x'] }] }",
+         "container.c.slots.accepts: unknown item tag"},
+        {"belt.b.slots = ['', 'x']", "belt.b.slots: unknown item tag"},
+        {"belt.b.populate = { none = ['x'] }", "belt.b.populate: unknown item tag"},
+        {"belt.b.refill = ['x']", "belt.b.refill: unknown item tag"},
+        {"config.c.belt_slots = ['x']", "config.c.belt_slots: unknown item tag"},
+        {"recipe.r.takes_tagged = { x = 1 }", "recipe.r.takes_tagged: unknown item tag"},
+        {"item.a.equip.slots = ['mian']", R"(item.a.equip.slots: unknown slot "mian"; the nearest is "main")"},
+        {"item.a.equip.also = ['off']", "item.a.equip.also: unknown slot"},
+        {"item.a.equip = { role = 'weapon', places = ['rihgt'] }",
+         R"(item.a.equip.places: no other item uses the place "rihgt"; the nearest is "right")"},
+        {"item.a.equip = { role = 'weapon', places = ['right', 'left', 'tail'] }",
+         "item.a.equip.places: no other item uses the place \"tail\"\n"},
+        {"item.a.equip.role = 'weapon'", "item.a.equip.role: without places"},
+        {"item.a.equip.places = ['left']", "item.a.equip.places: without a role"},
+        {"item.a.size = [3, 2]", "item.a.size: fits no grid"},
+        {"item.a.equip.stats.damage = 'edge'", R"(item.a.equip.stats.damage: the item has no trait "edge")"},
+        {"shop.s = { currency = 'shield', sells.sword = 1, buys.sword = 2 }",
+         "shop.s.buys.sword: the shop sells this for less"},
+    };
+    for (const auto& [toml, message] : cases) {
+        const std::string found = warnings_of(sound + toml);
+        BOOST_TEST(found.find("c.toml:6: " + message) != std::string::npos, toml << " gave " << found);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(only_a_near_name_is_called_the_nearest) {
+    BOOST_TEST(error_of("item.a.zebra = 1") == R"(c.toml:1: item.a.zebra: unknown key "zebra")");
+    BOOST_TEST(error_of("container.c.layout = 'heap'").ends_with(R"("heap"; there are "grid", "list", "slots")"));
+    BOOST_TEST(error_of("item.a.rot = true").ends_with(R"(the nearest is "rotatable")"));
+}
+
+BOOST_AUTO_TEST_CASE(like_starts_from_another_definition) {
+    const ContentPtr content = *merged(R"(
+item.a = { like = "b", tags = ["own"], equip.stats.speed = 3 }
+item.b = { like = "C", equip.stats.damage = 2 }
+item.c = { aliases = ["old"], tags = ["base"], equip.stats = { damage = 1, armor = 1 } }
+container.pack = { capacity = 3, priority = 2 }
+container.grid = { like = "pack", layout = "grid", size = [2, 2] }
+)",
+                                       "item.c.weight = 5")
+                                    .result();
+    BOOST_TEST(content->to_toml().find(R"([item.a]
+tags = ["own"]
+weight = 5
+equip = { stats = { armor = 1, damage = 2, speed = 3 } }
+)") != std::string::npos);
+    BOOST_TEST(content->spec().containers.at("grid").priority == 2);
+
+    std::string swollen = "item.big.display.text = '" + std::string(1 << 20, 'x') + "'\n";
+    for (int i = 0; i < 17; ++i) swollen += "item.i" + std::to_string(i) + ".like = 'big'\n";
+    BOOST_TEST(error_of(swollen).ends_with("written out, the content is larger than 16 MiB"));
+}
+
+BOOST_AUTO_TEST_CASE(the_hash_covers_data_but_not_display_or_keys) {
+    const ContentPtr content = parsed("item.a = { data.price = 3, display.name.fr = 'Épée' }\n[layer.keys]");
+    BOOST_CHECK(*content->data(id_of<ItemId>("a"), "Price") == ItemValue(Fixed::from_int(3)));
+    BOOST_CHECK(*content->display(id_of<ItemId>("a"), "name.fr") == ItemValue(std::string("Épée")));
+    BOOST_CHECK(content->data(id_of<ItemId>("a"), "name.fr") == nullptr);
+    BOOST_TEST(content->hash() == hash_text("format = 1\n\n[item.a]\ndata = { price = 3 }\n"));
 }
 
 BOOST_AUTO_TEST_CASE(content_built_in_code_gets_the_same_checks) {

@@ -29,7 +29,11 @@ public:
         if (setup.audit_every != 0) stepper.watch(inspector_.emplace(setup.stepper, setup.audit_every));
     }
 
-    Result<std::optional<Failure>> run() {
+    Result<std::optional<Failure>> run(const RunOptions& options) {
+        if (options.warn) {
+            stepper_.words().on_warning(
+                [&](const std::string& cause) { options.warn(scenario_.place_of(*line_read()) + ": " + cause); });
+        }
         while (next_line_ < body_.size()) {
             const Line* const line = body_[next_line_++];
             const Status ran = run_line(*line);
@@ -37,6 +41,7 @@ public:
             if (!ran && !spawn_failed_ && !error_) error_ = ran.error().in(scenario_.place_of(*line_read()));
             if (!ran || error_) break;
         }
+        stepper_.words().on_warning({});
         end_open_frame();
         stepper_.finish();
         if (!body_.empty()) note_audit(*body_.back());
@@ -258,7 +263,7 @@ Result<std::optional<Failure>> run_case(const Scenario& scenario, const Case& wh
     const Result<std::unique_ptr<Stepper>> stepper = Stepper::open(setup->stepper);
     if (!stepper) return stepper.error().in(setup->start_place);
     for (Watcher* watcher : options.watchers) (*stepper)->watch(*watcher);
-    return CaseRunner(scenario, *setup, **stepper).run();
+    return CaseRunner(scenario, *setup, **stepper).run(options);
 }
 
 }  // namespace lockstow::scenario

@@ -48,9 +48,14 @@ public:
                 .in(settings_place_);
         }
         const ContentText first =
-            content_ ? ContentText{*content_, content_path_} : ContentText{start_->content, start_path_};
+            content_ ? ContentText{*content_, content_path_, 1, true} : ContentText{start_->content, start_path_};
         edits_.insert(edits_.begin(), first);
-        const Result<ContentPtr> content = Content::check(edits_).result();
+        const ContentReport report = Content::check(edits_);
+        for (const std::string& path : report.included) {
+            if (const Status allowed = options_.check_input ? options_.check_input(path) : Status{}; !allowed)
+                return allowed.error();
+        }
+        const Result<ContentPtr> content = report.result();
         if (!content) return content.error();
         setup_.stepper.content = *content;
         setup_.stepper.settings.players = players_.value_or(players_needed_);

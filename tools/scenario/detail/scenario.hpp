@@ -48,6 +48,8 @@ struct RunOptions {
     std::function<Status(const std::string& path)> check_input;
     std::vector<Watcher*> watchers;
     bool audit = false;  ///< as if every case said `audit`
+    /// Hears of what is allowed but probably a slip, with its file and line.
+    std::function<void(const std::string& warning)> warn;
 };
 
 /// A statement that did not hold.

@@ -20,6 +20,11 @@ std::optional<Fixed> thousandfold(std::string_view number) {
     return parse_fixed(fmt::format("{}e{}", number.substr(0, e), exponent->floor() + 3));
 }
 
+void describe_range(const TomlCursor& cursor, std::string least, std::string most) {
+    cursor.state("minimum", TomlNode::Kind::decimal, std::move(least));
+    cursor.state("maximum", TomlNode::Kind::decimal, std::move(most));
+}
+
 void query_keys(Keys& keys, Query& value) {
     keys("any", value.any, list_of(tag));
     keys("all", value.all, list_of(tag));
@@ -34,6 +39,7 @@ void flag(const TomlCursor& cursor, bool& value) {
 }
 
 void whole_between(const TomlCursor& cursor, std::int64_t& value, std::int64_t least, std::int64_t most) {
+    if (cursor.describing()) describe_range(cursor, std::to_string(least), std::to_string(most));
     if (!cursor.reading()) return cursor.write(TomlNode::Kind::whole, std::to_string(value));
     if (!cursor.expect(TomlNode::Kind::whole, "a whole number")) return;
     const std::int64_t number = std::stoll(cursor.in().text);
@@ -52,6 +58,7 @@ void decimal(const TomlCursor& cursor, Fixed& value) {
 }
 
 void weight(const TomlCursor& cursor, Weight& value) {
+    if (cursor.describing()) describe_range(cursor, "0", text::print_weight({limits::weight}));
     if (!cursor.reading()) return cursor.write(TomlNode::Kind::decimal, text::print_weight(value));
     if (!expect_number(cursor)) return;
     const std::string& written = cursor.in().text;
@@ -104,10 +111,14 @@ void tag(const TomlCursor& cursor, std::string& value) {
 void query(const TomlCursor& cursor, Query& value) {
     const bool as_list =
         cursor.reading() ? cursor.in().kind != TomlNode::Kind::table : value.all.empty() && value.none.empty();
-    as_list ? list_of(tag)(cursor, value.any) : table_of<query_keys>(cursor, value);
+    one_form(cursor, as_list ? 0 : 1, form(list_of(tag), value.any), form(table_of<query_keys>, value));
 }
 
 void choice_among(const TomlCursor& cursor, std::size_t& index, std::span<const std::string_view> names) {
+    if (cursor.describing()) {
+        const TomlCursor all = cursor.state("enum", TomlNode::Kind::list);
+        for (const std::string_view name : names) all.state({}, TomlNode::Kind::text, std::string(name));
+    }
     if (!cursor.reading())
         return cursor.write(TomlNode::Kind::text, std::string(index < names.size() ? names[index] : ""));
     if (!cursor.expect(TomlNode::Kind::text, "text in quotes")) return;
@@ -115,6 +126,17 @@ void choice_among(const TomlCursor& cursor, std::size_t& index, std::span<const 
     const auto found = std::find(names.begin(), names.end(), name);
     if (found == names.end()) return cursor.error(text::unknown_name("choice", name, {names.begin(), names.end()}));
     index = static_cast<std::size_t>(found - names.begin());
+}
+
+void describe_defaults(TomlNode& properties, const TomlNode& defaults) {
+    for (TomlNode& property : properties.children) {
+        const TomlNode* const usual = defaults.find(property.key);
+        if (usual == nullptr || (usual->text.empty() && usual->children.empty())) continue;
+        // A number outside its own range stands for "not given".
+        const TomlNode* const least = property.find("minimum");
+        if (least != nullptr && parse_fixed(usual->text) < parse_fixed(least->text)) continue;
+        property.children.emplace_back(*usual).key = "default";
+    }
 }
 
 void drop_defaults(TomlNode& table, const TomlNode& defaults) {

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <lockstow/sim/rules/detail/parsing/toml_cursor.hpp>
+#include <lockstow/sim/rules/detail/text/words.hpp>
+
+#include <set>
 
 // The codecs that keys are declared with.
 
@@ -23,6 +26,27 @@ void whole_between(const TomlCursor& cursor, std::int64_t& value, std::int64_t l
 void choice_among(const TomlCursor& cursor, std::size_t& index, std::span<const std::string_view> names);
 /// Leaves out the keys of `table` that are absent, or the same as in `defaults`.
 void drop_defaults(TomlNode& table, const TomlNode& defaults);
+
+/// Gives each of a schema's `properties` its value in `defaults`.
+void describe_defaults(TomlNode& properties, const TomlNode& defaults);
+
+/// For a value with several forms: runs the one at `chosen`, or describes them all. A form takes only the cursor.
+template <class... Forms>
+void one_form(const TomlCursor& cursor, std::size_t chosen, const Forms&... forms) {
+    if (cursor.describing()) {
+        const TomlCursor any = cursor.state("anyOf", TomlNode::Kind::list);
+        (forms(any.add()), ...);
+    } else {
+        std::size_t position = 0;
+        ((position++ == chosen ? forms(cursor) : void()), ...);
+    }
+}
+
+/// For `one_form`: that codec with that value, which must outlive the form.
+template <class Codec, class T>
+auto form(Codec codec, T& value) {
+    return [codec, &value](const TomlCursor& cursor) { codec(cursor, value); };
+}
 
 inline auto whole(std::int64_t least, std::int64_t most) {
     return [=]<class Integer>(const TomlCursor& cursor, Integer& value) {
@@ -59,7 +83,7 @@ auto or_empty(Codec codec) {
 template <class Codec>
 auto optional_of(Codec codec) {
     return [=]<class T>(const TomlCursor& cursor, std::optional<T>& value) {
-        if (cursor.reading()) value.emplace();
+        if (cursor.reading() || cursor.describing()) value.emplace();
         if (value) codec(cursor, *value);
     };
 }
@@ -68,6 +92,15 @@ auto optional_of(Codec codec) {
 template <class Codec>
 auto list_of(Codec codec, std::size_t most = SIZE_MAX) {
     return [=]<class List>(const TomlCursor& cursor, List& list) {
+        if (cursor.describing()) {
+            cursor.write(TomlNode::Kind::list);
+            constexpr bool exact = detail::is_std_array<List>;
+            if (exact) cursor.state("minItems", TomlNode::Kind::whole, std::to_string(list.size()));
+            if (exact || most != SIZE_MAX)
+                cursor.state("maxItems", TomlNode::Kind::whole, std::to_string(exact ? list.size() : most));
+            typename List::value_type element{};
+            return codec(cursor.add("items"), element);
+        }
         if (!cursor.reading()) {
             cursor.write(TomlNode::Kind::list);
             for (auto& element : list) codec(cursor.add(), element);
@@ -82,10 +115,27 @@ auto list_of(Codec codec, std::size_t most = SIZE_MAX) {
     };
 }
 
+/// A list in which no name comes twice.
+template <class Codec>
+auto distinct(Codec codec, std::size_t most) {
+    return [=](const TomlCursor& cursor, Words& names) {
+        list_of(codec, most)(cursor, names);
+        if (!cursor.reading()) return;
+        std::set<std::string_view> seen;
+        for (const std::string& name : names) {
+            if (!name.empty() && !seen.insert(name).second) cursor.error(text::mention(name) + " is listed twice");
+        }
+    };
+}
+
 /// A table whose keys are names that the designer chooses. `check_key(cursor, name)` checks each.
 template <class CheckKey, class Codec>
 auto map_of(CheckKey check_key, Codec codec, std::size_t most = SIZE_MAX) {
     return [=]<class T>(const TomlCursor& cursor, std::map<std::string, T>& map) {
+        if (cursor.describing()) {
+            cursor.write(TomlNode::Kind::table);
+            return codec(cursor.add("additionalProperties"), map[""]);
+        }
         if (!cursor.reading()) {
             cursor.write(TomlNode::Kind::table);
             for (auto& [name, value] : map) codec(cursor.add(name), value);
@@ -140,9 +190,29 @@ inline constexpr auto table_of = []<class T>(const TomlCursor& cursor, T& value)
         write_keys<Declare>(TomlCursor(node), blank);
         return node;
     }();
+    if (cursor.describing()) {
+        cursor.write(TomlNode::Kind::table);
+        cursor.state("additionalProperties", TomlNode::Kind::flag, "false");
+        const TomlCursor properties = cursor.add("properties");
+        Keys keys(properties);
+        Declare(keys, value);
+        return describe_defaults(properties.out(), defaults);
+    }
     cursor.out().children.reserve(defaults.children.size());
     write_keys<Declare>(cursor, value);
     drop_defaults(cursor.out(), defaults);
 };
+
+template <auto Declare, class T>
+void definition_keys(Keys& keys, T& value) {
+    std::string expanded_before_reading;
+    keys("like", expanded_before_reading, word);
+    Declare(keys, value);
+}
+
+/// `table_of` for a definition in a top-level table.
+template <auto Declare>
+inline constexpr auto definition_of =
+    []<class T>(const TomlCursor& cursor, T& value) { table_of<definition_keys<Declare, T>>(cursor, value); };
 
 }  // namespace lockstow::content

@@ -7,22 +7,6 @@
 namespace lockstow::content {
 namespace {
 
-/// Every filter that matches some container: their names and tags, and the parents of those.
-std::set<std::string_view> container_filters(const ContentSpec& spec) {
-    std::set<std::string_view> filters;
-    const auto add = [&](std::string_view path) {
-        for (std::size_t end = path.size(); end != std::string_view::npos; end = path.rfind('.')) {
-            path = path.substr(0, end);
-            filters.insert(path);
-        }
-    };
-    for (const auto& [name, container] : spec.containers) {
-        add(name);
-        for (const std::string& path : container.tags) add(path);
-    }
-    return filters;
-}
-
 /// For the aliases of names that share one scope.
 template <class NameId>
 class AliasChecks {
@@ -47,7 +31,7 @@ private:
 
 class ItemChecks {
 public:
-    explicit ItemChecks(const ContentSpec& spec) : spec_(spec), filters_(container_filters(spec)) {}
+    explicit ItemChecks(const ContentSpec& spec) : spec_(spec) {}
 
     void check(const TomlCursor& cursor, const std::string& name) {
         const ItemSpec& item = spec_.items.at(name);
@@ -63,10 +47,6 @@ public:
         if (const std::string wait = rules::cooldown_name(name, item); !wait.empty()) {
             cursor.claim_id(CooldownId::domain, id_of<CooldownId>(wait).value, wait);
         }
-        check_filters(cursor, "prefer", item.prefer);
-        for (const Words* words : {&item.tolerate.any, &item.tolerate.all, &item.tolerate.none}) {
-            check_filters(cursor, "tolerate", *words);
-        }
         if (!item.equip || places_.size() > limits::places) return;
         places_.insert(item.equip->places.begin(), item.equip->places.end());
         places_.insert(item.equip->alt_places.begin(), item.equip->alt_places.end());
@@ -76,15 +56,7 @@ public:
     }
 
 private:
-    void check_filters(const TomlCursor& item, std::string_view key, const Words& words) const {
-        for (const std::string& filter : words) {
-            if (filters_.contains(filter) || item.warnings_full()) continue;
-            item.at(key).warn(text::unknown_name("container name or tag", filter, {filters_.begin(), filters_.end()}));
-        }
-    }
-
     const ContentSpec& spec_;
-    std::set<std::string_view> filters_;
     std::set<std::string_view> places_;
     AliasChecks<ItemId> aliases_{"an item"};
 };

@@ -69,7 +69,7 @@ void binding_keys(Keys& keys, input::Binding& binding) {
     int sources = 0;
     for (const input::Source source : {input::Source::action, input::Source::axis, input::Source::key}) {
         keys(name_of(source), binding.name, [&](const TomlCursor& cursor, std::string& name) {
-            if (cursor.reading()) binding.source = source;
+            if (cursor.reading() || cursor.describing()) binding.source = source;
             if (binding.source == source) (source == input::Source::key ? key_or_any : word)(cursor, name);
             ++sources;
         });
@@ -114,14 +114,14 @@ void widget_keys(Keys& keys, input::Widget& widget) {
 template <auto Declare>
 auto in_written_order(std::size_t most) {
     return [=]<class Entry>(const TomlCursor& cursor, std::vector<Entry>& entries) {
-        if (!cursor.reading()) {
+        if (!cursor.reading() && !cursor.describing()) {
             cursor.write(TomlNode::Kind::table);
-            for (Entry& entry : entries) table_of<Declare>(cursor.add(entry.name), entry);
+            for (Entry& entry : entries) definition_of<Declare>(cursor.add(entry.name), entry);
             return;
         }
         std::map<std::string, Entry> by_name;
-        map_of(check_word, table_of<Declare>, most)(cursor, by_name);
-        if (by_name.empty()) return;
+        map_of(check_word, definition_of<Declare>, most)(cursor, by_name);
+        if (by_name.empty() || cursor.describing()) return;
         for (const TomlNode& node : cursor.in().children) entries.emplace_back(by_name[node.key]).name = node.key;
     };
 }

@@ -1,3 +1,4 @@
+#include <lockstow/sim/rules/detail/parsing/composition.hpp>
 #include <lockstow/sim/rules/detail/parsing/input_tables.hpp>
 #include <lockstow/sim/rules/detail/parsing/keys.hpp>
 #include <lockstow/sim/rules/detail/text/words.hpp>
@@ -5,14 +6,17 @@
 namespace lockstow {
 namespace {
 
-Result<content::TomlNode> merged_tree(std::span<const ContentText> texts) {
-    Result<content::TomlNode> root = content::parse_toml(texts.front(), 0);
-    for (std::uint32_t layer = 1; root && layer < texts.size(); ++layer) {
-        Result<content::TomlNode> edits = content::parse_toml(texts[layer], layer);
+Result<content::TomlNode> merged_tree(std::span<const ContentText> texts, content::Sources& sources,
+                                      ContentReport& report) {
+    Result<content::TomlNode> root = content::parse_with_includes(texts.front(), sources, report);
+    if (!root) return root;
+    for (const ContentText& text : texts.subspan(1)) {
+        Result<content::TomlNode> edits = content::parse_with_includes(text, sources, report);
         if (!edits) return edits;
-        if (const Status merged = content::merge(*root, std::move(*edits), texts[layer]); !merged)
+        if (const Status merged = content::merge(*root, std::move(*edits), sources.texts); !merged)
             return merged.error();
     }
+    if (const Status expanded = content::expand_likes(*root, sources.texts); !expanded) return expanded.error();
     return root;
 }
 
@@ -33,16 +37,18 @@ Result<ContentPtr> ContentReport::result() const {
 ContentReport Content::check(std::span<const ContentText> texts) {
     LOCKSTOW_ASSERT(!texts.empty());
     ContentReport report;
-    const Result<content::TomlNode> tree = merged_tree(texts);
+    content::Sources sources;
+    const Result<content::TomlNode> tree = merged_tree(texts, sources, report);
     if (!tree) {
         report.errors.push_back(tree.error().message);
         return report;
     }
-    content::Reading reading{texts, *tree, report};
+    content::Reading reading{sources.texts, *tree, report};
     const content::TomlCursor root(reading, *tree, "");
     ContentSpec spec;
     content::content_file(root, spec);
     if (report.errors.empty()) content::check_across_definitions(root, spec);
+    if (report.errors.empty()) content::warn_of_slips(root, spec);
     if (report.errors.empty()) content::check_input_tables(root, spec.input);
     if (report.errors.empty()) report.content = ContentPtr(new Content(std::move(spec)));
     if (report.content) content::check_bound_commands(root, report.content);
@@ -62,7 +68,29 @@ Result<ContentPtr> Content::parse(std::string_view toml, const std::string& sour
 Result<ContentPtr> Content::read(const std::string& path) {
     const Result<std::string> toml = text::read_text_file(path, max_content_bytes);
     if (!toml) return toml.error();
-    return parse(*toml, path);
+    return check(std::array{ContentText{*toml, path, 1, true}}).result();
+}
+
+Result<std::string> Content::read_text(const std::string& path) {
+    Result<std::string> toml = text::read_text_file(path, max_content_bytes);
+    if (!toml) return toml;
+    const ContentText file{*toml, path, 1, true};
+    // Mistakes in a file that stands alone are left for whoever parses it, since not every game's content is TOML.
+    const Result<content::TomlNode> alone = content::parse_toml(file, 0);
+    if (!alone || alone->find("include") == nullptr) return toml;
+    const Result<ContentPtr> whole = check({&file, 1}).result();
+    if (!whole) return whole.error();
+    return (*whole)->to_toml();
+}
+
+std::string Content::schema() {
+    content::TomlNode root;
+    const content::TomlCursor cursor = content::TomlCursor::to_describe(root);
+    cursor.state("$schema", content::TomlNode::Kind::text, "http://json-schema.org/draft-07/schema#");
+    cursor.state("title", content::TomlNode::Kind::text, "Lockstow content");
+    ContentSpec blank;
+    content::content_file(cursor, blank);
+    return content::print_json(root);
 }
 
 std::string Content::to_toml() const { return spec_as_toml(spec_); }

@@ -23,9 +23,35 @@ std::string described(const TomlNode& node) {
     }
 }
 
+std::string schema_type(TomlNode::Kind kind) {
+    switch (kind) {
+        case TomlNode::Kind::flag: return "boolean";
+        case TomlNode::Kind::whole: return "integer";
+        case TomlNode::Kind::decimal: return "number";
+        case TomlNode::Kind::list: return "array";
+        case TomlNode::Kind::table: return "object";
+        default: return "string";
+    }
+}
+
 }  // namespace
 
+TomlCursor TomlCursor::to_describe(TomlNode& schema) {
+    schema.kind = TomlNode::Kind::table;
+    TomlCursor cursor(schema);
+    cursor.describing_ = true;
+    return cursor;
+}
+
+TomlCursor TomlCursor::state(std::string_view keyword, TomlNode::Kind kind, std::string text) const {
+    TomlCursor value = add(keyword);
+    value.out_->kind = kind;
+    value.out_->text = std::move(text);
+    return value;
+}
+
 void TomlCursor::write(TomlNode::Kind kind, std::string text) const {
+    if (describing_) return void(state("type", TomlNode::Kind::text, schema_type(kind)));
     out_->kind = kind;
     out_->text = std::move(text);
 }
@@ -33,7 +59,7 @@ void TomlCursor::write(TomlNode::Kind kind, std::string text) const {
 TomlCursor TomlCursor::add(std::string_view key) const {
     TomlNode& node = out_->children.emplace_back();
     node.key = key;
-    return TomlCursor(node);
+    return describing_ ? to_describe(node) : TomlCursor(node);
 }
 
 TomlCursor TomlCursor::child(const TomlNode& node) const {

@@ -7,8 +7,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
-// A codec is a function `void(const TomlCursor&, T&)` that reads a value from the file and checks it, or writes it. So
-// each key is declared once, as a name, a member and a codec.
+// A codec is a function `void(const TomlCursor&, T&)` that reads a value from the file and checks it, writes it, or
+// describes it for a JSON Schema. So each key is declared once, as a name, a member and a codec.
 
 namespace lockstow::content {
 
@@ -23,8 +23,9 @@ struct Reading {
     std::map<std::string_view, std::unordered_map<std::uint64_t, std::string>> ids;
 };
 
-/// A position in the content's TOML tree, which is being either read or written. One codec serves both directions, so
-/// parsing and `Content::to_toml` cannot drift apart. When reading, it knows its key's path and line, for messages.
+/// A position in the content's TOML tree, which is being read, written or described. One codec serves all three, so
+/// parsing, `Content::to_toml` and `Content::schema` cannot drift apart. When reading, it knows its key's path and
+/// line, for messages.
 class TomlCursor {
 public:
     TomlCursor(Reading& reading, const TomlNode& node, std::string path)
@@ -32,6 +33,13 @@ public:
     explicit TomlCursor(TomlNode& out) : out_(&out) {}
 
     [[nodiscard]] bool reading() const { return reading_ != nullptr; }
+    [[nodiscard]] bool describing() const { return describing_; }
+
+    // For describing, in which `out` is a schema and `write` gives it a type
+
+    static TomlCursor to_describe(TomlNode& schema);
+    /// Adds a keyword to the schema. What it gives is valid until the next is added.
+    TomlCursor state(std::string_view keyword, TomlNode::Kind kind, std::string text = {}) const;
 
     // For writing
 
@@ -65,6 +73,7 @@ private:
     const TomlNode* in_ = nullptr;
     TomlNode* out_ = nullptr;
     std::string path_;
+    bool describing_ = false;
 };
 
 /// The keys of one table. Call it once for each.

@@ -27,7 +27,26 @@ void print_value(const TomlNode& node, std::string& out) {
     out.append(padding).append(list ? "]" : "}");
 }
 
+void print_json_value(const TomlNode& node, const std::string& indent, std::string& out) {
+    const bool list = node.kind == TomlNode::Kind::list;
+    if (!list && node.kind != TomlNode::Kind::table) return print_value(node, out);
+    out += list ? '[' : '{';
+    for (const TomlNode& child : node.children) {
+        out.append(&child != node.children.data() ? ",\n" : "\n").append(indent).append("  ");
+        if (!list) out.append(text::quote(child.key)).append(": ");
+        print_json_value(child, indent + "  ", out);
+    }
+    if (!node.children.empty()) out.append("\n").append(indent);
+    out += list ? ']' : '}';
+}
+
 }  // namespace
+
+std::string print_json(const TomlNode& root) {
+    std::string out;
+    print_json_value(root, "", out);
+    return out + '\n';
+}
 
 const TomlNode* TomlNode::find(std::string_view name) const {
     const auto found = std::find_if(children.begin(), children.end(), [&](const TomlNode& n) { return n.key == name; });
@@ -45,17 +64,17 @@ std::string place_of(const ContentText& text, std::uint32_t line) {
     return text.source + ':' + std::to_string(text.first_line + line - 1);
 }
 
-Status merge(TomlNode& table, TomlNode edits, const ContentText& edits_text) {
+Status merge(TomlNode& table, TomlNode edits, std::span<const ContentText> texts) {
     for (TomlNode& edit : edits.children) {
         auto* old = const_cast<TomlNode*>(table.find(edit.key));
         if (old == nullptr) {
             table.children.push_back(std::move(edit));
         } else if (edit.kind == TomlNode::Kind::table && old->kind == TomlNode::Kind::table) {
-            if (Status merged = merge(*old, std::move(edit), edits_text); !merged) return merged;
+            if (Status merged = merge(*old, std::move(edit), texts); !merged) return merged;
         } else if (edit.kind == TomlNode::Kind::table && !edit.braced) {
             return Error{text::mention(edit.key) + " is not written as a table, so set its whole value",
                          ErrorCode::bad_text}
-                .in(place_of(edits_text, edit.line));
+                .in(place_of(texts[edit.layer], edit.line));
         } else {
             *old = std::move(edit);
         }

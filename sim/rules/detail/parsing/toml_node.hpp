@@ -13,6 +13,7 @@ struct TomlNode {
     std::string text;
     std::vector<TomlNode> children;  ///< in the order written
     bool braced = false;             ///< a table written as `{ ... }`
+    bool inherited = false;          ///< a key that `like` copied from another definition
     std::uint32_t layer = 0;         ///< which of the texts it came from
     std::uint32_t line = 0;
 
@@ -27,7 +28,8 @@ std::string place_of(const ContentText& text, std::uint32_t line);
 
 Result<TomlNode> parse_toml(const ContentText& text, std::uint32_t layer);
 /// Tables merge key by key, and any other value replaces the one there.
-Status merge(TomlNode& table, TomlNode edits, const ContentText& edits_text);
+Status merge(TomlNode& table, TomlNode edits, std::span<const ContentText> texts);
 std::string print_toml(const TomlNode& root);
+std::string print_json(const TomlNode& root);
 
 }  // namespace lockstow::content

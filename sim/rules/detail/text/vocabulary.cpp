@@ -95,12 +95,17 @@ std::uint64_t Vocabulary::read_name(Tokens& in, std::string_view domain, std::ui
     std::replace(what.begin(), what.end(), '_', ' ');
     const std::string name = in.word("the " + what);
     const bool is_open = domain == TraitId::domain || domain == StatId::domain;
-    if (!in.ok() || is_open || !world_.content().name(domain, named).empty()) return named;
+    const bool warns = domain == TraitId::domain && warn_;
+    if (!in.ok() || (is_open && !warns) || !world_.content().name(domain, named).empty()) return named;
 
     std::vector<std::string_view> known;
     const Names& names = world_.content().names();
     if (const auto found = names.find(std::string(domain)); found != names.end()) {
         for (const auto& entry : found->second) known.push_back(entry.second);
+    }
+    if (warns) {
+        warn_("no item declares this: " + unknown_name(what, name, known));
+        return named;
     }
     in.fail(unknown_name(what, name, known));
     return 0;

@@ -35,6 +35,8 @@ public:
 
     /// Takes note of the names of new actors. Call it after a spawn, to know the name even once the actor is gone.
     void learn_actors() const;
+    /// Hears of each trait that is read which no item declares. Empty turns that off.
+    void on_warning(std::function<void(const std::string&)> warn) { warn_ = std::move(warn); }
     /// Lets `load` name these bytes.
     void keep_save(const std::string& name, Bytes save) { saves_[name] = std::move(save); }
 
@@ -78,6 +80,7 @@ private:
     std::uint32_t read_slot(Tokens& in, const ContainerSpec* container) const;
 
     const World& world_;
+    std::function<void(const std::string&)> warn_;
     ActorNames actor_names_;
     mutable std::uint32_t learned_ = 0;  ///< the highest id whose name was looked up
     mutable std::map<ActorId, std::string> names_;

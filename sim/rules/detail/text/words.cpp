@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <set>
 
 namespace lockstow::text {
 namespace {
@@ -73,13 +74,33 @@ std::string join(const std::vector<std::string>& words, std::string_view separat
     return result;
 }
 
-std::string unknown_name(std::string_view what, std::string_view name, const std::vector<std::string_view>& known) {
-    const std::string start = fmt::format("unknown {} {}; ", what, mention(name));
-    if (known.empty()) return start + "there is none yet";
+std::string_view near_name(std::string_view name, const std::vector<std::string_view>& known) {
     std::pair<std::size_t, std::string_view> nearest{SIZE_MAX, {}};
-    for (const std::string_view other : known) nearest = std::min(nearest, {edit_distance(name, other), other});
-    std::string message = start + "the nearest is " + mention(nearest.second);
-    for (const auto& [which, spelling] : {std::pair{"first", name}, std::pair{"second", nearest.second}}) {
+    for (const std::string_view other : known) {
+        const std::size_t distance = edit_distance(name, other);
+        const std::size_t shorter = std::min(name.size(), other.size());
+        // Names that look the same can differ in many bytes.
+        const bool unseen = !unseen_character(name).empty() || !unseen_character(other).empty();
+        const std::size_t allowed = unseen ? shorter : std::min<std::size_t>((shorter + 1) / 3, 3);
+        const bool cut_short = shorter >= 3 && name.substr(0, shorter) == other.substr(0, shorter);
+        if (distance <= allowed || cut_short) nearest = std::min(nearest, {distance, other});
+    }
+    return nearest.second;
+}
+
+std::string unknown_name(std::string_view what, std::string_view name, const std::vector<std::string_view>& known) {
+    constexpr std::size_t most_listed = 8;
+    std::string message = fmt::format("unknown {} {}", what, mention(name));
+    if (known.empty()) return message + "; there is none yet";
+    const std::string_view near = near_name(name, known);
+    if (!near.empty()) {
+        message += "; the nearest is " + mention(near);
+    } else if (known.size() <= most_listed) {
+        std::vector<std::string> all;
+        for (const std::string_view other : std::set(known.begin(), known.end())) all.push_back(mention(other));
+        message += (all.size() == 1 ? "; there is only " : "; there are ") + join(all, ", ");
+    }
+    for (const auto& [which, spelling] : {std::pair{"first", name}, std::pair{"second", near}}) {
         const std::string_view unseen = unseen_character(spelling);
         if (!unseen.empty()) return fmt::format("{}; the {} has {}", message, which, unseen);
     }

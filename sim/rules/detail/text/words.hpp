@@ -25,7 +25,9 @@ std::string quote(std::string_view text);
 std::string mention(std::string_view text);
 std::string join(const std::vector<std::string>& words, std::string_view separator = " ");
 
-/// `unknown item "swrod"; the nearest is "sword"`.
+/// The known name that `name` is most likely a slip for, or "" if none is near.
+std::string_view near_name(std::string_view name, const std::vector<std::string_view>& known);
+/// `unknown item "swrod"; the nearest is "sword"`. Without a near name, it lists those known if they are few.
 std::string unknown_name(std::string_view what, std::string_view name, const std::vector<std::string_view>& known);
 
 /// The text without its byte order mark. It is an error if it was saved as UTF-16, or is no text at all.

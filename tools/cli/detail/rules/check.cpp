@@ -20,7 +20,7 @@ void try_each_kind(const std::string& path, ContentReport& report) {
 ContentReport check_file(const std::string& path) {
     const Result<std::string> toml = text::read_text_file(path, max_content_bytes);
     if (!toml) return {nullptr, {toml.error().message}};
-    ContentReport report = Content::check(std::array{ContentText{*toml, path}});
+    ContentReport report = Content::check(std::array{ContentText{*toml, path, 1, true}});
     if (report.content) try_each_kind(path, report);
     return report;
 }
@@ -42,6 +42,19 @@ Result<Report> check_content(const Call& call) {
 }
 
 }  // namespace
+
+Verb schema_verb() {
+    return {"schema",
+            "Print a JSON Schema of content, for editors",
+            "schema > content.schema.json",
+            {},
+            [](const Call& /*call*/) -> Result<Report> {
+                Report report;
+                report.text = Content::schema();
+                report.json.set("schema", report.text);
+                return report;
+            }};
+}
 
 Verb check_verb() {
     return {"check",

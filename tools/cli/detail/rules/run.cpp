@@ -59,6 +59,11 @@ Result<Json> run_and_print(const Call& call, const Scenario& file, const Case& w
             return check_not_an_input(call.text("--record"), {path});
         };
     }
+    std::vector<std::string> warnings;
+    options.warn = [&](const std::string& warning) {
+        if (!warnings.empty() && warnings.back() == warning) return;
+        call.print("warning: " + warnings.emplace_back(warning) + '\n');
+    };
     if (call.has("--trace")) {
         options.watchers.push_back(&tracer);
         call.print(fmt::format("case {}\n", which.name));
@@ -77,6 +82,7 @@ Result<Json> run_and_print(const Call& call, const Scenario& file, const Case& w
         json.set("line", failure->line).set("statement", failure->statement);
         json.set("expected", failure->expected).set("actual", failure->actual);
     }
+    if (!warnings.empty()) json.set("warnings", Json::list(warnings));
     if (call.has("--trace")) json.set("trace", std::move(steps));
     return json;
 }

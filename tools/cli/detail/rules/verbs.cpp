@@ -45,8 +45,9 @@ void add_rules_verbs(Program& program) {
                 Option::text("--content", "F", "The rules' content, for a recording that does not hold it as TOML"));
         }
     }
-    program.verbs.insert(program.verbs.begin(), {rules::run_verb(), rules::check_verb(), rules::fuzz_verb(),
-                                                 rules::trace_verb(), rules::export_verb(), rules::minimize_verb()});
+    program.verbs.insert(program.verbs.begin(),
+                         {rules::run_verb(), rules::check_verb(), rules::schema_verb(), rules::fuzz_verb(),
+                          rules::trace_verb(), rules::export_verb(), rules::minimize_verb()});
     program.engine.command_factory = make_command_player;
     program.engine.foreign_naming = rules_naming;
     program.engine.outcome_text = [](std::uint8_t byte) {
@@ -55,6 +56,7 @@ void add_rules_verbs(Program& program) {
     };
     program.rules.is_refusal = [](std::uint8_t byte) { return !outcome_from_byte(byte).value_or(Outcome{}); };
     program.rules.can_run_commands = has_commands_of_a_world;
+    program.rules.read_content = Content::read_text;
     program.rules.forbid_cheats = forbid_cheats;
     program.rules.open_painter = report::ActorWalk::open;
     program.rules.run_scenario = [engine = program.engine](const std::string& path) {

@@ -8,6 +8,7 @@ namespace lockstow::cli::rules {
 
 Verb run_verb();
 Verb check_verb();
+Verb schema_verb();
 Verb fuzz_verb();
 Verb trace_verb();
 Verb export_verb();
