@@ -89,6 +89,12 @@ struct Outcome {
 enum class HandAction : std::uint8_t { draw, stow };
 constexpr auto enum_names(HandAction /*action*/) { return std::to_array<std::string_view>({"draw", "stow"}); }
 
+/// What `Predicates::permits` is asked about.
+enum class ItemAction : std::uint8_t { take, drop, equip, unequip, use, combine };
+constexpr auto enum_names(ItemAction /*action*/) {
+    return std::to_array<std::string_view>({"take", "drop", "equip", "unequip", "use", "combine"});
+}
+
 struct ReachStep {
     HandAction action = HandAction::draw;
     StackId stack;

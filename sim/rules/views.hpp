@@ -39,6 +39,7 @@ struct StackView {
     bool equipped = false;  ///< by lying in an equipment slot
     bool drawn = false;
     bool waiting = false;
+    StackId holder;  ///< the stack that `container` belongs to; none for one of the actor's own
 
     operator StackRef() const { return StackById{id, item}; }
 };
@@ -48,6 +49,12 @@ struct SlotView {
     std::string_view filter;
     std::optional<StackView> stack;
     bool lit = false;
+};
+
+/// What the game has opened for an actor.
+struct OpeningView {
+    ActorId owner;
+    ContainerId container;  ///< none for all of them
 };
 
 struct GroundView {

@@ -57,9 +57,9 @@ Outcome World::apply_logged(const LoggedCommand& logged) {
     return {};
 }
 
-Preview World::preview(const Command& command) { return gate_->preview({}, command); }
+Preview World::preview(const Command& command) const { return gate_->preview({}, command); }
 
-Preview World::preview(Player player, const Command& command) { return gate_->preview(player, command); }
+Preview World::preview(Player player, const Command& command) const { return gate_->preview(player, command); }
 
 Outcome World::run_transaction(const TransactionSettings& settings, const std::function<void(Transaction&)>& body) {
     return gate_->transact(settings, body);
@@ -96,6 +96,8 @@ std::uint64_t World::max_save_size() const {
     const auto add = [&](const auto& table, std::uint64_t rows) { size += rows * max_saved_row_size(&table); };
     state.for_each_hashed_table(add, most, hotbars);
     add(state.names, most.actors);
+    for (const Kind& kind : content().catalogue().kinds.all()) add(state.kind_containers, kind.containers.size());
+    for (const Container& one : content().catalogue().containers.all()) add(state.slot_names, one.slots.size());
     return size;
 }
 

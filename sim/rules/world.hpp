@@ -50,6 +50,17 @@ public:
         return true;
     }
 
+    struct Attempt {
+        ActorId actor;  ///< whose command it is
+        ItemAction action = ItemAction::take;
+        ActorId owner;  ///< who has the stack
+        StackView stack;
+        std::span<const Trait> traits;  ///< valid during the call
+    };
+    /// Whether a command may do that to a stack. A stack that is to leave its container is asked about for `take`, and
+    /// then for each other action that applies.
+    [[nodiscard]] virtual bool permits(const Attempt& /*attempt*/) const { return true; }
+
     struct Range {
         ActorId actor;
         Vec2 from;
@@ -68,7 +79,7 @@ public:
 class World {
 public:
     /// Raised whenever the same commands may give other hashes.
-    static constexpr std::uint32_t rules_version = 1;
+    static constexpr std::uint32_t rules_version = 2;
 
     /// A world with a store of its own, for an engine that keeps its own state and loop.
     explicit World(ContentPtr content, const WorldSettings& settings = {});
@@ -105,8 +116,8 @@ public:
     /// Runs an entry of a command log again, with its answers in place of the predicates.
     Outcome apply_logged(const LoggedCommand& logged);
     /// What `apply` would do now, or between frames at the start of the next. Nothing changes.
-    Preview preview(const Command& command);
-    Preview preview(Player player, const Command& command);
+    Preview preview(const Command& command) const;
+    Preview preview(Player player, const Command& command) const;
     /// Calls `body(Transaction&)`, and keeps all that it did or none of it: its commands, its writes to the game's own
     /// tables, and its events. Attached objects are not taken back. The outcome is the first refusal, and its `actor`
     /// is the last one spawned. A refused transaction is still logged. Inside the body, `apply` and `transact` become
@@ -175,19 +186,26 @@ public:
     /// In the order that the actor's kind lists them.
     [[nodiscard]] std::vector<ContainerId> containers(ActorId actor) const;
     [[nodiscard]] std::uint32_t stack_count(ActorId actor) const;
-    /// All of an actor's stacks in stack order: by container, then by position.
+    /// All of an actor's stacks in stack order: by container, then by position, and then what those hold.
     [[nodiscard]] std::vector<StackView> stacks(ActorId actor) const;
     /// The stack that a command would take this reference to mean.
     [[nodiscard]] std::optional<StackView> stack(ActorId actor, const StackRef& stack) const;
+    /// What lies in the containers of one of an actor's stacks, in stack order. Ask again for what those hold.
+    [[nodiscard]] std::vector<StackView> contents(ActorId actor, const StackRef& holder) const;
+    /// Why a container is shut to `actor`'s player, or `Refusal::none` if it is open. For another actor's container
+    /// or a held one, say where it is: `access(hero, box, {.of = chest})`.
+    [[nodiscard]] Refusal access(ActorId actor, ContainerId container, const Within& within = {}) const;
+    /// What `Open` has opened for the actor.
+    [[nodiscard]] std::vector<OpeningView> openings(ActorId actor) const;
     /// The values, such as durability, that belong to one stack, whether an actor has it or it lies on the ground.
     [[nodiscard]] std::vector<Trait> traits(StackId stack) const;
     [[nodiscard]] std::optional<Fixed> trait(StackId stack, TraitId trait) const;
-    /// How many of an item the actor has in all of its containers.
+    /// How many of an item the actor has in all of its containers, at any depth.
     [[nodiscard]] std::uint64_t count(ActorId actor, ItemId item) const;
-    /// The total of what is in the container.
-    [[nodiscard]] Weight weight(ActorId actor, ContainerId container) const;
+    /// The total of what is in the container, at any depth.
+    [[nodiscard]] Weight weight(ActorId actor, ContainerId container, const Within& within = {}) const;
     /// The first container that `Give` would put some in, or none if it would be refused.
-    ContainerId route(ActorId actor, ItemId item, std::uint32_t count = 1);
+    ContainerId route(ActorId actor, ItemId item, std::uint32_t count = 1) const;
 
     /// The selected slot of a hotbar, if there is one.
     [[nodiscard]] std::optional<std::uint32_t> active_slot(ActorId actor, ContainerId hotbar) const;
@@ -211,7 +229,7 @@ public:
     /// How many of the belt's slots may hold this item. 0 is no limit.
     [[nodiscard]] std::uint32_t belt_limit(ActorId actor, ItemId item) const;
     /// Whether `Assign` would succeed now: for highlighting slots during a drag.
-    bool can_assign(ActorId actor, const StackRef& stack, Slot slot) {
+    bool can_assign(ActorId actor, const StackRef& stack, Slot slot) const {
         return static_cast<bool>(preview(Assign{actor, stack, slot}).outcome);
     }
     /// The assets that the belt's items show, each once, in alphabetical order.
@@ -221,7 +239,9 @@ public:
     [[nodiscard]] std::vector<GroundView> ground() const;
     /// Those within `radius`. It uses an index, so prefer it in a large world.
     [[nodiscard]] std::vector<GroundView> ground_near(Vec2 position, Fixed radius) const;
-    /// How many of an item lie on the ground anywhere.
+    /// All that is inside a stack on the ground, at any depth, in order of id.
+    [[nodiscard]] std::vector<StackView> ground_contents(StackId holder) const;
+    /// How many of an item lie on the ground anywhere, leaving out what is inside holders.
     [[nodiscard]] std::uint64_t ground_count(ItemId item) const;
     /// Every spawner, with the frame from which it has an item to give.
     [[nodiscard]] std::vector<SpawnerView> spawners() const;

@@ -2,6 +2,23 @@
 
 namespace lockstow::scenario {
 
+namespace {
+
+constexpr auto vetoable = [] {
+    constexpr auto of_hands = enum_names(HandAction{});
+    constexpr auto of_items = enum_names(ItemAction{});
+    std::array<std::string_view, of_hands.size() + of_items.size()> all;
+    std::copy(of_items.begin(), of_items.end(), std::copy(of_hands.begin(), of_hands.end(), all.begin()));
+    return all;
+}();
+
+template <class Action>
+std::string_view name_of_action(Action action) {
+    return enum_names(action)[static_cast<std::size_t>(action)];
+}
+
+}  // namespace
+
 void GameRulings::read(const text::Vocabulary& words, text::Tokens& in) {
     constexpr auto verbs = std::to_array<std::string_view>({"relents", "rejects", "vetoes", "range"});
     const std::string_view verb = verbs[in.one_of("ruling", verbs)];
@@ -14,7 +31,7 @@ void GameRulings::read(const text::Vocabulary& words, text::Tokens& in) {
         const auto container = words.read_name<ContainerId>(in);
         rejected_.emplace(actor, container, words.read_name<ItemId>(in));
     } else if (verb == "vetoes") {
-        const auto action = in.one_of<HandAction>("action");
+        const std::string_view action = vetoable[in.one_of("action", vetoable)];
         vetoed_.emplace(actor, action, words.read_name<ItemId>(in));
     } else {
         ranges_[actor] = in.decimal("a distance");
@@ -26,7 +43,11 @@ bool GameRulings::accepts(ActorId actor, ContainerId container, ItemId item) con
 }
 
 bool GameRulings::allows(ActorId actor, HandAction action, StackId /*stack*/, ItemId item) const {
-    return !vetoed_.contains({actor, action, item});
+    return !vetoed_.contains({actor, name_of_action(action), item});
+}
+
+bool GameRulings::permits(const Attempt& attempt) const {
+    return !vetoed_.contains({attempt.actor, name_of_action(attempt.action), attempt.stack.item});
 }
 
 bool GameRulings::in_range(const Range& range) const {

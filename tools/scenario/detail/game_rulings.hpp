@@ -14,12 +14,13 @@ public:
 
     [[nodiscard]] bool accepts(ActorId actor, ContainerId container, ItemId item) const override;
     [[nodiscard]] bool allows(ActorId actor, HandAction action, StackId stack, ItemId item) const override;
+    [[nodiscard]] bool permits(const Attempt& attempt) const override;
     [[nodiscard]] bool in_range(const Range& range) const override;
     [[nodiscard]] std::optional<Fixed> search_radius(ActorId actor) const override;
 
 private:
     std::set<std::tuple<ActorId, ContainerId, ItemId>> rejected_;
-    std::set<std::tuple<ActorId, HandAction, ItemId>> vetoed_;
+    std::set<std::tuple<ActorId, std::string_view, ItemId>> vetoed_;  ///< with the action's name
     std::map<ActorId, Fixed> ranges_;
 };
 

@@ -143,10 +143,11 @@ Outcome run(Change& change, const Possess& command) {
         state.controllers.erase(command.actor);
         forget_name(state, command.actor);
     }
-    next->list_in_stack_order(change.ordered);
+    Scratch<OrderedStack> ordered(change.arena);
+    next->list_in_stack_order(ordered);
     change_belt(*next, {});
     change_belt(*next, belt);
-    for (const auto& [order, id] : change.ordered) next->edits.arrivals.push({id, Arrival::fresh});
+    for (const auto& [order, id] : ordered) next->edits.arrivals.push({id, Arrival::fresh});
     return {};
 }
 

@@ -84,7 +84,7 @@ std::int16_t SlotFinder::slot_for(StackId stack, const Item& item, Arrival arriv
 void put_on_slot(ActorEditor& editor, const Stack& stack, std::int16_t slot) {
     StackRow& row = editor.edit(stack);
     row.slot = slot;
-    if (!editor.belt_takes_space()) row.locate({.container = row.container});
+    if (!editor.takes_space_on_belt(row.item, row.container)) row.locate({.container = row.container});
     editor.slots_changed = true;
 }
 

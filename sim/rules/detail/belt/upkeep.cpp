@@ -20,6 +20,7 @@ void auto_draw(ActorEditor& editor, const Stack& stack) {
     if (!item.drawable() || stack->drawn != 0 || editor.row().reach_target == stack.key()) return;
     const auto stays = [&](Reason reason) { editor.explain(Omission::not_drawn, reason, stack); };
     if (!editor.belt()->spec->auto_draw) return stays(Reason::auto_draw_off);
+    if (editor.receives_gift) return stays(Reason::gift);
     if (item.role == Role::worn) return stays(Reason::worn);
     if (editor.row().equipment_blocked) return stays(Reason::equipment_blocked);
     const std::optional<bool> alt_places = free_grip(editor, item);
@@ -100,8 +101,7 @@ LOCKSTOW_NOINLINE void restore(ActorEditor& editor) {
 
 /// Rule B15: gives an address to each stack that now needs one, in the stack order from before they lost their slots.
 LOCKSTOW_NOINLINE Refusal house(ActorEditor& editor) {
-    auto& homeless = editor.change.ordered;
-    homeless.clear();
+    Scratch<OrderedStack> homeless(editor.change.arena);
     for (const Stack& stack : editor.stacks()) {
         if (stack->x < 0 && (!stack->on_belt() || editor.belt_takes_space()))
             homeless.emplace_back(editor.remember(stack).row.order(), stack.key());
@@ -142,6 +142,7 @@ void refill(ActorEditor& editor) {
 
 Refusal upkeep(ActorEditor& editor) {
     if (editor.kind().has_hotbar) settle_hotbars(editor);
+    if (editor.may_hold()) editor.settle_contents();
     if (editor.row().reach != Reach::none) skip_lost_step(editor);
     if (editor.belt() != nullptr) {
         if (!editor.edits.emptied_slots.empty()) refill(editor);

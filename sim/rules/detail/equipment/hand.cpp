@@ -23,8 +23,8 @@ template <class Then>
 Outcome with_stack_in_reach(ActorEditor& editor, const StackRef& named, bool carried_only, Then then) {
     const Stack* const stack = editor.resolve(named);
     if (stack == nullptr) return Refusal::no_such_stack;
-    const Container& container = editor.container((*stack)->container);
-    if (!container.spec->accessible || (carried_only && !container.carried)) return Refusal::not_accessible;
+    if (!(carried_only ? editor.carried(*stack) : editor.accessible((*stack)->container)))
+        return Refusal::not_accessible;
     if (const Refusal refusal = hands_refusal(editor); refusal != Refusal::none) return refusal;
     return then(*stack);
 }
@@ -108,6 +108,8 @@ Outcome stow(ActorEditor& editor, const Stack& stack) {
 Outcome use(ActorEditor& editor, const Stack& stack) {
     const std::uint32_t consumed = editor.item_of(stack).spec->consumed_on_use;
     if (consumed > stack->count) return Refusal::bad_count;
+    if (const Refusal refusal = check_exit(editor, stack, Exit::use); refusal != Refusal::none) return refusal;
+    if (consumed != 0 && editor.has_contents(stack)) return Refusal::not_empty;
     editor.raise(EventKind::used, stack).amount = consumed;
     if (consumed != 0) editor.reduce(stack, consumed);
     return {};
@@ -144,6 +146,7 @@ Outcome run(ActorEditor& editor, const DropHeld& /*command*/) {
     const Stack* const stack =
         editor.row().driver ? editor.find(editor.row().driver) : editor.earliest_drawn(Role::held);
     if (stack == nullptr) return Refusal::no_such_stack;
+    if (const Refusal refusal = check_exit(editor, *stack, Exit::drop); refusal != Refusal::none) return refusal;
     return drop(editor, *stack, (*stack)->count);
 }
 

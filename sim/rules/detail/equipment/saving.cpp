@@ -32,10 +32,16 @@ std::optional<Location> present_location(const ActorEditor& editor, ContainerId 
     return editor.location_of(*index, address);
 }
 
+struct LoadedStack {
+    StackId id;
+    const Item* item = nullptr;
+    std::uint32_t count = 0;
+};
+
 /// Puts a save's stacks back. Its plan has an entry for each: the stack it became, and how many still need a home.
 class Loader {
 public:
-    Loader(ActorEditor& editor, const ActorSave& save) : editor_(editor), save_(save), plan_(editor.change.packing) {}
+    Loader(ActorEditor& editor, const ActorSave& save) : editor_(editor), save_(save), plan_(editor.change.arena) {}
 
     Refusal run() {
         plan_.assign(save_.stacks.size(), {});
@@ -70,7 +76,7 @@ private:
 
     IncomingItems incoming_from(const SavedStack& saved, const Item& item, std::uint32_t count) {
         IncomingItems incoming = IncomingItems::create(editor_.change, item, count, saved.traits);
-        over_limit_ = over_limit_ || editor_.change.traits.size() > limits::traits_per_stack;
+        over_limit_ = over_limit_ || incoming.trait_count > limits::traits_per_stack;
         incoming.arrival = Arrival::split;
         return incoming;
     }
@@ -96,7 +102,7 @@ private:
         skip(refusal, &saved).stack = stack.key();
     }
 
-    void restore_position(const SavedStack& saved, Change::Packed& plan) {
+    void restore_position(const SavedStack& saved, LoadedStack& plan) {
         const Catalogue& catalogue = editor_.state().catalogue;
         plan.item = catalogue.items.find(saved.item);
         if (const auto alias = catalogue.aliases.find(saved.item);
@@ -118,8 +124,9 @@ private:
         const std::uint32_t count = within_total(item, std::min(saved.count, item.max_stack));
         if (!index || count == 0) return;
         IncomingItems incoming = incoming_from(saved, item, count);
-        if (saved.slot && !editor_.belt_takes_space() && slot_refusal(saved, item, *index) == Refusal::none &&
-            admits(editor_, *index, item)) {
+        if (saved.slot && !editor_.takes_space_on_belt(item.id, *index) &&
+            count <= stack_limit(editor_, {.container = *index}, item) &&
+            slot_refusal(saved, item, *index) == Refusal::none && admits(editor_, *index, item)) {
             land(editor_, {.container = *index}, incoming, count);
         } else if (!at || put(editor_, *at, incoming) != Refusal::none) {
             return;
@@ -129,7 +136,7 @@ private:
         restore_slot(saved, editor_[plan.id]);
     }
 
-    void rehome(const SavedStack& saved, Change::Packed& plan) {
+    void rehome(const SavedStack& saved, LoadedStack& plan) {
         const Item& item = *plan.item;
         IncomingItems incoming = incoming_from(saved, item, within_total(item, plan.count));
         // A stack that is to have its slot or its place in hand again must stay a stack of its own.
@@ -143,7 +150,7 @@ private:
         for (std::uint32_t left = plan.count - incoming.delivered(); left != 0 && !over_limit_;) {
             const StackId id = editor_.change.new_stack_id();
             const std::uint32_t count = std::min(left, item.max_stack);
-            write_traits(editor_.change, id);
+            write_traits(editor_.change, id, incoming);
             lay_down(editor_, id, item.id, count);
             left -= count;
             over_limit_ = ++dropped_ > limits::stacks_per_actor;
@@ -151,8 +158,7 @@ private:
     }
 
     void restore_hand() {
-        auto& drawn = editor_.change.ordered;
-        drawn.clear();
+        Scratch<OrderedStack> drawn(editor_.change.arena);
         for (std::uint32_t i = 0; i < plan_.size(); ++i) {
             // The second of the pair is a position in the save here, which also breaks ties.
             if (save_.stacks[i].drawn != 0 && plan_[i].id) drawn.emplace_back(save_.stacks[i].drawn, StackId{i});
@@ -175,7 +181,7 @@ private:
 
     ActorEditor& editor_;
     const ActorSave& save_;
-    std::vector<Change::Packed>& plan_;
+    Scratch<LoadedStack> plan_;
     std::uint32_t dropped_ = 0;
     bool over_limit_ = false;
 };

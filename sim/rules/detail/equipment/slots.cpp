@@ -8,12 +8,10 @@ namespace {
 
 using Placing = std::pair<Location, Refusal>;
 
-Placing named_slot(const ActorEditor& editor, const Address& address) {
-    const auto index = editor.container_index(address.container);
-    if (!index) return {{}, Refusal::no_such_container};
-    const auto at = editor.location_of(*index, address);
-    if (!at) return {{}, Refusal::invalid_placement};
-    return {*at, editor.container(*index).equips ? Refusal::none : Refusal::not_accepted};
+Placing named_slot(ActorEditor& editor, const Address& address, const Within& within) {
+    const Destination to = destination_at(editor, address.container, &address, within);
+    if (!to.at) return {{}, to.refusal};
+    return {*to.at, editor.container(to.at->container).equips ? Refusal::none : Refusal::not_accepted};
 }
 
 /// Rule E1: the first free slot that fits, else the first that fits.
@@ -21,9 +19,9 @@ Placing chosen_slot(ActorEditor& editor, const Item& item) {
     Placing taken{{}, Refusal::not_accepted};
     for (ContainerIndex index = 0; index < editor.containers(); ++index) {
         const Container& container = editor.container(index);
-        if (!container.equips || !container.spec->accessible || !admits(editor, index, item)) continue;
-        Occupancy& occupancy = editor.change.occupancy;
-        occupancy.read(editor, index);
+        if (!container.equips || !container.spec->accessible || !is_open(editor, index) || !admits(editor, index, item))
+            continue;
+        Occupancy occupancy(editor, index);
         if (container.layout != Layout::slots) {
             if (const auto at = occupancy.take_free(item)) return {*at, Refusal::none};
             if (taken.second != Refusal::none) taken = {{0, 0, index}, Refusal::none};
@@ -42,13 +40,20 @@ Placing chosen_slot(ActorEditor& editor, const Item& item) {
 Outcome send_back(ActorEditor& from, StackId id, ActorEditor& to, Location vacated) {
     IncomingItems incoming = IncomingItems::take(from, from[id], from[id]->count);
     if (put_in_vacated(to, vacated, incoming) != Refusal::none) route(to, incoming, Among::carried);
-    if (incoming.left != 0) return Refusal::no_space;
+    if (incoming.left != 0) return incoming.shut != Refusal::none ? incoming.shut : Refusal::no_space;
     const Outcome outcome = incoming.close();
     return over_total(to, *incoming.item) ? Refusal::over_total : outcome;
 }
 
-Placing hotbar_slot(const ActorEditor& editor, const Address& address) {
-    const auto index = editor.container_index(address.container);
+/// The actor that `equip` takes from or `unequip` gives to. Rule A1 keeps a player within range, and this the game.
+std::pair<ActorEditor*, Refusal> other_wardrobe(ActorEditor& editor, ActorId other) {
+    const auto [found, refusal] = partner(editor, other);
+    if (refusal != Refusal::out_of_range || !editor.change.by_player) return {found, refusal};
+    return {editor.change.editor(other), Refusal::none};
+}
+
+Placing hotbar_slot(ActorEditor& editor, const Address& address, const Within& within) {
+    const auto index = editor.resolve(address.container, within);
     if (!index) return {{}, Refusal::no_such_container};
     if (!editor.container(*index).spec->hotbar) return {{}, Refusal::not_hotbar};
     const auto at = editor.location_of(*index, address);
@@ -58,29 +63,39 @@ Placing hotbar_slot(const ActorEditor& editor, const Address& address) {
 }  // namespace
 
 Outcome run(ActorEditor& editor, const Equip& command) {
-    const auto [source, refused] = partner(editor, command.other);
+    const auto [source, refused] = command.other
+                                       ? other_wardrobe(editor, command.other)
+                                       : std::pair(owner_of(editor, within_of(command.stack)), Refusal::no_such_actor);
     if (source == nullptr) return refused;
-    const std::optional<Player> issuer = editor.change.issuer;
-    if (issuer && source->row().player != *issuer && source->row().player != nobody) return Refusal::not_owner;
     const Stack* const stack = source->resolve(command.stack);
     if (stack == nullptr) return Refusal::no_such_stack;
+    if (const Refusal shut = check_access(*source, (*stack)->container); shut != Refusal::none) return shut;
+    if (!command.address && !command.within.empty()) return Refusal::no_such_container;
     const Item& item = source->item_of(*stack);
     if (item.equip == nullptr) return Refusal::not_equippable;
     if (source == &editor && !command.address && editor.container((*stack)->container).equips) return {};
-    const auto [at, no_slot_fits] = command.address ? named_slot(editor, *command.address) : chosen_slot(editor, item);
+    const auto [at, no_slot_fits] =
+        command.address ? named_slot(editor, *command.address, command.within) : chosen_slot(editor, item);
     if (no_slot_fits != Refusal::none) return no_slot_fits;
     const Stack* const occupant = editor.stack_at(at);
     if (occupant == stack) return {};
+    Refusal forbidden = check_move(*source, *stack, editor, at.container);
+    if (forbidden == Refusal::none && occupant != nullptr) forbidden = check_move(editor, *occupant, *source, {});
+    if (forbidden != Refusal::none) return forbidden;
 
     const StackId displaced = occupant != nullptr ? occupant->key() : StackId{};
     if (occupant != nullptr) editor.edit(*occupant).locate({.container = at.container});
-    IncomingItems incoming = IncomingItems::take(*source, *stack, (*stack)->count);
+    IncomingItems incoming =
+        IncomingItems::take(*source, *stack, std::min((*stack)->count, stack_limit(editor, at, item)));
+    incoming.arrival = source == &editor ? Arrival::split : Arrival::fresh;
     incoming.lift();
     if (const Refusal refusal = put(editor, at, incoming); refusal != Refusal::none) return refusal;
+    const Outcome outcome = incoming.close();
     if (displaced) {
-        if (const Outcome back = send_back(editor, displaced, *source, incoming.origin); !back) return back;
+        const Location vacated = incoming.whole ? incoming.origin : Location{};
+        if (const Outcome back = send_back(editor, displaced, *source, vacated); !back) return back;
     }
-    return over_total(editor, item) ? Refusal::over_total : incoming.close();
+    return over_total(editor, item) ? Refusal::over_total : outcome;
 }
 
 Outcome run(ActorEditor& editor, const Unequip& command) {
@@ -93,8 +108,10 @@ Outcome run(ActorEditor& editor, const Unequip& command) {
     }
     if (stack == nullptr) return Refusal::no_such_stack;
     if (!editor.container((*stack)->container).equips) return Refusal::not_equipped;
-    const auto [receiver, refusal] = partner(editor, command.other);
+    const auto [receiver, refusal] = other_wardrobe(editor, command.other);
     if (receiver == nullptr) return refusal;
+    if (const Refusal forbidden = check_move(editor, *stack, *receiver, {}); forbidden != Refusal::none)
+        return forbidden;
     return send_back(editor, stack->key(), *receiver, {});
 }
 
@@ -103,7 +120,7 @@ Outcome run(ActorEditor& editor, const EquipNew& command) {
     if (item == nullptr) return Refusal::unknown_name;
     if (command.count == 0 || command.count > item->max_stack) return Refusal::bad_count;
     if (item->equip == nullptr) return Refusal::not_equippable;
-    const auto [at, no_such_slot] = named_slot(editor, command.address);
+    const auto [at, no_such_slot] = named_slot(editor, command.address, command.within);
     if (no_such_slot != Refusal::none) return no_such_slot;
     if (command.return_to && !editor.container_index(command.return_to)) return Refusal::no_such_container;
 
@@ -111,7 +128,7 @@ Outcome run(ActorEditor& editor, const EquipNew& command) {
     const StackId displaced = occupant != nullptr ? occupant->key() : StackId{};
     if (occupant != nullptr) editor.edit(*occupant).locate({.container = at.container});
     IncomingItems incoming = IncomingItems::create(editor.change, *item, command.count, command.traits);
-    if (editor.change.traits.size() > limits::traits_per_stack) return Refusal::over_limit;
+    if (incoming.trait_count > limits::traits_per_stack) return Refusal::over_limit;
     if (const Refusal refusal = put(editor, at, incoming); refusal != Refusal::none) return refusal;
     if (displaced) {
         if (!command.return_to) return Refusal::occupied;
@@ -122,23 +139,23 @@ Outcome run(ActorEditor& editor, const EquipNew& command) {
 }
 
 Outcome run(ActorEditor& editor, const Select& command) {
-    const auto [at, refusal] = hotbar_slot(editor, command.address);
+    const auto [at, refusal] = hotbar_slot(editor, command.address, command.within);
     if (refusal == Refusal::none) editor.set_active_slot(at.container, at.x);
     return refusal;
 }
 
 Outcome run(ActorEditor& editor, const Scroll& command) {
-    auto [at, refusal] = hotbar_slot(editor, {command.container});
+    auto [at, refusal] = hotbar_slot(editor, {command.container}, command.within);
     if (refusal != Refusal::none) return refusal;
     const Container& hotbar = editor.container(at.container);
     const auto size = static_cast<std::int32_t>(hotbar.width);
     const bool forward = command.direction == Direction::next;
-    editor.change.occupancy.read(editor, at.container);
+    const Occupancy occupancy(editor, at.container);
     at.x = editor.active_slot(at.container);
     if (at.x == no_slot && !forward) at.x = 0;
     for (std::int32_t tried = 0; tried < size; ++tried) {
         at.x = static_cast<std::int16_t>((at.x + (forward ? 1 : size - 1)) % size);
-        if (hotbar.spec->skip_empty && editor.change.occupancy.is_free(Footprint(at))) continue;
+        if (hotbar.spec->skip_empty && occupancy.is_free(Footprint(at))) continue;
         editor.set_active_slot(at.container, at.x);
         break;
     }
@@ -158,7 +175,7 @@ void settle_hotbars(ActorEditor& editor) {
             editor.set_active_slot(was_in, no_slot);
             filled |= std::uint64_t{1} << was_in;
         }
-        if (now != nullptr) filled |= std::uint64_t{1} << (*now)->container;
+        if (now != nullptr && !is_held((*now)->container)) filled |= std::uint64_t{1} << (*now)->container;
     }
     for (; filled != 0; filled &= filled - 1) {
         const auto index = static_cast<ContainerIndex>(std::countr_zero(filled));

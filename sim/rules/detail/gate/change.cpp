@@ -1,34 +1,51 @@
 #include <lockstow/sim/rules/detail/belt/belt.hpp>
 #include <lockstow/sim/rules/detail/equipment/equipment.hpp>
+#include <lockstow/sim/rules/detail/inventory/incoming_items.hpp>
 
 namespace lockstow::rules {
 
 bool State::within_limits() const {
     const WorldLimits& most = settings->limits;
     const CountersRow& made = *counters;
-    return actors.size() + controllers.size() <= most.actors && stacks.size() + ground.size() <= most.stacks &&
-           traits.size() <= most.traits && tags.size() <= most.tag_parts && spawners.size() <= most.spawners &&
+    return actors.size() + controllers.size() <= most.actors &&
+           stacks.size() + ground.size() + ground_contents.size() <= most.stacks &&
+           openings.size() <= std::uint64_t{most.actors} * limits::mean_openings && traits.size() <= most.traits &&
+           tags.size() <= most.tag_parts && spawners.size() <= most.spawners &&
            std::max({made.actors, made.stacks, made.spawners, made.drops}) <= CountersRow::highest;
 }
 
 LOCKSTOW_FLATTEN ActorEditor* Change::editor(ActorId actor) {
-    if (editors_[0] && editors_[0]->id() == actor) return &*editors_[0];
+    for (std::size_t index = 0; index < editors_in_use_; ++index) {
+        if (editors_[index]->id() == actor) return &*editors_[index];
+    }
     const ActorRow* const row = state.actors.find(actor);
     if (row == nullptr) return nullptr;
-    const std::size_t index = editors_[0] ? 1 : 0;
-    LOCKSTOW_ASSERT(!editors_[index]);
+    const std::size_t index = editors_in_use_++;
+    LOCKSTOW_ASSERT(index < editors_.size());
     return &editors_[index].emplace(*this, edit_logs_[index], actor, *row);
 }
 
+LOCKSTOW_INLINE Refusal Change::finish(ActorEditor& editor) {
+    if (editor.check_totals && any_arrival_over_total(editor)) return Refusal::over_total;
+    // Upkeep may draw or stow a holder, and so change what is carried. Content could make that go round in a circle.
+    for (std::uint32_t round = 0; !editor.leaving; ++round) {
+        if (const Refusal refusal = upkeep(editor); refusal != Refusal::none) return refusal;
+        if (!editor.may_hold() || !editor.settle_contents()) break;
+        if (round < limits::depth) continue;
+        editor.edits.arrivals.clear();
+        editor.edits.emptied_slots.clear();
+        cancel_replacement(editor);
+    }
+    if (editor.stacks().size() > limits::stacks_per_actor) return Refusal::over_limit;
+    editor.report();
+    if (editor.may_hold() && !editor.forget_lost_containers()) return Refusal::over_limit;
+    if (editor.leaving) state.actors.erase(editor.id());
+    return Refusal::none;
+}
+
 Refusal Change::finish() {
-    for (std::optional<ActorEditor>& editor : editors_) {
-        if (!editor) break;
-        if (!editor->leaving) {
-            if (const Refusal refusal = upkeep(*editor); refusal != Refusal::none) return refusal;
-        }
-        if (editor->stacks().size() > limits::stacks_per_actor) return Refusal::over_limit;
-        editor->report();
-        if (editor->leaving) state.actors.erase(editor->id());
+    for (std::size_t index = 0; index < editors_in_use_; ++index) {
+        if (const Refusal refusal = finish(*editors_[index]); refusal != Refusal::none) return refusal;
     }
     if (grew && !state.within_limits()) return Refusal::over_limit;
 
@@ -42,8 +59,7 @@ Frame Change::deadline(std::uint32_t frames) const {
 }
 
 template <class Ask>
-bool Change::answer(bool usual, Ask ask) {
-    const std::uint32_t question = questions++;
+bool Change::answer(std::uint32_t question, bool usual, Ask ask) {
     bool overruled = false;
     if (recorded != nullptr) {
         overruled =
@@ -56,17 +72,30 @@ bool Change::answer(bool usual, Ask ask) {
 }
 
 bool Change::accepts(const ActorEditor& editor, const Container& container, const Item& item) {
-    return answer(true, [&] { return predicates->accepts(editor.id(), container.id, item.id); });
+    return answer(questions++, true, [&] { return predicates->accepts(editor.id(), container.id, item.id); });
 }
 
 bool Change::allows(const ActorEditor& editor, HandAction action, const Stack& stack) {
-    return answer(true, [&] { return predicates->allows(editor.id(), action, stack.key(), stack->item); });
+    return answer(questions++, true, [&] { return predicates->allows(editor.id(), action, stack.key(), stack->item); });
 }
 
 bool Change::in_range(const ActorEditor& editor, Vec2 to, ActorId other) {
-    const Vec2 from = editor.row().position;
-    const bool within = distance(from, to) <= editor.kind().spec->pickup_range;
-    return answer(within, [&] { return predicates->in_range({editor.id(), from, to, other, within}); });
+    const Predicates::Range range = editor.range_to(to, other);
+    return answer(questions++, range.within_pickup_range, [&] { return predicates->in_range(range); });
+}
+
+bool Change::in_range(ActorEditor& other) {
+    if (&other == &actor()) return true;
+    if (!other.in_range) other.in_range = in_range(actor(), other.row().position, other.id());
+    return other.in_range.value_or(false);
+}
+
+LOCKSTOW_NOINLINE bool Change::permits(const ActorEditor& owner, ItemAction action, const Stack& stack) {
+    return answer(Answers::first_permission + permissions++, true, [&] {
+        Scratch<Trait> traits(arena);
+        for (const auto& trait : state.traits.of(stack.key())) traits.push_back({trait.key(), trait->value});
+        return predicates->permits({actor().id(), action, owner.id(), owner.view_of(stack), traits});
+    });
 }
 
 Fixed Change::search_radius(const ActorEditor& editor) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <lockstow/sim/rules/actor_save.hpp>
+#include <lockstow/sim/rules/detail/gate/arena.hpp>
 #include <lockstow/sim/rules/detail/gate/event_queue.hpp>
 #include <lockstow/sim/rules/detail/inventory/occupancy.hpp>
 #include <lockstow/sim/rules/detail/state/actor_reader.hpp>
@@ -20,6 +21,7 @@ struct StackBefore {
     bool existed = false;
     bool equipped = false;
     bool trait_changed = false;
+    bool known_carried = false;  ///< as the belt last heard; kept only where there are holders
     StackRow row;
 };
 
@@ -66,21 +68,31 @@ public:
     /// The row, to write to. The reference is valid until a row is added to its table or removed from it.
     ActorRow& edit();
     StackRow& edit(const Stack& stack);
-    /// Notes how a stack is now, ahead of a change that is not to its row.
+    /// Notes how a stack and its contents are now, ahead of a change that is not to its row.
     StackBefore& remember(const Stack& stack);
+    /// The stack that a command names, or null. Rule A3: an item's name prefers a stack that is open to the command.
+    [[nodiscard]] const Stack* resolve(const StackRef& stack);
+    [[nodiscard]] std::optional<ContainerIndex> resolve(ContainerId container, const Within& within);
     /// The stack as it is now, if the actor still has it.
     [[nodiscard]] const Stack* now(const StackBefore& before) const {
         const bool unmoved = before.position < stacks().size() && stacks()[before.position].key() == before.id;
         return unmoved ? &stacks()[before.position] : find(before.id);
     }
-    /// Adds a stack, whose traits are in place.
+    /// Adds a stack, whose traits are in place. A holder gets its containers, empty.
     void insert(StackId stack, const StackRow& row, Arrival arrival);
     /// Moves a stack, which leaves the belt and the hand if it stops being carried.
     void relocate(const Stack& stack, Location to);
-    /// Takes a stack away from this actor, and leaves its traits for its next owner.
+    /// Takes a stack and its contents away from this actor, and leaves their traits for their next owner.
     void release(const Stack& stack);
-    /// Takes some of a stack. If that is all of it, the stack is destroyed, and its slot may pass to `heir`.
+    /// The same for all stacks, whose events come in the order of the list.
+    void release_all(std::span<const OrderedStack> all);
+    /// Takes some of a stack. If that is all of it, it is destroyed with its contents, and its slot may pass
+    /// to `heir`.
     void reduce(const Stack& stack, std::uint32_t count, StackId heir = {});
+    /// Rule N3: tells the belt and the hand of contents that became carried, or ceased to be. False if there were none.
+    bool settle_contents();
+    /// Call it once the events are out. False if the actor has more held containers than it may.
+    bool forget_lost_containers();
     void set_active_slot(ContainerIndex index, std::int16_t slot);
     /// Call after changing the row's belt, config, style or the actor's tags.
     void refresh();
@@ -104,12 +116,24 @@ public:
     bool selection_is_set = false;  ///< the command chose the active slots itself
     bool driver_left = false;       ///< the driver left the belt
     bool leaving = false;           ///< the actor is removed once its events are out
+    bool receives_gift = false;     ///< rule A5: nothing that arrives is drawn
+    bool check_totals = false;      ///< rule I6 is still to be checked for the stacks that arrived
+    std::optional<bool> in_range;   ///< of the command's actor, once that has been asked
 
 private:
     /// The caller fills in how the stack was.
     StackBefore& add_to_edits(StackId stack);
+    StackBefore* remembered(StackId stack);
+    StackBefore& remember_alone(const Stack& stack);
+    StackBefore& remember_with_contents(const Stack& stack);
     void stop_carrying(const Stack& stack);
+    void release_alone(const Stack& stack);
+    void add_containers(StackId holder, const Item& item);
+    /// Returns the holder, which has moved in memory.
+    const Stack& remove_contents(const Stack& stack, bool destroy);
 
+    bool lost_containers_ = false;
+    bool too_many_containers_ = false;
     StackId driver_before_;
     std::span<const BeltFilter> filters_before_;
 };
@@ -121,16 +145,19 @@ public:
     explicit Change(State& world) : state(world) {}
 
     void begin() {
-        editors_[0].reset();
-        editors_[1].reset();
+        editors_in_use_ = 0;
         events.clear();
+        arena.reset();
         grew = false;
+        by_player = false;
     }
     /// Runs upkeep for each actor involved and gives out the events, unless that has to refuse the command.
     Refusal finish();
 
-    /// Null if there is no such actor. A command involves at most two.
+    /// Null if there is no such actor. A command involves at most three.
     ActorEditor* editor(ActorId actor);
+    /// The actor whose command or timer this is. There must be one.
+    ActorEditor& actor() { return *editors_[0]; }
     /// The frame in which something that starts now and takes `frames` frames ends.
     [[nodiscard]] Frame deadline(std::uint32_t frames) const;
     /// Adds an event, and returns it for the caller to complete.
@@ -140,7 +167,13 @@ public:
     // The game's predicates, or their recorded answers.
     bool accepts(const ActorEditor& editor, const Container& container, const Item& item);
     bool allows(const ActorEditor& editor, HandAction action, const Stack& stack);
+    /// Whether any of these can give another answer than the usual one.
+    [[nodiscard]] bool asks_game() const { return predicates != nullptr || recorded != nullptr; }
+    /// Rule A7.
+    bool permits(const ActorEditor& owner, ItemAction action, const Stack& stack);
     bool in_range(const ActorEditor& editor, Vec2 to, ActorId other = {});
+    /// Whether another actor is within range of the command's own. The game is asked once at most.
+    bool in_range(ActorEditor& other);
     Fixed search_radius(const ActorEditor& editor);
 
     State& state;
@@ -149,42 +182,26 @@ public:
     const Answers* recorded = nullptr;  ///< stands in for the predicates
     Answers answers;
     std::uint32_t questions = 0;
+    std::uint32_t permissions = 0;  ///< the questions of rule A7, which are numbered apart
     Preview* preview = nullptr;
     bool explaining = false;
+    /// A player issued the command, and it is not one of the game's. Only then do A1, A6, E10 and D10 apply.
+    bool by_player = false;
     bool grew = false;  ///< rows were added, so the world's limits need checking
     EventQueue events;
     std::vector<Explanation> explanations;
 
-    // Working memory, which keeps steady play from allocating.
-    struct Candidate {
-        Fixed distance;
-        bool spawner = false;
-        std::uint32_t order = 0;
-        std::uint32_t id = 0;
-
-        auto operator<=>(const Candidate&) const = default;
-    };
-    struct Packed {
-        std::uint64_t order = 0;
-        StackId id;
-        const Item* item = nullptr;
-        std::uint32_t count = 0;
-        StackId heir;
-        Location at;
-    };
-    Occupancy occupancy;
-    std::vector<TraitRange> traits;
-    std::vector<Candidate> candidates;
-    std::vector<Packed> packing;
-    std::vector<std::pair<std::uint32_t, StackId>> ordered;
+    Arena arena;
     ActorSave save;
 
 private:
     template <class Ask>
-    bool answer(bool usual, Ask ask);
+    bool answer(std::uint32_t question, bool usual, Ask ask);
+    Refusal finish(ActorEditor& editor);
 
-    std::array<EditLog, 2> edit_logs_;
-    std::array<std::optional<ActorEditor>, 2> editors_;
+    std::size_t editors_in_use_ = 0;
+    std::array<EditLog, 3> edit_logs_;
+    std::array<std::optional<ActorEditor>, 3> editors_;
 };
 
 inline ActorRow& ActorEditor::edit() { return change.state.actors.edit(id(), row()); }

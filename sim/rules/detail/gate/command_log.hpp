@@ -11,6 +11,9 @@ namespace lockstow {
 
 /// What the game's predicates said during one command, where that was not what the rules would say alone.
 struct Answers {
+    /// The questions to `Predicates::permits` are numbered apart from the others, from here.
+    static constexpr std::uint32_t first_permission = 1'000'000'000;
+
     /// The questions that the game answered otherwise, numbered from 0 in the order they were asked.
     std::vector<std::uint32_t> overruled;
     /// How far a pickup looked, when the game has its own test of range.

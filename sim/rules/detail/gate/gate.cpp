@@ -1,9 +1,11 @@
 #include <lockstow/sim/rules/detail/belt/belt.hpp>
 #include <lockstow/sim/rules/detail/equipment/equipment.hpp>
 #include <lockstow/sim/rules/detail/gate/gate.hpp>
+#include <lockstow/sim/rules/detail/inventory/access.hpp>
 #include <lockstow/sim/rules/detail/inventory/inventory.hpp>
 #include <lockstow/sim/rules/detail/state/actor_names.hpp>
 #include <lockstow/sim/rules/detail/state/actors.hpp>
+#include <lockstow/sim/rules/detail/state/container_names.hpp>
 #include <lockstow/sim/rules/text/command_text.hpp>
 
 namespace lockstow::rules {
@@ -26,6 +28,7 @@ struct IssuerCheck {
 
 LOCKSTOW_NOINLINE LOCKSTOW_FLATTEN IssuerCheck admit(Change& change, ActorId actor, Authority authority) {
     ActorEditor* const editor = change.editor(actor);
+    change.by_player = change.issuer && authority == Authority::player;
     return {editor, check_issuer(change, editor, authority)};
 }
 
@@ -66,7 +69,7 @@ LOCKSTOW_INLINE void Gate::prefetch(ActorId actor) const {
 
 LOCKSTOW_INLINE void Gate::begin_questions(const Answers* recorded) {
     change.recorded = recorded;
-    change.questions = 0;
+    change.questions = change.permissions = 0;
     change.answers.overruled.clear();
     change.answers.search_radius.reset();
 }
@@ -238,6 +241,8 @@ void Gate::rebuild_indexes() {
     });
     index_ground_and_spawners(state);
     index_names(state);
+    index_openings(state);
+    name_containers_in_use(state);
     latest_events = 0;
 }
 

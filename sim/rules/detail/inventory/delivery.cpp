@@ -1,4 +1,5 @@
 #include <lockstow/sim/rules/detail/belt/belt.hpp>
+#include <lockstow/sim/rules/detail/inventory/access.hpp>
 #include <lockstow/sim/rules/detail/inventory/incoming_items.hpp>
 
 namespace lockstow::rules {
@@ -13,37 +14,35 @@ void top_up(ActorEditor& editor, const Stack& stack, IncomingItems& incoming, st
     incoming.first_container = editor.container(stack->container).id;
 }
 
-std::uint32_t room_for(const ActorEditor& editor, ContainerIndex index, const IncomingItems& incoming) {
-    // Items that stay in their container do not add to its weight.
-    const bool stays = incoming.from == &editor && incoming.origin.container == index && incoming.origin.has_address();
-    return stays ? UINT32_MAX : room_by_weight(editor, index, *incoming.item);
-}
-
 bool may_add_stack(const ActorEditor& editor, IncomingItems& incoming) {
-    const bool moves = incoming.whole && incoming.from == &editor;
-    incoming.hit_limit = !moves && editor.stacks().size() >= limits::stacks_per_actor;
+    if (incoming.whole && incoming.from == &editor) return true;
+    const std::size_t inside = incoming.contents != nullptr ? incoming.contents->stacks.size() : 0;
+    incoming.hit_limit = editor.stacks().size() + inside >= limits::stacks_per_actor;
     return !incoming.hit_limit;
 }
 
 void pour_within(ActorEditor& editor, ContainerIndex index, IncomingItems& incoming, std::uint32_t room) {
-    const std::uint32_t max_stack = incoming.item->max_stack;
-    while (max_stack > 1 && incoming.left != 0) {
+    const Item& item = *incoming.item;
+    const Container& container = editor.container(index);
+    const auto limit_at = [&](std::int16_t x) { return container.stack_limit(item, static_cast<std::size_t>(x)); };
+    while (item.max_stack > 1 && incoming.left != 0) {
         const Stack* const stack = editor.first_stack([&](const Stack& other) {
-            return other->item == incoming.item->id && other->container == index && other->count < max_stack &&
+            return other->item == item.id && other->container == index && other->count < limit_at(other->x) &&
                    (room != 0 || other->x < 0) && merges_into(editor, incoming, other);
         });
         if (stack == nullptr) break;
         const bool weighs = (*stack)->x >= 0;
-        const std::uint32_t count = std::min({incoming.left, max_stack - (*stack)->count, weighs ? room : UINT32_MAX});
+        const std::uint32_t count =
+            std::min({incoming.left, limit_at((*stack)->x) - (*stack)->count, weighs ? room : UINT32_MAX});
         top_up(editor, *stack, incoming, count);
         if (weighs) room -= count;
     }
     if (incoming.left == 0 || room == 0) return;
-    editor.change.occupancy.read(editor, index);
+    Occupancy occupancy(editor, index);
     while (incoming.left != 0 && room != 0) {
-        const auto at = editor.change.occupancy.take_free(*incoming.item);
+        const auto at = occupancy.take_free(item);
         if (!at || !may_add_stack(editor, incoming)) return;
-        const std::uint32_t count = std::min({incoming.left, max_stack, room});
+        const std::uint32_t count = std::min({incoming.left, limit_at(at->x), room});
         land(editor, *at, incoming, count);
         room -= count;
     }
@@ -64,28 +63,55 @@ void overflow_to_belt(ActorEditor& editor, ContainerIndex home, IncomingItems& i
     while (incoming.left != 0 && may_add_stack(editor, incoming)) {
         const std::int16_t slot = SlotFinder(editor).slot_for({}, *incoming.item, incoming.arrival);
         if (slot == no_slot) return;
-        const StackId id =
-            land(editor, {.container = home}, incoming, std::min(incoming.left, incoming.item->max_stack));
+        const StackId id = land(editor, {.container = home}, incoming,
+                                std::min(incoming.left, stack_limit(editor, {.container = home}, *incoming.item)));
         put_on_slot(editor, editor[id], slot);
         arrivals.back().arrival = Arrival::landed_on_belt;
     }
 }
 
+/// The actor's own containers and the held ones that it carries, from the highest priority down, then in stack order.
+LOCKSTOW_NOINLINE void list_by_priority(const ActorReader& reader, Scratch<ContainerIndex>& all) {
+    all.assign(reader.kind().by_priority.begin(), reader.kind().by_priority.end());
+    for (const auto& held : reader.held_containers()) {
+        if (reader.carries(held.key()) && reader.depth(held.key()) <= limits::depth) all.push_back(held.key());
+    }
+    // Stack order leaves no ties.
+    std::sort(all.begin(), all.end(), [&](ContainerIndex one, ContainerIndex other) {
+        const std::int32_t first = reader.container(one).spec->priority;
+        const std::int32_t second = reader.container(other).spec->priority;
+        return first != second ? first > second : reader.container_precedes(one, other);
+    });
+}
+
 /// Calls `offer` once with each container, in the order of rule I1, until no items are left.
 template <class Offer>
 void for_each_in_routing_order(const ActorEditor& editor, const IncomingItems& incoming, Offer offer) {
-    std::uint64_t tried = 0;
-    for (std::size_t preference = 0; preference <= incoming.item->prefer.size(); ++preference) {
-        const bool any = preference == incoming.item->prefer.size();
-        for (const ContainerIndex index : editor.kind().by_priority) {
-            if (((tried >> index) & 1U) != 0 ||
-                (!any && !incoming.item->prefer[preference].meets(editor.container(index).tags)))
-                continue;
-            tried |= std::uint64_t{1} << index;
+    Scratch<ContainerIndex> with_held(editor.change.arena);
+    if (editor.may_hold()) list_by_priority(editor, with_held);
+    const std::vector<TagSet>& prefer = incoming.item->prefer;
+    const std::size_t count = with_held.empty() ? editor.containers() : with_held.size();
+    for (auto preference = prefer.begin();; ++preference) {
+        for (std::size_t rank = 0; rank < count; ++rank) {
+            const ContainerIndex index = with_held.empty() ? editor.kind().by_priority[rank] : with_held[rank];
+            auto first_match = prefer.begin();
+            while (first_match != prefer.end() && !first_match->meets(editor.container(index).tags)) ++first_match;
+            if (first_match != preference) continue;
             offer(index);
             if (incoming.left == 0) return;
         }
+        if (preference == prefer.end()) return;
     }
+}
+
+/// Why routing passes over a container that is open, if it does.
+std::optional<Reason> passed_over(ActorEditor& editor, ContainerIndex index, const IncomingItems& incoming) {
+    const Container& container = editor.container(index);
+    if (!container.spec->accessible) return Reason::not_accessible;
+    if (is_held(index) && incoming.item->is_holder()) return Reason::holder;
+    if (!admits(editor, index, *incoming.item)) return Reason::not_accepted;
+    if (incoming.is_gift && container.equips) return Reason::gift;
+    return {};
 }
 
 bool falls_short(const IncomingItems& incoming, bool partial) {
@@ -93,17 +119,19 @@ bool falls_short(const IncomingItems& incoming, bool partial) {
 }
 
 Refusal deliver_to_container(ActorEditor& editor, ContainerIndex index, IncomingItems& incoming, bool partial) {
+    if (const Refusal refusal = check_nesting(editor, index, incoming); refusal != Refusal::none) return refusal;
     if (!admits(editor, index, *incoming.item)) return Refusal::not_accepted;
     if (incoming.from == &editor && incoming.origin.container == index) incoming.lift();
     pour(editor, index, incoming);
     if (!falls_short(incoming, partial)) return Refusal::none;
     // The command is lost either way. Going on without the cap shows whether weight alone was to blame.
-    if (editor.container(index).spec->max_weight) pour_within(editor, index, incoming, UINT32_MAX);
+    if (editor.container(index).spec->max_weight || is_held(index)) pour_within(editor, index, incoming, UINT32_MAX);
     return falls_short(incoming, partial) ? Refusal::no_space : Refusal::too_heavy;
 }
 
 Refusal deliver_to_address(ActorEditor& editor, Location at, IncomingItems& incoming, bool partial) {
     const Item& item = *incoming.item;
+    if (const Refusal refusal = check_nesting(editor, at.container, incoming); refusal != Refusal::none) return refusal;
     if (!admits(editor, at.container, item)) return Refusal::not_accepted;
     if (incoming.from == &editor) incoming.lift();
     const Stack* const there = editor.stack_at(at);
@@ -111,9 +139,9 @@ Refusal deliver_to_address(ActorEditor& editor, Location at, IncomingItems& inco
     if (!merges) {
         if (const Refusal refusal = check_position(editor, at, item); refusal != Refusal::none) return refusal;
     }
-    const std::uint32_t fits = std::min(incoming.left, item.max_stack - (merges ? (*there)->count : 0));
-    if (fits == 0 || (fits < incoming.left && !partial && !incoming.source)) return Refusal::no_space;
-    const std::uint32_t count = std::min(fits, room_for(editor, at.container, incoming));
+    const std::uint32_t fits = std::min(incoming.left, stack_limit(editor, at, item) - (merges ? (*there)->count : 0));
+    if (fits == 0 || (fits < incoming.left && !partial && !(merges && incoming.source))) return Refusal::no_space;
+    const std::uint32_t count = std::min(fits, room_by_weight(editor, at.container, incoming));
     if (count == 0 || (count < fits && !partial)) return Refusal::too_heavy;
     if (merges) {
         top_up(editor, *there, incoming, count);
@@ -123,84 +151,140 @@ Refusal deliver_to_address(ActorEditor& editor, Location at, IncomingItems& inco
     return Refusal::none;
 }
 
-Refusal deliver_to(ActorEditor& editor, IncomingItems& incoming, const Target& target, bool partial) {
-    if (std::holds_alternative<Anywhere>(target)) {
-        if (incoming.from == &editor) incoming.lift();
-        if (!route(editor, incoming, Among::accessible)) return Refusal::not_accepted;
-        return falls_short(incoming, partial) ? Refusal::no_space : Refusal::none;
-    }
-    if (within_of(target) != nullptr) return Refusal::no_such_container;
-    const auto* const address = std::get_if<Address>(&target);
-    const auto index =
-        editor.container_index(address != nullptr ? address->container : *std::get_if<ContainerId>(&target));
-    if (!index) return Refusal::no_such_container;
-    if (address == nullptr) return deliver_to_container(editor, *index, incoming, partial);
-    const auto at = editor.location_of(*index, *address);
-    return at ? deliver_to_address(editor, *at, incoming, partial) : Refusal::invalid_placement;
+Refusal deliver_to(ActorEditor& editor, IncomingItems& incoming, const Destination& to, bool partial) {
+    if (to.refusal != Refusal::none) return to.refusal;
+    if (to.at) return deliver_to_address(editor, *to.at, incoming, partial);
+    if (to.container) return deliver_to_container(editor, *to.container, incoming, partial);
+    if (incoming.from == &editor && !incoming.avoid) incoming.lift();
+    if (!route(editor, incoming, Among::accessible))
+        return incoming.shut != Refusal::none ? incoming.shut : Refusal::not_accepted;
+    return falls_short(incoming, partial) ? Refusal::no_space : Refusal::none;
+}
+
+/// Rule I6: holds back what would pass `max_total`, and gives how many may come.
+std::uint32_t withhold(const ActorReader& reader, IncomingItems& incoming) {
+    const std::uint32_t most = incoming.item->max_total;
+    const auto allowed =
+        static_cast<std::uint32_t>(most - std::min<std::uint64_t>(most, reader.total(incoming.item->id)));
+    incoming.withheld = incoming.left - std::min(incoming.left, allowed);
+    incoming.left -= incoming.withheld;
+    incoming.whole = incoming.whole && incoming.withheld == 0;
+    return incoming.left;
 }
 
 }  // namespace
 
 void pour(ActorEditor& editor, ContainerIndex index, IncomingItems& incoming) {
-    pour_within(editor, index, incoming, room_for(editor, index, incoming));
+    pour_within(editor, index, incoming, room_by_weight(editor, index, incoming));
 }
 
 bool route(ActorEditor& editor, IncomingItems& incoming, Among among) {
     const Item& item = *incoming.item;
     const std::size_t first_arrival = editor.edits.arrivals.size();
     bool admitted = false;
+    bool any_open = false;
     std::optional<ContainerIndex> home;
     for_each_in_routing_order(editor, incoming, [&](ContainerIndex index) {
         const Container& container = editor.container(index);
         if (among == Among::carried && container.equips) return;
-        Reason reason = container.spec->accessible ? Reason::not_accepted : Reason::not_accessible;
-        if (container.spec->accessible && admits(editor, index, item)) {
+        if (incoming.avoid && editor.is_within(index, *incoming.avoid)) return;
+        std::optional<Reason> reason = Reason::no_access;
+        if (const Refusal shut = check_access(editor, index, incoming.by_receiver); shut == Refusal::none) {
+            any_open = true;
+            reason = passed_over(editor, index, incoming);
+        } else if (incoming.shut != Refusal::out_of_range) {
+            incoming.shut = shut;
+        }
+        if (!reason) {
             admitted = true;
-            if (!home && container.carried) home = index;
+            if (!home && container.carried && !is_held(index)) home = index;
             pour(editor, index, incoming);
-            reason = Reason::no_space;
         }
         if (incoming.left != 0)
-            editor.explain(Omission::not_routed, reason, incoming.source, item.id, no_slot, container.id);
+            editor.explain(Omission::not_routed, reason.value_or(Reason::no_space), incoming.source, item.id, no_slot,
+                           container.id);
     });
+    // An actor's own routing passes over what is shut, as it does any other container.
+    if (any_open || incoming.by_receiver || &editor == &editor.change.actor()) incoming.shut = Refusal::none;
 
-    const bool already_carried = incoming.from == &editor && editor.container(incoming.origin.container).carried;
-    if (home && !editor.belt_takes_space() && editor.belt() != nullptr && !already_carried)
+    const bool already_carried = incoming.from == &editor && editor.carries(incoming.origin.container);
+    if (home && !editor.belt_takes_space() && editor.belt() != nullptr && !already_carried && !item.is_holder())
         overflow_to_belt(editor, *home, incoming, first_arrival);
     return admitted;
 }
 
 bool find_address(ActorEditor& editor, IncomingItems& incoming) {
     const auto try_in = [&](ContainerIndex index) {
-        if (room_by_weight(editor, index, *incoming.item) < incoming.left) return;
-        editor.change.occupancy.read(editor, index);
-        if (const auto at = editor.change.occupancy.take_free(*incoming.item))
+        if (room_by_weight(editor, index, incoming) < incoming.left) return;
+        Occupancy occupancy(editor, index);
+        while (const auto at = occupancy.take_free(*incoming.item)) {
+            if (incoming.left > stack_limit(editor, *at, *incoming.item)) continue;
             land(editor, *at, incoming, incoming.left);
+            return;
+        }
     };
     try_in(incoming.origin.container);
     if (incoming.landed) return true;
     for_each_in_routing_order(editor, incoming, [&](ContainerIndex index) {
-        if (index != incoming.origin.container && editor.container(index).carried &&
-            admits(editor, index, *incoming.item))
+        if (index != incoming.origin.container && editor.carries(index) &&
+            check_access(editor, index, true) == Refusal::none && admits(editor, index, *incoming.item))
             try_in(index);
     });
     return incoming.landed;
 }
 
-Outcome deliver(ActorEditor& editor, IncomingItems& incoming, const Target& target, bool partial) {
+Destination destination_at(ActorEditor& editor, ContainerId container, const Address* address, const Within& within) {
+    Destination to{within.empty() ? editor.container_index(container) : editor.resolve(container, within)};
+    if (!to.container) return {.refusal = Refusal::no_such_container};
+    if (address == nullptr) return to;
+    to.at = editor.location_of(*to.container, *address);
+    if (!to.at) to.refusal = Refusal::invalid_placement;
+    return to;
+}
+
+Destination destination_of(ActorEditor& editor, const Target& target) {
+    const auto look_up = [&](const auto& name, const Within& within) -> Destination {
+        if (const auto* address = std::get_if<Address>(&name))
+            return destination_at(editor, address->container, address, within);
+        if (const auto* container = std::get_if<ContainerId>(&name))
+            return destination_at(editor, *container, nullptr, within);
+        const bool elsewhere = !within.in.empty() || (within.of && within.of != editor.id());
+        return {.refusal = elsewhere ? Refusal::no_such_container : Refusal::none};
+    };
+    const auto* const nested = std::get_if<NestedTarget>(&target);
+    return nested != nullptr ? look_up(nested->name, nested->within) : look_up(target, {});
+}
+
+Outcome deliver(ActorEditor& editor, IncomingItems& incoming, const Destination& to, bool partial) {
     const Item& item = *incoming.item;
-    if (editor.change.traits.size() > limits::traits_per_stack) return Refusal::over_limit;
-    if (item.max_total != 0 && incoming.from != &editor) {
-        const auto allowed =
-            static_cast<std::uint32_t>(item.max_total - std::min<std::uint64_t>(item.max_total, editor.total(item.id)));
-        if (allowed == 0 || (allowed < incoming.left && !partial)) return Refusal::over_total;
-        incoming.withheld = incoming.left - std::min(incoming.left, allowed);
-        incoming.left -= incoming.withheld;
-        incoming.whole = incoming.whole && incoming.withheld == 0;
+    if (incoming.trait_count > limits::traits_per_stack) return Refusal::over_limit;
+    if (incoming.from != &editor) {
+        if (item.max_total != 0 && (withhold(editor, incoming) == 0 || (incoming.withheld != 0 && !partial)))
+            return Refusal::over_total;
+        if (incoming.contents != nullptr && would_pass_total(editor, item, *incoming.contents))
+            return Refusal::over_total;
     }
-    const Refusal refusal = deliver_to(editor, incoming, target, partial);
-    if (refusal == Refusal::none) return incoming.close();
-    return incoming.hit_limit ? Refusal::over_limit : refusal;
+    const Refusal refusal = deliver_to(editor, incoming, to, partial);
+    if (refusal != Refusal::none) return incoming.hit_limit ? Refusal::over_limit : refusal;
+    if (incoming.lifted_out && incoming.whole && !incoming.landed)
+        editor.change.state.traits.erase_all(incoming.source);
+    return incoming.close();
+}
+
+Outcome hand_over(const ActorReader& giver, ActorEditor& receiver, IncomingItems& incoming, bool partial) {
+    const Player player = receiver.row().player;
+    incoming.by_receiver = true;
+    incoming.is_gift = receiver.change.by_player && player != nobody && player != giver.row().player;
+    receiver.receives_gift = receiver.receives_gift || incoming.is_gift;
+    return deliver(receiver, incoming, Destination{}, partial);
+}
+
+Outcome route_or_drop(ActorEditor& editor, IncomingItems& incoming) {
+    if (incoming.trait_count > limits::traits_per_stack) return Refusal::over_limit;
+    if (incoming.item->max_total == 0 || withhold(editor, incoming) != 0) route(editor, incoming, Among::accessible);
+    const Outcome routed = incoming.close();
+    const Outcome dropped = lay_on_ground(editor.change, editor.row().position, incoming, &editor);
+    return dropped ? routed : dropped;
 }
 
 }  // namespace lockstow::rules

@@ -1,3 +1,4 @@
+#include <lockstow/sim/rules/detail/inventory/access.hpp>
 #include <lockstow/sim/rules/detail/inventory/incoming_items.hpp>
 #include <lockstow/sim/rules/detail/inventory/inventory.hpp>
 
@@ -5,7 +6,15 @@ namespace lockstow::rules {
 
 namespace {
 
-using Candidate = Change::Candidate;
+/// A ground stack or a spawner that a pickup might take from. They compare in the order of rule I8.
+struct Candidate {
+    Fixed distance;
+    bool spawner = false;
+    std::uint32_t order = 0;
+    std::uint32_t id = 0;
+
+    auto operator<=>(const Candidate&) const = default;
+};
 
 constexpr std::uint64_t cells_across = 0x10000;
 
@@ -56,7 +65,7 @@ void index_spawner(State& state, SpawnerId id, const SpawnerRow& spawner) {
     ++supply_of(state, item).spawners;
 }
 
-/// If the stack has gone to a new owner, its traits have gone with it.
+/// If the stack has gone to a new owner, its traits and those of its contents have gone with it.
 void take_from_ground(State& state, StackId id, std::uint32_t count, bool has_new_owner) {
     const GroundRow stack = state.ground[id];
     supply_of(state, stack.item).on_ground -= count;
@@ -65,23 +74,36 @@ void take_from_ground(State& state, StackId id, std::uint32_t count, bool has_ne
         return;
     }
     if (!has_new_owner) state.traits.erase_all(id);
+    if (state.catalogue.uses.holders) {
+        for (const auto& inner : state.ground_contents.of(id)) {
+            if (!has_new_owner) state.traits.erase_all(inner.key());
+        }
+        state.ground_contents.erase_all(id);
+    }
     state.ground_cells.erase(cell_of(state, stack.position), id);
     state.ground.erase(id);
 }
 
-Event& raise_picked_up(ActorEditor& editor, const IncomingItems& incoming) {
-    Event& event = editor.raise(EventKind::picked_up);
-    event.stack = incoming.source;
-    event.item = incoming.item->id;
-    event.count = incoming.delivered();
+Event& describe(Event& event, StackId stack, ItemId item, std::uint32_t count) {
+    event.stack = stack;
+    event.item = item;
+    event.count = count;
     return event;
 }
 
-Outcome pick_up_stack(ActorEditor& editor, StackId id, const Item& item, bool partial) {
+void add_to_ground(Change& change, StackId id, ItemId item, std::uint32_t count, Vec2 position) {
+    const std::uint32_t drop_number = ++change.state.counters.edit().drops;
+    index_ground(change.state, id, change.state.ground.insert(id, {item, position, count, drop_number}));
+    change.grew = true;
+}
+
+Event& raise_picked_up(ActorEditor& editor, const IncomingItems& incoming) {
+    return describe(editor.raise(EventKind::picked_up), incoming.source, incoming.item->id, incoming.delivered());
+}
+
+Outcome pick_up_stack(ActorEditor& editor, StackId id, bool partial) {
     State& state = editor.change.state;
-    const std::uint32_t count = state.ground[id].count;
-    IncomingItems incoming =
-        IncomingItems::take(editor.change, nullptr, id, item, count, count, state.traits.of(id).size());
+    IncomingItems incoming = IncomingItems::from_ground(editor.change, id);
     const Outcome outcome = deliver(editor, incoming, Anywhere{}, partial);
     if (!outcome) return outcome;
     take_from_ground(state, id, incoming.delivered(), incoming.landed);
@@ -100,7 +122,7 @@ Outcome take_from_spawner(ActorEditor& editor, SpawnerId id, bool partial) {
     return outcome;
 }
 
-void gather_candidates(ActorEditor& editor, ItemId item, std::vector<Candidate>& candidates) {
+void gather_candidates(ActorEditor& editor, ItemId item, Scratch<Candidate>& candidates) {
     const State& state = editor.state();
     const Vec2 centre = editor.row().position;
     const Fixed radius = editor.change.search_radius(editor);
@@ -108,7 +130,6 @@ void gather_candidates(ActorEditor& editor, ItemId item, std::vector<Candidate>&
         candidate.distance = distance(centre, position);
         if (candidate.distance <= radius) candidates.push_back(candidate);
     };
-    candidates.clear();
     for_each_near(state, state.ground_cells, centre, radius, [&](const auto& entry) {
         if (entry->item != item) return;
         const GroundRow& stack = state.ground[entry.key()];
@@ -122,36 +143,65 @@ void gather_candidates(ActorEditor& editor, ItemId item, std::vector<Candidate>&
 }  // namespace
 
 void lay_down(ActorEditor& editor, StackId id, ItemId item, std::uint32_t count) {
-    State& state = editor.change.state;
-    const std::uint32_t drop_number = ++state.counters.edit().drops;
-    index_ground(state, id, state.ground.insert(id, {item, editor.row().position, count, drop_number}));
-    editor.change.grew = true;
-    Event& event = editor.raise(EventKind::dropped);
-    event.stack = id;
-    event.item = item;
-    event.count = count;
+    add_to_ground(editor.change, id, item, count, editor.row().position);
+    describe(editor.raise(EventKind::dropped), id, item, count);
 }
 
-Outcome drop(ActorEditor& editor, const Stack& stack, std::uint32_t count) {
-    const ItemId item = stack->item;
+Outcome lay_on_ground(Change& change, Vec2 position, IncomingItems& incoming, ActorEditor* by) {
+    const Item& item = *incoming.item;
+    std::uint32_t left = std::exchange(incoming.left, 0) + std::exchange(incoming.withheld, 0);
+    if (incoming.trait_count > limits::traits_per_stack ||
+        left > std::uint64_t{item.max_stack} * limits::stacks_per_actor)
+        return Refusal::over_limit;
     Outcome outcome;
-    if (count == stack->count) {
-        outcome.stack = stack.key();
-        editor.release(stack);
-    } else {
-        outcome.stack = editor.change.new_stack_id();
-        IncomingItems::take(editor, stack, count);
-        write_traits(editor.change, outcome.stack);
-        editor.reduce(stack, count);
+    while (left != 0) {
+        const StackId id = change.new_stack_id();
+        const std::uint32_t count = std::min(left, item.max_stack);
+        write_traits(change, id, incoming);
+        add_to_ground(change, id, item.id, count, position);
+        describe(by != nullptr ? by->raise(EventKind::dropped) : change.raise(EventKind::laid), id, item.id, count);
+        if (!outcome.stack) outcome.stack = id;
+        left -= count;
     }
-    lay_down(editor, outcome.stack, item, count);
     return outcome;
 }
 
+Outcome drop(ActorEditor& editor, const Stack& stack, std::uint32_t count) {
+    IncomingItems incoming = IncomingItems::lift_out(editor, stack, count);
+    if (!incoming.whole) return lay_on_ground(editor.change, editor.row().position, incoming, &editor);
+    lay_down(editor, incoming.source, incoming.item->id, count);
+    if (incoming.contents != nullptr) {
+        for (const auto& [id, row] : incoming.contents->stacks)
+            editor.change.state.ground_contents.insert(incoming.source, id, row);
+    }
+    Outcome outcome;
+    outcome.stack = incoming.source;
+    return outcome;
+}
+
+void drop_everything(ActorEditor& editor) {
+    Scratch<OrderedStack> all(editor.change.arena);
+    editor.list_in_stack_order(all);
+    for (const auto& [order, id] : all) {
+        if (const Stack& stack = editor[id]; !is_held(stack->container))
+            lay_down(editor, id, stack->item, stack->count);
+    }
+    for (const Stack& stack : editor.stacks()) {
+        const Stack* outermost = &stack;
+        while (is_held((*outermost)->container)) outermost = editor.holder((*outermost)->container);
+        if (outermost != &stack)
+            editor.change.state.ground_contents.insert(outermost->key(), stack.key(), contents_row(editor, stack));
+    }
+    editor.release_all(all);
+}
+
 Outcome run(ActorEditor& editor, const Drop& command) {
-    const auto [stack, count, missing] = portion_of(editor, command.stack, command.count);
+    ActorEditor* const owner = owner_of(editor, within_of(command.stack));
+    if (owner == nullptr) return Refusal::no_such_actor;
+    const auto [stack, count, missing] = portion_of(*owner, command.stack, command.count);
     if (missing != Refusal::none) return missing;
-    return drop(editor, *stack, count);
+    if (const Refusal refusal = check_exit(*owner, *stack, Exit::drop); refusal != Refusal::none) return refusal;
+    return drop(*owner, *stack, count);
 }
 
 Outcome run(ActorEditor& editor, const Pickup& command) {
@@ -163,12 +213,12 @@ Outcome run(ActorEditor& editor, const Pickup& command) {
         const GroundRow* const stack = state.ground.find(command.stack);
         if (stack == nullptr || stack->item != item->id) return Refusal::no_such_stack;
         if (!change.in_range(editor, stack->position)) return Refusal::out_of_range;
-        return pick_up_stack(editor, command.stack, *item, command.partial);
+        return pick_up_stack(editor, command.stack, command.partial);
     }
     const SupplyRow* const supply = state.supply.find(item->id);
     if (supply == nullptr || (supply->on_ground == 0 && supply->spawners == 0)) return Refusal::no_such_stack;
 
-    std::vector<Candidate>& candidates = change.candidates;
+    Scratch<Candidate> candidates(change.arena);
     gather_candidates(editor, item->id, candidates);
     // Candidates differ in their ids, so the heap gives them up in one order only.
     std::make_heap(candidates.begin(), candidates.end(), std::greater<>());
@@ -180,7 +230,7 @@ Outcome run(ActorEditor& editor, const Pickup& command) {
         if (!change.in_range(editor,
                              spawner != nullptr ? spawner->position : state.ground[StackId{nearest.id}].position))
             continue;
-        if (spawner == nullptr) return pick_up_stack(editor, StackId{nearest.id}, *item, command.partial);
+        if (spawner == nullptr) return pick_up_stack(editor, StackId{nearest.id}, command.partial);
         if (spawner->ready_at <= state.store.frame().value)
             return take_from_spawner(editor, SpawnerId{nearest.id}, command.partial);
         refusal = Refusal::not_ready;
@@ -211,10 +261,9 @@ Outcome run(Change& change, const RemoveSpawner& command) {
 Outcome run(Change& change, const Despawn& command) {
     const GroundRow* const stack = change.state.ground.find(command.stack);
     if (stack == nullptr) return Refusal::no_such_stack;
-    Event& event = change.raise(EventKind::despawned);
-    event.stack = command.stack;
-    event.count = stack->count;
-    event.item = stack->item;
+    describe(change.raise(EventKind::despawned), command.stack, stack->item, stack->count);
+    for (const auto& inner : change.state.ground_contents.of(command.stack))
+        describe(change.raise(EventKind::despawned), inner.key(), inner->item, inner->count);
     take_from_ground(change.state, command.stack, stack->count, false);
     return {};
 }

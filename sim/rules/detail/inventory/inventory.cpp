@@ -1,33 +1,10 @@
-#include <lockstow/sim/rules/detail/belt/belt.hpp>
 #include <lockstow/sim/rules/detail/inventory/incoming_items.hpp>
 #include <lockstow/sim/rules/detail/inventory/inventory.hpp>
 
 namespace lockstow::rules {
 
-namespace {
-
-/// Rule I7: the whole of `moving` takes the address, and `other`, which lies there, takes its place.
-Outcome swap_stacks(ActorEditor& editor, StackId moving, Location at, StackId other) {
-    editor.edit(editor[other]).locate({.container = at.container});
-    IncomingItems incoming = IncomingItems::take(editor, editor[moving], editor[moving]->count);
-    incoming.lift();
-    if (const Refusal refusal = put(editor, at, incoming); refusal != Refusal::none) return refusal;
-
-    IncomingItems displaced = IncomingItems::take(editor, editor[other], editor[other]->count);
-    if (incoming.origin.has_address()) {
-        const Refusal refusal = put_in_vacated(editor, incoming.origin, displaced);
-        return refusal == Refusal::none ? incoming.close() : refusal;
-    }
-    // A stack on a belt that takes no space vacates no address, so any free one in its container will do.
-    displaced.merges = false;
-    const Outcome outcome = deliver(editor, displaced, editor.container(incoming.origin.container).id, false);
-    return outcome ? incoming.close() : outcome;
-}
-
-}  // namespace
-
-Portion portion_of(const ActorReader& reader, const StackRef& named, std::optional<std::uint32_t> count) {
-    const Stack* const stack = reader.resolve(named);
+Portion portion_of(ActorEditor& editor, const StackRef& named, std::optional<std::uint32_t> count) {
+    const Stack* const stack = editor.resolve(named);
     if (stack == nullptr) return {.refusal = Refusal::no_such_stack};
     const std::uint32_t wanted = count.value_or((*stack)->count);
     return {stack, wanted, wanted != 0 && wanted <= (*stack)->count ? Refusal::none : Refusal::bad_count};
@@ -37,7 +14,7 @@ std::pair<ActorEditor*, Refusal> partner(ActorEditor& editor, ActorId other) {
     if (!other || other == editor.id()) return {&editor, Refusal::none};
     ActorEditor* const found = editor.change.editor(other);
     if (found == nullptr) return {nullptr, Refusal::no_such_actor};
-    if (!editor.change.in_range(editor, found->row().position, other)) return {nullptr, Refusal::out_of_range};
+    if (!editor.change.in_range(*found)) return {nullptr, Refusal::out_of_range};
     return {found, Refusal::none};
 }
 
@@ -72,71 +49,19 @@ Outcome run(ActorEditor& editor, const SetTrait& command) {
     return {};
 }
 
-Outcome run(ActorEditor& editor, const Move& command) {
-    const auto [stack, count, missing] = portion_of(editor, command.stack, command.count);
-    if (missing != Refusal::none) return missing;
-    IncomingItems incoming = IncomingItems::take(editor, *stack, count);
-
-    const auto* const address = std::get_if<Address>(&command.target);
-    const auto index = address != nullptr ? editor.container_index(address->container) : std::nullopt;
-    if (const auto at = index ? editor.location_of(*index, *address) : std::nullopt) {
-        const Stack* const there = editor.stack_at(*at);
-        if (there == stack && (!incoming.whole || *at == incoming.origin)) return {};
-        if (there != nullptr && there != stack && incoming.whole && !merges_into(editor, incoming, *there))
-            return swap_stacks(editor, stack->key(), *at, there->key());
-    }
-    incoming.arrival = Arrival::split;
-    return deliver(editor, incoming, command.target, command.partial);
-}
-
-Outcome run(ActorEditor& editor, const Transfer& command) {
-    const auto [stack, count, missing] = portion_of(editor, command.stack, command.count);
-    if (missing != Refusal::none) return missing;
-    if (!command.other) return Refusal::no_such_actor;
-    const auto [receiver, refusal] = partner(editor, command.other);
-    if (receiver == nullptr) return refusal;
-    if (receiver == &editor) return {};
-    IncomingItems incoming = IncomingItems::take(editor, *stack, count);
-    return deliver(*receiver, incoming, Anywhere{}, command.partial);
-}
-
 Outcome run(ActorEditor& editor, const Rotate& command) {
-    const Stack* const stack = editor.resolve(command.stack);
+    ActorEditor* const owner = owner_of(editor, within_of(command.stack));
+    if (owner == nullptr) return Refusal::no_such_actor;
+    const Stack* const stack = owner->resolve(command.stack);
     if (stack == nullptr) return Refusal::no_such_stack;
+    if (const Refusal shut = check_access(*owner, (*stack)->container); shut != Refusal::none) return shut;
     Location turned = (*stack)->location();
     if (!turned.has_address()) return Refusal::invalid_placement;
     turned.rotated = !turned.rotated;
-    editor.edit(*stack).x = Location::no_address;
-    const Refusal refusal = check_position(editor, turned, editor.item_of(*stack));
-    editor.edit(*stack).locate(turned);
+    owner->edit(*stack).x = Location::no_address;
+    const Refusal refusal = check_position(*owner, turned, owner->item_of(*stack));
+    owner->edit(*stack).locate(turned);
     return refusal;
-}
-
-Outcome run(ActorEditor& editor, const Combine& command) {
-    const Recipe* const recipe = editor.state().catalogue.recipes.find(command.recipe);
-    if (recipe == nullptr) return Refusal::unknown_name;
-    for (const Amount& ingredient : recipe->takes) {
-        for (std::uint32_t needed = ingredient.count; needed != 0;) {
-            const Stack* const stack = editor.first_stack(
-                [&](const Stack& one) { return one->item == ingredient.item->id && editor.carried(one); });
-            if (stack == nullptr) return Refusal::missing_ingredients;
-            const std::uint32_t count = std::min(needed, (*stack)->count);
-            editor.reduce(*stack, count);
-            needed -= count;
-        }
-    }
-    // Refill now, so that the slots which are still empty are those that a product may land on.
-    refill(editor);
-    Outcome first;
-    for (const Amount& product : recipe->makes) {
-        IncomingItems incoming = IncomingItems::create(editor.change, *product.item, product.count);
-        incoming.arrival = Arrival::product;
-        const Outcome outcome = deliver(editor, incoming, Anywhere{}, false);
-        if (!outcome) return outcome;
-        if (!first.stack) first = outcome;
-        editor.raise(EventKind::combined, editor[outcome.stack]).count = product.count;
-    }
-    return first;
 }
 
 }  // namespace lockstow::rules

@@ -17,23 +17,18 @@ bool content_admits(const Container& container, const Item& item) {
     return false;
 }
 
-void Occupancy::reset(const Container& container, ContainerIndex index) {
-    container_ = &container;
-    index_ = index;
-    item_ = nullptr;
+Occupancy::Occupancy(const Container& container, ContainerIndex index) : container_(&container), index_(index) {
     const std::size_t words = container.width * container.height / 64 + 2;
-    if (bits_.size() < words) bits_.resize(words);
     bits_[0] = bits_[1] = 0;
     if (words > 2) std::fill_n(bits_.begin(), words, 0);
-    column_ = 1;
     for (std::uint32_t shift = container.width; container.layout == Layout::grid && shift < 64; shift *= 2) {
         column_ |= column_ << shift;
     }
 }
 
-LOCKSTOW_FLATTEN void Occupancy::read(const ActorReader& reader, ContainerIndex index) {
-    const Container& container = reader.container(index);
-    reset(container, index);
+LOCKSTOW_FLATTEN Occupancy::Occupancy(const ActorReader& reader, ContainerIndex index)
+    : Occupancy(reader.container(index), index) {
+    const Container& container = *container_;
     if (container.layout != Layout::grid && container.width <= 64) {
         // The common case, without a branch for the processor to guess at.
         std::uint64_t bits = 0;

@@ -1,4 +1,4 @@
-#include <lockstow/sim/rules/detail/state/actor_reader.hpp>
+#include <lockstow/sim/rules/detail/state/stack_names.hpp>
 
 namespace lockstow::rules {
 
@@ -17,35 +17,37 @@ void ActorReader::read_belt() {
     if (belt_ != nullptr) filters_ = config != nullptr && !config->filters.empty() ? config->filters : belt_->filters;
 }
 
-std::optional<ContainerIndex> ActorReader::container_index(ContainerId container) const {
+std::optional<ContainerIndex> ActorReader::container_index(ContainerId container, StackId holder) const {
+    if (holder) {
+        for (const auto& held : held_containers()) {
+            if (held->holder == holder && held->container == container) return held.key();
+        }
+        return {};
+    }
     for (ContainerIndex index = 0; index < containers(); ++index) {
         if (kind_->containers[index]->id == container) return index;
     }
     return {};
 }
 
-void ActorReader::list_in_stack_order(std::vector<std::pair<std::uint32_t, StackId>>& out) const {
-    out.clear();
-    for (const Stack& stack : stacks_) out.emplace_back(stack->order(), stack.key());
-    std::sort(out.begin(), out.end());  // The ids break ties.
+void ActorReader::sort_in_stack_order(std::span<OrderedStack> list) const {
+    std::sort(list.begin(), list.end());  // The ids break ties.
+    const auto held = std::partition_point(list.begin(), list.end(), [](const OrderedStack& stack) {
+        return stack.first < StackRow{.container = first_held, .slot = 0}.order();
+    });
+    std::sort(held, list.end(), [&](const OrderedStack& one, const OrderedStack& other) {
+        const ContainerIndex first = (*this)[one.second]->container;
+        const ContainerIndex second = (*this)[other.second]->container;
+        return first == second ? one < other : container_precedes(first, second);
+    });
 }
 
 const Stack* ActorReader::resolve(const StackRef& stack) const {
-    if (const auto* by_id = std::get_if<StackById>(&stack)) {
-        const Stack* const found = find(by_id->id);
-        return found != nullptr && (!by_id->item || (*found)->item == by_id->item) ? found : nullptr;
-    }
-    if (const auto* slot = std::get_if<Slot>(&stack)) {
-        return slot->value < filters_.size() ? on_slot(static_cast<std::int16_t>(slot->value)) : nullptr;
-    }
-    if (const auto* item = std::get_if<ItemId>(&stack)) {
-        return first_stack([&](const Stack& candidate) { return candidate->item == *item; });
-    }
-    if (within_of(stack) != nullptr) return nullptr;
-    const Address& address = *std::get_if<Address>(&stack);
-    const auto index = container_index(address.container);
-    const auto at = index ? location_of(*index, address) : std::nullopt;
-    return at ? stack_at(*at) : nullptr;
+    return StackNames(*this, [](ContainerIndex /*index*/) { return true; }).stack(stack);
+}
+
+std::optional<ContainerIndex> ActorReader::resolve(ContainerId container, const Within& within) const {
+    return StackNames(*this, [](ContainerIndex /*index*/) { return true; }).container(container, within);
 }
 
 std::optional<Location> ActorReader::location_of(ContainerIndex index, const Address& address) const {
@@ -64,6 +66,23 @@ const Stack* ActorReader::stack_at(Location at) const {
     });
 }
 
+StackView ActorReader::view_of(const Stack& stack) const {
+    const ContainerId in = container(stack->container).id;
+    const Stack* const outer = is_held(stack->container) ? holder(stack->container) : nullptr;
+    StackView view{.id = stack.key(),
+                   .item = stack->item,
+                   .count = stack->count,
+                   .container = in,
+                   .carried = carried(stack),
+                   .equipped = equipped(stack.row),
+                   .drawn = stack->drawn != 0,
+                   .waiting = stack->wait != Wait::none,
+                   .holder = outer != nullptr ? outer->key() : StackId{}};
+    if (stack->x >= 0) view.address = Address{in, static_cast<std::uint32_t>(stack->x), stack->y, stack->rotated};
+    if (stack->on_belt()) view.slot = Slot{static_cast<std::uint32_t>(stack->slot)};
+    return view;
+}
+
 std::uint64_t ActorReader::total(ItemId item) const {
     std::uint64_t sum = 0;
     for (const Stack& stack : stacks_) sum += stack->item == item ? stack->count : 0;
@@ -73,10 +92,17 @@ std::uint64_t ActorReader::total(ItemId item) const {
 std::uint64_t ActorReader::weight(ContainerIndex index) const {
     std::uint64_t sum = 0;
     for (const Stack& stack : stacks_) {
-        if (stack->container != index || stack->x < 0) continue;
-        sum += std::min(item_of(stack).weight * stack->count, UINT64_MAX - sum);
+        if (stack->x >= 0 && weighs_on(stack->container, index))
+            sum += std::min(item_of(stack).weight * stack->count, UINT64_MAX - sum);
     }
     return sum;
+}
+
+bool ActorReader::carried_for_spending(const Stack& stack) const {
+    const Container& in = container(stack->container);
+    if (!is_held(stack->container)) return in.carried || in.carried_hotbar;
+    const Stack* const outer = holder(stack->container);
+    return in.carried && outer != nullptr && (equipped(outer->row) || carried_for_spending(*outer));
 }
 
 std::int16_t ActorReader::active_slot(ContainerIndex index) const {

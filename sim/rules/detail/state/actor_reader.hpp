@@ -4,6 +4,9 @@
 
 namespace lockstow::rules {
 
+/// A stack's `StackRow::order`, and its id.
+using OrderedStack = std::pair<std::uint32_t, StackId>;
+
 /// Reads one actor with its containers, stacks and belt. It looks the actor's rows and content up once, so that a rule
 /// can ask many questions cheaply. It points into the tables: it and the stacks that it gives are valid until rows are
 /// added or removed. `ActorEditor` adds writing, and keeps itself valid.
@@ -18,10 +21,38 @@ public:
     [[nodiscard]] ActorId id() const { return id_; }
     [[nodiscard]] const ActorRow& row() const { return *row_; }
     [[nodiscard]] const Kind& kind() const { return *kind_; }
-    [[nodiscard]] const Container& container(ContainerIndex index) const { return *kind_->containers[index]; }
+    [[nodiscard]] const Container& container(ContainerIndex index) const {
+        return is_held(index) ? held_container(index) : *kind_->containers[index];
+    }
+    /// How many containers of its own the actor has.
     [[nodiscard]] ContainerIndex containers() const { return static_cast<ContainerIndex>(kind_->containers.size()); }
-    [[nodiscard]] std::optional<ContainerIndex> container_index(ContainerId container) const;
+    /// One of the actor's own containers, or one that `holder` holds.
+    [[nodiscard]] std::optional<ContainerIndex> container_index(ContainerId container, StackId holder = {}) const;
     [[nodiscard]] const Item& item_of(const Stack& stack) const { return state_->catalogue.items[stack->item]; }
+
+    // Holders. Within a command, a container outlasts its holder, so that events can still name it.
+
+    /// Whether any item of the content holds others. Without one, all of the rest can be skipped.
+    [[nodiscard]] bool may_hold() const { return state_->catalogue.uses.holders; }
+    [[nodiscard]] auto held_containers() const { return state_->held_containers.of(id_); }
+    /// Null for one of the actor's own containers, and if the holder has gone.
+    [[nodiscard]] const Stack* holder(ContainerIndex index) const;
+    /// Whether the container is one of that stack's, or lies in one at any depth.
+    [[nodiscard]] bool is_inside(ContainerIndex index, StackId stack) const;
+    /// Whether the container is `outer`, or lies in it at any depth.
+    [[nodiscard]] bool is_within(ContainerIndex index, ContainerIndex outer) const;
+    /// The same, unless a holder on the way has been lifted.
+    [[nodiscard]] bool weighs_on(ContainerIndex index, ContainerIndex outer) const {
+        while (index != outer) {
+            const Stack* const stack = is_held(index) ? holder(index) : nullptr;
+            if (stack == nullptr || (*stack)->x < 0) return false;
+            index = (*stack)->container;
+        }
+        return true;
+    }
+    /// How many holders lie around what is in the container.
+    [[nodiscard]] std::uint32_t depth(ContainerIndex index) const;
+    [[nodiscard]] bool has_contents(const Stack& stack) const;
 
     /// In order of id.
     [[nodiscard]] std::span<const Stack> stacks() const { return stacks_; }
@@ -38,12 +69,29 @@ public:
     [[nodiscard]] const Stack* first_stack(Test test) const {
         const Stack* first = nullptr;
         for (const Stack& stack : stacks_) {
-            if (test(stack) && (first == nullptr || stack->order() < (*first)->order())) first = &stack;
+            if (test(stack) && (first == nullptr || precedes(stack, *first))) first = &stack;
         }
         return first;
     }
-    /// Replaces `out` with the ids of all stacks, in stack order.
-    void list_in_stack_order(std::vector<std::pair<std::uint32_t, StackId>>& out) const;
+    /// Whether one stack comes before another in stack order. A holder comes before its contents.
+    [[nodiscard]] bool precedes(const Stack& one, const Stack& other) const {
+        if (!is_held(one->container) || one->container == other->container) return one->order() < other->order();
+        return container_precedes(one->container, other->container);
+    }
+    [[nodiscard]] bool container_precedes(ContainerIndex one, ContainerIndex other) const;
+    /// Adds the ids of the stacks that pass `test` to an empty list, in stack order.
+    template <class List, class Test>
+    void list_in_stack_order(List& out, Test test) const {
+        for (const Stack& stack : stacks_) {
+            if (test(stack)) out.push_back({stack->order(), stack.key()});
+        }
+        if (out.size() > 1) sort_in_stack_order(out);
+    }
+    template <class List>
+    void list_in_stack_order(List& out) const {
+        list_in_stack_order(out, [](const Stack& /*stack*/) { return true; });
+    }
+    void sort_in_stack_order(std::span<OrderedStack> list) const;
     [[nodiscard]] const Stack* find(StackId id) const {
         const Stack* first = stacks_.data();
         for (std::size_t size = stacks_.size(); size > 1; size -= size / 2) {
@@ -57,20 +105,44 @@ public:
         LOCKSTOW_ASSERT(stack != nullptr);
         return *stack;
     }
-    /// The stack that a command names, or null.
+    /// The stack that a reference names, or null. One that is `of` another actor names none of this one's.
     [[nodiscard]] const Stack* resolve(const StackRef& stack) const;
+    /// The container that a reference names, which may lie `within` a holder.
+    [[nodiscard]] std::optional<ContainerIndex> resolve(ContainerId container, const Within& within) const;
     /// Nothing for a position outside the container.
     [[nodiscard]] std::optional<Location> location_of(ContainerIndex index, const Address& address) const;
     /// The stack that covers a cell or an index.
     [[nodiscard]] const Stack* stack_at(Location at) const;
 
+    [[nodiscard]] StackView view_of(const Stack& stack) const;
+
     [[nodiscard]] std::uint64_t total(ItemId item) const;
+    /// Of all that is in the container, at any depth.
     [[nodiscard]] std::uint64_t weight(ContainerIndex index) const;
-    [[nodiscard]] bool carried(const Stack& stack) const { return container(stack->container).carried; }
+    /// Rule N3: a held container is neither of these unless its holder is carried or equipped.
+    [[nodiscard]] bool accessible(ContainerIndex index) const {
+        return container(index).spec->accessible && (!is_held(index) || holder_is_with_actor(index));
+    }
+    [[nodiscard]] bool carries(ContainerIndex index) const {
+        return is_held(index) ? held_container(index).carried && holder_is_with_actor(index)
+                              : kind_->containers[index]->carried;
+    }
+    [[nodiscard]] bool carried(const Stack& stack) const { return carries(stack->container); }
+    /// Rule E5: carried as recipes, paying and offers mean it, which takes in a hotbar that is `carried`.
+    [[nodiscard]] bool carried_for_spending(const Stack& stack) const;
+    /// Rule N4: whether the container equips, and its holder if it has one is equipped or drawn.
+    [[nodiscard]] bool equips_now(ContainerIndex index) const {
+        return is_held(index) ? held_container(index).equips && holder_is_in_effect(index)
+                              : kind_->containers[index]->equips;
+    }
     [[nodiscard]] std::int16_t active_slot(ContainerIndex index) const;
     [[nodiscard]] bool equipped(const StackRow& stack) const {
-        const Container& in = container(stack.container);
-        return in.equips && (!in.spec->active_only || active_slot(stack.container) == stack.x);
+        return equips_now(stack.container) &&
+               (!container(stack.container).spec->active_only || active_slot(stack.container) == stack.x);
+    }
+    /// The question of whether a position is within the actor's range, with the usual answer.
+    [[nodiscard]] Predicates::Range range_to(Vec2 to, ActorId other) const {
+        return {id_, row_->position, to, other, distance(row_->position, to) <= kind_->spec->pickup_range};
     }
     [[nodiscard]] bool has_tag(TagId tag) const;
     [[nodiscard]] bool has_belt_blocking_tag() const;
@@ -79,6 +151,10 @@ public:
     [[nodiscard]] const Belt* belt() const { return belt_; }
     [[nodiscard]] std::span<const BeltFilter> filters() const { return filters_; }
     [[nodiscard]] bool belt_takes_space() const { return belt_takes_space_; }
+    /// Rule B15: whether a stack of the item in that container keeps its address while it is on the belt.
+    [[nodiscard]] bool takes_space_on_belt(ItemId item, ContainerIndex index) const {
+        return belt_takes_space_ || is_held(index) || state_->catalogue.items[item].is_holder();
+    }
     /// A bit for each slot.
     [[nodiscard]] std::uint64_t all_slots() const {
         return filters_.empty() ? 0 : UINT64_MAX >> (64 - filters_.size());
@@ -111,6 +187,10 @@ protected:
     void read_stacks() { stacks_ = state_->stacks.of(id_); }
 
 private:
+    [[nodiscard]] const Container& held_container(ContainerIndex index) const;
+    [[nodiscard]] bool holder_is_with_actor(ContainerIndex index) const;
+    [[nodiscard]] bool holder_is_in_effect(ContainerIndex index) const;
+
     const State* state_;
     ActorId id_;
     const ActorRow* row_;

@@ -4,6 +4,7 @@
 #include <lockstow/sim/rules/detail/inventory/inventory.hpp>
 #include <lockstow/sim/rules/detail/state/actor_names.hpp>
 #include <lockstow/sim/rules/detail/state/actors.hpp>
+#include <lockstow/sim/rules/detail/state/container_names.hpp>
 
 namespace lockstow::rules {
 
@@ -59,6 +60,7 @@ Outcome run(Change& change, const Spawn& command) {
                              .entity = command.entity,
                              .position = command.position});
     give_name(state, id, command.name);
+    name_containers(state, *kind);
     change.grew = true;
     ActorEditor& editor = *change.editor(id);
     editor.raise(EventKind::spawned);
@@ -79,10 +81,8 @@ Outcome run(Change& change, const Remove& command) {
     }
     if (editor == nullptr) return {};
 
-    if (command.drop) {
-        editor->list_in_stack_order(change.ordered);
-        for (const auto& [order, id] : change.ordered) drop(*editor, (*editor)[id], (*editor)[id]->count);
-    }
+    if (command.drop) drop_everything(*editor);
+    close_all(*editor);
     destroy_everything(*editor);
     state.tags.erase_all(command.actor);
     editor->raise(EventKind::removed);

@@ -1,5 +1,7 @@
 #include <lockstow/sim/rules/detail/inventory/incoming_items.hpp>
 #include <lockstow/sim/rules/detail/state/actors.hpp>
+#include <lockstow/sim/rules/detail/state/container_invariants.hpp>
+#include <lockstow/sim/rules/detail/state/container_names.hpp>
 
 namespace lockstow::rules {
 
@@ -22,7 +24,9 @@ Fault check_definitions(const State& state, ActorId id, const ActorRow& row) {
     for (const Stack& stack : state.stacks.of(id)) {
         const Item* const item = catalogue.items.find(stack->item);
         if (item == nullptr) return "the content has no such item";
-        if (stack->container >= kind->containers.size()) return "a stack is in a container that it lacks";
+        if (stack->container >= kind->containers.size() &&
+            (!is_held(stack->container) || state.held_containers.find(id, stack->container) == nullptr))
+            return "a stack is in a container that it lacks";
         if (stack->count == 0 || stack->count > item->max_stack) return "a stack's count is out of range";
         if (stack->traits != state.traits.of(stack.key()).size()) return "a stack's traits are not all there";
     }
@@ -37,24 +41,21 @@ Fault check_definitions(const State& state, ActorId id, const ActorRow& row) {
     return nullptr;
 }
 
-Fault check_container(const ActorReader& reader, ContainerIndex index, Occupancy& occupancy) {
+Fault check_container(const ActorReader& reader, ContainerIndex index) {
     const Container& container = reader.container(index);
-    occupancy.reset(container, index);
+    Occupancy occupancy(container, index);
     for (const Stack& stack : reader.stacks()) {
         if (stack->container != index) continue;
         const Item& item = reader.item_of(stack);
         if (!content_admits(container, item)) return "a stack is in a container that does not take it";
         if (over_total(reader, item)) return "an item's total is over its cap";
-        if (stack->on_belt() && !reader.belt_takes_space()) {
+        if (stack->count > stack_limit(reader, stack->location(), item))
+            return "a stack is larger than its place allows";
+        if (stack->on_belt() && !reader.takes_space_on_belt(item.id, index)) {
             if (stack->location() != Location{.container = index}) return "a stack on the belt takes space";
             continue;
         }
-        const Footprint cells(container, item, stack->location());
-        if (stack->x < 0 || !cells.inside(container)) return "a stack lies outside its container";
-        if (stack->rotated && (container.layout != Layout::grid || !item.rotatable)) return "a stack cannot be rotated";
-        if (!slot_fits(container, cells.x, item)) return "a stack is on a slot that does not fit it";
-        if (!occupancy.is_free(cells)) return "two stacks overlap";
-        occupancy.take(cells);
+        if (const Fault fault = check_and_take(occupancy, container, item, stack->location())) return fault;
     }
     const std::optional<Weight>& cap = container.spec->max_weight;
     return cap && reader.weight(index) > cap->thousandths ? "a container is over its weight" : nullptr;
@@ -138,12 +139,16 @@ Fault check_timers(const ActorReader& reader) {
     return sound ? nullptr : "a reach is at the wrong step";
 }
 
-Status check_actor(const State& state, ActorId id, const ActorRow& row, Occupancy& occupancy) {
+Status check_actor(const State& state, ActorId id, const ActorRow& row) {
     Fault fault = check_definitions(state, id, row);
     if (fault == nullptr) {
         const ActorReader reader(state, id, row);
+        fault = check_held_containers(reader);
+        for (const auto& held : reader.held_containers()) {
+            if (fault == nullptr) fault = check_container(reader, held.key());
+        }
         for (ContainerIndex index = 0; fault == nullptr && index < reader.containers(); ++index) {
-            fault = check_container(reader, index, occupancy);
+            fault = check_container(reader, index);
         }
         for (const auto check : {check_belt, check_hand, check_timers}) {
             if (fault == nullptr) fault = check(reader);
@@ -165,6 +170,9 @@ Fault check_world(const State& state) {
     require(state.within_limits(), "the world is past its limits");
     state.tags.for_each(owned);
     state.active_slots.for_each(owned);
+    state.held_containers.for_each(owned);
+    require(names_match_content(state), "the content has other containers or slots");
+    if (fault == nullptr) fault = check_openings(state);
 
     std::vector<StackId> ids;
     ids.reserve(state.stacks.size() + state.ground.size());
@@ -177,6 +185,10 @@ Fault check_world(const State& state) {
         require(item != nullptr && stack.count != 0 && stack.count <= item->max_stack,
                 "a ground stack's item or count is impossible");
         ids.push_back(id);
+    });
+    state.ground_contents.for_each([&](StackId holder, auto stacks) {
+        if (fault == nullptr) fault = check_ground_contents(state, holder);
+        for (const auto& stack : stacks) ids.push_back(stack.key());
     });
     std::sort(ids.begin(), ids.end());
     require(std::adjacent_find(ids.begin(), ids.end()) == ids.end(), "a stack is in two locations");
@@ -206,15 +218,13 @@ Fault check_world(const State& state) {
 
 Status check_invariants(const State& state, ActorId id) {
     const ActorRow* const row = state.actors.find(id);
-    Occupancy occupancy;
-    return row != nullptr ? check_actor(state, id, *row, occupancy) : Status();
+    return row != nullptr ? check_actor(state, id, *row) : Status();
 }
 
 Status check_invariants(const State& state) {
     Status status;
-    Occupancy occupancy;
     state.actors.for_each([&](ActorId id, const ActorRow& row) {
-        if (status) status = check_actor(state, id, row, occupancy);
+        if (status) status = check_actor(state, id, row);
     });
     if (const Fault fault = status ? check_world(state) : nullptr) return Error{fault, ErrorCode::invalid_state};
     return status;

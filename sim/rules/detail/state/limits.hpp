@@ -8,6 +8,14 @@ namespace lockstow::limits {
 inline constexpr std::uint32_t stacks_per_actor = 4096;
 inline constexpr std::uint32_t containers_per_actor = 64;
 inline constexpr std::uint32_t containers_per_item = 16;
+/// Those of all of an actor's holders together.
+inline constexpr std::uint32_t held_containers_per_actor = 4096;
+/// The most holders that lie around one stack.
+inline constexpr std::uint32_t depth = 8;
+/// What is open for one actor: a container, or all of another actor, is one opening.
+inline constexpr std::uint32_t openings_per_actor = 256;
+/// A world holds this many openings for each actor that its limits allow.
+inline constexpr std::uint32_t mean_openings = 4;
 /// Of a list, and of a container with slots.
 inline constexpr std::uint32_t capacity = 4096;
 /// Of a grid, and of an item in one.

@@ -33,28 +33,43 @@ std::string RulesNaming::id(const StateImage& state, std::string_view domain, st
     return "actor" + std::to_string(value);
 }
 
-const rules::Container* RulesNaming::container(const StateImage& state, std::uint64_t actor,
-                                               std::uint64_t index) const {
-    const rules::Kind* const kind =
-        content_->catalogue().kinds.find({state.read("world.actors", actor, "kind").value_or(0)});
-    return kind != nullptr && index < kind->containers.size() ? kind->containers[static_cast<std::size_t>(index)]
-                                                              : nullptr;
+std::uint64_t RulesNaming::container(const StateImage& state, std::uint64_t actor, std::uint64_t index) const {
+    if (index >= rules::first_held)
+        return state.read("world.held_containers", actor << 32U | index, "container").value_or(0);
+    const KindId kind_id{state.read("world.actors", actor, "kind").value_or(0)};
+    if (const auto stored = state.read("world.kind_containers", rules::key_of(kind_id, index), "container"))
+        return *stored;
+    // Rules version 1 stored only the position.
+    const rules::Kind* const kind = content_->catalogue().kinds.find(kind_id);
+    return kind != nullptr && index < kind->containers.size()
+               ? kind->containers[static_cast<std::size_t>(index)]->id.value
+               : 0;
+}
+
+std::string RulesNaming::address(const StateImage& state, std::uint64_t container_id, std::uint64_t x,
+                                 std::uint64_t y) const {
+    const rules::Container* const in = content_->catalogue().containers.find({container_id});
+    std::string position =
+        in != nullptr && x < in->slots.size() ? in->spec->slots[static_cast<std::size_t>(x)].name : std::to_string(x);
+    if (in != nullptr && in->layout == Layout::grid) position += "," + std::to_string(y);
+    return id(state, ContainerId::domain, container_id) + "[" + position + "]";
+}
+
+std::string RulesNaming::place(const StateImage& state, std::uint64_t key, std::uint32_t depth) const {
+    const auto field = [&](std::string_view name) { return state.read("world.stacks", key, name).value_or(0); };
+    const std::uint64_t actor = key >> 32U;
+    const std::uint64_t in = container(state, actor, field("container"));
+    if (static_cast<std::int64_t>(field("x")) < 0)
+        return "belt[" + std::to_string(static_cast<std::int64_t>(field("slot"))) + "]";
+    if (in == 0 || depth > limits::depth) return id(state, StackId::domain, key & UINT32_MAX);
+    const auto holder = state.read("world.held_containers", actor << 32U | field("container"), "holder");
+    return (holder ? place(state, actor << 32U | *holder, depth + 1) + "." : "") +
+           address(state, in, field("x"), field("y"));
 }
 
 std::string RulesNaming::stack(const StateImage& state, std::uint64_t key) const {
-    const auto field = [&](std::string_view name) { return state.read("world.stacks", key, name).value_or(0); };
-    const rules::Container* const in = container(state, key >> 32U, field("container"));
-    const std::uint64_t x = field("x");
-    std::string where = id(state, StackId::domain, key & UINT32_MAX);
-    if (static_cast<std::int64_t>(x) < 0) {
-        where = "belt[" + std::to_string(static_cast<std::int64_t>(field("slot"))) + "]";
-    } else if (in != nullptr) {
-        std::string position =
-            x < in->slots.size() ? in->spec->slots[static_cast<std::size_t>(x)].name : std::to_string(x);
-        if (in->layout == Layout::grid) position += "," + std::to_string(field("y"));
-        where = id(state, ContainerId::domain, in->id.value) + "[" + position + "]";
-    }
-    return id(state, ActorId::domain, key >> 32U) + "." + where + " (" + id(state, ItemId::domain, field("item")) + ")";
+    return id(state, ActorId::domain, key >> 32U) + "." + place(state, key, 0) + " (" +
+           id(state, ItemId::domain, state.read("world.stacks", key, "item").value_or(0)) + ")";
 }
 
 std::string RulesNaming::ground_stack(const StateImage& state, std::uint64_t stack_id) const {
@@ -86,9 +101,15 @@ std::string RulesNaming::row(const StateImage& state, const TableSchema& table, 
     if (table.name == "world.traits") return stack_anywhere(state, parent) + "." + id(state, TraitId::domain, child);
     if (table.name == "world.controllers") return id(state, ActorId::domain, key) + ".controller";
     if (table.name == "world.tags") return id(state, ActorId::domain, parent) + ".tags[" + std::to_string(child) + "]";
-    if (const rules::Container* hotbar =
-            table.name == "world.active_slots" ? container(state, parent, child) : nullptr) {
-        return id(state, ActorId::domain, parent) + "." + id(state, ContainerId::domain, hotbar->id.value) + ".active";
+    if (const std::uint64_t hotbar = table.name == "world.active_slots" ? container(state, parent, child) : 0)
+        return id(state, ActorId::domain, parent) + "." + id(state, ContainerId::domain, hotbar) + ".active";
+    if (table.name == "world.held_containers")
+        return id(state, ActorId::domain, parent) + ".held_containers[" + std::to_string(child) + "]";
+    if (table.name == "world.openings")
+        return id(state, ActorId::domain, parent) + ".openings[" + std::to_string(child) + "]";
+    if (table.name == "world.ground_contents") {
+        return "ground[" + id(state, StackId::domain, parent) + "]." + id(state, StackId::domain, child) + " (" +
+               id(state, ItemId::domain, state.read(table.name, key, "item").value_or(0)) + ")";
     }
     return Naming::row(state, table, key);
 }

@@ -5,10 +5,6 @@
 
 namespace lockstow {
 
-namespace rules {
-struct Container;
-}
-
 /// Names the rules' rows as `hero.pack[2] (potion)`, and any other row as `Naming` does. A game that has a World
 /// returns this from `Game::naming`.
 class RulesNaming : public Naming {
@@ -20,8 +16,12 @@ public:
     [[nodiscard]] std::string id(const StateImage& state, std::string_view domain, std::uint64_t value) const override;
 
 private:
-    [[nodiscard]] const rules::Container* container(const StateImage& state, std::uint64_t actor,
-                                                    std::uint64_t index) const;
+    /// The id of one of an actor's containers, or 0.
+    [[nodiscard]] std::uint64_t container(const StateImage& state, std::uint64_t actor, std::uint64_t index) const;
+    [[nodiscard]] std::string address(const StateImage& state, std::uint64_t container_id, std::uint64_t x,
+                                      std::uint64_t y) const;
+    /// Such as `pack[1].satchel[0]`. `depth` holders have been passed on the way here.
+    [[nodiscard]] std::string place(const StateImage& state, std::uint64_t key, std::uint32_t depth) const;
     [[nodiscard]] std::string stack(const StateImage& state, std::uint64_t key) const;
     [[nodiscard]] std::string ground_stack(const StateImage& state, std::uint64_t stack_id) const;
     [[nodiscard]] std::string stack_anywhere(const StateImage& state, std::uint64_t stack_id) const;

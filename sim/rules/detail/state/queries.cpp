@@ -27,21 +27,7 @@ std::optional<Slot> as_slot(std::int16_t slot) {
 
 std::optional<StackView> view_of(const ActorReader& reader, const Stack* found) {
     if (found == nullptr) return {};
-    const Stack& stack = *found;
-    const ContainerId container = reader.container(stack->container).id;
-    StackView view{stack.key(),
-                   stack->item,
-                   stack->count,
-                   container,
-                   {},
-                   as_slot(stack->slot),
-                   reader.carried(stack),
-                   reader.equipped(stack.row),
-                   stack->drawn != 0,
-                   stack->wait != rules::Wait::none};
-    if (stack->x >= 0)
-        view.address = Address{container, static_cast<std::uint32_t>(stack->x), stack->y, stack->rotated};
-    return view;
+    return reader.view_of(*found);
 }
 
 /// Calls `visit(stack, its equip table)` for what is equipped or drawn, in order of id.
@@ -153,11 +139,6 @@ std::vector<StackView> World::stacks(ActorId actor) const {
     });
 }
 
-std::optional<StackView> World::stack(ActorId actor, const StackRef& stack) const {
-    return about(gate_->state, actor,
-                 [&](const ActorReader& reader) { return view_of(reader, reader.resolve(stack)); });
-}
-
 std::vector<Trait> World::traits(StackId stack) const {
     std::vector<Trait> all;
     for (const auto& trait : gate_->state.traits.of(stack)) all.push_back({trait.key(), trait->value});
@@ -173,14 +154,7 @@ std::uint64_t World::count(ActorId actor, ItemId item) const {
     return about(gate_->state, actor, [&](const ActorReader& reader) { return reader.total(item); });
 }
 
-Weight World::weight(ActorId actor, ContainerId container) const {
-    return about(gate_->state, actor, [&](const ActorReader& reader) {
-        const auto index = reader.container_index(container);
-        return Weight{index ? reader.weight(*index) : 0};
-    });
-}
-
-ContainerId World::route(ActorId actor, ItemId item, std::uint32_t count) {
+ContainerId World::route(ActorId actor, ItemId item, std::uint32_t count) const {
     return preview(Give{actor, item, count}).outcome.container;
 }
 

@@ -5,14 +5,25 @@
 #include <lockstow/sim/rules/world.hpp>
 
 // The rules' tables. An actor's stacks lie side by side, each with its own belt slot and place in hand, so a command
-// reads two blocks of memory however large the world is, and nothing can point at a stack that is gone.
+// reads two blocks of memory however large the world is, and nothing can point at a stack that is gone. That includes
+// the stacks inside its bags, at any depth.
+//
+// A stack gives its container as a number, and its slot as a number. Rows say which names those numbers stand for, so
+// stored state can be read without the content that made it: `kind_containers` for an actor's own containers, which
+// all actors of a kind share, `held_containers` for those that its stacks hold, and `slot_names`.
 
 namespace lockstow::rules {
 
 inline constexpr std::int16_t no_slot = -1;
 
-/// The position of a container in its actor's kind.
-using ContainerIndex = std::uint8_t;
+/// One of an actor's containers. Its own count from 0, as its kind lists them, and those that its stacks hold from
+/// `first_held`, in no order.
+using ContainerIndex = std::uint16_t;
+inline constexpr ContainerIndex first_held = limits::containers_per_actor;
+/// Within a command, the containers of holders that have left are still there, so there are more numbers than the
+/// limit.
+inline constexpr ContainerIndex held_numbers_end = 4 * limits::held_containers_per_actor;
+constexpr bool is_held(ContainerIndex index) { return index >= first_held; }
 
 /// Where a stack lies within its actor.
 struct Location {
@@ -36,10 +47,10 @@ struct StackRow {
     ItemId item;
     std::uint32_t count = 0;
     std::int16_t x = Location::no_address;
-    std::uint8_t y = 0;
     ContainerIndex container = 0;
     std::int16_t slot = no_slot;
-    std::uint16_t traits = 0;
+    std::uint8_t y = 0;
+    std::uint8_t traits = 0;
     bool rotated = false;
     std::uint8_t drawn = 0;  ///< 0, or from 1 the order in which the stacks in hand were drawn
     bool alt_places = false;
@@ -55,11 +66,63 @@ struct StackRow {
         rotated = at.rotated;
     }
     [[nodiscard]] bool on_belt() const { return slot != no_slot; }
-    /// Sorts in stack order.
+    /// Sorts in stack order, except between two held containers: see `ActorReader::precedes`.
     [[nodiscard]] std::uint32_t order() const {
         const auto within = static_cast<std::uint32_t>(x >= 0 ? 256 + y * 256 + x : slot & 0xFF);
-        return std::uint32_t{container} << 24U | within;
+        return std::uint32_t{container} << 17U | within;
     }
+};
+
+/// A container that a stack holds. An actor has one row for each container of each of its holders.
+struct HeldContainerRow {
+    ContainerId container;
+    StackId holder;
+    std::uint32_t position = 0;  ///< in the item's list of containers
+
+    LOCKSTOW_SERIALIZE(container, holder, position)
+};
+
+/// The container that `number` stands for in actors of one kind. It is written when the first of them is spawned.
+struct KindContainerRow {
+    KindId kind;
+    ContainerId container;
+    std::uint64_t number = 0;
+
+    LOCKSTOW_SERIALIZE(kind, number, container)
+};
+constexpr std::uint64_t key_of(KindId kind, std::uint64_t number) { return kind.value + number; }
+
+/// The slot that an `x` of `number` stands for in one container. It is written when the container is first used.
+struct SlotNameRow {
+    ContainerId container;
+    TagId name;
+    std::uint64_t number = 0;
+
+    LOCKSTOW_SERIALIZE(container, number, name)
+};
+constexpr std::uint64_t key_of(ContainerId container, std::uint64_t number) { return container.value + number; }
+
+/// A stack inside a holder that no actor has, at any depth.
+struct ContentsRow {
+    ItemId item;
+    ContainerId container;
+    StackId holder;
+    std::uint32_t count = 0;
+    std::uint32_t x = 0;
+    std::uint16_t y = 0;
+    bool rotated = false;
+    std::uint8_t traits = 0;
+
+    LOCKSTOW_SERIALIZE(item, count, holder, container, x, y, rotated, traits)
+};
+
+/// A container of `owner` that the game has opened for some actor; with no container, all of them.
+struct OpeningRow {
+    ContainerId container;
+    ActorId owner;
+    std::uint32_t unused = 0;
+
+    LOCKSTOW_SERIALIZE(owner, container, unused)
 };
 
 /// What an actor's timed stowing and drawing is for. `draw_to_drive` also makes the drawn stack the driver.
@@ -233,9 +296,16 @@ struct State {
     Table<ActorId, ControllerRow> controllers{store, "world.controllers"};
     Table<StackId, GroundRow> ground{store, "world.ground"};
     Table<SpawnerId, SpawnerRow> spawners{store, "world.spawners"};
+    ChildTable<ActorId, ContainerIndex, HeldContainerRow> held_containers{store, "world.held_containers"};
+    /// By the outermost holder, which lies on the ground.
+    ChildTable<StackId, StackId, ContentsRow> ground_contents{store, "world.ground_contents"};
+    /// By the actor that they were opened for.
+    ChildTable<ActorId, std::uint32_t, OpeningRow> openings{store, "world.openings"};
     Table<ActorId, NameRow> names{store, "world.names", TableRole::labels};
+    Table<std::uint64_t, KindContainerRow> kind_containers{store, "world.kind_containers", TableRole::labels};
+    Table<std::uint64_t, SlotNameRow> slot_names{store, "world.slot_names", TableRole::labels};
 
-    /// Calls `visit(table, most_rows)` for each table above that is hashed, which is all but `names`. The rules' own
+    /// Calls `visit(table, most_rows)` for each table above that is hashed, which is all but labels. The rules' own
     /// hash and the largest size of a snapshot follow from this list. `hotbars` is the most that one actor has.
     template <class Visit>
     void for_each_hashed_table(const Visit& visit, const WorldLimits& most = {}, std::uint64_t hotbars = 0) const {
@@ -250,6 +320,9 @@ struct State {
         visit(tags, most.tag_parts);
         visit(active_slots, most.actors * hotbars);
         visit(spawners, most.spawners);
+        visit(held_containers, catalogue.uses.holders ? std::uint64_t{most.stacks} * limits::containers_per_item : 0U);
+        visit(ground_contents, catalogue.uses.holders ? most.stacks : 0U);
+        visit(openings, std::uint64_t{most.actors} * limits::mean_openings);
     }
 
     // Indexes. They are neither hashed nor saved: `Gate::rebuild_indexes` makes them again after a load.
@@ -260,8 +333,19 @@ struct State {
     ChildTable<std::uint32_t, SpawnerId, NearbyRow> spawner_cells{store, "world.spawner_cells", TableRole::index};
     Table<std::uint32_t, ActorLink> latest_named{store, "world.latest_named", TableRole::index};
     Table<ActorId, NameLinks> name_links{store, "world.name_links", TableRole::index};
+    /// For each actor, those for whom it has been opened.
+    ChildTable<ActorId, ActorId, ActorLink> opened_for{store, "world.opened_for", TableRole::index};
     Table<ItemId, SupplyRow> supply{store, "world.supply", TableRole::index};
 };
+
+/// The lowest key from `first` up that none of a parent's rows has.
+template <class Entry>
+std::uint32_t lowest_free_key(std::span<const Entry> rows, std::uint32_t first) {
+    const auto gap = std::partition_point(rows.begin(), rows.end(), [&](const Entry& row) {
+        return row.key() == first + static_cast<std::uint32_t>(&row - rows.data());
+    });
+    return first + static_cast<std::uint32_t>(gap - rows.begin());
+}
 
 /// The first broken invariant, if any. These trust nothing in the tables.
 Status check_invariants(const State& state);
