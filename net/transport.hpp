@@ -74,7 +74,7 @@ public:
     /// Called when the session learns who hosts its match, and whenever that changes. It may be `self()`.
     virtual void set_host(PeerId /*peer*/) {}
     /// Called after that, and whenever the list changes, with the host and then the other players' machines. Only
-    /// these need each other's addresses. The list is valid only during the call.
+    /// these need each other's addresses. It is empty once the match is over, and valid only during the call.
     virtual void set_players(std::span<const PeerId> /*peers*/) {}
 
 protected:

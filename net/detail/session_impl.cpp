@@ -79,6 +79,7 @@ void SessionImpl::conclude() {
     }
     if (!context.finished() || std::exchange(concluded_, true)) return;
     context.put_match_behind();
+    context.transport.set_players({});
     context.timeline.recording().flush_frames();
     if (context.role == Role::member) mesh.send_last_frames();
     if (std::vector<SentCommand> late = seats.sent_commands(); !late.empty()) {

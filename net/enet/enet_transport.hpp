@@ -9,6 +9,10 @@
 
 namespace lockstow {
 
+namespace net {
+class UdpTransport;
+}
+
 /// The secret that admits to a match: 128 bits.
 struct MatchKey {
     std::array<std::uint8_t, 16> bytes{};
@@ -41,22 +45,26 @@ struct EnetSettings {
     std::uint16_t port = 0;  ///< the local one; 0 for any that is free
     /// This peer's identity. Keep it to reclaim the seat after a restart. Without one, it is new.
     std::optional<SeatToken> token;
-    /// Tells those who join through this peer where the players are, for direct links. Off, no address is passed on.
+    /// Lets players learn each other's addresses, for direct links. Off, this peer passes no address on.
     bool introduce_players = true;
     std::uint16_t max_connections = 128;
+    /// How long a host may take to answer. Here and below, time in which the game makes no updates does not count.
     std::chrono::milliseconds connect_timeout{5000};
     /// A silent connection is closed after this long. Keep it above `SessionSettings::drop_after`.
     std::chrono::milliseconds timeout{30'000};
+    /// More places for `connect` to ask at, each as "ADDRESS:PORT". After a restart, pass the last `player_addresses`,
+    /// and the match is found even if its first host has gone.
+    std::vector<std::string> other_addresses;
 };
 
-/// UDP through ENet, with every packet authenticated and encrypted. Every peer listens, so players reach each other
-/// directly where their networks allow it, and any of them can take over as the host.
+/// UDP, with every packet authenticated and encrypted. Every peer listens, so players reach each other directly where
+/// their networks allow it, and any of them can take over as the host.
 class EnetTransport final : public Transport {
 public:
     /// Opens the socket of a host. Call it before making the session, and keep the transport until that is gone.
     static Result<std::unique_ptr<EnetTransport>> listen(const MatchKey& key, const EnetSettings& settings = {});
-    /// The same for a peer that joins. It looks the host's name up, which may block, and starts connecting. A failure
-    /// to connect reaches the session.
+    /// The same for a peer that joins. It looks the host's name up, which may block, and connects during the first
+    /// updates. Any player there will say where the host is now. A failure to connect reaches the session.
     static Result<std::unique_ptr<EnetTransport>> connect(const std::string& host, std::uint16_t port,
                                                           const MatchKey& key, const EnetSettings& settings = {});
     /// Drops every connection at once. Call `close` first for the last messages to arrive.
@@ -70,9 +78,13 @@ public:
     std::optional<Packet> receive() override;
     void flush() override;
     void trust(PeerId peer) override;
+    void set_host(PeerId peer) override;
+    void set_players(std::span<const PeerId> peers) override;
 
     /// The local port, which is fixed for the transport's life. Ask when the settings left it to the system.
     [[nodiscard]] std::uint16_t port() const;
+    /// Where the other players were last known to be, for `EnetSettings::other_addresses`. Ask between updates.
+    [[nodiscard]] std::vector<std::string> player_addresses() const;
     /// Blocks until a packet has come or the time is up. Call it between updates, in a loop that has no display.
     void wait(std::chrono::milliseconds time);
     /// Blocks until all that was sent has arrived and the connections are closed, or the time is up. Call it after
@@ -80,13 +92,10 @@ public:
     void close(std::chrono::milliseconds time = std::chrono::seconds(1));
 
 private:
-    struct State;
+    explicit EnetTransport(std::unique_ptr<net::UdpTransport> udp);
+    static Result<std::unique_ptr<EnetTransport>> wrap(Result<std::unique_ptr<net::UdpTransport>> udp);
 
-    explicit EnetTransport(std::unique_ptr<State> state);
-    static Result<std::unique_ptr<EnetTransport>> open(const std::string& address, const MatchKey& key,
-                                                       const EnetSettings& settings);
-
-    std::unique_ptr<State> state_;
+    std::unique_ptr<net::UdpTransport> udp_;
 };
 
 }  // namespace lockstow

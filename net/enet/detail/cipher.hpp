@@ -4,60 +4,89 @@
 
 #include <sodium.h>
 
+#include <bitset>
+
 namespace lockstow::net {
 
 void start_sodium();
 
-PeerId peer_id_of(ByteSpan public_key);
+using PublicKey = std::array<std::uint8_t, crypto_kx_PUBLICKEYBYTES>;
+using Proof = std::array<std::uint8_t, 16>;
 
-/// A key pair made from a seat token. The peer's id is a hash of the public key.
+/// A hash of `bytes` that only the holders of `key` can make.
+Proof proof_of(ByteSpan bytes, ByteSpan key);
+/// Takes the same time wherever they differ.
+bool same_proof(const Proof& a, const Proof& b);
+
+/// Bytes that are wiped when they go.
+struct SecretKey : std::array<std::uint8_t, 32> {
+    SecretKey() : array{} {}
+    ~SecretKey() { sodium_memzero(data(), size()); }
+    SecretKey(const SecretKey&) = default;
+    SecretKey& operator=(const SecretKey&) = default;
+};
+
+PeerId peer_id_of(ByteSpan key);
+
+/// An X25519 key pair made from a seat token. The peer's id is a hash of the public key.
 struct Identity {
     explicit Identity(const SeatToken& token);
+    /// A pair for one handshake.
+    static Identity ephemeral();
 
-    std::array<std::uint8_t, crypto_kx_PUBLICKEYBYTES> public_key{};
-    std::array<std::uint8_t, crypto_kx_SECRETKEYBYTES> secret_key{};
+    PublicKey public_key{};
+    SecretKey secret_key;
     PeerId id;
 };
 
-/// The keys and counters of one connection. Each end sends a greeting in the clear; all else is encrypted, and opens
-/// only for the holder of both the match key and the other end's identity, on this connection, once.
+/// The public keys that one end brings to a handshake.
+struct PublicKeys {
+    PublicKey lasting{};
+    PublicKey ephemeral{};
+};
+
+/// The keys and counters of one connection. A sealed packet opens only for the holder of the match key and of both
+/// secret keys of the other end, and only once.
+///
+/// Its header is the bits 01, one bit that the caller chooses, 13 bits that name the connection, and the low 24 bits
+/// of a counter.
 class Cipher {
 public:
-    static constexpr std::size_t overhead = sizeof(std::uint64_t) + crypto_aead_chacha20poly1305_ietf_ABYTES;
+    static constexpr std::size_t header_size = 5;
+    static constexpr std::size_t overhead = header_size + crypto_aead_chacha20poly1305_ietf_ABYTES;
 
-    Cipher(const Identity& identity, bool dialled);
-
-    [[nodiscard]] ByteSpan greeting() const { return bytes_of(greeting_); }
-    /// Derives the keys. False if the other end's greeting is not one of this version.
-    bool derive_keys(ByteSpan greeting, const Identity& identity, const MatchKey& key);
-    [[nodiscard]] bool has_keys() const { return static_cast<bool>(peer_); }
-    /// Who the other end claims to be. The first packet that decrypts proves it.
-    [[nodiscard]] PeerId peer() const { return peer_; }
-
-    /// Writes `overhead` more bytes than `plain` has.
-    void encrypt(Channel channel, ByteSpan plain, std::uint8_t* encrypted);
-    /// False for a packet that is forged, damaged, repeated, or on the reliable channel out of turn.
-    bool decrypt(Channel channel, ByteSpan encrypted, Bytes& plain);
-
-private:
-    using Key = std::array<std::uint8_t, crypto_aead_chacha20poly1305_ietf_KEYBYTES>;
-
-    struct Greeting {
-        std::array<char, 8> version{'l', 's', 't', 'o', 'w', 'u', 'd', '1'};
-        std::array<std::uint8_t, crypto_kx_PUBLICKEYBYTES> public_key{};
-        std::array<std::uint8_t, 24> fresh{};
+    struct Opened {
+        ByteSpan bytes;
+        bool flag = false;
+        bool newest = false;  ///< nothing that was sealed later has been opened
     };
 
-    [[nodiscard]] bool is_new(Channel channel, std::uint64_t counter) const;
+    /// Nothing if the other end's keys are unusable.
+    static std::optional<Cipher> agree(const Identity& lasting, const Identity& ephemeral, const PublicKeys& other,
+                                       const MatchKey& key, bool dialled);
+    /// The name in a sealed packet's header, or nothing for any other packet.
+    static std::optional<std::uint16_t> name_in(ByteSpan packet);
 
-    bool dialled_;
-    Greeting greeting_;
-    PeerId peer_;
-    Key send_key_{};
-    Key receive_key_{};
-    std::array<std::uint64_t, 2> sent_{};    ///< by channel
-    std::array<std::uint64_t, 2> newest_{};  ///< the highest counter decrypted, by channel
-    std::uint64_t seen_ = 1;                 ///< bit n is the unreliable packet n before the newest
+    /// The same at both ends. Two connections may happen to share one.
+    [[nodiscard]] std::uint16_t name() const { return name_; }
+    /// The same at both ends, and safe to show.
+    [[nodiscard]] const Proof& proof() const { return proof_; }
+
+    /// `packet` needs room for `overhead` more bytes than `plain` has. Gives the part that was filled.
+    ByteSpan seal(bool flag, ByteSpan plain, std::span<std::uint8_t> packet);
+    /// Decrypts into `plain`. Nothing for a packet that is forged, damaged, repeated, very late or too long.
+    std::optional<Opened> open(ByteSpan packet, std::span<std::uint8_t> plain);
+
+private:
+    static constexpr std::size_t window = 1024;
+
+    SecretKey send_key_;
+    SecretKey receive_key_;
+    Proof proof_{};
+    std::uint16_t name_ = 0;
+    std::uint64_t sealed_ = window;
+    std::uint64_t newest_ = window;
+    std::bitset<window> seen_;  ///< by counter, for the `window` up to the newest
 };
 
 }  // namespace lockstow::net

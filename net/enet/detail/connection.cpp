@@ -4,119 +4,137 @@ namespace lockstow::net {
 
 namespace {
 
-constexpr std::uint32_t max_packets_a_second = 5000;
-/// Besides the largest single message.
-constexpr std::size_t max_queued_bytes = std::size_t{8} << 20U;
+constexpr Time sign_of_life_interval = std::chrono::milliseconds(250);
+constexpr std::size_t segments_an_acknowledgement = 16;
+/// Nothing answers a goodbye, so it is said more than once.
+constexpr int goodbyes = 4;
+/// Five for each frame of the fastest match, which has 8,000 a second. Full packets are a transfer, and do not count.
+constexpr std::uint32_t max_small_arrivals_a_second = 40'000;
+constexpr std::size_t small_arrival_size = 200;
 
 }  // namespace
 
-std::string_view close_reason_text(std::uint32_t close_reason) {
-    switch (static_cast<CloseReason>(close_reason)) {
-        case CloseReason::wrong_key: return "the key is wrong";
-        case CloseReason::other_version: return "the protocol differs, or the host has this peer's own seat token";
-        case CloseReason::full: return "the match is full: the host takes no more connections";
-        case CloseReason::misbehaved: return "the connection was closed for bad or excessive traffic";
-        default: return "the connection was closed";
+Connection::Connection(Wire& wire, PeerId peer, const Cipher& cipher, const Route& route, bool dialled)
+    : wire_(wire),
+      peer_(peer),
+      cipher_(cipher),
+      path_(route, dialled, wire.serviced()),
+      heard_at_(wire.serviced()),
+      sent_at_(heard_at_),
+      second_began_(wire.now()) {
+    control_.reserve(max_plain_size);
+}
+
+void Connection::seal(const Route& route, bool is_message, ByteSpan plain) {
+    if (ended_) return;
+    if (&route == &path_.route()) sent_at_ = wire_.serviced();
+    wire_.send(route, cipher_.seal(is_message, plain, sealed_));
+}
+
+ByteWriter& Connection::begin(Control kind) {
+    control_.clear();
+    control_.raw(kind);
+    return control_;
+}
+
+void Connection::send_token(Control kind, const Route& route, std::uint64_t token) {
+    begin(kind).raw(token);
+    seal(route, false, control_.span());
+}
+
+void Connection::acknowledge() {
+    receiver_.write_acknowledgement(begin(Control::acknowledgement), wire_.now());
+    seal(route(), false, control_.span());
+}
+
+void Connection::push(const StreamMessage& message) {
+    if (!ended_ && !sender_.push(message)) close(CloseReason::misbehaved);
+}
+
+void Connection::send(Channel channel, ByteSpan bytes) {
+    if (channel == Channel::reliable || bytes.size() > max_plain_size) return push({bytes, false});
+    seal(route(), true, bytes);
+}
+
+void Connection::send_note(ByteSpan bytes) { push({bytes, true}); }
+
+void Connection::flush() {
+    const Time now = wire_.serviced();
+    if (wire_.rendezvous() != nullptr && path_.fall_back(peer_, now)) note_move();
+    while (const auto probe = path_.next_probe(now)) send_token(Control::probe, probe->route, probe->token);
+    if (receiver_.unacknowledged() != 0) acknowledge();
+    if (!sender_.is_idle()) {
+        sender_.advance(wire_.now());
+        while (sender_.write_segment(begin(Control::segment), wire_.now())) seal(route(), false, control_.span());
     }
+    if (now - sent_at_ >= sign_of_life_interval) seal(route(), false, begin(Control::alive).span());
 }
 
-Connection::Connection(ENetPeer& peer, const Identity& identity, const MatchKey& key, bool dialled)
-    : peer_(peer), identity_(identity), key_(key), dialled_(dialled), cipher_(identity, dialled) {
-    peer_.data = this;
+void Connection::close(CloseReason why) {
+    begin(Control::close).raw(why);
+    for (int count = 0; count < goodbyes; ++count) seal(route(), false, control_.span());
+    abandon(why);
 }
 
-Connection::~Connection() {
-    peer_.data = nullptr;
-    enet_peer_disconnect_now(&peer_, static_cast<std::uint32_t>(close_reason_));
+void Connection::abandon(CloseReason why) {
+    if (!ended_) ended_ = why;
 }
 
-void Connection::greet(std::chrono::milliseconds timeout) {
-    // Left to itself, ENet drops unreliable packets when latency rises.
-    enet_peer_throttle_configure(&peer_, ENET_PEER_PACKET_THROTTLE_INTERVAL, ENET_PEER_PACKET_THROTTLE_SCALE, 0);
-    const auto limit = static_cast<std::uint32_t>(timeout.count());
-    enet_peer_timeout(&peer_, 0, limit, limit);
-    queue(Channel::reliable, enet_packet_create(greeting().data(), greeting().size(), ENET_PACKET_FLAG_RELIABLE));
+void Connection::note_move() {
+    moved_ = true;
+    sender_.route_changed();
 }
 
-// The end that dialled proves itself first, so that a stranger is given nothing to try passphrases against.
-Connection::Arrival Connection::shake_hands(ByteSpan packet) {
-    if (!cipher_.has_keys()) {
-        if (!cipher_.derive_keys(packet, identity_, key_)) return close(CloseReason::other_version);
-        if (expected && expected != id()) return close(CloseReason::none);
-        if (dialled_) send_packet(Channel::reliable, Content::proof, {});
-        return Arrival::nothing;
+bool Connection::receive(const Route& route, ByteSpan packet, Time arrived) {
+    const std::optional<Cipher::Opened> opened = ended_ ? std::nullopt : cipher_.open(packet, opened_);
+    if (!opened) return false;
+    const ByteSpan plain = opened->bytes;
+    heard_at_ = wire_.serviced();
+    const bool is_probe = !opened->flag && !plain.empty() && static_cast<Control>(plain[0]) == Control::probe;
+    path_.heard(route, opened->newest, is_probe, heard_at_);
+    count_small_arrival(plain.size());
+    if (opened->flag) {
+        unreliable_ = plain;
+    } else if (!take_control(route, plain, arrived)) {
+        close(CloseReason::misbehaved);
     }
-    if (!cipher_.decrypt(Channel::reliable, packet, plain_)) return close(CloseReason::wrong_key);
-    if (!dialled_) send_packet(Channel::reliable, Content::proof, {});
-    established_ = true;
-    return Arrival::established;
-}
-
-bool Connection::within_rate() {
-    if (++packets_this_second_ <= max_packets_a_second) return true;
-    const Clock::time_point now = Clock::now();
-    packets_this_second_ = 0;
-    return now - std::exchange(second_, now) >= std::chrono::seconds(1);
-}
-
-Connection::Arrival Connection::receive(Channel channel, ByteSpan packet, std::size_t max_size, Bytes& body) {
-    const bool reliable = channel == Channel::reliable;
-    if (!established_) return reliable ? shake_hands(packet) : Arrival::nothing;
-    // A forged reliable packet has taken a true one's place in ENet's order, so the stream cannot go on.
-    if (!cipher_.decrypt(channel, packet, plain_)) return reliable ? close(CloseReason::misbehaved) : Arrival::nothing;
-    if (!within_rate()) return close(CloseReason::misbehaved);
-
-    const auto content = static_cast<Content>(plain_.front());
-    const ByteSpan bytes = ByteSpan(plain_).subspan(1);
-    if (reliable && (content == Content::part || content == Content::message)) {
-        return assemble(content, bytes, max_size, body);
-    }
-    if (bytes.size() > max_datagram_size) return Arrival::nothing;
-    body.assign(bytes.begin(), bytes.end());
-    if (content == Content::introduction) return Arrival::introduction;
-    return content == Content::message ? Arrival::message : Arrival::nothing;
-}
-
-Connection::Arrival Connection::assemble(Content content, ByteSpan bytes, std::size_t max_size, Bytes& body) {
-    oversized_ |= parts_.size() + bytes.size() > max_size;
-    if (!oversized_) parts_.insert(parts_.end(), bytes.begin(), bytes.end());
-    if (content == Content::part) return Arrival::nothing;
-    body.assign(parts_.begin(), parts_.end());
-    parts_.clear();
-    if (parts_.capacity() > max_part_size) parts_.shrink_to_fit();
-    return std::exchange(oversized_, false) ? Arrival::nothing : Arrival::message;
-}
-
-bool Connection::send(Channel channel, Content content, ByteSpan bytes) {
-    largest_sent_ = std::max(largest_sent_, bytes.size());
-    if (queued_ + bytes.size() > max_queued_bytes + largest_sent_) {
-        close_reason_ = CloseReason::misbehaved;
-        return false;
-    }
-    for (; channel == Channel::reliable && bytes.size() > max_part_size; bytes = bytes.subspan(max_part_size)) {
-        send_packet(channel, Content::part, bytes.first(max_part_size));
-    }
-    send_packet(channel, content, bytes);
     return true;
 }
 
-void Connection::send_packet(Channel channel, Content content, ByteSpan bytes) {
-    plain_.assign(1, static_cast<std::uint8_t>(content));
-    plain_.insert(plain_.end(), bytes.begin(), bytes.end());
-    ENetPacket* const packet =
-        enet_packet_create(nullptr, plain_.size() + Cipher::overhead,
-                           channel == Channel::reliable ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED);
-    LOCKSTOW_ASSERT(packet != nullptr);
-    cipher_.encrypt(channel, plain_, packet->data);
-    queue(channel, packet);
+bool Connection::take_control(const Route& route, ByteSpan plain, Time arrived) {
+    ByteReader in(plain);
+    switch (static_cast<Control>(in.raw<std::uint8_t>())) {
+        case Control::alive: break;
+        case Control::segment:
+            if (!receiver_.take_segment(in, arrived, trusted)) return false;
+            if (receiver_.unacknowledged() >= segments_an_acknowledgement) acknowledge();
+            return true;
+        case Control::acknowledgement: return sender_.take_acknowledgement(in, arrived);
+        case Control::probe:
+            if (const auto token = in.raw<std::uint64_t>(); in.done()) send_token(Control::echo, route, token);
+            break;
+        case Control::echo:
+            if (path_.take_echo(in.raw<std::uint64_t>(), wire_.serviced())) note_move();
+            break;
+        case Control::close: abandon(static_cast<CloseReason>(in.raw<std::uint8_t>())); break;
+        default: return false;
+    }
+    return in.done();
 }
 
-void Connection::queue(Channel channel, ENetPacket* packet) {
-    LOCKSTOW_ASSERT(packet != nullptr);
-    queued_ += packet->dataLength;
-    packet->userData = &queued_;
-    packet->freeCallback = [](ENetPacket* freed) { *static_cast<std::size_t*>(freed->userData) -= freed->dataLength; };
-    if (enet_peer_send(&peer_, static_cast<std::uint8_t>(channel), packet) != 0) enet_packet_destroy(packet);
+std::optional<StreamMessage> Connection::next_message() {
+    if (ended_) return std::nullopt;
+    if (unreliable_) return StreamMessage{*std::exchange(unreliable_, std::nullopt), false};
+    const std::optional<StreamMessage> message = receiver_.next_message(trusted);
+    if (message) count_small_arrival(message->bytes.size());
+    return message;
+}
+
+void Connection::count_small_arrival(std::size_t size) {
+    if (size >= small_arrival_size || ++small_arrivals_ <= max_small_arrivals_a_second) return;
+    small_arrivals_ = 0;
+    if (wire_.now() - std::exchange(second_began_, wire_.now()) < std::chrono::seconds(1))
+        close(CloseReason::misbehaved);
 }
 
 }  // namespace lockstow::net

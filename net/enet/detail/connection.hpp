@@ -1,87 +1,75 @@
 #pragma once
 
-#include <lockstow/net/enet/detail/cipher.hpp>
-
-#include <enet/enet.h>
-
-#include <chrono>
+#include <lockstow/net/enet/detail/close_reason.hpp>
+#include <lockstow/net/enet/detail/path.hpp>
+#include <lockstow/net/enet/detail/stream.hpp>
 
 namespace lockstow::net {
 
-using Clock = std::chrono::steady_clock;
+/// The first byte of a sealed packet whose flag is clear. One whose flag is set is all an unreliable message.
+enum class Control : std::uint8_t { alive, segment, acknowledgement, probe, echo, close };
 
-/// The first byte of every encrypted packet.
-enum class Content : std::uint8_t {
-    proof,         ///< nothing but that the sender has the keys
-    message,       ///< a session's message, or the end of one
-    part,          ///< of a longer message
-    introduction,  ///< a player's id and address
-};
-
-/// Why a connection was closed, as ENet carries it. It is not authenticated.
-enum class CloseReason : std::uint32_t { none, wrong_key, other_version, full, misbehaved };
-
-std::string_view close_reason_text(std::uint32_t close_reason);
-
-/// One ENet peer, authenticated and encrypted.
+/// Both channels to one peer, from the handshake on.
 class Connection {
 public:
-    /// Longer messages go in parts, so that ENet never sets more aside for a packet than this.
-    static constexpr std::size_t max_part_size = std::size_t{32} << 10U;
-    static constexpr std::size_t max_packet_size = max_part_size + 1 + Cipher::overhead;
+    Connection(Wire& wire, PeerId peer, const Cipher& cipher, const Route& route, bool dialled);
 
-    enum class Arrival : std::uint8_t { nothing, established, message, introduction, closed };
+    /// An unreliable message that is too long for a packet goes reliably.
+    void send(Channel channel, ByteSpan bytes);
+    void send_note(ByteSpan bytes);
+    /// Sends what is due: segments, acknowledgements, probes and signs of life.
+    void flush();
+    /// Ends the connection, and tells the peer.
+    void close(CloseReason why);
+    /// Ends it without a word.
+    void abandon(CloseReason why);
 
-    Connection(ENetPeer& peer, const Identity& identity, const MatchKey& key, bool dialled);
-    /// Ends the connection at once, if it still stands.
-    ~Connection();
-    Connection(const Connection&) = delete;
-    Connection& operator=(const Connection&) = delete;
+    /// False if the packet is not a new one of this connection. Then take messages until there are none.
+    bool receive(const Route& route, ByteSpan packet, Time arrived);
+    /// Valid until the next call of this or `receive`.
+    std::optional<StreamMessage> next_message();
 
-    /// Call it when ENet has connected.
-    void greet(std::chrono::milliseconds timeout);
-    /// Takes one of ENet's packets. A message or an introduction is left in `body`.
-    Arrival receive(Channel channel, ByteSpan packet, std::size_t max_size, Bytes& body);
-    /// False if too much is waiting to be sent, and the connection must end.
-    bool send(Channel channel, Content content, ByteSpan bytes);
+    /// Tries whether the peer can be reached there.
+    void suggest(Endpoint address) { path_.add_candidate({address}, wire_.serviced()); }
 
-    [[nodiscard]] ENetPeer& enet() const { return peer_; }
-    [[nodiscard]] ByteSpan greeting() const { return cipher_.greeting(); }
-    [[nodiscard]] PeerId id() const { return cipher_.peer(); }
-    [[nodiscard]] bool dialled() const { return dialled_; }
-    [[nodiscard]] bool established() const { return established_; }
-    [[nodiscard]] Clock::duration age() const { return Clock::now() - opened_; }
-    [[nodiscard]] CloseReason close_reason() const { return close_reason_; }
-    Arrival close(CloseReason why) {
-        close_reason_ = why;
-        return Arrival::closed;
-    }
+    [[nodiscard]] PeerId peer() const { return peer_; }
+    [[nodiscard]] std::uint16_t name() const { return cipher_.name(); }
+    [[nodiscard]] const Route& route() const { return path_.route(); }
+    [[nodiscard]] Time silence() const { return wire_.serviced() - heard_at_; }
+    [[nodiscard]] bool all_arrived() const { return sender_.is_idle(); }
+    [[nodiscard]] std::optional<CloseReason> ended() const { return ended_; }
+    /// Whether the route has changed since the last call.
+    bool take_move() { return std::exchange(moved_, false); }
 
-    PeerId expected;       ///< whom it was dialled for, if that was known
-    bool joining = false;  ///< the dialling end takes the other for the host
+    /// Whether its long messages are taken.
+    bool trusted = false;
 
 private:
-    Arrival shake_hands(ByteSpan packet);
-    Arrival assemble(Content content, ByteSpan bytes, std::size_t max_size, Bytes& body);
-    void send_packet(Channel channel, Content content, ByteSpan bytes);
-    void queue(Channel channel, ENetPacket* packet);
-    bool within_rate();
+    void push(const StreamMessage& message);
+    void seal(const Route& route, bool is_message, ByteSpan plain);
+    ByteWriter& begin(Control kind);
+    void send_token(Control kind, const Route& route, std::uint64_t token);
+    void acknowledge();
+    bool take_control(const Route& route, ByteSpan plain, Time arrived);
+    void count_small_arrival(std::size_t size);
+    void note_move();
 
-    ENetPeer& peer_;
-    const Identity& identity_;
-    const MatchKey& key_;
-    bool dialled_;
+    Wire& wire_;
+    PeerId peer_;
     Cipher cipher_;
-    bool established_ = false;
-    CloseReason close_reason_ = CloseReason::none;
-    Clock::time_point opened_ = Clock::now();
-    Clock::time_point second_ = opened_;
-    std::uint32_t packets_this_second_ = 0;
-    std::size_t queued_ = 0;
-    std::size_t largest_sent_ = 0;
-    Bytes plain_;
-    Bytes parts_;
-    bool oversized_ = false;
+    Path path_;
+    StreamSender sender_;
+    StreamReceiver receiver_;
+    std::optional<CloseReason> ended_;
+    bool moved_ = false;
+    Time heard_at_;
+    Time sent_at_;
+    Time second_began_;
+    std::uint32_t small_arrivals_ = 0;
+    std::optional<ByteSpan> unreliable_;  ///< in `opened_`
+    ByteWriter control_;
+    std::array<std::uint8_t, max_plain_size> opened_{};
+    std::array<std::uint8_t, max_sealed_size> sealed_{};
 };
 
 }  // namespace lockstow::net

@@ -1,91 +1,162 @@
-#include <lockstow/net/enet/detail/connection.hpp>
+#include <lockstow/net/enet/detail/udp_transport.hpp>
 
 #include <fuzz/targets/target.hpp>
+#include <net/enet/internet.hpp>
 
-// An input is a series of packets for the listening end of a connection, which has no socket. Each has a byte of
-// flags, a length and bytes.
+// An input is a series of steps, each a byte of flags, a length and bytes.
 
 namespace lockstow::fuzz {
 namespace {
 
-using Arrival = net::Connection::Arrival;
+using namespace std::chrono_literals;
 
-constexpr std::uint8_t on_reliable_channel = 1;
-/// Sealed with the right keys. Otherwise the bytes go as they are.
-constexpr std::uint8_t properly_encrypted = 2;
-/// The bytes are XORed into the true greeting.
-constexpr std::uint8_t over_greeting = 4;
-/// The packet before comes again instead.
-constexpr std::uint8_t repeated = 8;
+constexpr std::uint8_t as_message = 1;
+constexpr std::uint8_t unsealed = 2;
+constexpr std::uint8_t repeated = 4;
+constexpr std::uint8_t from_elsewhere = 8;
+constexpr std::uint8_t after_a_pause = 16;
 
+struct NoOwner final : net::Handshakes::Owner {
+    [[nodiscard]] bool has_room_for(PeerId /*peer*/) const override { return false; }
+    void connected(std::unique_ptr<net::Connection> /*connection*/) override {}
+    void refused(const net::Callee& /*callee*/, net::CloseReason /*why*/) override {}
+    void forgotten(std::uint16_t /*name*/) override {}
+};
+
+/// Each step is a packet from a host that has the keys, and may say anything with them.
 bool run_connection(ByteSpan input) {
-    constexpr std::size_t max_size = 64;
-    static const net::Identity listener(SeatToken{{1}});
-    static const net::Identity dialler(SeatToken{{2}});
-    const MatchKey key{{3}};
-    ENetPeer unconnected{};
-    net::Connection connection(unconnected, listener, key, false);
-    net::Cipher cipher(dialler, true);
-    require(cipher.derive_keys(connection.greeting(), dialler, key), "a true greeting is taken");
+    static const net::Identity own(SeatToken{{1}});
+    static const net::Identity other(SeatToken{{2}});
+    static const net::Cipher own_cipher =
+        net::Cipher::agree(own, own, {other.public_key, other.public_key}, {}, true).value();
+    static const net::Cipher other_cipher =
+        net::Cipher::agree(other, other, {own.public_key, own.public_key}, {}, false).value();
+    test::Internet internet;
+    test::Machine& machine = internet.add();
+    net::Wire wire(machine, must(machine.open({}), "a socket opens"));
+    NoOwner owner;
+    net::Handshakes handshakes(wire, own, {}, owner);
+    net::Connections connections;
+    const net::Route route{{0xC6120101, 1}};
+    connections[other.id] = std::make_unique<net::Connection>(wire, other.id, own_cipher, route, true);
+    net::Connection& connection = *connections[other.id];
+    net::Contacts contacts(wire, handshakes, connections, own.id, {});
+    contacts.set_host(other.id);
+    contacts.set_players(std::array{other.id, own.id});
+    connection.send(Channel::reliable, Bytes(20'000));
+    connection.flush();
 
+    net::Cipher cipher = other_cipher;
     Bytes packet;
-    Bytes body;
+    bool delivered = false;
+    for (ByteReader in(input); !in.rest().empty() && !connection.ended();) {
+        const auto flags = in.raw<std::uint8_t>();
+        const ByteSpan bytes = in.sized();
+        const bool genuine = (flags & (unsealed | repeated)) == 0;
+        if (genuine) {
+            packet.resize(bytes.size() + net::Cipher::overhead);
+            cipher.seal((flags & as_message) != 0, bytes, packet);
+        } else if ((flags & repeated) == 0) {
+            packet = to_bytes(bytes);
+        }
+        internet.advance((flags & after_a_pause) != 0 ? 300ms : 1ms);
+        wire.read_clock();
+        const net::Route from = (flags & from_elsewhere) != 0 ? net::Route{{0xC6120102, flags}} : route;
+        const bool opened = connection.receive(from, packet, wire.now());
+        require(opened == (genuine && bytes.size() <= net::max_plain_size), "just the new, sealed packets count");
+        while (const std::optional<net::StreamMessage> message = connection.next_message()) {
+            require(message->bytes.size() <= max_small_message_size, "a message is in bounds");
+            if (message->is_note) contacts.take_note(connection, message->bytes);
+            delivered = true;
+        }
+        contacts.flush();
+        handshakes.flush();
+        connection.flush();
+        require(connection.route().address == route.address, "only an echo moves the route");
+    }
+    require(internet.largest <= 1280, "every datagram fits");
+    return delivered && !connection.ended();
+}
+
+std::vector<Bytes> connection_seeds() {
+    // Zeros, but for some pairs of a position and a value.
+    const auto filled = [](net::Control kind, std::size_t size, const Bytes& changes) {
+        Bytes plain{static_cast<std::uint8_t>(kind)};
+        plain.resize(size);
+        for (std::size_t at = 0; at < changes.size(); at += 2) plain[changes[at]] = changes[at + 1];
+        return plain;
+    };
+    ByteWriter out;
+    const auto add = [&](std::uint8_t flags, const Bytes& bytes) {
+        out.raw(flags);
+        out.sized(bytes);
+    };
+    add(as_message, {'a'});
+    add(repeated, {});
+    add(0, filled(net::Control::segment, 14, {1, 1, 9, 2, 13, 'b'}));
+    add(0, filled(net::Control::segment, 28, {9, 31, 13, 4, 14, 9, 22, 1, 25, 9, 26, 1}));
+    add(after_a_pause, filled(net::Control::acknowledgement, 14, {1, 1, 13, 2}));
+    add(from_elsewhere, filled(net::Control::probe, 9, {}));
+    add(0, filled(net::Control::echo, 9, {}));
+    return {to_bytes(out.span())};
+}
+
+/// Two transports connect. Each step lets some time pass, and has someone who sees their packets send one too: its
+/// bytes as they are, or XORed into the latest true packet.
+bool run_handshake(ByteSpan input) {
+    test::Internet internet;
+    test::Machine& site = internet.add(test::Nat::none, {.latency = 1ms});
+    test::Machine& home = internet.add(test::Nat::none, {.latency = 1ms});
+    const net::Endpoint stranger{0xC6120101, 1};
+    net::Endpoint last_from = stranger;
+    net::Endpoint last_to{site.address(), 1};
+    Bytes last;
+    std::size_t spent = 0;
+    std::size_t earned = 0;
+    internet.tap = [&](net::Endpoint from, net::Endpoint to, ByteSpan bytes) {
+        if (to != stranger) {
+            std::tie(last_from, last_to, last) = std::tuple(from, to, to_bytes(bytes));
+        } else if (!net::Cipher::name_in(bytes)) {
+            earned += bytes.size();
+        }
+        return true;
+    };
+    const auto host = must(net::UdpTransport::listen(site, {}, {.bind = "0.0.0.0", .port = 1}), "a host listens");
+    const auto guest = must(net::UdpTransport::connect(home, site.name(), 1, {}, {}), "a guest dials");
+
     bool delivered = false;
     for (ByteReader in(input); !in.rest().empty();) {
         const auto flags = in.raw<std::uint8_t>();
         const ByteSpan bytes = in.sized();
-        const Channel channel = (flags & on_reliable_channel) != 0 ? Channel::reliable : Channel::unreliable;
-        const bool genuine = (flags & (properly_encrypted | repeated)) == properly_encrypted;
-        if (genuine) {
-            packet.resize(bytes.size() + net::Cipher::overhead);
-            cipher.encrypt(channel, bytes, packet.data());
-        } else if ((flags & (over_greeting | repeated)) == over_greeting) {
-            packet = to_bytes(cipher.greeting());
-            for (std::size_t at = 0; at < std::min(bytes.size(), packet.size()); ++at) packet[at] ^= bytes[at];
-        } else if ((flags & repeated) == 0) {
-            packet = to_bytes(bytes);
+        Bytes packet = (flags & repeated) != 0 ? last : to_bytes(bytes);
+        for (std::size_t at = 0; (flags & repeated) != 0 && at < std::min(bytes.size(), packet.size()); ++at) {
+            packet[at] ^= bytes[at];
         }
-        const Arrival arrival = connection.receive(channel, packet, max_size, body);
-        if (arrival == Arrival::closed) return false;
-        if (arrival == Arrival::nothing) continue;
-        require(genuine, "only a new packet with the right keys counts");
-        require(connection.established() && connection.id() == dialler.id, "the other end is who it is");
-        if (arrival != Arrival::message) continue;
-        require(body.size() <= (channel == Channel::reliable ? max_size : max_datagram_size), "a message is in bounds");
-        require(as_text(body).ends_with(as_text(bytes.subspan(1))), "a message ends with its last part");
-        delivered = true;
+        spent += (flags & from_elsewhere) != 0 ? packet.size() : 0;
+        internet.inject((flags & from_elsewhere) != 0 ? stranger : last_from, last_to, packet);
+        guest->send(host->self(), Channel::reliable, as_bytes("true"));
+        for (net::UdpTransport* const end : {host.get(), guest.get()}) {
+            while (const std::optional<Packet> got = end->receive()) {
+                require(got->lost || (as_text(got->bytes) == "true" && got->from == guest->self()),
+                        "nothing is forged");
+                delivered |= !got->lost;
+            }
+        }
+        internet.advance((flags & after_a_pause) != 0 ? 200ms : 1ms);
+        require(earned <= spent, "a stranger is sent no more than it sent");
+        require(!guest->host() || guest->host() == host->self(), "the host is who it is");
     }
     return delivered;
 }
 
-std::vector<Bytes> connection_seeds() {
-    constexpr std::uint8_t encrypted = on_reliable_channel | properly_encrypted;
-    constexpr auto message = static_cast<std::uint8_t>(net::Content::message);
-    constexpr auto part = static_cast<std::uint8_t>(net::Content::part);
-    return {{on_reliable_channel | over_greeting,
-             2,
-             0,
-             0,
-             encrypted,
-             1,
-             0,
-             encrypted,
-             2,
-             part,
-             'a',
-             encrypted,
-             2,
-             message,
-             'b',
-             properly_encrypted,
-             2,
-             message,
-             'c',
-             repeated,
-             0}};
+std::vector<Bytes> handshake_seeds() {
+    Bytes steps;
+    for (int step = 0; step < 24; ++step) steps.insert(steps.end(), {repeated | from_elsewhere, 2, 0, 0});
+    return {steps};
 }
 
 const Target connection_target{"connection", run_connection, connection_seeds};
+const Target handshake_target{"handshake", run_handshake, handshake_seeds};
 
 }  // namespace
 }  // namespace lockstow::fuzz

@@ -1,8 +1,7 @@
 #include <boost/test/unit_test.hpp>
 
-#include <cstdlib>
-
 #include "match.hpp"
+#include "net/session/environment.hpp"
 
 // Whole matches from a seed each. LOCKSTOW_MATCHES says how many, and LOCKSTOW_FIRST_MATCH from which seed.
 
@@ -329,11 +328,6 @@ private:
     std::optional<Frame> fault_;
     std::string story_;
 };
-
-std::uint64_t from_environment(const char* name, std::uint64_t otherwise) {
-    const char* const text = std::getenv(name);
-    return text != nullptr ? std::stoull(text) : otherwise;
-}
 
 BOOST_AUTO_TEST_CASE(seeded_matches_end_alike) {
     const std::uint64_t first = from_environment("LOCKSTOW_FIRST_MATCH", 1);
