@@ -95,6 +95,7 @@ public:
         }
         if (world_) world_->advance();
         const Scoped phase(handle_.phase, Phase::stepping);
+        const Scoped in_step(handle_.in_step, true);
         type_.step(type_.context, &handle_, seats.data(), count);
         handle_.label.reset();
     }

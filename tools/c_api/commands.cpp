@@ -17,6 +17,16 @@ public:
         return given_.allows == nullptr ||
                ask(given_.allows, actor.value, action == HandAction::draw, stack.value, item.value);
     }
+    [[nodiscard]] bool permits(const Attempt& attempt) const override {
+        if (given_.permits == nullptr) return true;
+        std::array<LockstowTrait, limits::traits_per_stack> traits{};
+        std::size_t count = 0;
+        for (const Trait& trait : attempt.traits) traits.at(count++) = {trait.id.value, trait.value.raw()};
+        const LockstowAttempt asked{attempt.actor.value, static_cast<std::uint32_t>(attempt.action),
+                                    attempt.owner.value, stack_to_c(attempt.stack),
+                                    traits.data(),       count};
+        return ask(given_.permits, &asked);
+    }
     [[nodiscard]] bool in_range(const Range& range) const override {
         if (given_.in_range == nullptr) return range.within_pickup_range;
         const LockstowVec2 from = to_c(range.from);
@@ -95,6 +105,19 @@ LockstowPreview preview_command(LockstowGame* game, std::uint32_t player, const 
 template <NamedEnum E>
 constexpr std::uint32_t last_of = static_cast<std::uint32_t>(enum_names(E{}).size() - 1);
 
+Outcome transact_in(LockstowGame* game, std::uint32_t player, const LockstowTransaction& given, bool keep) {
+    World& world = keep ? writable_world(game) : world_of(game);
+    not_null(given.body, "body");
+    const TransactionSettings settings{given.label != nullptr ? given.label : "", issuer_of(player), {given.actor}};
+    const Scoped phase(game->phase, Phase::transacting);
+    const Scoped mid_frame(game->mid_frame, game->mid_frame);
+    const auto body = [&](Transaction& whole) {
+        const std::uint32_t refusal = given.body(given.context, game);
+        whole.refuse(static_cast<Refusal>(in_range<std::uint32_t>("the body's refusal", refusal, 0, last_of<Refusal>)));
+    };
+    return keep ? world.transact(settings, body) : world.preview_transaction(settings, body);
+}
+
 /// Names and sentences are literals, so they end with a zero.
 template <NamedEnum E>
 const char* name_or_null(std::uint32_t value) {
@@ -132,6 +155,7 @@ Event event_from_c(const LockstowEvent& event) {
 
 }  // namespace
 
+static_assert(LOCKSTOW_ACTION_COMBINE == last_of<ItemAction>);
 static_assert(LOCKSTOW_NOBODY == nobody.value && LOCKSTOW_RULES_EVENT == Event::event_type);
 
 LockstowEvent to_c(const Event& event) {
@@ -170,6 +194,10 @@ const char* lockstow_event_kind_name(uint32_t kind) { return name_or_null<EventK
 
 int32_t lockstow_event_kind_named(const char* name) { return number_named<EventKind>(name); }
 
+bool lockstow_event_kind_is_private(uint32_t kind) {
+    return kind <= last_of<EventKind> && traits_of(static_cast<EventKind>(kind)).audience == Audience::owner;
+}
+
 LockstowStatus lockstow_apply(LockstowGame* game, uint32_t player, const char* command, LockstowOutcome* outcome) {
     return guarded([&] { apply_command(game, player, command_from_text(game, command), outcome); });
 }
@@ -182,6 +210,7 @@ LockstowStatus lockstow_apply_bytes(LockstowGame* game, uint32_t player, const v
 LockstowStatus lockstow_apply_inputs(LockstowGame* game, const LockstowInput* inputs, size_t count) {
     return guarded([&] {
         World& world = writable_world(game);
+        if (game->phase == Phase::transacting) fail(LOCKSTOW_WRONG_STATE, "inputs cannot be part of a transaction");
         Seats seats{};
         world.apply_inputs(inputs_of(*game, inputs, count, seats));
         game->mid_frame = game->rules_alone;
@@ -195,6 +224,21 @@ LockstowStatus lockstow_preview(LockstowGame* game, uint32_t player, const char*
 LockstowStatus lockstow_preview_bytes(LockstowGame* game, uint32_t player, const void* data, size_t size,
                                       LockstowPreview* preview) {
     return guarded([&] { LOCKSTOW_AT(preview) = preview_command(game, player, command_from_bytes(data, size)); });
+}
+
+LockstowStatus lockstow_transact(LockstowGame* game, uint32_t player, const LockstowTransaction* transaction,
+                                 LockstowOutcome* outcome) {
+    return guarded([&] {
+        const Outcome result = transact_in(game, player, LOCKSTOW_AT(transaction), true);
+        game->mid_frame = game->rules_alone;
+        if (outcome != nullptr) *outcome = outcome_to_c(result);
+    });
+}
+
+LockstowStatus lockstow_preview_transaction(LockstowGame* game, uint32_t player, const LockstowTransaction* transaction,
+                                            LockstowOutcome* outcome) {
+    return guarded(
+        [&] { LOCKSTOW_AT(outcome) = outcome_to_c(transact_in(game, player, LOCKSTOW_AT(transaction), false)); });
 }
 
 LockstowStatus lockstow_encode_command(LockstowGame* game, const char* command, void* buffer, size_t capacity,

@@ -199,7 +199,7 @@ LockstowStatus lockstow_rewind(LockstowGame* game, uint32_t frame) {
 
 LockstowStatus lockstow_emit(LockstowGame* game, uint32_t type, const void* data, size_t size) {
     return guarded([&] {
-        if (readable(game).phase != Phase::stepping) fail(LOCKSTOW_WRONG_STATE, "only step may emit an event");
+        if (!readable(game).in_step) fail(LOCKSTOW_WRONG_STATE, "only step may emit an event");
         check_range("size", size, 0, 0xFFFF);
         game->game->store().emit({in_range<uint16_t>("type", type, 0, Event::event_type - 1), span_of(data, size)});
     });

@@ -13,6 +13,7 @@ enum class Phase : std::uint8_t {
     idle,
     creating,     ///< in `create`
     stepping,     ///< in `step`
+    transacting,  ///< in the body of a transaction
     in_callback,  ///< in any other callback, when the state may be half changed
 };
 
@@ -38,6 +39,7 @@ struct LockstowGame {
     bool rules_alone = false;
     bool in_session = false;
     bool mid_frame = false;  ///< commands have been applied since the last frame ended
+    bool in_step = false;    ///< also while `step` is in a transaction
     bool broken = false;     ///< `load` refused what `save` wrote
     std::unique_ptr<lockstow::Predicates> predicates;
     /// Null for a game that a tool made, which owns its handle instead.
@@ -61,10 +63,14 @@ LockstowGame& at_rest(LockstowGame* game);
 /// The same, with no command applied since its last frame.
 LockstowGame& between_frames(LockstowGame* game);
 World& world_of(LockstowGame* game);
+/// The same, if it has that actor.
+const World& world_with(LockstowGame* game, std::uint32_t actor);
 
 /// One input for each of the game's seats, in `seats`.
 Inputs inputs_of(const LockstowGame& game, const LockstowInput* inputs, std::size_t count, Seats& seats);
 LockstowEvent to_c(const Event& event);
+/// Its id is 0 for nothing.
+LockstowStack stack_to_c(const std::optional<StackView>& found);
 LockstowStep to_c(const ReachStep& step);
 inline LockstowVec2 to_c(Vec2 position) { return {position.x.raw(), position.y.raw()}; }
 

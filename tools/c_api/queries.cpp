@@ -4,22 +4,9 @@ namespace lockstow::c_api {
 
 namespace {
 
-const World& world_with(LockstowGame* game, std::uint32_t actor) {
-    const World& world = world_of(game);
-    if (!world.actor({actor})) fail(LOCKSTOW_NOT_FOUND, "there is no actor " + std::to_string(actor));
-    return world;
-}
-
 template <Identifier T>
 std::uint32_t or_none(const std::optional<T>& value) {
     return value ? value->value : LOCKSTOW_NONE;
-}
-
-LockstowStack stack_to_c(const std::optional<StackView>& found) {
-    const StackView stack = found.value_or(StackView{});
-    const Address address = stack.address.value_or(Address{{}, LOCKSTOW_NONE, LOCKSTOW_NONE});
-    return {stack.id.value,      stack.count,     stack.item.value, stack.container.value, address.x,   address.y,
-            or_none(stack.slot), address.rotated, stack.carried,    stack.equipped,        stack.drawn, stack.waiting};
 }
 
 LockstowShown shown_to_c(const Shown& shown) {
@@ -39,6 +26,20 @@ const char* content_text(std::string_view text) { return text.empty() ? "" : tex
 
 }  // namespace
 
+const World& world_with(LockstowGame* game, std::uint32_t actor) {
+    const World& world = world_of(game);
+    if (!world.actor({actor})) fail(LOCKSTOW_NOT_FOUND, "there is no actor " + std::to_string(actor));
+    return world;
+}
+
+LockstowStack stack_to_c(const std::optional<StackView>& found) {
+    const StackView stack = found.value_or(StackView{});
+    const Address address = stack.address.value_or(Address{{}, LOCKSTOW_NONE, LOCKSTOW_NONE});
+    return {stack.id.value, stack.count,         stack.item.value,  stack.container.value, address.x,
+            address.y,      or_none(stack.slot), address.rotated,   stack.carried,         stack.equipped,
+            stack.drawn,    stack.waiting,       stack.holder.value};
+}
+
 }  // namespace lockstow::c_api
 
 using namespace lockstow;
@@ -47,6 +48,12 @@ using namespace lockstow::c_api;
 uint64_t lockstow_id(const char* name) {
     uint64_t id = 0;
     guarded([&] { id = id_of<ItemId>(LOCKSTOW_TEXT(name)).value; });
+    return id;
+}
+
+uint32_t lockstow_short_id(const char* name) {
+    uint32_t id = 0;
+    guarded([&] { id = id_of<TraitId>(LOCKSTOW_TEXT(name)).value; });
     return id;
 }
 

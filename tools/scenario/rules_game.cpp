@@ -1,3 +1,4 @@
+#include <lockstow/scenario/detail/random_orders.hpp>
 #include <lockstow/scenario/detail/random_player.hpp>
 #include <lockstow/scenario/detail/stepper.hpp>
 #include <lockstow/scenario/rules_game.hpp>
@@ -55,7 +56,8 @@ Bytes RulesGame::random_play_settings(std::uint32_t actors, std::string_view con
 
 RulesGame::RulesGame(ContentPtr content, const MatchSetup& setup, const RulesSettings& settings)
     : WorldGame(std::move(content), {setup.players, setup.seed, settings.cheats, settings.limits}),
-      settings_(settings) {
+      settings_(settings),
+      takes_orders_(!settings.scripted && settings.actors != 0 && has_dealings(world().content())) {
     store().start();
 }
 
@@ -79,7 +81,7 @@ void RulesGame::step(const Inputs& inputs) {
         spawn_for_random_play(world(), settings_.actors, random,
                               settings_.spawn_list ? *settings_.spawn_list : SpawnList::of(world().content()));
     }
-    world().apply_inputs(inputs);
+    takes_orders_ ? scenario::apply_orders(world(), inputs) : world().apply_inputs(inputs);
 }
 
 bool RulesGame::random_input(Player player, Random& random, Fixed rate, ByteWriter& out) {
@@ -89,6 +91,10 @@ bool RulesGame::random_input(Player player, Random& random, Fixed rate, ByteWrit
     // Each command is chosen in the light of those before it, and all are then taken back.
     world().rehearse([&] {
         for (std::int64_t i = 0; i < commands; ++i) {
+            if (takes_orders_ && random.chance(1, 24)) {
+                scenario::write_random_order(out, world(), player, random);
+                continue;
+            }
             const std::optional<Command> command = random_command(world(), player, random);
             if (!command) break;
             write_command(out, *command);
@@ -98,12 +104,17 @@ bool RulesGame::random_input(Player player, Random& random, Fixed rate, ByteWrit
     return true;
 }
 
+bool RulesGame::read_entry(ByteReader& in, LoggedCommand& entry) const {
+    if (settings_.scripted) return read_logged(in, entry);
+    return takes_orders_ ? scenario::read_order(in, entry) : read_command(in, entry.command.emplace());
+}
+
 std::optional<std::vector<ByteSpan>> RulesGame::split_input(ByteSpan input) const {
     std::vector<ByteSpan> parts;
-    LoggedCommand logged{.command = Command{}};
+    LoggedCommand logged;
     for (ByteReader in(input); !in.rest().empty();) {
         const ByteSpan rest = in.rest();
-        if (!(settings_.scripted ? read_logged(in, logged) : read_command(in, *logged.command))) break;
+        if (!read_entry(in, logged)) break;
         parts.push_back(rest.first(rest.size() - in.rest().size()));
     }
     return parts;
@@ -111,9 +122,9 @@ std::optional<std::vector<ByteSpan>> RulesGame::split_input(ByteSpan input) cons
 
 std::optional<std::string> RulesGame::print_input(ByteSpan input) const {
     Words lines;
-    LoggedCommand logged{.command = Command{}};
+    LoggedCommand logged;
     for (ByteReader in(input); !in.rest().empty();) {
-        const bool whole = settings_.scripted ? read_logged(in, logged) : read_command(in, *logged.command);
+        const bool whole = read_entry(in, logged);
         if (!whole) lines.emplace_back("# bytes that are no command");
         if (!whole) break;
         if (logged.transaction) lines.emplace_back("together");
@@ -124,20 +135,33 @@ std::optional<std::string> RulesGame::print_input(ByteSpan input) const {
     return text::join(lines, "\n");
 }
 
+void RulesGame::write_together(ByteWriter& out, const std::vector<Command>& commands) const {
+    if (takes_orders_) return scenario::write_order(out, commands);
+    LoggedCommand whole{.transaction = LoggedTransaction{}};
+    for (const Command& command : commands) whole.steps.push_back({.command = command});
+    write_logged(out, whole);
+}
+
 Result<Bytes> RulesGame::parse_input(std::string_view text) const {
     ByteWriter out;
-    bool together = false;
+    std::optional<std::vector<Command>> together;
     while (!text.empty()) {
         const std::string_view line = text.substr(0, text.find('\n'));
         text.remove_prefix(std::min(text.size(), line.size() + 1));
         if (line.find_first_not_of(" \t\r") == std::string_view::npos) continue;
-        if (text::Tokens in(line); settings_.scripted && in.take(together ? "end" : "together") && in.at_end()) {
-            together = !together;
-            together ? write_transaction_head(out, {}, {}, {}) : write_transaction_end(out);
+        if (text::Tokens in(line); in.take(together ? "end" : "together") && in.at_end()) {
+            if (!settings_.scripted && !takes_orders_)
+                return Error{"a player cannot send a transaction", ErrorCode::bad_text};
+            if (together) write_together(out, *together);
+            together = together ? std::nullopt : std::optional(std::vector<Command>{});
             continue;
         }
         const auto command = parse_command(world(), line);
         if (!command) return command.error();
+        if (together) {
+            together->push_back(*command);
+            continue;
+        }
         if (settings_.scripted) write_logged_head(out, {}, {}, false);
         write_command(out, *command);
     }

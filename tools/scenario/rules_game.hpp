@@ -47,7 +47,12 @@ public:
     [[nodiscard]] Result<Bytes> parse_input(std::string_view text) const override;
 
 private:
+    /// The next command or transaction of an input.
+    bool read_entry(ByteReader& in, LoggedCommand& entry) const;
+    void write_together(ByteWriter& out, const std::vector<Command>& commands) const;
+
     RulesSettings settings_;
+    bool takes_orders_;  ///< in random play with dealings, an input may ask for a transaction
 };
 
 }  // namespace lockstow

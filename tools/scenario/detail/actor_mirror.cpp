@@ -21,15 +21,16 @@ bool set_member(std::vector<StackId>& set, StackId id, bool member) {
 bool follow_inventory(std::vector<ActorMirror::Stack>& stacks, const Event& event) {
     const auto at = position_of(stacks, event.stack);
     const bool known = at != stacks.end() && at->id == event.stack;
-    const ActorMirror::Stack told{event.stack, event.item, event.count, event.container, event.x, event.y};
+    const ActorMirror::Stack told{event.stack, event.item, event.count,   event.container,
+                                  event.x,     event.y,    event.holder()};
     if (event.kind == EventKind::stack_added) {
         if (!known) stacks.insert(at, told);
         return !known;
     }
     if (!known || at->item != event.item) return false;
-    if (event.kind == EventKind::count_changed) return std::exchange(at->count, event.count) == event.amount;
+    if (event.kind == EventKind::count_changed) return std::exchange(at->count, event.count) == event.old_count();
     if (event.kind == EventKind::stack_moved) {
-        *at = {at->id, at->item, at->count, told.container, told.x, told.y};
+        *at = {at->id, at->item, at->count, told.container, told.x, told.y, told.holder};
     } else {
         stacks.erase(at);
     }
@@ -43,7 +44,7 @@ bool follow_slot(std::vector<ActorMirror::BeltSlot>& belt, const Event& event) {
     switch (event.kind) {
         case EventKind::slot_left: return slot.stack == event.stack;
         case EventKind::slot_changed: slot = {event.stack, event.count, slot.lit}; return true;
-        case EventKind::slot_count_changed: return std::exchange(slot.count, event.count) == event.amount;
+        case EventKind::slot_count_changed: return std::exchange(slot.count, event.count) == event.old_count();
         case EventKind::slot_lit: return !std::exchange(slot.lit, true);
         default: return std::exchange(slot.lit, false);
     }
@@ -79,7 +80,7 @@ void ActorMirror::take(const World& world, ActorId actor) {
     for (const StackView& stack : world.stacks(actor)) {
         const Address address = stack.address.value_or(Address{{}, Event::none});
         stacks.push_back({stack.id, stack.item, stack.count, stack.container, static_cast<std::uint16_t>(address.x),
-                          static_cast<std::uint8_t>(address.y)});
+                          static_cast<std::uint8_t>(address.y), stack.holder});
         if (stack.equipped) set_member(equipped, stack.id, true);
         if (stack.drawn) set_member(drawn, stack.id, true);
         if (stack.waiting) set_member(waiting, stack.id, true);
@@ -116,7 +117,7 @@ bool ActorMirror::follow(const Event& event) {
         case EventKind::slot_unlit: return follow_slot(belt, event);
         case EventKind::driver_changed: return std::exchange(driver, event.stack) != event.stack;
         case EventKind::driver_slot_changed: return std::exchange(driver_slot, event.slot) != event.slot;
-        case EventKind::belt_changed: belt.resize(event.amount); return true;
+        case EventKind::belt_changed: belt.resize(event.slots()); return true;
         case EventKind::active_slot_changed:
             std::erase_if(active_slots, [&](const auto& slot) { return slot.first == event.container; });
             if (event.x != Event::none) active_slots.emplace_back(event.container, event.x);

@@ -15,6 +15,7 @@ struct ActorMirror {
         ContainerId container;
         std::uint16_t x = Event::none;
         std::uint8_t y = 0;
+        StackId holder;
 
         bool operator==(const Stack&) const = default;
     };

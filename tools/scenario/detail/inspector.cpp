@@ -89,10 +89,11 @@ void Inspector::check_change(Stepper& stepper, const LoggedCommand& step, const 
     for (const Event& event : events_) {
         if (traits_of(event.kind).topic == EventTopic::equipment) depth = Depth::grants;
         touch(event.actor);
-        if (!ledger_.observe(event)) report(Violation::Kind::events, "impossible event: " + print_event(world, event));
+        if (!ledger_.observe(world, step, event))
+            report(Violation::Kind::events, "impossible event: " + print_event(world, event));
     }
     for (const ActorId actor : touched_) check_actor(stepper, actor, depth);
-    if (const auto wrong = ledger_.close()) {
+    if (const auto wrong = ledger_.close(world.content())) {
         report(Violation::Kind::totals, fmt::format("the total of {} is off by {:+} from what was declared",
                                                     stepper.words().print_name(wrong->first), wrong->second));
     }

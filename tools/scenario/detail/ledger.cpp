@@ -1,7 +1,9 @@
 #include <lockstow/scenario/detail/ledger.hpp>
 #include <lockstow/sim/rules/actor_save.hpp>
+#include <lockstow/sim/rules/detail/state/catalogue.hpp>
 
 #include <algorithm>
+#include <set>
 
 namespace lockstow::scenario {
 namespace {
@@ -23,9 +25,16 @@ ItemId item_or_alias(const Content& content, ItemId id) {
 
 }  // namespace
 
+ItemLedger::GroundStack ItemLedger::with_contents(const World& world, StackId id, ItemId item, std::uint32_t count) {
+    GroundStack all{{item, count}};
+    for (const StackView& inner : world.ground_contents(id)) all.push_back({inner.item, inner.count});
+    return all;
+}
+
 std::map<StackId, ItemLedger::GroundStack> ItemLedger::ground_of(const World& world) {
     std::map<StackId, GroundStack> ground;
-    for (const GroundView& stack : world.ground()) ground[stack.id] = {stack.item, stack.count};
+    for (const GroundView& stack : world.ground())
+        ground[stack.id] = with_contents(world, stack.id, stack.item, stack.count);
     return ground;
 }
 
@@ -38,7 +47,7 @@ void ItemLedger::begin(const World& world) {
 bool ItemLedger::ground_matches(const World& world) const { return ground_ == ground_of(world); }
 
 void ItemLedger::appeared(ItemId item, std::int64_t count) {
-    for (GroundStack& pile : surplus_) {
+    for (Tally& pile : surplus_) {
         if (pile.item != item) continue;
         pile.count += count;
         return;
@@ -46,30 +55,30 @@ void ItemLedger::appeared(ItemId item, std::int64_t count) {
     surplus_.push_back({item, count});
 }
 
+void ItemLedger::stake(const World& world, ActorId actor, const StackView& stack, std::uint32_t count) {
+    at_stake_.push_back({stack.item, count});
+    for (const StackView& inner : world.contents(actor, stack)) stake(world, actor, inner, inner.count);
+}
+
 void ItemLedger::open(const World& world, const Command& command) {
     at_stake_.clear();
     const auto* remove = std::get_if<Remove>(&command);
     if ((remove != nullptr && !remove->drop) || std::holds_alternative<Load>(command)) {
         for (const StackView& stack : world.stacks(actor_of(command))) at_stake_.push_back({stack.item, stack.count});
-    }
-    if (const auto* consume = std::get_if<Consume>(&command)) {
+    } else if (const auto* consume = std::get_if<Consume>(&command)) {
         if (const auto stack = world.stack(consume->actor, consume->stack))
-            at_stake_.push_back({stack->item, consume->count});
+            stake(world, consume->actor, *stack, consume->count);
+    } else if (const auto* sell = std::get_if<Sell>(&command)) {
+        if (const auto stack = world.stack(sell->actor, sell->stack))
+            at_stake_.push_back({stack->item, sell->count.value_or(stack->count)});
     } else if (const auto* despawn = std::get_if<Despawn>(&command)) {
-        if (const auto pile = ground_.find(despawn->stack); pile != ground_.end()) at_stake_.push_back(pile->second);
+        if (const auto pile = ground_.find(despawn->stack); pile != ground_.end()) at_stake_ = pile->second;
     }
-    const auto* use = std::get_if<Use>(&command);
-    const auto* press = std::get_if<Press>(&command);
-    if (use == nullptr && press == nullptr) return;
-    const auto stack = world.stack(actor_of(command), use != nullptr ? use->stack : StackRef(press->slot));
-    if (!stack) return;
-    const ItemSpec& item = *world.content().item(stack->item);
-    if (use != nullptr || !item.equip) at_stake_.push_back({stack->item, std::min(item.consumed_on_use, stack->count)});
 }
 
 void ItemLedger::declare(const World& world, const Command& command, const Outcome& outcome) {
     const ContentSpec& spec = world.content().spec();
-    for (const GroundStack& lost : at_stake_) created(lost.item, -lost.count);
+    for (const Tally& lost : at_stake_) created(lost.item, -lost.count);
     if (const auto* give = std::get_if<Give>(&command)) {
         created(give->item, std::int64_t{give->count} - outcome.remainder);
     } else if (const auto* equip = std::get_if<EquipNew>(&command)) {
@@ -80,20 +89,44 @@ void ItemLedger::declare(const World& world, const Command& command, const Outco
         }
     } else if (const auto* combine = std::get_if<Combine>(&command)) {
         const RecipeSpec& recipe = definition(spec.recipes, world, combine->recipe);
-        for (const auto& [name, count] : recipe.takes) created(id_of<ItemId>(name), -std::int64_t{count});
-        for (const auto& [name, count] : recipe.makes) created(id_of<ItemId>(name), count);
+        for (const auto& [name, count] : recipe.takes)
+            created(id_of<ItemId>(name), -std::int64_t{count} * combine->count);
+        for (const auto& [name, count] : recipe.makes)
+            created(id_of<ItemId>(name), std::int64_t{count} * combine->count);
+        combine_ = combine;
     } else if (const auto* place = std::get_if<Place>(&command)) {
         spawners_[outcome.spawner] = place->kind;
     } else if (const auto* pickup = std::get_if<Pickup>(&command)) {
         declare_pickup(world, *pickup, outcome);
     } else if (const auto* load = std::get_if<Load>(&command)) {
         declare_load(world, *load);
+    } else if (const auto* lay = std::get_if<Lay>(&command)) {
+        created(lay->item, lay->count);
+    } else {
+        declare_deal(world, command);
+    }
+}
+
+void ItemLedger::declare_deal(const World& world, const Command& command) {
+    const auto shop_of = [&](ActorId keeper) -> const ShopSpec& {
+        const ContentSpec& spec = world.content().spec();
+        return spec.shops.at(definition(spec.actors, world, world.actor(keeper).value_or(ActorView{}).kind).shop);
+    };
+    if (const auto* pay = std::get_if<Pay>(&command)) {
+        created(pay->item, -std::int64_t{pay->count});
+    } else if (const auto* buy = std::get_if<Buy>(&command)) {
+        const ShopSpec& shop = shop_of(buy->other);
+        created(buy->item, buy->count);
+        created(id_of<ItemId>(shop.currency), -std::int64_t{buy->count} * definition(shop.sells, world, buy->item));
+    } else if (const auto* sell = std::get_if<Sell>(&command); sell != nullptr && !at_stake_.empty()) {
+        const ShopSpec& shop = shop_of(sell->other);
+        created(id_of<ItemId>(shop.currency), at_stake_[0].count * definition(shop.buys, world, at_stake_[0].item));
     }
 }
 
 void ItemLedger::declare_pickup(const World& world, const Pickup& pickup, const Outcome& outcome) {
     for (const Event event : world.latest_events()) {
-        const auto spawner = spawners_.find(SpawnerId{event.amount});
+        const auto spawner = spawners_.find(event.spawner());
         if (event.kind != EventKind::picked_up || spawner == spawners_.end()) continue;
         const SpawnerSpec& kind = definition(world.content().spec().spawners, world, spawner->second);
         created(pickup.item, std::int64_t{kind.count} - outcome.remainder);
@@ -118,23 +151,67 @@ void ItemLedger::observe(const ActorMirror& before, const ActorMirror& after) {
     for (auto stack = now; stack != after.stacks.end(); ++stack) appeared(stack->item, stack->count);
 }
 
-bool ItemLedger::observe(const Event& event) {
-    if (event.kind == EventKind::dropped) {
-        appeared(event.item, event.count);
-        return ground_.try_emplace(event.stack, GroundStack{event.item, event.count}).second;
+bool ItemLedger::observe(const World& world, const LoggedCommand& step, const Event& event) {
+    switch (event.kind) {
+        case EventKind::dropped:
+        case EventKind::laid: {
+            GroundStack pile = with_contents(world, event.stack, event.item, event.count);
+            for (const Tally& part : pile) appeared(part.item, part.count);
+            return ground_.try_emplace(event.stack, std::move(pile)).second;
+        }
+        case EventKind::despawned:
+        case EventKind::picked_up: return event.spawner() || observe_taking(event);
+        case EventKind::used: return observe_use(world, step, event);
+        default: return true;
     }
-    if (event.kind != EventKind::despawned && (event.kind != EventKind::picked_up || event.amount != 0)) return true;
-    const auto pile = ground_.find(event.stack);
-    if (pile == ground_.end() || pile->second.count < event.count) return false;
-    appeared(pile->second.item, -std::int64_t{event.count});
-    pile->second.count -= event.count;
-    if (pile->second.count == 0) ground_.erase(pile);
+}
+
+bool ItemLedger::observe_taking(const Event& event) {
+    const auto found = ground_.find(event.stack);
+    if (found == ground_.end() || found->second[0].count < event.count) return false;
+    GroundStack& pile = found->second;
+    appeared(pile[0].item, -std::int64_t{event.count});
+    pile[0].count -= event.count;
+    if (pile[0].count != 0) return true;
+    for (const Tally& inner : pile) appeared(inner.item, -inner.count);
+    ground_.erase(found);
     return true;
 }
 
-std::optional<std::pair<ItemId, std::int64_t>> ItemLedger::close() {
-    std::optional<std::pair<ItemId, std::int64_t>> wrong;
-    for (const GroundStack& pile : surplus_) {
+/// A use that takes time ends with the timers, so it is the event that declares it.
+bool ItemLedger::observe_use(const World& world, const LoggedCommand& step, const Event& event) {
+    const ItemSpec& item = *world.content().item(event.item);
+    const std::uint32_t consumed = std::min(item.consumed_on_use, event.count);
+    created(event.item, -std::int64_t{consumed});
+    if (!item.leaves.empty()) created(id_of<ItemId>(item.leaves), consumed);
+    if (event.consumed() != consumed) return false;
+    if (!step.command) return item.use_frames != 0;
+    return std::holds_alternative<Use>(*step.command) || std::holds_alternative<Press>(*step.command);
+}
+
+std::optional<std::pair<ItemId, std::int64_t>> ItemLedger::settle_tagged(const Content& content) {
+    const rules::Catalogue& catalogue = content.catalogue();
+    const std::vector<rules::TaggedAmount>& wanted = catalogue.recipes[combine_->recipe].takes_tagged;
+    const auto passes = [&](const rules::TaggedAmount& part, ItemId item) {
+        return catalogue.items[item].tags.meets(part.tag);
+    };
+    std::int64_t owed = 0;
+    for (const rules::TaggedAmount& part : wanted) owed += std::int64_t{part.count} * combine_->count;
+    ItemId suspect;
+    for (Tally& pile : surplus_) {
+        if (pile.count >= 0 ||
+            std::none_of(wanted.begin(), wanted.end(), [&](const auto& part) { return passes(part, pile.item); }))
+            continue;
+        owed += std::exchange(pile.count, 0);
+        suspect = pile.item;
+    }
+    return owed != 0 ? std::optional(std::pair(suspect, owed)) : std::nullopt;
+}
+
+std::optional<std::pair<ItemId, std::int64_t>> ItemLedger::close(const Content& content) {
+    std::optional<std::pair<ItemId, std::int64_t>> wrong = combine_ != nullptr ? settle_tagged(content) : std::nullopt;
+    combine_ = nullptr;
+    for (const Tally& pile : surplus_) {
         if (pile.count != 0) wrong = {pile.item, pile.count};
     }
     surplus_.clear();

@@ -63,9 +63,17 @@ public:
     Value container() {
         const auto id = words_.read_name<ContainerId>(in_);
         const ContainerSpec* spec = world_.content().container(id);
+        const Within within = words_.read_within(in_);
+        const ActorId owner = within.of ? within.of : actor_;
+        StackId holder;
+        if (!within.in.empty()) {
+            const std::optional<StackView> found = world_.stack(owner, holder_in(within));
+            if (!found) return {};
+            holder = found->id;
+        }
         Value value;
-        for (const StackView& stack : world_.stacks(actor_)) {
-            if (stack.container != id || !stack.address) continue;
+        for (const StackView& stack : world_.stacks(owner)) {
+            if (stack.container != id || stack.holder != holder || !stack.address) continue;
             if (spec->layout != Layout::grid) value.words.resize(stack.address->x, "-");
             value.words.push_back(stack_word(stack));
         }
@@ -82,7 +90,8 @@ public:
     }
     Value count() { return whole(world_.count(actor_, words_.read_name<ItemId>(in_))); }
     Value weight() {
-        return Value::number(text::print_weight(world_.weight(actor_, words_.read_name<ContainerId>(in_))));
+        const auto id = words_.read_name<ContainerId>(in_);
+        return Value::number(text::print_weight(world_.weight(actor_, id, words_.read_within(in_))));
     }
     Value stat() { return Value::number(to_string(world_.stat(actor_, in_.word("a stat")))); }
     Value trait() {
@@ -118,6 +127,13 @@ public:
     Value reach() {
         if (!view_ || !view_->step) return {};
         return {{std::string(name_of(view_->step->action)), words_.print_name(view_->step->item)}};
+    }
+    Value opened() {
+        const ActorId owner = words_.read_actor(in_);
+        Value value;
+        for (const ContainerId id : opened_containers(world_, actor_, owner))
+            value.words.push_back(words_.print_name(id));
+        return value;
     }
 
 private:
@@ -201,6 +217,7 @@ constexpr auto actor_queries = std::to_array<NamedQuery>({
     {"position", &ActorQuery::position},
     {"busy", &ActorQuery::busy},
     {"reach", &ActorQuery::reach},
+    {"opened", &ActorQuery::opened},
 });
 
 const NamedQuery* find_query(std::string_view name) {
@@ -231,8 +248,38 @@ Value query_actor(Stepper& stepper, ActorId actor, text::Tokens& in) {
     return {};
 }
 
-StackRef place_of(const World& /*world*/, ActorId /*actor*/, const StackView& stack) {
-    return stack.address ? StackRef(*stack.address) : stack.slot.value_or(Slot{});
+StackRef place_of(const World& world, ActorId actor, const StackView& stack) {
+    if (!stack.address) return stack.slot.value_or(Slot{});
+    Within within;
+    for (StackId holder = stack.holder; holder;) {
+        const StackView outer = world.stack(actor, StackById{holder}).value_or(StackView{});
+        within.in.emplace_back(outer.address.value_or(Address{}));
+        holder = outer.holder;
+    }
+    return stack_within(*stack.address, std::move(within));
+}
+
+StackRef holder_in(const Within& within) {
+    return stack_within(within.in.front(), {{within.in.begin() + 1, within.in.end()}, within.of});
+}
+
+std::vector<ContainerId> opened_containers(const World& world, ActorId actor, ActorId owner) {
+    const std::vector<OpeningView> openings = world.openings(actor);
+    std::vector<ContainerId> containers = world.containers(owner);
+    std::erase_if(containers, [&](ContainerId id) {
+        const auto opens = [&](const OpeningView& one) {
+            return one.owner == owner && (!one.container || one.container == id);
+        };
+        return world.content().container(id)->access == Access::game ||
+               std::none_of(openings.begin(), openings.end(), opens);
+    });
+    return containers;
+}
+
+StackRef stack_of(const StackRef& stack, ActorId owner) {
+    Within within = within_of(stack) != nullptr ? *within_of(stack) : Within{};
+    within.of = owner;
+    return stack_within(plain_name(stack), std::move(within));
 }
 
 std::vector<std::string> telling_queries(Stepper& stepper, ActorId actor) {

@@ -19,6 +19,13 @@ Value query_actor(Stepper& stepper, ActorId actor, text::Tokens& in);
 /// A stack by its address with those of its holders, or by its belt slot if it takes no space.
 StackRef place_of(const World& world, ActorId actor, const StackView& stack);
 
+/// The innermost holder that `within` names, which must name one.
+StackRef holder_in(const Within& within);
+/// Those of `owner`'s containers that the game has opened for `actor`.
+std::vector<ContainerId> opened_containers(const World& world, ActorId actor, ActorId owner);
+/// The same reference with `of owner`, or for none without an `of`.
+StackRef stack_of(const StackRef& stack, ActorId owner);
+
 /// Queries that between them show what a player can see of an actor, as `belt` and `container pack`.
 std::vector<std::string> telling_queries(Stepper& stepper, ActorId actor);
 

@@ -24,7 +24,11 @@ inline void spawn_for_random_play(World& world, std::uint32_t actors, Random& ra
     spawn_for_random_play(world, actors, random, SpawnList::of(world.content()));
 }
 
-/// A command of any verb for one of a player's actors, which most likely succeeds. It includes authority commands if
+/// Whether the content has holders, shops, loot or rules about who may take what. Only then does random play reach into
+/// other actors' containers, trade, and make transactions.
+bool has_dealings(const Content& content);
+
+/// A command for one of a player's actors, which most likely succeeds. It includes authority commands if
 /// the world allows cheats, and keeps the numbers of actors and stacks about level. Nothing changes.
 std::optional<Command> random_command(World& world, Player player, Random& random);
 

@@ -1,3 +1,4 @@
+#include <lockstow/scenario/detail/queries.hpp>
 #include <lockstow/scenario/detail/tracer.hpp>
 #include <lockstow/sim/rules/detail/text/command_fields.hpp>
 #include <lockstow/sim/rules/text/command_text.hpp>
@@ -19,8 +20,7 @@ bool names_stack(const World& world, ActorId actor, const text::FieldPointer& fi
     if (const auto* slot = std::get_if<Slot*>(&field)) return is_wanted(**slot);
     if (const StackRef* stack = text::stack_in(field); stack != nullptr && is_wanted(*stack)) return true;
     const Within* const within = text::within_in(field);
-    if (within == nullptr || within->in.empty()) return false;
-    return is_wanted(stack_within(within->in.front(), {{within->in.begin() + 1, within->in.end()}, within->of}));
+    return within != nullptr && !within->in.empty() && is_wanted(holder_in(*within));
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 // Lockstow for C99, and for any language that can call C. Link `lockstow::c`.
 
 #include <lockstow/c/content.h>
+#include <lockstow/c/dealings.h>
 #include <lockstow/c/game.h>
 #include <lockstow/c/rules.h>
 #include <lockstow/c/session.h>

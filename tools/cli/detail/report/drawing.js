@@ -8,7 +8,7 @@ function element(tag, classes, ...children) {
 
 const inNaturalOrder = new Intl.Collator('en', {numeric: true}).compare;
 
-/** One actor's hands, belt and containers, from the cells that actor_walk.cpp writes. */
+/** One actor's hands, belt, containers and dealings, from the cells that actor_walk.cpp writes. */
 class ActorDrawing {
   /** Whatever is not the same in `otherCells`, if there are any, is marked. */
   constructor(cells, otherCells) {
@@ -49,26 +49,30 @@ class ActorDrawing {
   container(name, [layout, width, height, active, ...slotNames]) {
     const stacks = this.all('stack').filter(([, words]) => words[2] === name)
         .map(([id, [, , , x, y, w, h]]) => ({id, x: +x, y: +y, w, h}));
+    const [plain, holder] = name.split('@');
+    const title = holder ? `${plain} in ${this.cells.get(`stack ${holder}`)?.split(' ')[0]} @${holder}` : name;
     if (layout === 'grid') {
       const grid = element('div', 'grid');
       grid.style.gridTemplate = `repeat(${+height}, var(--square)) / repeat(${+width}, var(--square))`;
       for (const {id, x, y, w, h} of stacks) {
         grid.appendChild(this.stack(id)).style.gridArea = `${y + 1} / ${x + 1} / span ${+h} / span ${+w}`;
       }
-      return this.group('container', `${name} (${width} × ${height})`, [grid]);
+      return this.group('container', `${title} (${width} × ${height})`, [grid]);
     }
     const held = new Map(stacks.map(({id, x}) => [x, id]));
     const shown = layout === 'list' ? Math.min(width, Math.max(6, +active + 1 || 0, ...stacks.map(({x}) => x + 1))) : +width;
     const sockets = Array.from({length: shown}, (_, x) => this.socket(slotNames[x] ?? `${x}`,
         `${x}` === active ? ['active', this.differs(`container ${name}`)] : [], held.get(x)));
-    return this.group('container', layout === 'list' ? `${name} (${stacks.length} of ${width})` : name, sockets);
+    return this.group('container', layout === 'list' ? `${title} (${stacks.length} of ${width})` : title, sockets);
   }
 
   draw() {
     const hands = this.all('place').map(([name, [id]]) => this.socket(name, [this.differs(`place ${name}`)], id));
     const belt = this.all('slot').map(([index, [id, lit, driver, filter]]) =>
       this.socket(`${index} ${filter.split('.').at(-1)}`, [lit, driver, this.differs(`slot ${index}`)], id));
+    const dealings = this.all('dealing')
+        .map(([name, words]) => element('div', ['dealing', this.differs(`dealing ${name}`)], words.join(' ')));
     return element('div', 'holdings', this.group('hands', 'in hand', hands), this.group('belt', 'belt', belt),
-        this.all('container').map(([name, words]) => this.container(name, words)));
+        this.all('container').map(([name, words]) => this.container(name, words)), dealings);
   }
 }

@@ -1,5 +1,6 @@
 #include <lockstow/cli/detail/rules/actor_walk.hpp>
 #include <lockstow/cli/main.hpp>
+#include <lockstow/scenario/detail/queries.hpp>
 #include <lockstow/sim/rules/text/command_text.hpp>
 
 #include <fmt/format.h>
@@ -20,6 +21,11 @@ std::string container_cell(const ContainerSpec& container, std::optional<std::ui
     return text;
 }
 
+/// A held container goes by its name and its holder's id, as `satchel@12`.
+std::string container_name(const text::Vocabulary& words, ContainerId container, StackId holder) {
+    return words.print_name(container) + (holder ? '@' + std::to_string(holder.value) : "");
+}
+
 /// `ITEM COUNT CONTAINER X Y WIDTH HEIGHT STATE`
 std::string stack_cell(const text::Vocabulary& words, const StackView& stack) {
     const ItemSpec* const item = words.world().content().item(stack.item);
@@ -28,7 +34,21 @@ std::string stack_cell(const text::Vocabulary& words, const StackView& stack) {
     if (address.rotated) std::swap(size[0], size[1]);
     const char* const state = stack.drawn ? "drawn" : stack.waiting ? "waiting" : stack.equipped ? "equipped" : "-";
     return fmt::format("{} {} {} {} {} {} {} {}", words.print_name(stack.item), stack.count,
-                       words.print_name(address.container), address.x, address.y, size[0], size[1], state);
+                       container_name(words, address.container, stack.holder), address.x, address.y, size[0], size[1],
+                       state);
+}
+
+/// A sentence for each actor that is open to this one, and for each trade.
+void add_dealings(const text::Vocabulary& words, ActorId actor, Cells& cells) {
+    const World& world = words.world();
+    for (const OpeningView& opening : world.openings(actor)) {
+        Words names;
+        for (const ContainerId id : scenario::opened_containers(world, actor, opening.owner))
+            names.push_back(words.print_name(id));
+        if (names.empty()) continue;
+        cells[fmt::format("dealing open{}", opening.owner.value)] =
+            fmt::format("has {} of {} open", text::join(names, ", "), words.print(opening.owner));
+    }
 }
 
 }  // namespace
@@ -91,7 +111,7 @@ void ActorWalk::after(scenario::Stepper& stepper, const LoggedCommand& step, con
                       narrator_.line() + (parts.empty() ? "" : " { " + parts + " }") + " -> " + print_outcome(outcome));
     }
     for (const Event event : stepper.world().latest_events()) {
-        touched_.insert(event.actor);
+        touched_.insert({event.actor, event.other()});
         text::Record record = text::record_of(stepper.words(), event);
         std::erase_if(record.fields, [](const auto& field) { return field.first == "player"; });
         out_.add_line(LineKind::event, actor_row_name(event.actor), record.print());
@@ -132,8 +152,16 @@ Cells ActorWalk::draw(ActorId actor) const {
             cells["container " + words.print_name(id)] = container_cell(*container, world.active_slot(actor, id));
         }
     }
-    for (const StackView& stack : world.stacks(actor))
+    for (const StackView& stack : world.stacks(actor)) {
         cells[fmt::format("stack {}", stack.id.value)] = stack_cell(words, stack);
+        const ItemSpec* const item = world.content().item(stack.item);
+        for (std::size_t i = 0; item != nullptr && i < item->containers.size(); ++i) {
+            const auto id = id_of<ContainerId>(item->containers[i]);
+            cells["container " + container_name(words, id, stack.id)] =
+                container_cell(*world.content().container(id), {});
+        }
+    }
+    add_dealings(words, actor, cells);
     for (const std::string_view place : places_) {
         const std::optional<StackView> stack = world.in_place(actor, place);
         cells[fmt::format("place {}", place)] = stack ? std::to_string(stack->id.value) : "-";

@@ -74,9 +74,7 @@ void rename_stacks(const World& world, Command& command,
         if (!stack) continue;
         const StackRef better =
             world.stack(owner, stack->item)->id == stack->id ? stack->item : name_of_later(world, owner, *stack);
-        Within within = within_of(better) != nullptr ? *within_of(better) : Within{};
-        within.of = of;
-        *name = stack_within(plain_name(better), std::move(within));
+        *name = scenario::stack_of(better, of);
     }
 }
 

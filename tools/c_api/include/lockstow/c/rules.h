@@ -10,7 +10,10 @@
 
 /// The id of an item, a container or any other definition, in any letter case. 0 for null.
 LOCKSTOW_API uint64_t lockstow_id(const char* name);
-/// The name of an id. `domain` is "item", "container", "actor_kind", "belt", "config", "style" or "spawner_kind".
+/// The same for a trait or a stat, whose ids have 32 bits.
+LOCKSTOW_API uint32_t lockstow_short_id(const char* name);
+/// The name of an id. `domain` is "item", "container", "actor_kind", "belt", "config", "style", "spawner_kind",
+/// "trait" or "stat".
 LOCKSTOW_API LockstowStatus lockstow_name(LockstowGame* game, const char* domain, uint64_t id, char* text,
                                           size_t capacity, size_t* size);
 
@@ -22,6 +25,8 @@ LOCKSTOW_API const char* lockstow_refusal_sentence(uint32_t refusal);
 LOCKSTOW_API int32_t lockstow_refusal_named(const char* name);
 LOCKSTOW_API const char* lockstow_event_kind_name(uint32_t kind);
 LOCKSTOW_API int32_t lockstow_event_kind_named(const char* name);
+/// Whether a UI should show such an event only to its player.
+LOCKSTOW_API bool lockstow_event_kind_is_private(uint32_t kind);
 
 // Commands, in the text of scenarios ("hero press 0", "actor7 give potion*3") or as wire bytes. A refused command is
 // no error: see its outcome. Your own game applies them from `create` and `step`; the rules alone take them at any
@@ -62,12 +67,65 @@ LOCKSTOW_API LockstowStatus lockstow_preview(LockstowGame* game, uint32_t player
                                              LockstowPreview* preview);
 LOCKSTOW_API LockstowStatus lockstow_preview_bytes(LockstowGame* game, uint32_t player, const void* data, size_t size,
                                                    LockstowPreview* preview);
+
+/// Several commands that happen whole or not at all: a command of your own.
+typedef struct LockstowTransaction {
+    const char* label;  ///< names it in a trace; may be null
+    uint32_t actor;     ///< unless 0, it must exist, and be that player's if the transaction is for one
+    void* context;
+    /// Applies commands, each for a player or for LOCKSTOW_NOBODY, and may make queries. The first that is refused
+    /// refuses the transaction, and later ones do nothing. Return 0, or a refusal of your own. Your own state is not
+    /// taken back, so change it only once the transaction has succeeded.
+    uint32_t (*body)(void* context, LockstowGame* game);
+} LockstowTransaction;
+
+/// Runs a transaction now, whenever `lockstow_apply` could run a command. `outcome` may be null.
+LOCKSTOW_API LockstowStatus lockstow_transact(LockstowGame* game, uint32_t player,
+                                              const LockstowTransaction* transaction, LockstowOutcome* outcome);
+/// Runs the body and takes all of it back, also while a session has the game.
+LOCKSTOW_API LockstowStatus lockstow_preview_transaction(LockstowGame* game, uint32_t player,
+                                                         const LockstowTransaction* transaction,
+                                                         LockstowOutcome* outcome);
+
 /// Text to wire bytes. Commands joined end to end are a player's input.
 LOCKSTOW_API LockstowStatus lockstow_encode_command(LockstowGame* game, const char* command, void* buffer,
                                                     size_t capacity, size_t* size);
 /// Wire bytes to text, for a log.
 LOCKSTOW_API LockstowStatus lockstow_print_command(LockstowGame* game, const void* data, size_t data_size, char* text,
                                                    size_t capacity, size_t* size);
+
+typedef struct LockstowStack {
+    uint32_t id, count;
+    uint64_t item, container;
+    uint32_t x, y;  ///< LOCKSTOW_NONE on a belt that takes no space
+    uint32_t slot;  ///< LOCKSTOW_NONE off the belt
+    bool rotated, carried, equipped, drawn, waiting;
+    uint32_t holder;  ///< the stack that `container` belongs to; 0 for one of the actor's own
+} LockstowStack;
+
+typedef enum LockstowAction {
+    LOCKSTOW_ACTION_TAKE,
+    LOCKSTOW_ACTION_DROP,
+    LOCKSTOW_ACTION_EQUIP,
+    LOCKSTOW_ACTION_UNEQUIP,
+    LOCKSTOW_ACTION_USE,
+    LOCKSTOW_ACTION_COMBINE
+} LockstowAction;
+
+typedef struct LockstowTrait {
+    uint32_t id;  ///< as `lockstow_short_id` gives it
+    LockstowFixed value;
+} LockstowTrait;
+
+/// What a command is about to do to a stack. It lasts until the predicate returns.
+typedef struct LockstowAttempt {
+    uint32_t actor;   ///< whose command it is
+    uint32_t action;  ///< a LockstowAction
+    uint32_t owner;   ///< who has the stack
+    LockstowStack stack;
+    const LockstowTrait* traits;
+    size_t trait_count;
+} LockstowAttempt;
 
 /// Your own say in the rules; any may be null. They must answer from your simulation state, and cannot use the game.
 typedef struct LockstowPredicates {
@@ -78,6 +136,8 @@ typedef struct LockstowPredicates {
                      bool within_pickup_range);
     /// How far a pickup looks, if that may be further than `pickup_range`.
     LockstowFixed (*search_radius)(void* context, uint32_t actor);
+    /// False vetoes it. A stack that is to leave its container is asked about for taking, and then for the rest.
+    bool (*permits)(void* context, const LockstowAttempt* attempt);
 } LockstowPredicates;
 
 /// Sets the callbacks that later commands ask; null removes them. Their context must live for as long as they are set.
@@ -88,7 +148,8 @@ LOCKSTOW_API LockstowStatus lockstow_set_predicates(LockstowGame* game, const Lo
 typedef struct LockstowEvent {
     uint32_t kind;
     uint32_t player;  ///< the actor's owner
-    uint32_t actor, stack, count, amount;
+    uint32_t actor, stack, count;
+    uint32_t amount;  ///< a count, a duration or an id, as the manual's table of events says
     uint64_t item, container;
     uint32_t slot, x, y;  ///< `slot` and `x` may be LOCKSTOW_NONE
     uint32_t reason;      ///< a refusal
@@ -113,14 +174,6 @@ typedef struct LockstowActor {
     LockstowStep step;  ///< of the running reach
     bool replacement_due, equipment_blocked, belt_blocked;
 } LockstowActor;
-
-typedef struct LockstowStack {
-    uint32_t id, count;
-    uint64_t item, container;
-    uint32_t x, y;  ///< LOCKSTOW_NONE on a belt that takes no space
-    uint32_t slot;  ///< LOCKSTOW_NONE off the belt
-    bool rotated, carried, equipped, drawn, waiting;
-} LockstowStack;
 
 typedef struct LockstowSlot {
     const char* filter;
@@ -171,10 +224,10 @@ LOCKSTOW_API LockstowStatus lockstow_has_tag(LockstowGame* game, uint32_t actor,
 /// In the order that the actor's kind lists them.
 LOCKSTOW_API LockstowStatus lockstow_containers(LockstowGame* game, uint32_t actor, LockstowContainer* containers,
                                                 size_t capacity, size_t* size);
-/// All of an actor's stacks, by container and then by position.
+/// All of an actor's stacks, by container and then by position, and then what those hold.
 LOCKSTOW_API LockstowStatus lockstow_stacks(LockstowGame* game, uint32_t actor, LockstowStack* stacks, size_t capacity,
                                             size_t* size);
-/// How many of an item the actor has in all of its containers.
+/// How many of an item the actor has in all of its containers, at any depth.
 LOCKSTOW_API LockstowStatus lockstow_count(LockstowGame* game, uint32_t actor, uint64_t item, uint64_t* count);
 /// A value, such as durability, that belongs to one stack. LOCKSTOW_NOT_FOUND if it has no such trait.
 LOCKSTOW_API LockstowStatus lockstow_trait(LockstowGame* game, uint32_t stack, const char* trait, LockstowFixed* value);

@@ -1,0 +1,60 @@
+#include "handles.hpp"
+
+using namespace lockstow;
+using namespace lockstow::c_api;
+
+namespace {
+
+StackView holder_of(const World& world, uint32_t actor, uint32_t holder) {
+    const std::optional<StackView> stack = world.stack({actor}, StackById{{holder}});
+    if (!stack) fail(LOCKSTOW_NOT_FOUND, "the actor has no stack " + std::to_string(holder));
+    return *stack;
+}
+
+}  // namespace
+
+LockstowStatus lockstow_held_containers(LockstowGame* game, uint32_t actor, uint32_t holder,
+                                        LockstowContainer* containers, size_t capacity, size_t* size) {
+    return guarded([&] {
+        const World& world = world_with(game, actor);
+        const StackView stack = holder_of(world, actor, holder);
+        give_list(world.content().item(stack.item)->containers, containers, capacity, size,
+                  [&](const std::string& name) {
+                      const auto id = id_of<ContainerId>(name);
+                      return LockstowContainer{id.value, world.weight({actor}, id, {{StackById{stack.id}}}).thousandths,
+                                               LOCKSTOW_NONE};
+                  });
+    });
+}
+
+LockstowStatus lockstow_contents(LockstowGame* game, uint32_t actor, uint32_t holder, LockstowStack* stacks,
+                                 size_t capacity, size_t* size) {
+    return guarded([&] {
+        const World& world = world_with(game, actor);
+        give_list(world.contents({actor}, holder_of(world, actor, holder)), stacks, capacity, size, stack_to_c);
+    });
+}
+
+LockstowStatus lockstow_ground_contents(LockstowGame* game, uint32_t holder, LockstowStack* stacks, size_t capacity,
+                                        size_t* size) {
+    return guarded([&] { give_list(world_of(game).ground_contents({holder}), stacks, capacity, size, stack_to_c); });
+}
+
+LockstowStatus lockstow_access(LockstowGame* game, uint32_t actor, uint32_t owner, uint32_t holder, uint64_t container,
+                               uint32_t* refusal) {
+    return guarded([&] {
+        world_with(game, owner);
+        Within within{{}, {owner}};
+        if (holder != 0) within.in.emplace_back(StackById{{holder}});
+        LOCKSTOW_AT(refusal) = static_cast<uint32_t>(world_with(game, actor).access({actor}, {container}, within));
+    });
+}
+
+LockstowStatus lockstow_openings(LockstowGame* game, uint32_t actor, LockstowOpening* openings, size_t capacity,
+                                 size_t* size) {
+    return guarded([&] {
+        give_list(world_with(game, actor).openings({actor}), openings, capacity, size, [](const OpeningView& one) {
+            return LockstowOpening{one.owner.value, one.container.value};
+        });
+    });
+}
