@@ -4,8 +4,8 @@ list(TRANSFORM headers REPLACE .+ "core/\\0.hpp")
 lockstow_library(core DIRS core PUBLIC lockstow_dep::cereal PRIVATE lockstow_dep::xxhash
                  HEADERS ${headers} HEADERS_WITH_EXCEPTIONS core/cereal_object.hpp)
 
-set(headers actor_save authority_commands commands events ids outcome platform_check player_commands transaction
-    views world world_game content/content content/spec text/bound_command text/command_text text/tokens)
+set(headers actor_save authority_commands commands events ids outcome platform_check player_commands trade_views
+    transaction views world world_game content/content content/spec text/bound_command text/command_text text/tokens)
 list(TRANSFORM headers REPLACE .+ "rules/\\0.hpp")
 lockstow_library(sim DIRS rules input PUBLIC lockstow::core PRIVATE lockstow_dep::toml lockstow_dep::fmt
                  HEADERS ${headers} input/input_map.hpp input/router.hpp)
@@ -25,7 +25,7 @@ endif()
 lockstow_glob(sim_sources *.cpp "rules;input" "")
 foreach(source IN LISTS sim_sources)
     file(RELATIVE_PATH name "${CMAKE_CURRENT_SOURCE_DIR}" "${source}")
-    if(name MATCHES "^rules/(detail/(gate|inventory|equipment|belt)/|(detail/state/(actors|actor_reader|holders)|commands|world)\\.)")
+    if(name MATCHES "^rules/(detail/(gate|inventory|equipment|belt|trade|loot)/|(detail/state/(actors|actor_reader|holders)|commands|world)\\.)")
         set(group commands)
     elseif(name MATCHES "^rules/(content|detail/parsing)/")
         set(group content)

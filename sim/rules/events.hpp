@@ -55,7 +55,8 @@ namespace lockstow {
     X(trade_ended, 42, 350, trade, owner, other, "the trade is over")                                      \
     X(stat_changed, 43, 202, equipment, owner, stat, "its base was set")                                   \
     X(use_began, 44, 310, belt, owner, frames, "a step of a reach")                                        \
-    X(cooldown_began, 45, 302, belt, owner, frames, "the item must wait")
+    X(cooldown_began, 45, 302, belt, owner, frames, "the item must wait")                                  \
+    X(rolled, 46, 95, inventory, all, none, "a roll of a loot table gave `count` of the item")
 
 enum class EventKind : std::uint8_t { LOCKSTOW_EVENTS(LOCKSTOW_ENUMERATOR) };
 constexpr auto enum_names(EventKind /*kind*/) {

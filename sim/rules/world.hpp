@@ -4,6 +4,7 @@
 #include <lockstow/sim/rules/content/content.hpp>
 #include <lockstow/sim/rules/detail/gate/command_log.hpp>
 #include <lockstow/sim/rules/events.hpp>
+#include <lockstow/sim/rules/trade_views.hpp>
 #include <lockstow/sim/rules/transaction.hpp>
 #include <lockstow/sim/rules/views.hpp>
 
@@ -245,6 +246,15 @@ public:
     [[nodiscard]] std::uint64_t ground_count(ItemId item) const;
     /// Every spawner, with the frame from which it has an item to give.
     [[nodiscard]] std::vector<SpawnerView> spawners() const;
+
+    /// The currency and prices of the shop that an actor keeps, if it keeps one.
+    [[nodiscard]] std::optional<ShopView> shop(ActorId keeper) const;
+    /// How many of an item the actor's player could pay: what it carries in containers that are open to it.
+    [[nodiscard]] std::uint64_t spendable(ActorId actor, ItemId item) const;
+    /// The trade between two actors as the first sees it, if there is one. Ask again after a `trade_` event.
+    [[nodiscard]] std::optional<TradeView> trade(ActorId actor, ActorId other) const;
+    /// Everyone with whom the actor has a trade, in order of id.
+    [[nodiscard]] std::vector<ActorId> trade_partners(ActorId actor) const;
 
 private:
     Outcome run_transaction(const TransactionSettings& settings, const std::function<void(Transaction&)>& body);

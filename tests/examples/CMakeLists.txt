@@ -25,6 +25,7 @@ example_test(skirmish_netsim COMMAND skirmish netsim --content "${examples}/skir
              --loss 5 --rate 0.5 --record-dir skirmish)
 example_test(skirmish_selftest COMMAND skirmish selftest "${CMAKE_CURRENT_SOURCE_DIR}/golden/skirmish/small.lsr")
 
+example_test(enchanter COMMAND enchanter)
 example_test(own_ecs COMMAND own_ecs)
 example_test(own_rollback COMMAND own_rollback own_rollback.lsr)
 example_test(own_rollback_rules_alone AFTER own_rollback COMMAND lockstow verify --commands own_rollback.lsr)
@@ -69,7 +70,7 @@ set(sources "")
 collect_example_sources("${examples}")
 set(check "${CMAKE_CURRENT_SOURCE_DIR}/check_code_blocks.cmake")
 add_test(NAME code_in_docs WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" COMMAND "${CMAKE_COMMAND}" "-DSOURCES=${sources}"
-         "-DPAGES=README.md;docs/tutorial.md;docs/determinism.md;docs/c-api.md;docs/from-ggpo.md" -P "${check}")
+         "-DPAGES=README.md;docs/tutorial.md;docs/determinism.md;docs/c-api.md;docs/from-ggpo.md;docs/rules/transactions.md" -P "${check}")
 add_test(NAME stale_code_in_docs COMMAND "${CMAKE_COMMAND}" "-DSOURCES=${sources}"
          "-DPAGES=${CMAKE_CURRENT_SOURCE_DIR}/stale_page.md" -P "${check}")
 set_tests_properties(stale_code_in_docs PROPERTIES PASS_REGULAR_EXPRESSION "In no compiled example.*renamed"

@@ -64,6 +64,26 @@ BOOST_AUTO_TEST_CASE(a_purchase_that_does_not_fit_costs_nothing) {
     BOOST_TEST(count(1, "club") == 1U);
 }
 
+BOOST_AUTO_TEST_CASE(a_refused_order_is_logged_with_its_reason) {
+    const auto outcomes = [&] {
+        std::string text;
+        const FrameLogs& logs = game->store().latest_logs();
+        ByteReader commands(logs.commands.span());
+        LoggedCommand entry;
+        for (const std::uint8_t outcome : logs.outcomes.span()) {
+            BOOST_REQUIRE(read_logged(commands, entry));
+            if (!entry.transaction) continue;
+            text += entry.transaction->label + ":" + std::string(name_of(outcome_from_byte(outcome)->refusal)) + " ";
+        }
+        return text;
+    };
+    play(*game, {"buy club\nmarch 8 to 1 1\nmarch 1 to 1 1", ""});
+    BOOST_TEST(outcomes() == "buy:out_of_range march:unknown_name march:none ");
+    march_to_market();
+    play(*game, {"buy coin\nbuy axe\nbuy club", ""});
+    BOOST_TEST(outcomes() == "buy:not_sold buy:cannot_pay buy:none ");
+}
+
 BOOST_AUTO_TEST_CASE(a_player_cannot_cheat_or_command_another) {
     play(*game, {"hero0 give coin*50\nhero1 drop coin\nmarch 8 to 1 1\nmarch 1 to 9999 -9999", ""});
     BOOST_TEST(count(0, "coin") == 3U);

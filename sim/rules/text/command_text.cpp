@@ -245,7 +245,9 @@ Command read_command(const Vocabulary& words, Tokens& in) {
     Command command = blank_command(find_verb(words, in));
     if (!in.ok()) return command;
     const CommandFields fields(command);
+    bool has_revision = false;
     const auto read = [&](const SyntaxPart& part) {
+        has_revision = has_revision || part.field == "revision";
         if (!part.literal.empty()) in.expect(part.literal);
         if (!part.field.empty()) std::visit(FieldReader{words, in, part.field}, fields[part.field]);
     };
@@ -278,6 +280,8 @@ Command read_command(const Vocabulary& words, Tokens& in) {
         *stack = stack_within(name, words.read_within(in));
     }
     read_offered();
+    if (auto* const accept = std::get_if<Accept>(&command); accept != nullptr && !has_revision)
+        accept->revision = words.world().trade(accept->actor, accept->other).value_or(TradeView{}).revision;
     if (!in.finish()) in.add_to_failure(" (" + usage_of(fields) + ')');
     return command;
 }

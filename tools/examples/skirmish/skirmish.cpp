@@ -98,23 +98,27 @@ void Skirmish::step(const Inputs& inputs) {
 
 void Skirmish::obey(Player player, const Command& command) { world().apply(player, command); }
 
+// The game's own orders are transactions, so `lockstow trace` shows each one, and why it was refused.
+
 void Skirmish::obey(Player player, const March& march) {
-    if (march.squad >= squads_each) return;
-    const Savepoint label(store(), "march");
-    armies_.edit(player).goals[march.squad] = on_map(march.goal);
+    world().transact({"march", player}, [&](Transaction& order) {
+        if (march.squad >= squads_each) return order.refuse(Refusal::unknown_name);
+        armies_.edit(player).goals[march.squad] = on_map(march.goal);
+    });
 }
 
 void Skirmish::obey(Player player, const Buy& buy) {
-    const ItemSpec* const ware = world().content().item(buy.item);
-    if (ware == nullptr || !ware->traits.contains("price")) return;
-    if (length(motion_[player.value].position) > market_range) return;
-    const auto price =
-        static_cast<std::uint32_t>(std::clamp<std::int64_t>(ware->traits.at("price").value.ceil(), 1, 999));
     const ActorId hero = armies_[player].hero;
+    world().transact({"buy", player, hero}, [&](Transaction& deal) {
+        if (length(motion_[player.value].position) > market_range) return deal.refuse(Refusal::out_of_range);
+        const ItemSpec* const ware = world().content().item(buy.item);
+        if (ware == nullptr || !ware->traits.contains("price")) return deal.refuse(Refusal::not_sold);
+        const auto price = std::clamp<std::int64_t>(ware->traits.at("price").value.ceil(), 1, 999);
 
-    // Two commands that stand or fall together: if the item does not fit, the coins come back.
-    Savepoint deal(store());
-    if (!world().apply(Consume{hero, coin_, price}) || !world().apply(Give{hero, buy.item})) deal.undo();
+        // If the item does not fit, the coins come back.
+        deal.apply(Pay{hero, coin_, static_cast<std::uint32_t>(price)});
+        deal.apply(Give{hero, buy.item});
+    });
 }
 
 void Skirmish::move() {

@@ -124,6 +124,16 @@ public:
     Value entity() { return view_ ? whole(view_->entity) : Value{}; }
     Value position() { return view_ ? Value{{to_string(view_->position.x), to_string(view_->position.y)}} : Value{}; }
     Value busy() { return {{view_ && view_->busy_until ? "yes" : "no"}}; }
+    Value offer() {
+        Value value;
+        for (OfferView offer : read_trade().own.stacks) {
+            offer.stack.count = offer.count;
+            value.words.push_back(stack_word(offer.stack));
+        }
+        return value;
+    }
+    Value accepted() { return {{read_trade().own.accepted ? "yes" : "no"}}; }
+    Value revision() { return whole(read_trade().revision); }
     Value reach() {
         if (!view_ || !view_->step) return {};
         return {{std::string(name_of(view_->step->action)), words_.print_name(view_->step->item)}};
@@ -155,6 +165,7 @@ private:
         return words_.print_name(stack->item) + (stack->count == 1 ? "" : '*' + std::to_string(stack->count));
     }
     std::optional<StackView> read_stack() { return world_.stack(actor_, words_.read_stack(in_)); }
+    TradeView read_trade() { return world_.trade(actor_, words_.read_actor(in_)).value_or(TradeView{}); }
     [[nodiscard]] Value slots_where(bool (*test)(const SlotView&)) const {
         const std::vector<SlotView> slots = world_.belt(actor_);
         Value value;
@@ -218,6 +229,9 @@ constexpr auto actor_queries = std::to_array<NamedQuery>({
     {"busy", &ActorQuery::busy},
     {"reach", &ActorQuery::reach},
     {"opened", &ActorQuery::opened},
+    {"offer", &ActorQuery::offer},
+    {"accepted", &ActorQuery::accepted},
+    {"revision", &ActorQuery::revision},
 });
 
 const NamedQuery* find_query(std::string_view name) {

@@ -1,6 +1,7 @@
 #include <lockstow/sim/rules/detail/belt/belt.hpp>
 #include <lockstow/sim/rules/detail/equipment/equipment.hpp>
 #include <lockstow/sim/rules/detail/inventory/incoming_items.hpp>
+#include <lockstow/sim/rules/detail/trade/trade.hpp>
 
 namespace lockstow::rules {
 
@@ -11,6 +12,7 @@ bool State::within_limits() const {
            stacks.size() + ground.size() + ground_contents.size() <= most.stacks &&
            openings.size() <= std::uint64_t{most.actors} * limits::mean_openings && traits.size() <= most.traits &&
            tags.size() <= most.tag_parts && spawners.size() <= most.spawners &&
+           trade.within(most.actors, most.stacks) &&
            std::max({made.actors, made.stacks, made.spawners, made.drops}) <= CountersRow::highest;
 }
 
@@ -47,6 +49,7 @@ Refusal Change::finish() {
     for (std::size_t index = 0; index < editors_in_use_; ++index) {
         if (const Refusal refusal = finish(*editors_[index]); refusal != Refusal::none) return refusal;
     }
+    if (state.trade.offers.size() != 0) review_trades(*this, std::span(editors_).first(editors_in_use_));
     if (grew && !state.within_limits()) return Refusal::over_limit;
 
     events.emit(state.store);

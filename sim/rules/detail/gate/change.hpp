@@ -157,7 +157,9 @@ public:
     /// Null if there is no such actor. A command involves at most three.
     ActorEditor* editor(ActorId actor);
     /// The actor whose command or timer this is. There must be one.
-    ActorEditor& actor() { return *editors_[0]; }
+    ActorEditor& actor() { return *editors_[acting_]; }
+    /// While it lives, the rules take the command for one of that actor's, from its player or from the game.
+    class OnBehalfOf;
     /// The frame in which something that starts now and takes `frames` frames ends.
     [[nodiscard]] Frame deadline(std::uint32_t frames) const;
     /// Adds an event, and returns it for the caller to complete.
@@ -200,8 +202,27 @@ private:
     Refusal finish(ActorEditor& editor);
 
     std::size_t editors_in_use_ = 0;
+    std::size_t acting_ = 0;
     std::array<EditLog, 3> edit_logs_;
     std::array<std::optional<ActorEditor>, 3> editors_;
+};
+
+class Change::OnBehalfOf {
+public:
+    OnBehalfOf(ActorEditor& editor, bool as_player)
+        : change_(editor.change), by_player_(std::exchange(change_.by_player, as_player)) {
+        while (&change_.actor() != &editor) ++change_.acting_;
+    }
+    ~OnBehalfOf() {
+        change_.acting_ = 0;
+        change_.by_player = by_player_;
+    }
+    OnBehalfOf(const OnBehalfOf&) = delete;
+    OnBehalfOf& operator=(const OnBehalfOf&) = delete;
+
+private:
+    Change& change_;
+    bool by_player_;
 };
 
 inline ActorRow& ActorEditor::edit() { return change.state.actors.edit(id(), row()); }

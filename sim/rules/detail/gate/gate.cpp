@@ -3,9 +3,11 @@
 #include <lockstow/sim/rules/detail/gate/gate.hpp>
 #include <lockstow/sim/rules/detail/inventory/access.hpp>
 #include <lockstow/sim/rules/detail/inventory/inventory.hpp>
+#include <lockstow/sim/rules/detail/loot/loot.hpp>
 #include <lockstow/sim/rules/detail/state/actor_names.hpp>
 #include <lockstow/sim/rules/detail/state/actors.hpp>
 #include <lockstow/sim/rules/detail/state/container_names.hpp>
+#include <lockstow/sim/rules/detail/trade/trade.hpp>
 #include <lockstow/sim/rules/text/command_text.hpp>
 
 namespace lockstow::rules {

@@ -43,6 +43,11 @@ LOCKSTOW_INLINE IncomingItems part_of(Change& change, StackId stack, const Item&
             .whole = count == held};
 }
 
+Fixed roll_trait(const TraitRange& trait, Random& random) {
+    return trait.whole ? Fixed::from_int(random.between(trait.low.floor(), trait.high.floor()))
+                       : random.between(trait.low, trait.high);
+}
+
 void bring(IncomingItems& incoming, const Contents* contents) {
     incoming.contents = contents;
     incoming.weight += contents->weight;
@@ -180,7 +185,7 @@ bool merges_into(const ActorEditor& editor, const IncomingItems& incoming, const
 void write_traits(Change& change, StackId stack, const IncomingItems& incoming) {
     for (const TraitRange& trait : incoming.traits) {
         const Fixed value =
-            trait.low == trait.high ? trait.low : change.state.counters.edit().random.between(trait.low, trait.high);
+            trait.low == trait.high ? trait.low : roll_trait(trait, change.state.counters.edit().random);
         change.state.traits.insert(stack, trait.id, {value});
     }
 }

@@ -5,6 +5,7 @@
 #include <lockstow/sim/rules/detail/state/actor_names.hpp>
 #include <lockstow/sim/rules/detail/state/actors.hpp>
 #include <lockstow/sim/rules/detail/state/container_names.hpp>
+#include <lockstow/sim/rules/detail/trade/trade.hpp>
 
 namespace lockstow::rules {
 
@@ -83,6 +84,7 @@ Outcome run(Change& change, const Remove& command) {
 
     if (command.drop) drop_everything(*editor);
     close_all(*editor);
+    end_trades(*editor);
     destroy_everything(*editor);
     state.tags.erase_all(command.actor);
     editor->raise(EventKind::removed);

@@ -2,6 +2,7 @@
 #include <lockstow/sim/rules/detail/state/actors.hpp>
 #include <lockstow/sim/rules/detail/state/container_invariants.hpp>
 #include <lockstow/sim/rules/detail/state/container_names.hpp>
+#include <lockstow/sim/rules/detail/trade/trade.hpp>
 
 namespace lockstow::rules {
 
@@ -150,7 +151,7 @@ Status check_actor(const State& state, ActorId id, const ActorRow& row) {
         for (ContainerIndex index = 0; fault == nullptr && index < reader.containers(); ++index) {
             fault = check_container(reader, index);
         }
-        for (const auto check : {check_belt, check_hand, check_timers}) {
+        for (const auto check : {check_belt, check_hand, check_timers, check_trades}) {
             if (fault == nullptr) fault = check(reader);
         }
     }
@@ -171,6 +172,8 @@ Fault check_world(const State& state) {
     state.tags.for_each(owned);
     state.active_slots.for_each(owned);
     state.held_containers.for_each(owned);
+    state.trade.sides.for_each(owned);
+    state.trade.offers.for_each(owned);
     require(names_match_content(state), "the content has other containers or slots");
     if (fault == nullptr) fault = check_openings(state);
 

@@ -33,6 +33,9 @@ inline constexpr std::uint32_t places_per_item = 8;
 inline constexpr std::uint32_t traits_per_stack = 64;
 /// In an item's `data`, and in its `display`.
 inline constexpr std::uint32_t values_per_item = 256;
+inline constexpr std::uint32_t trades_per_actor = 64;
+/// Counting all of the actor's trades.
+inline constexpr std::uint32_t offers_per_actor = 256;
 inline constexpr std::uint32_t loot_entries = 4096;
 inline constexpr std::uint32_t loot_weight = 1'000'000;
 /// The most rolls that one loot table can come to, counting those of the tables that it contains.

@@ -2,6 +2,7 @@
 
 #include <lockstow/sim/core/table.hpp>
 #include <lockstow/sim/rules/detail/state/catalogue.hpp>
+#include <lockstow/sim/rules/detail/trade/trade_tables.hpp>
 #include <lockstow/sim/rules/world.hpp>
 
 // The rules' tables. An actor's stacks lie side by side, each with its own belt slot and place in hand, so a command
@@ -301,6 +302,8 @@ struct State {
     ChildTable<StackId, StackId, ContentsRow> ground_contents{store, "world.ground_contents"};
     /// By the actor that they were opened for.
     ChildTable<ActorId, std::uint32_t, OpeningRow> openings{store, "world.openings"};
+    TradeTables trade{store};
+    Single<Random> loot_stream{store, "world.loot_stream"};
     Table<ActorId, NameRow> names{store, "world.names", TableRole::labels};
     Table<std::uint64_t, KindContainerRow> kind_containers{store, "world.kind_containers", TableRole::labels};
     Table<std::uint64_t, SlotNameRow> slot_names{store, "world.slot_names", TableRole::labels};
@@ -323,6 +326,8 @@ struct State {
         visit(held_containers, catalogue.uses.holders ? std::uint64_t{most.stacks} * limits::containers_per_item : 0U);
         visit(ground_contents, catalogue.uses.holders ? most.stacks : 0U);
         visit(openings, std::uint64_t{most.actors} * limits::mean_openings);
+        trade.for_each_hashed_table(visit, most.actors, most.stacks);
+        visit(loot_stream, 1U);
     }
 
     // Indexes. They are neither hashed nor saved: `Gate::rebuild_indexes` makes them again after a load.

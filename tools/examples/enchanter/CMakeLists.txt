@@ -1,0 +1,1 @@
+lockstow_program(enchanter SOURCES main.cpp LIBS lockstow::sim)
