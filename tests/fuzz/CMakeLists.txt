@@ -6,7 +6,7 @@ target_include_directories(fuzz_targets PRIVATE ..)
 lockstow_compile_options(fuzz_targets)
 lockstow_optimise_lightly(fuzz_targets)
 if(LOCKSTOW_ENET)
-    target_sources(fuzz_targets PRIVATE udp/connection.cpp ../net/enet/internet.cpp)
+    target_sources(fuzz_targets PRIVATE udp/connection.cpp udp/meeting.cpp ../net/enet/internet.cpp)
     lockstow_link(fuzz_targets PUBLIC lockstow::enet lockstow_dep::enet lockstow_dep::sodium)
 endif()
 

@@ -16,6 +16,9 @@ std::vector<Workload> all_workloads() {
     add_replay_workloads(all);
     add_session_workloads(all);
     add_join_workloads(all);
+#ifdef LOCKSTOW_HAS_SERVE_WORKLOAD
+    add_serve_workload(all);
+#endif
     add_math_workloads(all);
     add_call_workloads(all);
     return all;

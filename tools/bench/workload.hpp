@@ -82,6 +82,7 @@ void add_object_workloads(std::vector<Workload>& all);
 void add_replay_workloads(std::vector<Workload>& all);
 void add_session_workloads(std::vector<Workload>& all);
 void add_join_workloads(std::vector<Workload>& all);
+void add_serve_workload(std::vector<Workload>& all);
 void add_math_workloads(std::vector<Workload>& all);
 
 /// Adds `bench`.

@@ -11,4 +11,10 @@ void add_net_verbs(Program& program) {
 #endif
 }
 
+void add_serve_verb([[maybe_unused]] Program& program) {
+#ifdef LOCKSTOW_HAS_ENET
+    program.verbs.push_back(net::serve_verb());
+#endif
+}
+
 }  // namespace lockstow::cli

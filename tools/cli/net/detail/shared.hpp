@@ -10,6 +10,7 @@ namespace lockstow::cli::net {
 Verb netsim_verb();
 Verb host_verb(const Program& program);
 Verb join_verb();
+Verb serve_verb();
 
 /// Adds the options of any peer: `--content`, `--mode`, `--delay`, `--rate`, `--timeout` and `--changes`.
 void add_peer_options(std::vector<Option>& options);

@@ -2,39 +2,16 @@
 #include <lockstow/cli/net/detail/match_view.hpp>
 #include <lockstow/cli/net/detail/shared.hpp>
 #include <lockstow/cli/net/detail/udp/live_match.hpp>
+#include <lockstow/cli/net/detail/udp/signals.hpp>
 
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <iostream>
 
 namespace lockstow::cli::net {
 
 namespace {
-
-volatile std::sig_atomic_t interrupted = 0;
-
-/// While it lives, Ctrl-C and the like end the match properly.
-class Interruptions {
-public:
-    Interruptions() {
-        interrupted = 0;
-        for (std::size_t i = 0; i < signals.size(); ++i) {
-            before_[i] = std::signal(signals[i], [](int /*signal*/) { interrupted = 1; });
-        }
-    }
-    ~Interruptions() {
-        for (std::size_t i = 0; i < signals.size(); ++i) std::signal(signals[i], before_[i]);
-    }
-    Interruptions(const Interruptions&) = delete;
-    Interruptions& operator=(const Interruptions&) = delete;
-
-private:
-    static constexpr std::array signals{SIGINT, SIGTERM, SIGHUP};
-
-    std::array<void (*)(int), signals.size()> before_{};
-};
 
 std::string notice_text(const Game& game, const Notice& notice) {
     std::string text = to_string(notice);
@@ -54,8 +31,7 @@ public:
         if (call.has("--bot")) bot_.emplace(match.transport->self().value, call.decimal("--rate"));
     }
 
-    Status run() {
-        const Interruptions interruptions;
+    Status run(const Interruptions& interruptions) {
         const auto& open_view = call_.program().rules.open_match_view;
         if (open_view && !call_.wants_json() && isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0) {
             Result<std::unique_ptr<MatchView>> opened = open_view({*match_.game, session_, match_.invitation});
@@ -63,7 +39,7 @@ public:
             terminal_ = std::move(*opened);
         }
         Status status;
-        while (status && interrupted == 0 && goes_on()) status = turn();
+        while (status && !interruptions.asked_to_stop() && goes_on()) status = turn();
         terminal_.reset();
         for (const std::string& line : held_back_) announce(call_, line);
         return status;
@@ -147,6 +123,7 @@ void announce(const Call& call, const std::string& line) {
 }
 
 Result<Report> LiveMatch::play(const Call& call) {
+    const Interruptions interruptions;
     if (seat) settings.sent_commands = seat->sent_commands;
     settings.report_folder = call.text("--report-dir");
     Session session(*game, setup, *transport, settings);
@@ -156,13 +133,14 @@ Result<Report> LiveMatch::play(const Call& call) {
     }
     if (!invitation.empty() && session.active()) announce(call, invitation);
     Loop loop(call, *this, session);
-    const Status played = loop.run();
+    const Status played = loop.run(interruptions);
 
     const SessionState state = session.active() ? SessionState::left : session.state();
     const std::string reason = state == SessionState::cut_off || state == SessionState::refused ? session.reason() : "";
     const ErrorCode reason_code = session.reason_code();
     const Status left = session.leave();
     transport->close();
+    drop_unread_output();
     if (!played) return played.error();
     if (state == SessionState::refused) return Error{reason, reason_code}.in("refused");
     if (!left) return left.error();
