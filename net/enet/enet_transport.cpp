@@ -37,6 +37,7 @@ std::vector<std::string> EnetTransport::player_addresses() const {
     return texts;
 }
 
+std::vector<PeerRoute> EnetTransport::routes() const { return udp_->routes(); }
 void EnetTransport::wait(std::chrono::milliseconds time) { udp_->wait(time); }
 void EnetTransport::close(std::chrono::milliseconds time) { udp_->close(time); }
 

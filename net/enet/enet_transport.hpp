@@ -13,6 +13,8 @@ namespace net {
 class UdpTransport;
 }
 
+struct Invitation;
+
 /// The secret that admits to a match: 128 bits.
 struct MatchKey {
     std::array<std::uint8_t, 16> bytes{};
@@ -55,6 +57,16 @@ struct EnetSettings {
     /// More places for `connect` to ask at, each as "ADDRESS:PORT". After a restart, pass the last `player_addresses`,
     /// and the match is found even if its first host has gone.
     std::vector<std::string> other_addresses;
+    /// For `listen_via`, on a meeting server that has a secret.
+    std::optional<MatchKey> server_secret;
+};
+
+/// The way that packets take to one connected peer.
+struct PeerRoute {
+    PeerId peer;
+    bool relayed = false;  ///< through the meeting server
+
+    bool operator==(const PeerRoute&) const = default;
 };
 
 /// UDP, with every packet authenticated and encrypted. Every peer listens, so players reach each other directly where
@@ -67,6 +79,13 @@ public:
     /// updates. Any player there will say where the host is now. A failure to connect reaches the session.
     static Result<std::unique_ptr<EnetTransport>> connect(const std::string& host, std::uint16_t port,
                                                           const MatchKey& key, const EnetSettings& settings = {});
+    /// Hosts through the invitation's meeting server, and needs no open port. It blocks until the server has opened the
+    /// match, or for `connect_timeout`. Then give the invitation's text to the guests.
+    static Result<std::unique_ptr<EnetTransport>> listen_via(const Invitation& invitation,
+                                                             const EnetSettings& settings = {});
+    /// Joins whoever hosts that match now. It blocks and fails as the other `connect` does.
+    static Result<std::unique_ptr<EnetTransport>> connect(const Invitation& invitation,
+                                                          const EnetSettings& settings = {});
     /// Drops every connection at once. Call `close` first for the last messages to arrive.
     ~EnetTransport() override;
 
@@ -85,6 +104,8 @@ public:
     [[nodiscard]] std::uint16_t port() const;
     /// Where the other players were last known to be, for `EnetSettings::other_addresses`. Ask between updates.
     [[nodiscard]] std::vector<std::string> player_addresses() const;
+    /// A copy of the present routes, in the order of the peers' ids. Ask between updates.
+    [[nodiscard]] std::vector<PeerRoute> routes() const;
     /// Blocks until a packet has come or the time is up. Call it between updates, in a loop that has no display.
     void wait(std::chrono::milliseconds time);
     /// Blocks until all that was sent has arrived and the connections are closed, or the time is up. Call it after

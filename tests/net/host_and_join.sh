@@ -1,49 +1,11 @@
 #!/bin/bash
 # Plays matches between separate processes on loopback. Usage: host_and_join.sh LOCKSTOW CONTENT.toml
-set -euo pipefail
-lockstow=$(realpath "$1")
-content=$(realpath "$2")
-folder=$(mktemp -d)
-trap 'kill $(jobs -p) 2>/dev/null || true; rm -rf "$folder"' EXIT
-cd "$folder"
-
-fail() {
-    echo "failed: $1"
-    tail -n 20 ./*.out ./*.err
-    exit 1
-}
-
-# start NAME VERB ARGUMENTS...: runs a bot in the background, and leaves its process id in $pid.
-start() {
-    : > "$1.err"
-    "$lockstow" "${@:2}" --content "$content" --bot --json > "$1.out" 2> "$1.err" &
-    pid=$!
-}
-
-await() {
-    for _ in $(seq 600); do
-        if grep -q "$2" "$1.err"; then return; fi
-        sleep 0.05
-    done
-    fail "$1 never said '$2'"
-}
+source "$(dirname "$0")/processes.sh"
 
 start_host() {
     start host host --port 0 "$@"
     await host "hosting on"
     address=$(grep -o '127\.0\.0\.1:[0-9]*' host.err)
-}
-
-hash_of() { grep '"ok": *true' "$1.out" | grep -o '"hash": *"[0-9a-f]*"'; }
-
-# same_end FRAMES NAMES...
-same_end() {
-    wait
-    for name in "${@:2}"; do
-        grep -q "\"frames\": *$1[,}]" "$name.out" || fail "$name did not play $1 frames"
-        [ "$(hash_of "$name")" = "$(hash_of "$2")" ] || fail "$name has another hash"
-    done
-    echo "${*:2}: $1 frames, $(hash_of "$2")"
 }
 
 refused() {
@@ -85,13 +47,28 @@ grep -q "commands lost" victim.err || fail "the player was not told of lost comm
 [ "$(grep -c joins other.err)" = 4 ] || fail "the player did not get the seat back"
 "$lockstow" verify host.lsr host.1.lsr victim.lsr victim.1.lsr
 
-# The host is killed, and the others finish.
-start_host --frames 240 --key "$key" --players 3
+# The host is killed, and the others finish. One of them crashes too, and the same command finds the new host.
+echo "$key" > key
+start_host --frames 600 --key-file key --players 4
 host=$pid
 start one join "$address" --key "$key" --timeout 2
-start two join "$address" --key "$key" --timeout 2
-await one "player 2 joins"
-await two "player 2 joins"
+LOCKSTOW_KEY=$key start two join "$address" --timeout 2
+start three join "$address" --key "$key" --timeout 2 --seat-file three
+three=$pid
+await three "player 3 joins"
 sleep 1
 kill -9 $host
-same_end 240 one two
+await three "now the host"
+kill -9 $three
+start three join "$address" --key "$key" --timeout 2 --seat-file three
+same_end 600 one two three
+
+# A host outlives its terminal under nohup, and the reader of its output.
+mkfifo pipe
+nohup "$lockstow" host --port 0 --key "$key" --content "$content" --bot --frames 60 > pipe 2> host.err &
+host=$!
+address=$(head -1 pipe | grep -o '127\.0\.0\.1:[0-9]*')
+kill -HUP $host
+start guest join "$address" --key "$key"
+same_end 60 guest
+wait $host || fail "the host exited with $?"

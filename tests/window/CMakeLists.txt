@@ -12,5 +12,6 @@ if(NOT LOCKSTOW_XVFB OR NOT LOCKSTOW_XDOTOOL)
     message(WARNING "duel play is not tested: that needs Xvfb and xdotool.")
     return()
 endif()
-add_test(NAME duel_play COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/duel_play.sh" $<TARGET_FILE:duel>)
+add_test(NAME duel_play COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/duel_play.sh" $<TARGET_FILE:duel>
+                                $<TARGET_FILE:lockstow>)
 set_tests_properties(duel_play PROPERTIES TIMEOUT 330 ENVIRONMENT "${environment}")

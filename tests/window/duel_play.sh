@@ -1,11 +1,13 @@
 #!/usr/bin/env bash
 # Plays `duel play` as people would, by key presses on virtual displays: a match and a rematch over loopback UDP, a
-# match against the bot, and a recording. Every step waits for what the programs print.
+# lobby by invitation, a match against the bot, and a recording.
+# Every step waits for what the programs print.
 #
-#     duel_play.sh DUEL
+#     duel_play.sh DUEL LOCKSTOW
 set -euo pipefail
 
 duel=$(realpath "$1")
+lockstow=$(realpath "$2")
 folder=$(mktemp -d)
 cd "$folder"
 deadline=$((SECONDS + 280))
@@ -92,6 +94,21 @@ quit guest
 await host '^guest has left'
 quit host
 "$duel" verify {host,guest}/match{1,2}.lsr
+
+# The same lobby by invitation.
+timeout 300 "$lockstow" serve --port 0 >server.log 2>&1 &
+servers+=($!)
+await server '^serving on'
+start inviter --via "$(sed -n 's/^serving on //p' server.log)" "${short[@]}"
+await inviter '^invitation: '
+start invited --join "$(sed -n 's/^invitation: //p' inviter.log)" --timeout 120
+await invited '^the link to host is'
+on inviter key Return
+on invited key Return
+await invited '^the link to host is direct'
+await invited '^match 1 begins'
+quit invited
+quit inviter
 
 start alone --record-dir alone "${short[@]}"
 await alone '^bot is here'

@@ -1,7 +1,7 @@
 #include "handles.hpp"
 
 #ifdef LOCKSTOW_HAS_ENET
-#include <lockstow/net/enet/enet_transport.hpp>
+#include <lockstow/net/enet/invitation.hpp>
 #endif
 
 namespace lockstow::c_api {
@@ -66,6 +66,13 @@ EnetTransport& udp_of(LockstowTransport* transport) {
 
 void close_udp(LockstowTransport* transport) { udp_of(transport).close(); }
 
+EnetSettings local_settings(const char* bind, const char* token) {
+    EnetSettings local;
+    if (bind != nullptr) local.bind = bind;
+    if (token != nullptr) local.token = require(SeatToken::parse(token), LOCKSTOW_BAD_DATA);
+    return local;
+}
+
 void give_secret(const std::string& secret, char* text) { std::memcpy(text, secret.c_str(), secret.size() + 1); }
 
 }  // namespace
@@ -76,10 +83,8 @@ LockstowStatus lockstow_udp_open(const LockstowUdpSettings* settings, LockstowTr
         const bool hosts = LOCKSTOW_AT(settings).host == nullptr;
         const auto port = in_range<uint16_t>("port", settings->port, hosts ? 0 : 1, UINT16_MAX);
         const MatchKey key = require(MatchKey::parse(LOCKSTOW_TEXT(settings->key)), LOCKSTOW_BAD_DATA);
-        EnetSettings local;
+        EnetSettings local = local_settings(settings->bind, settings->token);
         if (hosts) local.port = port;
-        if (settings->bind != nullptr) local.bind = settings->bind;
-        if (settings->token != nullptr) local.token = require(SeatToken::parse(settings->token), LOCKSTOW_BAD_DATA);
         auto opened =
             hosts ? EnetTransport::listen(key, local) : EnetTransport::connect(settings->host, port, key, local);
         *transport = new LockstowTransport{require(std::move(opened), LOCKSTOW_SYSTEM_ERROR), true};
@@ -102,6 +107,36 @@ LockstowStatus lockstow_random_token(char token[65]) {
     return guarded([&] { give_secret(SeatToken::random().text(), &LOCKSTOW_AT(token)); });
 }
 
+LockstowStatus lockstow_new_invitation(const char* server, bool private_addresses,
+                                       char invitation[LOCKSTOW_INVITATION_SIZE]) {
+    return guarded([&] {
+        const NetworkAddress address = require(NetworkAddress::parse(LOCKSTOW_TEXT(server)), LOCKSTOW_BAD_ARGUMENT);
+        give_secret(Invitation{address, MatchKey::random(), private_addresses}.text(), &LOCKSTOW_AT(invitation));
+    });
+}
+
+LockstowStatus lockstow_udp_meet(const LockstowMeetingSettings* settings, LockstowTransport** transport) {
+    return guarded([&] {
+        LOCKSTOW_AT(transport) = nullptr;
+        EnetSettings local = local_settings(LOCKSTOW_AT(settings).bind, LOCKSTOW_AT(settings).token);
+        const Invitation invitation =
+            require(Invitation::parse(LOCKSTOW_TEXT(settings->invitation)), LOCKSTOW_BAD_DATA);
+        if (settings->secret != nullptr)
+            local.server_secret = require(MatchKey::parse(settings->secret), LOCKSTOW_BAD_DATA);
+        auto opened =
+            settings->hosts ? EnetTransport::listen_via(invitation, local) : EnetTransport::connect(invitation, local);
+        *transport = new LockstowTransport{require(std::move(opened), LOCKSTOW_SYSTEM_ERROR), true};
+    });
+}
+
+LockstowStatus lockstow_udp_routes(LockstowTransport* transport, uint32_t* direct, uint32_t* relayed) {
+    return guarded([&] {
+        LOCKSTOW_AT(direct) = 0;
+        LOCKSTOW_AT(relayed) = 0;
+        for (const PeerRoute& route : udp_of(transport).routes()) ++*(route.relayed ? relayed : direct);
+    });
+}
+
 #else
 
 namespace {
@@ -119,6 +154,9 @@ LockstowStatus lockstow_udp_port(LockstowTransport*, uint32_t*) { return without
 LockstowStatus lockstow_udp_wait(LockstowTransport*, uint32_t) { return without_enet(); }
 LockstowStatus lockstow_random_key(char[33]) { return without_enet(); }
 LockstowStatus lockstow_random_token(char[65]) { return without_enet(); }
+LockstowStatus lockstow_new_invitation(const char*, bool, char[LOCKSTOW_INVITATION_SIZE]) { return without_enet(); }
+LockstowStatus lockstow_udp_meet(const LockstowMeetingSettings*, LockstowTransport**) { return without_enet(); }
+LockstowStatus lockstow_udp_routes(LockstowTransport*, uint32_t*, uint32_t*) { return without_enet(); }
 
 #endif
 

@@ -1,6 +1,5 @@
 #include <lockstow/net/enet/detail/udp_transport.hpp>
-
-#include <charconv>
+#include <lockstow/net/enet/invitation.hpp>
 
 namespace lockstow::net {
 
@@ -25,14 +24,11 @@ UdpTransport::Made open_at(Network& network, Address usual, const MatchKey& key,
 }
 
 Result<Endpoint> resolve_with_port(Network& network, const std::string& text) {
-    const std::size_t colon = text.rfind(':');
-    const char* const end = text.data() + text.size();
-    std::uint16_t port = 0;
-    if (colon == std::string::npos || std::from_chars(text.data() + colon + 1, end, port).ptr != end || port == 0)
-        return Error{"expected an address and a port", ErrorCode::bad_argument}.in(text);
-    const Result<Address> address = network.resolve(text.substr(0, colon));
+    const Result<NetworkAddress> parsed = NetworkAddress::parse(text);
+    if (!parsed) return parsed.error();
+    const Result<Address> address = network.resolve(parsed->host);
     if (!address) return address.error();
-    return Endpoint{*address, port};
+    return Endpoint{*address, parsed->port};
 }
 
 }  // namespace
@@ -98,6 +94,13 @@ void UdpTransport::begin_hosting() {
 std::optional<Route> UdpTransport::route_to(PeerId peer) const {
     const auto found = connections_.find(peer);
     return found == connections_.end() ? std::nullopt : std::optional(found->second->route());
+}
+
+std::vector<PeerRoute> UdpTransport::routes() const {
+    std::vector<PeerRoute> all;
+    all.reserve(connections_.size());
+    for (const auto& [peer, connection] : connections_) all.push_back({peer, !connection->route().is_direct()});
+    return all;
 }
 
 void UdpTransport::trust(PeerId peer) {

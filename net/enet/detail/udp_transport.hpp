@@ -41,6 +41,7 @@ public:
     [[nodiscard]] const Identity& identity() const { return identity_; }
     /// The present route to a peer, or nothing without a connection.
     [[nodiscard]] std::optional<Route> route_to(PeerId peer) const;
+    [[nodiscard]] std::vector<PeerRoute> routes() const;
     [[nodiscard]] std::vector<Endpoint> player_addresses() const { return contacts_.player_addresses(); }
 
 private:

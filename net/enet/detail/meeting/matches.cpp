@@ -56,8 +56,7 @@ std::variant<Visitor*, Reason> Matches::admit(const Endpoint& from, const Enter&
 
 std::optional<Reason> Matches::check_opening(const Endpoint& from, const Enter& enter) const {
     if (enter.intent != Intent::host && enter.intent != Intent::resume) return Reason::no_match;
-    if (settings_.secret && crypto_verify_16(enter.permit.data(), permit_of(enter.match).data()) != 0)
-        return Reason::wrong_secret;
+    if (settings_.secret && !same_proof(enter.permit, permit_of(enter.match))) return Reason::wrong_secret;
     if (matches_.size() >= limits().matches) return Reason::server_full;
     if (use_of(from.address).matches >= limits().matches_for_an_address) return Reason::address_full;
     return std::nullopt;

@@ -18,8 +18,8 @@ std::optional<TagKeys> tag_keys(const std::array<Exchange, 2>& exchanges, const 
     }
     material.raw(parties);
     material.raw(nonce);
-    return TagKeys{digest_of(material.span(), as_bytes("lockstow tags to a server")),
-                   digest_of(material.span(), as_bytes("lockstow tags to a peer"))};
+    return TagKeys{proof_of(material.span(), as_bytes("lockstow tags to a server")),
+                   proof_of(material.span(), as_bytes("lockstow tags to a peer"))};
 }
 
 Tag tag_of(ByteSpan bytes, const Digest& key) {
@@ -35,12 +35,6 @@ KeyPair::KeyPair(const std::array<std::uint8_t, crypto_scalarmult_SCALARBYTES>& 
     crypto_scalarmult_base(public_key.data(), secret_key.data());
 }
 
-Digest digest_of(ByteSpan bytes, ByteSpan key) {
-    Digest digest{};
-    crypto_generichash(digest.data(), digest.size(), bytes.data(), bytes.size(), key.data(), key.size());
-    return digest;
-}
-
 KeyPair match_key_pair(const MatchKey& key, bool private_addresses) {
     start_sodium();
     const ByteSpan purpose = as_bytes(private_addresses ? "lockstow private meeting" : "lockstow meeting");
@@ -50,7 +44,7 @@ KeyPair match_key_pair(const MatchKey& key, bool private_addresses) {
     return KeyPair(secret);
 }
 
-Digest permit_for(const PublicKey& match, const MatchKey& secret) { return digest_of(match, secret.bytes); }
+Digest permit_for(const PublicKey& match, const MatchKey& secret) { return proof_of(match, secret.bytes); }
 
 std::optional<TagKeys> keys_of_peer(const KeyPair& match, const Identity& identity, const PublicKey& server,
                                     std::uint64_t nonce) {

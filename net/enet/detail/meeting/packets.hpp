@@ -13,8 +13,7 @@ inline constexpr std::uint64_t protocol_version = 1;
 /// The players' machines, and a host that does not play.
 inline constexpr std::size_t max_heirs = 17;
 
-using PublicKey = std::array<std::uint8_t, crypto_scalarmult_BYTES>;
-using Digest = std::array<std::uint8_t, 16>;
+using Digest = Proof;
 using Tag = std::array<std::uint8_t, crypto_shorthash_BYTES>;
 
 /// Peers send the even kinds and servers the odd ones, so two servers never answer each other.
@@ -143,8 +142,6 @@ struct TagKeys {
     Digest to_peer{};
 };
 
-/// A keyed BLAKE2b.
-Digest digest_of(ByteSpan bytes, ByteSpan key);
 /// Its public half names the match on the server, and its secret half proves that a peer has the invitation.
 KeyPair match_key_pair(const MatchKey& key, bool private_addresses);
 Digest permit_for(const PublicKey& match, const MatchKey& secret);

@@ -14,8 +14,8 @@ constexpr std::uint64_t answers_for_an_entry = 10;
 
 Service::Service(const MeetingSettings& settings, const Seed& seed)
     : keys_(seed),
-      cookie_key_(digest_of(as_bytes("cookies"), seed)),
-      hash_key_(digest_of(as_bytes("addresses"), seed)),
+      cookie_key_(proof_of(as_bytes("cookies"), seed)),
+      hash_key_(proof_of(as_bytes("addresses"), seed)),
       matches_(settings),
       strangers_(stranger_slots) {}
 
@@ -61,7 +61,7 @@ std::optional<Outgoing> Service::enter(const Datagram& datagram, Time now) {
     const auto request = in.raw<Enter>();
     in.raw<Tag>();
     const Digest proof = cookie_proof(datagram.from, request.nonce, request.cookie.issued);
-    if (!in.done() || crypto_verify_16(proof.data(), request.cookie.proof.data()) != 0) return invalid();
+    if (!in.done() || !same_proof(proof, request.cookie.proof)) return invalid();
     if (now - Time(request.cookie.issued) > cookie_life) return invalid();
 
     // The key exchange is the only costly step, and only a proven address within its rate gets this far.
@@ -147,12 +147,12 @@ Outgoing Service::refuse(const Datagram& request, std::uint64_t nonce, Reason re
 }
 
 Digest Service::cookie_proof(const Endpoint& endpoint, std::uint64_t nonce, std::uint64_t issued) const {
-    return digest_of(bytes_of(std::array<std::uint64_t, 4>{endpoint.address, endpoint.port, nonce, issued}),
-                     cookie_key_);
+    return proof_of(bytes_of(std::array<std::uint64_t, 4>{endpoint.address, endpoint.port, nonce, issued}),
+                    cookie_key_);
 }
 
 Service::StrangerUse& Service::stranger_use(const Endpoint& endpoint) {
-    const Digest digest = digest_of(bytes_of(endpoint.address), hash_key_);
+    const Digest digest = proof_of(bytes_of(endpoint.address), hash_key_);
     return strangers_[ByteReader(digest).raw<std::uint32_t>() % stranger_slots];
 }
 

@@ -4,11 +4,12 @@
 #include "drawing.hpp"
 #include "watch.hpp"
 
-#include <lockstow/net/enet/enet_transport.hpp>
+#include <lockstow/net/enet/invitation.hpp>
 #include <lockstow/net/sim_network.hpp>
 #include <lockstow/sim/core/wire.hpp>
 
 #include <filesystem>
+#include <iostream>
 
 // The verb: it opens a window and a transport, and passes the player's controls to a `Peer`.
 
@@ -103,29 +104,70 @@ Result<Report> play_bot(const Call& call, Window& window, const MatchSetup& setu
     });
 }
 
-Result<Report> play_online(const Call& call, Window& window, const MatchSetup& setup, const PeerSettings& settings) {
+using Opened = Result<std::unique_ptr<EnetTransport>>;
+
+bool is_hosting(const Call& call) { return call.has("--host") || call.has("--via"); }
+
+// Neither an invitation nor a key is shown in the window, which may be on a stream.
+Opened host_via_server(const Call& call, const MatchKey& key, EnetSettings network) {
+    const Result<NetworkAddress> server = NetworkAddress::parse(call.text("--via"));
+    if (!server) return server.error();
+    if (call.has("--secret")) {
+        const Result<MatchKey> secret = MatchKey::parse(call.text("--secret"));
+        if (!secret) return secret.error().in("--secret");
+        network.server_secret = *secret;
+    }
+    const Invitation invitation{*server, key, call.has("--private")};
+    Opened transport = EnetTransport::listen_via(invitation, network);
+    if (transport) std::cerr << "invitation: " + invitation.text() + "\n";
+    return transport;
+}
+
+Opened open_transport(const Call& call, EnetSettings network) {
+    if (call.has("--join") && !call.has("--key")) {
+        const Result<Invitation> invitation = Invitation::parse(call.text("--join"));
+        if (!invitation) return invitation.error().followed_by("; an address needs the host's --key");
+        return EnetTransport::connect(*invitation, network);
+    }
     const Result<MatchKey> key = call.has("--key") ? MatchKey::parse(call.text("--key")) : MatchKey::random();
     if (!key) return key.error();
-    const bool hosting = call.has("--host");
+    if (call.has("--via")) return host_via_server(call, *key, network);
     const auto port = call.number<std::uint16_t>("--port");
+    if (call.has("--join")) return EnetTransport::connect(call.text("--join"), port, *key, network);
+    network.port = port;
+    Opened transport = EnetTransport::listen(*key, network);
+    if (transport && !call.has("--key")) call.print("the key is " + key->text() + "\n");
+    return transport;
+}
+
+Result<Report> play_online(const Call& call, Window& window, const MatchSetup& setup, const PeerSettings& settings) {
     EnetSettings network;
     if (call.has("--bind")) network.bind = call.text("--bind");
-    if (hosting) network.port = port;
     network.connect_timeout = settings.session.drop_after;
     network.timeout = 2 * settings.lobby.drop_after;
-    const auto transport = hosting ? EnetTransport::listen(*key, network)
-                                   : EnetTransport::connect(call.text("--join"), port, *key, network);
-    if (!transport) return transport.error();
+    const Opened opened = open_transport(call, network);
+    if (!opened) return opened.error();
+    EnetTransport& transport = **opened;
 
-    Peer peer(**transport, setup, settings);
-    if (hosting) {
+    Peer peer(transport, setup, settings);
+    if (call.has("--via")) {
+        peer.news.push_back("hosting via " + call.text("--via"));
+    } else if (call.has("--host")) {
         peer.news.push_back("hosting on " + network.bind.value_or("127.0.0.1") + ":" +
-                            std::to_string((*transport)->port()));
-        // Not in the window, which may be on a stream.
-        if (!call.has("--key")) call.print("the key is " + key->text() + "\n");
+                            std::to_string(transport.port()));
     }
-    Result<Report> report = run(call, window, peer, steady_time);
-    (*transport)->close();
+    std::map<PeerId, std::string_view> told;
+    Result<Report> report = run(call, window, peer, [&] {
+        for (const PeerRoute& route : transport.routes()) {
+            const std::string_view way = route.relayed ? "relayed" : "direct";
+            for (const LobbyPeer& other : peer.lobby.peers()) {
+                if (other.id == route.peer && std::exchange(told[other.id], way) != way)
+                    peer.news.push_back("the link to " + other.name + " is " + std::string(way));
+            }
+        }
+        return steady_time();
+    });
+    transport.close();
     return report;
 }
 
@@ -147,13 +189,13 @@ Result<PeerSettings> peer_settings(const Call& call) {
 }
 
 Result<Report> play(const Call& call) {
-    const std::array modes{call.has("--host"), call.has("--join"), call.has("--watch")};
+    const std::array modes{is_hosting(call), call.has("--join"), call.has("--watch")};
     if (std::count(modes.begin(), modes.end(), true) > 1) {
-        return Error{"give only one of --host, --join and --watch", ErrorCode::bad_argument};
+        return Error{"give only one of --host or --via, --join and --watch", ErrorCode::bad_argument};
     }
-    if (call.has("--join") && !call.has("--key"))
-        return Error{"--join needs the host's --key", ErrorCode::bad_argument};
-    if (call.has("--host") && !call.has("--key") && call.wants_json()) {
+    if (!call.has("--via") && (call.has("--private") || call.has("--secret")))
+        return Error{"--private and --secret need --via", ErrorCode::bad_argument};
+    if (call.has("--host") && !call.has("--via") && !call.has("--key") && call.wants_json()) {
         return Error{"with --json no key is printed, so --host needs a --key", ErrorCode::bad_argument};
     }
     if (call.has("--watch")) {
@@ -169,7 +211,7 @@ Result<Report> play(const Call& call) {
     if (!settings) return settings.error();
     const Result<std::unique_ptr<Window>> window = Window::open();
     if (!window) return window.error();
-    return (call.has("--host") || call.has("--join") ? play_online : play_bot)(call, **window, setup, *settings);
+    return (is_hosting(call) || call.has("--join") ? play_online : play_bot)(call, **window, setup, *settings);
 }
 
 }  // namespace
@@ -180,7 +222,10 @@ void add_play_verb(cli::Program& program) {
          "Fight in a window: against a bot, unless told to host, join or watch",
          "play --rtt 120",
          {Option::flag("--host", "Host a lobby over UDP"),
-          Option::text("--join", "ADDRESS", "Join the lobby at this IPv4 address or name"),
+          Option::text("--via", "ADDRESS:PORT", "Host it through this meeting server, and print an invitation"),
+          Option::flag("--private", "Keep every link on that server, so that nobody learns another's address"),
+          Option::text("--secret", "SECRET", "That server's, if it has one"),
+          Option::text("--join", "TEXT", "Join a lobby by its invitation, or with --key at an IPv4 address or name"),
           Option::text("--watch", "REPLAY", "Watch a recording"),
           Option::number("--port", "The host's UDP port; 0 to host on any that is free", 0, 65'535).by_default("7777"),
           Option::text("--bind", "ADDRESS",

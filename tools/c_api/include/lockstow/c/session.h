@@ -58,6 +58,29 @@ LOCKSTOW_API LockstowStatus lockstow_random_key(char key[33]);
 /// Writes a new identity for `LockstowUdpSettings::token`. Keep it to reclaim a seat after a restart.
 LOCKSTOW_API LockstowStatus lockstow_random_token(char token[65]);
 
+// The same through a meeting server, so that no player needs an open port.
+
+/// Room for any invitation, with its terminating zero.
+#define LOCKSTOW_INVITATION_SIZE 520
+
+typedef struct LockstowMeetingSettings {
+    const char* invitation;  ///< from `lockstow_new_invitation`, or as a guest pasted or typed it
+    bool hosts;              ///< open the match; otherwise join it
+    const char* secret;      ///< for hosting on a server that has one; else null
+    const char* bind;        ///< the local IPv4 address; null for the usual one
+    const char* token;       ///< as in `LockstowUdpSettings`
+} LockstowMeetingSettings;
+
+/// Writes the invitation to a new match on `server`, which is "HOST:PORT". It sends nothing. With `private_addresses`
+/// every link stays on the server.
+LOCKSTOW_API LockstowStatus lockstow_new_invitation(const char* server, bool private_addresses,
+                                                    char invitation[LOCKSTOW_INVITATION_SIZE]);
+/// Like `lockstow_udp_open`. For a host it blocks until the server has opened the match, or for five seconds. A
+/// mistyped invitation is LOCKSTOW_BAD_DATA.
+LOCKSTOW_API LockstowStatus lockstow_udp_meet(const LockstowMeetingSettings* settings, LockstowTransport** transport);
+/// How many of the present links are direct, and how many go through the server. Ask between updates.
+LOCKSTOW_API LockstowStatus lockstow_udp_routes(LockstowTransport* transport, uint32_t* direct, uint32_t* relayed);
+
 // The session
 
 /// Start from `lockstow_session_defaults`.

@@ -34,7 +34,8 @@ public:
     Status run(const Interruptions& interruptions) {
         const auto& open_view = call_.program().rules.open_match_view;
         if (open_view && !call_.wants_json() && isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0) {
-            Result<std::unique_ptr<MatchView>> opened = open_view({*match_.game, session_, match_.invitation});
+            Result<std::unique_ptr<MatchView>> opened =
+                open_view({*match_.game, session_, match_.invitation.empty() ? match_.hosting : match_.invitation});
             if (!opened) return opened.error();
             terminal_ = std::move(*opened);
         }
@@ -47,6 +48,13 @@ public:
 
     [[nodiscard]] std::uint32_t desyncs() const { return desyncs_; }
     [[nodiscard]] std::size_t lost_commands() const { return lost_commands_; }
+    /// The last route to each peer that was met through a server.
+    [[nodiscard]] Json routes() const {
+        Json list = Json::list();
+        for (const auto& [peer, way] : routes_)
+            list.add(Json::object().set("peer", hash_to_string(peer.value)).set("route", way));
+        return list;
+    }
 
 private:
     // A person who is cut off chooses what to do. A program tries to come back, for as long as that gets it anywhere.
@@ -70,9 +78,27 @@ private:
             lost_commands_ += lost->commands.size();
             save_seat();
         }
+        match_.has_server ? tell_routes() : keep_addresses();
         if (terminal_) terminal_->show();
         match_.transport->wait(std::chrono::milliseconds(2));
         return {};
+    }
+
+    void tell_routes() {
+        for (const PeerRoute& route : match_.transport->routes()) {
+            const std::string_view way = route.relayed ? "relayed" : "direct";
+            if (std::exchange(routes_[route.peer], way) == way) continue;
+            tell(fmt::format("the link to peer {} is {}", hash_to_string(route.peer.value), way), false);
+        }
+    }
+
+    /// So that the same command finds the match again when its first host has gone.
+    void keep_addresses() {
+        if (!match_.seat) return;
+        std::vector<std::string> addresses = match_.transport->player_addresses();
+        if (addresses.empty() || addresses == match_.seat->player_addresses) return;
+        match_.seat->player_addresses = std::move(addresses);
+        save_seat();
     }
 
     void tell(const Notice& notice) {
@@ -104,6 +130,7 @@ private:
     std::optional<Bot> bot_;
     std::unique_ptr<MatchView> terminal_;
     std::vector<std::string> held_back_;
+    std::map<PeerId, std::string_view> routes_;
     bool took_part_ = false;
     bool seat_is_saved_ = true;
     std::uint32_t desyncs_ = 0;
@@ -117,7 +144,7 @@ std::chrono::microseconds steady_now() {
 }
 
 void announce(const Call& call, const std::string& line) {
-    if (call.wants_json()) std::cerr << line << '\n';
+    if (call.wants_json()) std::cerr << line + '\n';
     call.print(line + '\n');
     std::cout.flush();
 }
@@ -131,7 +158,8 @@ Result<Report> LiveMatch::play(const Call& call) {
         const Status recording = session.record(call.text("--record"), record_options(call));
         if (!recording) return recording.error();
     }
-    if (!invitation.empty() && session.active()) announce(call, invitation);
+    if (!hosting.empty() && session.active()) announce(call, hosting);
+    if (!invitation.empty() && session.active()) std::cerr << invitation + '\n';
     Loop loop(call, *this, session);
     const Status played = loop.run(interruptions);
 
@@ -155,6 +183,7 @@ Result<Report> LiveMatch::play(const Call& call) {
     report.json.set("result", result_json(result));
     report.json.set("state", name_of(state)).set("reason", reason).set("desyncs", loop.desyncs());
     report.json.set("lost_commands", loop.lost_commands()).set("stalled_frames", session.stats().stalled_frames);
+    if (has_server) report.json.set("links", loop.routes());
     return report;
 }
 

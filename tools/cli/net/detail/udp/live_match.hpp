@@ -18,7 +18,9 @@ struct LiveMatch {
     std::unique_ptr<EnetTransport> transport;
     SessionSettings settings;
     std::optional<SeatFile> seat;
-    std::string invitation;  ///< how others can join
+    std::string hosting;     ///< a host's first line
+    std::string invitation;  ///< its line for standard error, if it has a meeting server
+    bool has_server = false;
 
     /// Plays until the match ends, or the user does.
     Result<Report> play(const Call& call);

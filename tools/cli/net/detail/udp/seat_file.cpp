@@ -17,6 +17,11 @@ Bytes seat_file_bytes(const SeatFile& seat) {
     out.bytes(as_bytes(seat_file_head));
     out.raw(seat.token);
     out.sized(seat.sent_commands);
+    ByteWriter addresses;
+    addresses.raw(seat.match);
+    for (const std::string& address : seat.player_addresses) addresses.sized(as_bytes(address));
+    out.sized(addresses.span());
+    out.raw(hash_bytes(addresses.span()));
     return to_bytes(out.span());
 }
 
@@ -37,6 +42,11 @@ Result<SeatFile> SeatFile::open(const std::string& path) {
         return Error{"not a seat file of this version; name a new file to get one", ErrorCode::damaged}.in(path);
     // An update may have left older bytes after the commands, or have been cut short in them.
     if (const ByteSpan commands = in.sized(); in.ok()) seat.sent_commands = to_bytes(commands);
+    if (const ByteSpan stored = in.sized(); in.raw<Hash>() == hash_bytes(stored)) {
+        ByteReader addresses(stored);
+        seat.match = addresses.raw<Hash>();
+        while (!addresses.rest().empty()) seat.player_addresses.emplace_back(as_text(addresses.sized()));
+    }
     return seat;
 }
 

@@ -8,6 +8,13 @@ namespace lockstow::cli::net {
 struct SeatFile {
     SeatToken token;
     Bytes sent_commands;
+    Hash match = 0;  ///< of the address and key that were joined
+    std::vector<std::string> player_addresses;
+
+    /// Forgets the addresses if they are those of another match.
+    void enter(Hash joined) {
+        if (std::exchange(match, joined) != joined) player_addresses.clear();
+    }
 
     /// A file that does not exist is made, with a new token.
     static Result<SeatFile> open(const std::string& path);

@@ -49,9 +49,11 @@ void TerminalGame::draw() {
                                session_.frame().value, stats.delay_frames, stats.rollbacks, stats.stalled_frames),
                    Look::bold);
     int row = 1;
-    if (cut_off || !invitation_.empty()) {
-        screen_->write(row++, 0, width, cut_off ? session_.reason() + ": r rejoins, f plays on apart" : invitation_);
-    }
+    if (cut_off) screen_->write(row++, 0, width, session_.reason() + ": r rejoins, f plays on apart");
+    // An invitation is of use only whole.
+    const auto columns = static_cast<std::size_t>(std::max(width, 1));
+    for (std::size_t at = 0; !cut_off && at < invitation_.size(); at += columns)
+        screen_->write(row++, 0, width, invitation_.substr(at, columns));
     row = draw_links(row) + 1;
 
     // One's own player stays on the left, and the others take turns if they do not all fit.
