@@ -110,7 +110,7 @@ public:
     void wait(std::chrono::milliseconds time);
     /// Blocks until all that was sent has arrived and the connections are closed, or the time is up. Call it after
     /// `Session::leave`.
-    void close(std::chrono::milliseconds time = std::chrono::seconds(1));
+    void close(std::chrono::milliseconds time = std::chrono::seconds(2));
 
 private:
     explicit EnetTransport(std::unique_ptr<net::UdpTransport> udp);

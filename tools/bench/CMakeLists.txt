@@ -2,12 +2,15 @@ lockstow_library(bench DIRS . EXCLUDE udp PUBLIC lockstow::cli PRIVATE lockstow:
 # Only Linux says when a packet arrived.
 if(LOCKSTOW_ENET AND CMAKE_SYSTEM_NAME STREQUAL Linux)
     target_sources(lockstow_bench PRIVATE udp/serve_workload.cpp)
-    lockstow_link(lockstow_bench PRIVATE lockstow::enet lockstow_dep::sodium)
     target_compile_definitions(lockstow_bench PRIVATE LOCKSTOW_HAS_SERVE_WORKLOAD)
 endif()
 if(TARGET lockstow_dep::fixmath)
     target_link_libraries(lockstow_bench PRIVATE lockstow_dep::fixmath)
     target_compile_definitions(lockstow_bench PRIVATE LOCKSTOW_HAS_FIXMATH)
+endif()
+if(LOCKSTOW_ENET)
+    lockstow_link(lockstow_bench PRIVATE lockstow::enet lockstow_dep::sodium)
+    target_compile_definitions(lockstow_bench PRIVATE LOCKSTOW_HAS_ENET)
 endif()
 
 if(TARGET lockstow::c AND NOT CMAKE_CROSSCOMPILING)

@@ -17,12 +17,21 @@ struct SessionShape {
     std::uint32_t frames_between_presses = 10;
 };
 
+/// Stands in for the simulated network.
+struct OtherNetwork {
+    std::function<Transport&(std::size_t peer)> transport;
+    std::function<void(std::chrono::microseconds now)> advance_to;
+    /// By all peers, with IP and UDP headers.
+    std::function<std::uint64_t()> bytes_sent;
+};
+
 /// Peers in one process, on a virtual 60 Hz clock.
 class SessionRing {
 public:
     SessionRing(const SessionShape& shape, std::uint64_t seed, Frame end,
-                const std::function<std::unique_ptr<Game>()>& make_game)
-        : network_(seed, {.latency = shape.latency, .loss_percent = shape.loss_percent}),
+                const std::function<std::unique_ptr<Game>()>& make_game, const OtherNetwork* other = nullptr)
+        : other_(other),
+          network_(seed, {.latency = shape.latency, .loss_percent = shape.loss_percent}),
           random_(Random::stream(seed, "pads")),
           frames_between_presses_(shape.frames_between_presses) {
         SessionSettings settings;
@@ -33,7 +42,8 @@ public:
         for (std::uint8_t peer = 0; peer < shape.peers; ++peer) {
             auto game = make_game();
             game->store().start();
-            Session session(*game, {shape.peers}, network_.add_peer(), settings);
+            Session session(*game, {shape.peers}, other != nullptr ? other->transport(peer) : network_.add_peer(),
+                            settings);
             peers_.push_back({std::move(game), std::move(session), Bytes(shape.input_size)});
         }
     }
@@ -41,6 +51,7 @@ public:
     void run(std::uint32_t ticks) {
         for (; ticks > 0; --ticks) {
             network_.advance(std::chrono::microseconds(16'667));
+            if (other_ != nullptr) other_->advance_to(network_.now());
             for (Peer& peer : peers_) {
                 if (random_.chance(1, frames_between_presses_)) {
                     const auto position = static_cast<std::size_t>(random_.below(peer.pad.size()));
@@ -68,6 +79,7 @@ private:
         Bytes pad;
     };
 
+    const OtherNetwork* other_;
     SimNetwork network_;
     Random random_;
     std::uint32_t frames_between_presses_;

@@ -7,6 +7,7 @@ namespace {
 constexpr std::size_t max_contacts = 1024;
 /// A player who has fallen silent is dialled for this long, since a NAT here would not let its own dials in.
 constexpr Time search_time = std::chrono::minutes(5);
+constexpr Time hearsay_silence = std::chrono::seconds(1);
 constexpr Address first_multicast_address = 0xE0000000;
 
 void send_note(Connection& to, Note kind, PeerId peer, Endpoint address) {
@@ -116,6 +117,8 @@ void Contacts::learn(PeerId peer, Endpoint address) {
     if (!address || peer == self_) return;
     if (const auto connection = connections_.find(peer); connection != connections_.end()) {
         connection->second->suggest(address);
+        // A route that works is better than hearsay, which may be from another network.
+        if (address_of(peer) && connection->second->silence() < hearsay_silence) return;
     }
     contact(peer).address = address;
 }
@@ -139,8 +142,7 @@ void Contacts::take_note(Connection& from, ByteSpan note) {
         exchange.offered[kind == Note::player ? 0 : 1] = address;
         changed_ = true;
     } else if (from.peer() == host_ || plays(from.peer())) {
-        // Only the host knows better than this peer where a player is.
-        if (from.peer() == host_ || !plays(peer) || !address_of(peer)) learn(peer, address);
+        learn(peer, address);
         if (kind == Note::spectator) contact(peer).watches = static_cast<bool>(address);
         if (kind == Note::newcomer && !connections_.contains(peer)) dial(peer, connect_timeout_);
     }
@@ -152,8 +154,9 @@ void Contacts::tell(Connection& to, Note kind, PeerId peer, Endpoint address) {
 }
 
 void Contacts::tell_host(Connection& to) {
-    if (std::exchange(exchanges_[to.peer()].told_host, host_) == host_) return;
-    send_note(to, Note::host, host_, may_introduce() && to.peer() != host_ ? address_of(host_) : Endpoint{});
+    const Callee host{host_, may_introduce() && to.peer() != host_ ? address_of(host_) : Endpoint{}};
+    if (std::exchange(exchanges_[to.peer()].told_host, host) != host)
+        send_note(to, Note::host, host.peer, host.address);
 }
 
 void Contacts::introduce_others(Connection& to) {
@@ -163,7 +166,7 @@ void Contacts::introduce_others(Connection& to) {
         const Endpoint address = connection->route().address;
         if (peer == to.peer()) continue;
         if (plays(peer)) {
-            if (hosting) tell(to, Note::player, peer, address);
+            tell(to, Note::player, peer, address);
         } else if (!hosting || to.peer() == successor()) {
             tell(to, hosting ? Note::spectator : Note::newcomer, peer, address);
         }

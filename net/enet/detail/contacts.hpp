@@ -18,7 +18,8 @@ enum class Note : std::uint8_t {
 /// Knows who plays and where peers are, and decides who is told.
 ///
 /// Without a meeting server, the host tells the players where each other are. It tells its successor where the
-/// spectators are, and tells a spectator only of the next host, when it leaves. With a server, each player tells the
+/// spectators are, and tells a spectator only of the next host, when it leaves. The others tell the host where anyone
+/// is and anyone where the host is, which opens the way to a host behind a NAT. With a server, each player tells the
 /// others its own addresses, and spectators stay on the server.
 class Contacts {
 public:
@@ -54,7 +55,7 @@ private:
     /// What has passed over one connection.
     struct Exchange {
         std::map<std::pair<Note, PeerId>, Endpoint> told;
-        PeerId told_host{};
+        Callee told_host;
         Callee named_host;
         std::array<Endpoint, 2> offered{};  ///< its own addresses, which are tried once both ends are players
     };

@@ -5,9 +5,6 @@ namespace lockstow::net {
 
 namespace {
 
-/// A packet's first byte. Sealed packets have 0x40 to 0x7F, and the requests of version 1 have more.
-enum class Step : std::uint8_t { knock = 1, cookie, hello, welcome, refusal, forgotten };
-
 constexpr std::uint8_t transport_version = 2;
 constexpr std::array<char, 7> knock_mark{'l', 's', 't', 'o', 'w', 'u', 'd'};
 
@@ -24,6 +21,9 @@ constexpr std::size_t max_answered = 64;
 constexpr std::size_t max_dials = 1024;
 
 }  // namespace
+
+/// A packet's first byte. Sealed packets have 0x40 to 0x7F, and the requests of version 1 have more.
+enum class Handshakes::Step : std::uint8_t { knock = 1, cookie, hello, welcome, refusal, forgotten };
 
 /// Every later version must begin its knock alike, and understand a refusal.
 struct Handshakes::Knock {

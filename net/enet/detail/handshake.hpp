@@ -10,6 +10,8 @@ namespace lockstow::net {
 struct Callee {
     PeerId peer{};
     Endpoint address;
+
+    friend bool operator==(const Callee&, const Callee&) = default;
 };
 
 /// Makes connections, by dialling and by answering:
@@ -53,6 +55,7 @@ public:
 
 private:
     using Nonce = std::array<std::uint8_t, 8>;
+    enum class Step : std::uint8_t;
     struct Knock;
     struct Cookie;
     struct Hello;

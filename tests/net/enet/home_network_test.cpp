@@ -1,6 +1,6 @@
 #include <boost/test/unit_test.hpp>
 
-#include "net/enet/online_match.hpp"
+#include "net/enet/late_join.hpp"
 
 namespace lockstow::test {
 
@@ -109,7 +109,7 @@ BOOST_AUTO_TEST_CASE(a_spectator_finds_the_next_host) {
     }
 }
 
-BOOST_AUTO_TEST_CASE(a_former_host_sends_a_newcomer_on_to_the_present_one) {
+BOOST_AUTO_TEST_CASE(a_former_host_opens_the_way_to_the_present_one) {
     OnlineMatch match(3);
     start(match, Nat::port_restricted);
     Peer& first = match.peers.front();
@@ -118,6 +118,12 @@ BOOST_AUTO_TEST_CASE(a_former_host_sends_a_newcomer_on_to_the_present_one) {
     first.machine->line.down = false;
     BOOST_TEST_REQUIRE(match.all_take_part_within(3s), match.states());
     BOOST_TEST(first.session->host().value != first.transport->self().value);
+    const int left = first.players_left;
+    for (const std::size_t guest : {1U, 2U}) {
+        peer_at(match, guest).machine->change_ports();
+        match.run(6s);
+    }
+    BOOST_TEST(first.players_left == left);
     match.join(match.internet.add(Nat::port_restricted), 0);
     BOOST_TEST(match.all_take_part_within(3s), match.states());
 }
@@ -178,19 +184,7 @@ private:
 BOOST_AUTO_TEST_CASE(a_newcomer_to_a_large_state_is_seated_over_a_slow_line_and_stalls_nobody) {
     OnlineMatch match(3);
     match.make_game = [&] { return std::make_unique<HeavyTally>(match.peers.size() < 2); };
-    match.settings.players_to_start = 2;
-    const Peer& host = match.host(match.internet.add(Nat::none, {.latency = 20ms, .bits_a_second = 1'000'000}));
-    const Peer& guest = match.join(match.internet.add(Nat::port_restricted));
-    BOOST_TEST_REQUIRE(match.all_take_part_within(15s), match.states());
-    match.run(2s);
-    const auto stalls = [&] { return host.session->stats().stalled_frames + guest.session->stats().stalled_frames; };
-    const std::uint64_t before = stalls();
-    const Peer& newcomer = match.join(match.internet.add(Nat::port_restricted));
-    BOOST_TEST(match.all_take_part_within(15s), match.states());
-    BOOST_TEST(newcomer.machine->bytes_received > 1'300'000U);
-    match.run(2s);
-    BOOST_TEST(stalls() == before);
-    BOOST_TEST(match.internet.largest <= 1280U);
+    expect_smooth_late_join(match);
 }
 
 BOOST_AUTO_TEST_CASE(a_duel_takes_fewer_than_3900_bytes_a_second) {

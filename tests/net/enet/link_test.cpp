@@ -110,7 +110,7 @@ BOOST_AUTO_TEST_CASE(at_a_fifth_lost_all_connect_and_the_last_messages_arrive_in
             link.run(20ms);
         }
         link.internet.while_waiting = [&] { link.guest.take_all(); };
-        link.host.transport->close(3s);
+        link.host.transport->close(2s);
         link.host.transport.reset();
         link.run(200ms);
         BOOST_TEST((link.guest.messages == sent), "seed " << seed);

@@ -77,7 +77,7 @@ void OnlineMatch::quit(Peer& peer) {
     const Status left = peer.session->leave();
     LOCKSTOW_ASSERT(left);
     peer.update_at = Time::max();
-    peer.transport->close(std::chrono::seconds(1));
+    peer.transport->close(std::chrono::seconds(2));
     peers.remove_if([&](const Peer& one) { return &one == &peer; });
 }
 

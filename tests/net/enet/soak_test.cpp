@@ -13,37 +13,37 @@ BOOST_AUTO_TEST_SUITE(udp_soak)
 class TroubledMatch : public OnlineMatch {
 public:
     explicit TroubledMatch(std::uint64_t seed)
-        : OnlineMatch(static_cast<std::uint8_t>(2 + seed % 3), seed), dice_(Random::stream(seed, "troubles")) {
-        settings.end_frame = end;
+        : OnlineMatch(static_cast<std::uint8_t>(2 + seed % 3), seed),
+          dice_(Random::stream(seed, "troubles")),
+          is_long_(seed % 8 == 0),
+          end_{is_long_ ? 3600U : 1000U} {
+        settings.end_frame = end_;
         settings.prediction_frames = dice_.chance(1, 4) ? 0 : 8;
         const bool served = dice_.chance(1, 2);
         if (served) machines_.push_back(&serve(dice_.chance(1, 4)));
         host(new_machine(served ? any_nat() : Nat::none));
-        while (peers.size() < setup.players) join(new_machine(served ? any_nat() : nat_without_server()));
+        while (peers.size() < setup.players) join(new_machine(any_nat()));
         if (dice_.chance(1, 3)) join(new_machine(served ? any_nat() : Nat::none), 0);
     }
 
     /// Several may be at work at once. They stop well before the last frame, so that nobody is absent then.
     void meet_faults() {
-        for (int faults = dice_.between(1, 4); faults > 0 && peers.front().session->frame() + 400 < end; --faults) {
+        for (int faults = dice_.between(1, 4); faults > 0 && peers.front().session->frame() + 400 < end_; --faults) {
             std::vector<std::function<void()>> mendings{break_something()};
             if (dice_.chance(1, 3)) mendings.push_back(break_something());
             // Those who are left play on, and must not reach the end alone.
-            run_until(std::chrono::milliseconds(dice_.between(100, dice_.chance(1, 4) ? 45'000 : 8000)), [&] {
-                return std::any_of(peers.begin(), peers.end(),
-                                   [](const Peer& peer) { return peer.session->frame() + 400 > end; });
-            });
+            run_until(std::chrono::milliseconds(is_long_ ? dice_.between(20'000, 50'000) : dice_.between(100, 9000)),
+                      [&] {
+                          return std::any_of(peers.begin(), peers.end(),
+                                             [&](const Peer& peer) { return peer.session->frame() + 400 > end_; });
+                      });
             std::for_each(mendings.rbegin(), mendings.rend(), [](const auto& mend) { mend(); });
             run(std::chrono::milliseconds(dice_.between(0, 2000)));
         }
     }
 
-    static constexpr Frame end{1000};
-
 private:
     Nat any_nat() { return static_cast<Nat>(dice_.between(0, 2)); }
-    /// Without a server, a guest that may become the host must be within the others' reach.
-    Nat nat_without_server() { return setup.players == 2 ? any_nat() : Nat::none; }
 
     Machine& new_machine(Nat nat) {
         const Line line{.latency = std::chrono::milliseconds(dice_.between(1, 40)),
@@ -78,6 +78,8 @@ private:
     }
 
     Random dice_;
+    bool is_long_;  ///< enough for a fault to outlast a connection
+    Frame end_;
     std::vector<Machine*> machines_;
 };
 

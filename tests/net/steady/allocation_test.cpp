@@ -10,6 +10,9 @@
 #endif
 
 #include "net/session/tally.hpp"
+#ifdef LOCKSTOW_HAS_ENET
+#include "../../../tools/bench/udp/loopback_peers.hpp"
+#endif
 
 // A program of its own, since it replaces the allocator.
 
@@ -91,6 +94,31 @@ BOOST_AUTO_TEST_CASE(a_steady_frame_does_not_allocate) {
     BOOST_TEST(allocations_in_play(InputStyle::commands, Links::relay, 8) == 0U);
     BOOST_TEST(allocations_in_play(InputStyle::commands, Links::direct, 0) == 0U);
 }
+
+#ifdef LOCKSTOW_HAS_ENET
+BOOST_AUTO_TEST_CASE(nor_does_one_over_udp_with_a_spectator) {
+    using namespace std::chrono_literals;
+    bench::LoopbackPeers peers(50ms);
+    BOOST_REQUIRE(peers.open_for(3));
+    const MatchSetup setup = Tally::setup(2, InputStyle::held);
+    std::array<Tally, 3> games{Tally(setup), Tally(setup), Tally(setup)};
+    std::array<Session, 3> sessions{Session(games[0], setup, peers.transport(0)),
+                                    Session(games[1], setup, peers.transport(1)),
+                                    Session(games[2], setup, peers.transport(2), {.local_players = 0})};
+    std::uint64_t before = 0;
+    for (std::uint32_t frame = 0; frame < 3000; ++frame) {
+        if (frame == 1500) before = allocations;
+        peers.advance_to(frame * 16'667us);
+        for (Session& session : sessions) {
+            if (!session.players().empty()) session.hold(0, bytes_of(frame / 10));
+            session.update(peers.now());
+        }
+    }
+    const std::uint64_t made = allocations - before;
+    BOOST_TEST(made == 0U);
+    BOOST_TEST(sessions.back().confirmed_frame().value > 2500U);
+}
+#endif
 
 BOOST_AUTO_TEST_CASE(a_world_steps_rewinds_saves_and_restores_without_allocating) {
     World world(*Content::read(LOCKSTOW_SOURCE_DIR "/tests/scenarios/armoury.toml"));
