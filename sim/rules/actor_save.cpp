@@ -7,7 +7,7 @@ namespace lockstow {
 namespace {
 
 constexpr std::array<char, 4> save_signature{'L', 'S', 'A', 'S'};
-constexpr std::uint64_t save_version = 1;
+constexpr std::uint64_t save_version = 2;
 constexpr std::size_t max_save_bytes = std::size_t{8} << 20U;
 
 }  // namespace
@@ -25,7 +25,8 @@ Status ActorSave::read(ByteSpan bytes) {
     ByteReader in(bytes);
     if (in.raw<std::array<char, 4>>() != save_signature)
         return Error{"this is not an actor's save", ErrorCode::damaged};
-    if (const std::uint64_t version = in.varint(); version != save_version) {
+    const std::uint64_t version = in.varint();
+    if (version == 0 || version > save_version) {
         return Error{"the save has format version " + std::to_string(version) + ", which this build does not know",
                      version > save_version ? ErrorCode::newer_format : ErrorCode::damaged};
     }
@@ -34,10 +35,18 @@ Status ActorSave::read(ByteSpan bytes) {
         ByteReader(bytes.last(sizeof(Hash))).raw<Hash>() != hash_bytes(bytes.first(bytes.size() - sizeof(Hash)))) {
         return Error{"the save is damaged: its checksum does not match", ErrorCode::damaged};
     }
-    decode(in, *this);
+    decode(in, stacks);
+    decode(in, active_slots);
+    stats.clear();
+    kept_slots.clear();
+    if (version >= 2) {
+        decode(in, stats);
+        decode(in, kept_slots);
+    }
     in.raw<Hash>();
     if (!in.done()) return Error{"the save is malformed", ErrorCode::damaged};
-    if (stacks.size() > limits::stacks_per_actor || active_slots.size() > limits::containers_per_actor) {
+    if (stacks.size() > limits::stacks_per_actor || active_slots.size() > limits::containers_per_actor ||
+        stats.size() > limits::base_stats_per_actor || kept_slots.size() > limits::belt_slots) {
         return Error{"the save holds more than an actor can", ErrorCode::over_limit};
     }
     return {};

@@ -36,12 +36,30 @@ struct SavedActiveSlot {
     LOCKSTOW_SERIALIZE(container, address)
 };
 
+/// The base of a stat.
+struct SavedStat {
+    StatId id;
+    Fixed value;
+
+    LOCKSTOW_SERIALIZE(id, value)
+};
+
+/// An empty belt slot that is kept for an item.
+struct SavedKeptSlot {
+    Slot slot;
+    ItemId item;
+
+    LOCKSTOW_SERIALIZE(slot, item)
+};
+
 /// What is inside the bytes of `World::save_actor`. Use it to inspect or edit a save before a `Load`.
 struct ActorSave {
     std::vector<SavedStack> stacks;
     std::vector<SavedActiveSlot> active_slots;
+    std::vector<SavedStat> stats;
+    std::vector<SavedKeptSlot> kept_slots;
 
-    LOCKSTOW_SERIALIZE(stacks, active_slots)
+    LOCKSTOW_SERIALIZE(stacks, active_slots, stats, kept_slots)
 
     /// Bytes for `Load`: a signature, the format's version, these fields and a checksum.
     [[nodiscard]] Bytes to_bytes() const;

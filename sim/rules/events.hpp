@@ -173,7 +173,8 @@ private:
     X(requirements, "the actor does not meet the item's requirements")         \
     X(slot_blocked, "the slot is blocked, or the item would block a full one") \
     X(not_populated, "the item does not match the belt's populate list")       \
-    X(slot_kept, "the free slots are kept for other items")
+    X(slot_kept, "the free slots are kept for other items")                    \
+    X(in_hand, "it is in hand, and must be put away first")
 
 enum class Omission : std::uint8_t { LOCKSTOW_OMISSIONS(LOCKSTOW_ENUMERATOR) };
 constexpr auto enum_names(Omission /*omission*/) {

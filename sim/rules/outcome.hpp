@@ -86,8 +86,9 @@ struct Outcome {
     bool operator==(const Outcome&) const = default;
 };
 
-enum class HandAction : std::uint8_t { draw, stow };
-constexpr auto enum_names(HandAction /*action*/) { return std::to_array<std::string_view>({"draw", "stow"}); }
+/// What a step of a reach does. `Predicates::allows` is asked about the first two.
+enum class HandAction : std::uint8_t { draw, stow, use };
+constexpr auto enum_names(HandAction /*action*/) { return std::to_array<std::string_view>({"draw", "stow", "use"}); }
 
 /// What `Predicates::permits` is asked about.
 enum class ItemAction : std::uint8_t { take, drop, equip, unequip, use, combine };

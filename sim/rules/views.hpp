@@ -49,6 +49,7 @@ struct SlotView {
     std::string_view filter;
     std::optional<StackView> stack;
     bool lit = false;
+    ItemId kept_for;  ///< of an empty slot: the item that ran out there, and whose next stack it will take
 };
 
 /// What the game has opened for an actor.

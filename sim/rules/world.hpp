@@ -214,8 +214,17 @@ public:
     [[nodiscard]] std::optional<StackView> in_place(ActorId actor, std::string_view place) const;
     /// What the actor's equipped and drawn stacks let it do. Ask again after a command.
     [[nodiscard]] std::vector<Grant> abilities(ActorId actor) const;
-    /// The sum of what the actor's equipped and drawn stacks add to a stat.
+    /// A stat's base, and what the actor's equipped and drawn stacks add to it.
     [[nodiscard]] Fixed stat(ActorId actor, std::string_view stat) const;
+    /// What `SetStat` last set, or 0.
+    [[nodiscard]] Fixed base_stat(ActorId actor, std::string_view stat) const;
+    /// Whether the actor's stats are now at least those that the item requires: for a tooltip. To allow for what it
+    /// would displace, preview the command.
+    [[nodiscard]] bool meets_requirements(ActorId actor, ItemId item) const;
+    /// The stack, such as a two-hander, that keeps an equipment slot empty from another slot.
+    [[nodiscard]] std::optional<StackView> blocker(ActorId actor, const Address& slot, const Within& within = {}) const;
+    /// The frames from `frame()` until the actor may use the item again; 0 if no cooldown is in the way.
+    [[nodiscard]] std::uint32_t cooldown_left(ActorId actor, ItemId item) const;
     /// The models to attach to the actor when drawing it.
     [[nodiscard]] std::vector<Shown> shown(ActorId actor) const;
     /// Bytes for `Load`; empty if there is no such actor.

@@ -40,6 +40,9 @@ static void queries_describe_an_actor(void) {
     LockstowFixed value = 0;
     OK(lockstow_stat(game, 1, "damage", &value));
     CHECK(value == LOCKSTOW_FIXED_ONE * 15 / 2);
+    apply(game, "hero set-stat damage 2");
+    OK(lockstow_base_stat(game, 1, "damage", &value));
+    CHECK(value == 2 * LOCKSTOW_FIXED_ONE);
     OK(lockstow_trait(game, sword, "durability", &value));
     CHECK(value == 50 * LOCKSTOW_FIXED_ONE);
     uint64_t count = 0;

@@ -174,7 +174,8 @@ LockstowEvent to_c(const Event& event) {
 }
 
 LockstowStep to_c(const ReachStep& step) {
-    return {step.action == HandAction::draw, step.stack.value, step.item.value, step.frames};
+    return {step.action == HandAction::draw, step.stack.value, step.item.value, step.frames,
+            step.action == HandAction::use};
 }
 
 }  // namespace lockstow::c_api

@@ -135,7 +135,7 @@ LockstowStatus lockstow_trait(LockstowGame* game, uint32_t stack, const char* tr
 LockstowStatus lockstow_belt(LockstowGame* game, uint32_t actor, LockstowSlot* slots, size_t capacity, size_t* size) {
     return guarded([&] {
         give_list(world_with(game, actor).belt({actor}), slots, capacity, size, [](const SlotView& slot) {
-            return LockstowSlot{content_text(slot.filter), stack_to_c(slot.stack), slot.lit};
+            return LockstowSlot{content_text(slot.filter), stack_to_c(slot.stack), slot.lit, slot.kept_for.value};
         });
     });
 }
@@ -156,6 +156,28 @@ LockstowStatus lockstow_abilities(LockstowGame* game, uint32_t actor, LockstowAb
 
 LockstowStatus lockstow_stat(LockstowGame* game, uint32_t actor, const char* stat, LockstowFixed* value) {
     return guarded([&] { LOCKSTOW_AT(value) = world_with(game, actor).stat({actor}, LOCKSTOW_TEXT(stat)).raw(); });
+}
+
+LockstowStatus lockstow_base_stat(LockstowGame* game, uint32_t actor, const char* stat, LockstowFixed* value) {
+    return guarded([&] { LOCKSTOW_AT(value) = world_with(game, actor).base_stat({actor}, LOCKSTOW_TEXT(stat)).raw(); });
+}
+
+LockstowStatus lockstow_meets_requirements(LockstowGame* game, uint32_t actor, uint64_t item, bool* met) {
+    return guarded([&] { LOCKSTOW_AT(met) = world_with(game, actor).meets_requirements({actor}, {item}); });
+}
+
+LockstowStatus lockstow_blocker(LockstowGame* game, uint32_t actor, uint32_t holder, uint64_t container, uint32_t slot,
+                                uint32_t* stack) {
+    return guarded([&] {
+        Within within;
+        if (holder != 0) within.in.emplace_back(StackById{{holder}});
+        const std::optional<StackView> blocker = world_with(game, actor).blocker({actor}, {{container}, slot}, within);
+        LOCKSTOW_AT(stack) = blocker ? blocker->id.value : 0;
+    });
+}
+
+LockstowStatus lockstow_cooldown_left(LockstowGame* game, uint32_t actor, uint64_t item, uint32_t* frames) {
+    return guarded([&] { LOCKSTOW_AT(frames) = world_with(game, actor).cooldown_left({actor}, {item}); });
 }
 
 LockstowStatus lockstow_shown(LockstowGame* game, uint32_t actor, LockstowShown* shown, size_t capacity, size_t* size) {

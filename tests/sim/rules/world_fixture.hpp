@@ -7,14 +7,16 @@
 
 namespace lockstow::test {
 
-/// The scenarios' armoury, with some TOML merged into it.
-inline ContentPtr armoury(std::string_view edits = "") {
-    const auto plain = Content::read(LOCKSTOW_SOURCE_DIR "/tests/scenarios/armoury.toml");
+/// A content file of the scenarios, with some TOML merged into it.
+inline ContentPtr edited_content(const std::string& file, std::string_view edits) {
+    const auto plain = Content::read(LOCKSTOW_SOURCE_DIR "/tests/scenarios/" + file);
     const std::string toml = (*plain)->to_toml();
-    const auto content = Content::check(std::array{ContentText{toml, "armoury"}, ContentText{edits, "edits"}}).result();
+    const auto content = Content::check(std::array{ContentText{toml, file}, ContentText{edits, "edits"}}).result();
     BOOST_REQUIRE_MESSAGE(content, content.error().message);
     return *content;
 }
+
+inline ContentPtr armoury(std::string_view edits = "") { return edited_content("armoury.toml", edits); }
 
 /// Runs lines of commands, each in a frame of its own, and gives the last one's outcome. The others must succeed.
 inline std::string play(World& world, std::initializer_list<std::string_view> lines) {

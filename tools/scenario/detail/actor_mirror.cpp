@@ -61,9 +61,11 @@ struct Granted {
     std::vector<std::pair<const Attachment*, StackId>> shown;
     std::map<std::string_view, Fixed> stats;
 
-    void add(const EquipSpec& equip, StackId source, bool shows) {
+    void add(const World& world, const EquipSpec& equip, StackId source, bool shows) {
         for (const std::string& ability : equip.abilities) abilities.emplace_back(ability, source);
         for (const auto& [name, value] : equip.stats) stats[name] += value;
+        for (const auto& [name, trait] : equip.trait_stats)
+            stats[name] += world.trait(source, id_of<TraitId>(trait)).value_or(Fixed{});
         for (std::size_t i = 0; shows && i < equip.attach.size(); ++i) shown.emplace_back(&equip.attach[i], source);
     }
 };
@@ -149,7 +151,7 @@ std::string ActorMirror::wrong_grant(const World& world, ActorId actor) const {
             const std::pair<ContainerId, std::uint32_t> slot{stack.container, stack.x};
             const bool hidden = equip->show_only_when_active && content.container(stack.container)->hotbar &&
                                 !std::binary_search(active_slots.begin(), active_slots.end(), slot);
-            due.add(*equip, id, !hidden);
+            due.add(world, *equip, id, !hidden);
         }
     }
     if (kind && !driver) {
@@ -169,7 +171,8 @@ std::string ActorMirror::wrong_grant(const World& world, ActorId actor) const {
     // The world adds stats as the decimals that they were written as, so each term may be off by one step here.
     const Fixed rounding = Fixed::from_raw(1) * (equipped.size() + drawn.size());
     for (const auto& [name, value] : due.stats) {
-        if (abs(world.stat(actor, name) - value) > rounding) return "stat " + std::string(name);
+        if (abs(world.stat(actor, name) - world.base_stat(actor, name) - value) > rounding)
+            return "stat " + std::string(name);
     }
     return {};
 }

@@ -5,7 +5,7 @@ namespace lockstow::scenario {
 namespace {
 
 constexpr auto vetoable = [] {
-    constexpr auto of_hands = enum_names(HandAction{});
+    constexpr auto of_hands = std::to_array<std::string_view>({"draw", "stow"});
     constexpr auto of_items = enum_names(ItemAction{});
     std::array<std::string_view, of_hands.size() + of_items.size()> all;
     std::copy(of_items.begin(), of_items.end(), std::copy(of_hands.begin(), of_hands.end(), all.begin()));

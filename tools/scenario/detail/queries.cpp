@@ -23,6 +23,22 @@ public:
             value.words.emplace_back(slot.filter.empty() ? "-" : slot.filter);
         return value;
     }
+    Value kept() {
+        Value value;
+        for (const SlotView& slot : world_.belt(actor_)) value.words.push_back(words_.print_name(slot.kept_for));
+        return value;
+    }
+    Value blocked() {
+        const auto id = words_.read_name<ContainerId>(in_);
+        const Within within = words_.read_within(in_);
+        const ContainerSpec* const spec = world_.content().container(id);
+        Value value;
+        for (std::uint32_t slot = 0; spec != nullptr && slot < spec->slots.size(); ++slot) {
+            if (world_.blocker(actor_, {id, slot}, within)) value.words.push_back(std::to_string(slot));
+        }
+        return value;
+    }
+    Value cooldown() { return whole(world_.cooldown_left(actor_, words_.read_name<ItemId>(in_))); }
     Value lit() {
         return slots_where([](const SlotView& slot) { return slot.lit; });
     }
@@ -197,6 +213,9 @@ struct NamedQuery {
 constexpr auto actor_queries = std::to_array<NamedQuery>({
     {"belt", &ActorQuery::belt},
     {"filters", &ActorQuery::filters},
+    {"kept", &ActorQuery::kept},
+    {"blocked", &ActorQuery::blocked},
+    {"cooldown", &ActorQuery::cooldown},
     {"lit", &ActorQuery::lit},
     {"waiting", &ActorQuery::waiting},
     {"driver-slot", &ActorQuery::driver_slot},

@@ -53,6 +53,29 @@ void cancel_replacement(ActorEditor& editor);
 /// Lets vetoed returns and a vetoed replacement try again.
 void forget_vetoes(ActorEditor& editor);
 
+/// Rule B7: the empty slots that wait for an item, a bit for each.
+struct KeptSlots {
+    std::uint64_t for_item = 0;
+    std::uint64_t for_others = 0;
+};
+KeptSlots kept_slots(const ActorReader& reader, ItemId item);
+/// Whether the belt remembers, and has such a slot, which is empty and admits the item. It trusts neither argument.
+bool may_keep_slot(const ActorReader& reader, std::uint32_t slot, ItemId item);
+/// Does nothing unless the slot may be kept.
+void keep_slot(ActorEditor& editor, std::uint32_t slot, ItemId item);
+/// Frees each kept slot that may no longer be.
+void fit_kept_slots(ActorEditor& editor);
+
+/// Rule B12: call these when a weapon has become the driver, and when the driver is about to leave the belt.
+void note_driver(ActorEditor& editor);
+void note_driver_left(ActorEditor& editor);
+/// The weapon that drove before the one that left, if it is on the belt.
+const Stack* previous_driver(const ActorReader& reader);
+inline void set_driver(ActorEditor& editor, StackId weapon) {
+    editor.edit().driver = weapon;
+    if (editor.state().catalogue.uses.previous_replacement) note_driver(editor);
+}
+
 /// The weapons on the belt: a bit for each slot.
 std::uint64_t weapon_slots(const ActorReader& reader);
 /// Makes a weapon the driver: at once if it is in hand, else after its reach.

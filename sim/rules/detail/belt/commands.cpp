@@ -27,6 +27,7 @@ Outcome with_pressed_stack(ActorEditor& editor, Slot slot, Then then) {
 
 void unassign(ActorEditor& editor, const Stack& stack) {
     replace_if_driver(editor, stack);
+    if (editor.row().reach_target == stack.key()) cancel_reach(editor);
     let_go(editor, stack);
     clear_slot(editor, stack);
 }
@@ -46,6 +47,8 @@ void fit_to_belt(ActorEditor& editor) {
             editor.has_homeless = true;
         }
     }
+    fit_kept_slots(editor);
+    note_driver(editor);
 }
 
 void change_belt(ActorEditor& editor, BeltId belt) {

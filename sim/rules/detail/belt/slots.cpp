@@ -61,16 +61,20 @@ std::int16_t SlotFinder::slot_for(StackId stack, const Item& item, Arrival arriv
         return no_slot;
     };
     if (arrival == Arrival::split) return stays_off(Reason::split);
-    if (arrival != Arrival::product && !editor_.belt()->spec->auto_populate)
-        return stays_off(Reason::auto_populate_off);
+    const Belt& belt = *editor_.belt();
+    const KeptSlots kept = belt.spec->remember ? kept_slots(editor_, item.id) : KeptSlots{};
+    if (kept.for_item == 0) {
+        if (arrival != Arrival::product && !belt.spec->auto_populate) return stays_off(Reason::auto_populate_off);
+        if (!belt.populate.matches(item.tags)) return stays_off(Reason::not_populated);
+    }
     if (editor_.row().belt_blocked) return stays_off(Reason::belt_blocked);
     if (!used_) read();
     if (copies_reach_limit(editor_, item, [&] { return copies(item.id); })) return stays_off(Reason::copy_limit);
 
-    std::uint64_t free = editor_.all_slots() & ~*used_;
-    if (arrival == Arrival::product) {
+    std::uint64_t free = kept.for_item != 0 ? kept.for_item : editor_.all_slots() & ~*used_ & ~kept.for_others;
+    if (arrival == Arrival::product && kept.for_item == 0) {
         std::uint64_t emptied = 0;
-        for (const auto& [slot, gone] : editor_.edits.emptied_slots) emptied |= std::uint64_t{1} << slot;
+        for (const EditLog::EmptiedSlot& one : editor_.edits.emptied_slots) emptied |= std::uint64_t{1} << one.slot;
         free &= emptied;
     }
     std::int16_t slot = first_slot_admitting(editor_, free, item);
@@ -78,6 +82,7 @@ std::int16_t SlotFinder::slot_for(StackId stack, const Item& item, Arrival arriv
     if (slot == no_slot) slot = make_room(free, item);
     if (slot != no_slot) used_.reset();
     if (slot != no_slot || !editor_.change.explaining) return slot;
+    if (first_slot_admitting(editor_, kept.for_others, item) != no_slot) return stays_off(Reason::slot_kept);
     return stays_off(first_slot_admitting(editor_, *used_, item) != no_slot ? Reason::belt_full : Reason::filter);
 }
 
@@ -85,6 +90,8 @@ void put_on_slot(ActorEditor& editor, const Stack& stack, std::int16_t slot) {
     StackRow& row = editor.edit(stack);
     row.slot = slot;
     if (!editor.takes_space_on_belt(row.item, row.container)) row.locate({.container = row.container});
+    if (editor.belt()->spec->remember)
+        editor.change.state.gear.kept_slots.erase(editor.id(), static_cast<std::uint8_t>(slot));
     editor.slots_changed = true;
 }
 
@@ -115,6 +122,7 @@ void set_wait(ActorEditor& editor, const Stack& stack, Wait wait) {
 
 void replace_if_driver(ActorEditor& editor, const Stack& stack) {
     if (editor.row().driver != stack.key()) return;
+    if (editor.state().catalogue.uses.previous_replacement) note_driver_left(editor);
     ActorRow& row = editor.edit();
     row.replacement = Wait::due;
     row.replacement_slot = static_cast<std::uint8_t>(stack->slot);
@@ -148,7 +156,7 @@ std::uint64_t weapon_slots(const ActorReader& reader) {
 
 Outcome take_over(ActorEditor& editor, const Stack& weapon) {
     if (weapon->drawn == 0) return draw(editor, weapon, Reach::draw_to_drive);
-    editor.edit().driver = weapon.key();
+    set_driver(editor, weapon.key());
     return {};
 }
 

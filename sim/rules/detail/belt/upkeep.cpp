@@ -14,7 +14,7 @@ std::optional<Reason> held_back(const ActorReader& reader) {
     return refusal == Refusal::busy ? Reason::busy : Reason::equipment_blocked;
 }
 
-/// Rule B5.
+/// Rules B5 and D10.
 void auto_draw(ActorEditor& editor, const Stack& stack) {
     const Item& item = editor.item_of(stack);
     if (!item.drawable() || stack->drawn != 0 || editor.row().reach_target == stack.key()) return;
@@ -25,6 +25,13 @@ void auto_draw(ActorEditor& editor, const Stack& stack) {
     if (editor.row().equipment_blocked) return stays(Reason::equipment_blocked);
     const std::optional<bool> alt_places = free_grip(editor, item);
     if (!alt_places) return stays(Reason::place_taken);
+    if (!editor.starting && !may_take_in_hand(editor, stack)) return stays(Reason::requirements);
+    const ActorSpec& actor = *editor.kind().spec;
+    if (actor.timed_hands && !(editor.starting && actor.draw_starting_items)) {
+        if (hands_refusal(editor) != Refusal::none) return stays(Reason::busy);
+        if (!begin_reach(editor, stack, Reach::draw, *alt_places)) stays(Reason::vetoed);
+        return;
+    }
     if (!editor.change.allows(editor, HandAction::draw, stack)) return stays(Reason::vetoed);
     arrive(editor, stack, *alt_places);
 }
@@ -46,15 +53,26 @@ LOCKSTOW_NOINLINE void populate(ActorEditor& editor) {
     editor.edits.arrivals.clear();
 }
 
-const Stack* choose_replacement(const ActorReader& reader) {
-    if (reader.row().spare) return reader.find(reader.row().spare);
-    const BeltSpec& belt = *reader.belt()->spec;
-    const std::uint64_t weapons = weapon_slots(reader);
-    const auto size = static_cast<std::uint32_t>(reader.filters().size());
+const Stack* choose_replacement(const ActorEditor& editor) {
+    const auto if_it_may_be_taken = [&](const Stack* weapon) -> const Stack* {
+        if (weapon == nullptr || may_take_in_hand(editor, *weapon)) return weapon;
+        editor.explain(Omission::not_drawn, Reason::requirements, *weapon);
+        return nullptr;
+    };
+    if (const Stack* const spare = editor.row().spare ? if_it_may_be_taken(editor.find(editor.row().spare)) : nullptr)
+        return spare;
+    const BeltSpec& belt = *editor.belt()->spec;
+    if (belt.replacement == Replacement::none) return nullptr;
+    if (belt.replacement == Replacement::previous) {
+        if (const Stack* const previous = if_it_may_be_taken(previous_driver(editor))) return previous;
+    }
+    const std::uint64_t weapons = weapon_slots(editor);
+    const auto size = static_cast<std::uint32_t>(editor.filters().size());
     const std::uint32_t furthest = belt.replacement_limit == 0 ? size : std::min(size, belt.replacement_limit);
-    const std::uint32_t from = reader.row().replacement_slot;
+    const std::uint32_t from = editor.row().replacement_slot;
     const auto weapon_on = [&](std::uint32_t slot) {
-        return slot < size && ((weapons >> slot) & 1U) != 0 ? reader.on_slot(static_cast<std::int16_t>(slot)) : nullptr;
+        if (slot >= size || ((weapons >> slot) & 1U) == 0) return static_cast<const Stack*>(nullptr);
+        return if_it_may_be_taken(editor.on_slot(static_cast<std::int16_t>(slot)));
     };
     for (std::uint32_t away = 1; away <= furthest; ++away) {
         const Stack* weapon =
@@ -82,6 +100,18 @@ LOCKSTOW_NOINLINE void replace(ActorEditor& editor) {
     not_replaced(Reason::vetoed);
 }
 
+/// Begins the reach of a waiting stack, or says why not.
+std::optional<Reason> try_to_return(ActorEditor& editor, const Stack& stack) {
+    if (stack->wait == Wait::vetoed) return Reason::vetoed;
+    if (const std::optional<Reason> reason = held_back(editor)) return reason;
+    const std::optional<bool> alt_places = free_grip(editor, editor.item_of(stack));
+    if (!alt_places) return Reason::place_taken;
+    if (!may_take_in_hand(editor, stack)) return Reason::requirements;
+    if (begin_reach(editor, stack, Reach::draw, *alt_places)) return {};
+    set_wait(editor, stack, Wait::vetoed);
+    return Reason::vetoed;
+}
+
 /// Rule B10.
 LOCKSTOW_NOINLINE void restore(ActorEditor& editor) {
     std::uint64_t waiting = 0;
@@ -90,12 +120,8 @@ LOCKSTOW_NOINLINE void restore(ActorEditor& editor) {
     }
     for (; waiting != 0; waiting &= waiting - 1) {
         const Stack& stack = *editor.on_slot(static_cast<std::int16_t>(std::countr_zero(waiting)));
-        std::optional<Reason> reason = stack->wait == Wait::vetoed ? Reason::vetoed : held_back(editor);
-        const std::optional<bool> alt_places = reason ? std::nullopt : free_grip(editor, editor.item_of(stack));
-        if (alt_places && begin_reach(editor, stack, Reach::draw, *alt_places)) continue;
-        if (alt_places) set_wait(editor, stack, Wait::vetoed);
-        editor.explain(Omission::not_returned, reason.value_or(alt_places ? Reason::vetoed : Reason::place_taken),
-                       stack);
+        if (const std::optional<Reason> reason = try_to_return(editor, stack))
+            editor.explain(Omission::not_returned, *reason, stack);
     }
 }
 
@@ -114,29 +140,29 @@ LOCKSTOW_NOINLINE Refusal house(ActorEditor& editor) {
     return Refusal::none;
 }
 
+/// Rule B7: puts a spare on an empty slot, or says why not.
+std::optional<Reason> try_to_refill(ActorEditor& editor, std::int16_t slot, const Item& item) {
+    if (!editor.belt()->refill.meets(item.tags)) return Reason::not_refillable;
+    // Another stack of the item may have landed on a belt that takes no space in the meantime.
+    if (at_copy_limit(editor, item)) return Reason::copy_limit;
+    const Stack* const spare = editor.first_stack(
+        [&](const Stack& stack) { return stack->item == item.id && !stack->on_belt() && editor.carried(stack); });
+    if (spare == nullptr) return Reason::no_spare;
+    refill_slot(editor, slot, *spare);
+    return {};
+}
+
 }  // namespace
 
 void refill(ActorEditor& editor) {
-    for (auto& [emptied, gone] : editor.edits.emptied_slots) {
+    for (auto& [emptied, gone, ran_out] : editor.edits.emptied_slots) {
         // The slot stays on the list for a recipe's product, but is looked at only once.
         const ItemId item = std::exchange(gone, {});
         if (!item || editor.on_slot(emptied) != nullptr) continue;
-        const Item& definition = editor.state().catalogue.items[item];
-        const bool refills = editor.belt()->refill.meets(definition.tags);
-        // Another stack of the item may have landed on a belt that takes no space in the meantime.
-        if (refills && at_copy_limit(editor, definition)) {
-            editor.explain(Omission::not_refilled, Reason::copy_limit, {}, item, emptied);
-            continue;
-        }
-        const Stack* const spare = !refills ? nullptr : editor.first_stack([&](const Stack& stack) {
-            return stack->item == item && !stack->on_belt() && editor.carried(stack);
-        });
-        if (spare != nullptr) {
-            refill_slot(editor, emptied, *spare);
-        } else {
-            editor.explain(Omission::not_refilled, refills ? Reason::no_spare : Reason::not_refillable, {}, item,
-                           emptied);
-        }
+        const std::optional<Reason> reason = try_to_refill(editor, emptied, editor.state().catalogue.items[item]);
+        if (!reason) continue;
+        editor.explain(Omission::not_refilled, *reason, {}, item, emptied);
+        if (ran_out && editor.belt()->spec->remember) keep_slot(editor, static_cast<std::uint32_t>(emptied), item);
     }
 }
 

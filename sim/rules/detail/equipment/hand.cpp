@@ -1,5 +1,6 @@
 #include <lockstow/sim/rules/detail/belt/belt.hpp>
 #include <lockstow/sim/rules/detail/equipment/equipment.hpp>
+#include <lockstow/sim/rules/detail/equipment/stats.hpp>
 #include <lockstow/sim/rules/detail/inventory/inventory.hpp>
 
 namespace lockstow::rules {
@@ -11,6 +12,22 @@ bool weapon_keeps_place(const ActorReader& reader, const Item& item, bool alt_pl
     if (item.is_weapon() || reader.belt() == nullptr || !reader.belt()->spec->weapon_keeps_place) return false;
     return reader.any_stack([&](const Stack& stack) {
         return (reader.places_of(stack) & item.grip(alt_places).places) != 0 && reader.item_of(stack).is_weapon();
+    }) != nullptr;
+}
+
+/// Rule D1: whether a draw uses `alt_places`. Nothing if a weapon keeps the item from both of its grips.
+std::optional<bool> chosen_grip(const ActorReader& reader, const Item& item) {
+    if (const std::optional<bool> alt_places = free_grip(reader, item)) return alt_places;
+    if (!weapon_keeps_place(reader, item, false)) return false;
+    if (item.grip(true).places != 0 && !weapon_keeps_place(reader, item, true)) return true;
+    return {};
+}
+
+bool obeys_the_clock(const ActorEditor& editor) { return editor.kind().spec->timed_hands && editor.change.by_player; }
+
+LOCKSTOW_NOINLINE bool is_or_holds_drawn(const ActorReader& reader, const Stack& stack) {
+    return stack->drawn != 0 || reader.any_stack([&](const Stack& inner) {
+        return inner->drawn != 0 && reader.is_inside(inner->container, stack.key());
     }) != nullptr;
 }
 
@@ -42,7 +59,8 @@ std::optional<bool> free_grip(const ActorReader& reader, const Item& item) {
     const ActorRow& row = reader.row();
     std::uint64_t taken = 0;
     for (const Stack& stack : reader.stacks()) taken |= reader.places_of(stack);
-    if (row.reach >= Reach::draw) taken |= reader.item_of(reader[row.reach_target]).grip(row.reach_alt_places).places;
+    if (row.reach == Reach::draw || row.reach == Reach::draw_to_drive)
+        taken |= reader.item_of(reader[row.reach_target]).grip(row.reach_alt_places).places;
     for (const bool alt_places : {false, true}) {
         const std::uint64_t places = item.grip(alt_places).places;
         if (places != 0 && (places & taken) == 0) return alt_places;
@@ -58,7 +76,7 @@ void arrive(ActorEditor& editor, const Stack& stack, bool alt_places, bool drive
     row.drawn = static_cast<std::uint8_t>(latest + 1);
     row.alt_places = alt_places;
     if (!editor.item_of(stack).is_weapon()) return;
-    if (drives || !editor.row().driver) editor.edit().driver = stack.key();
+    if (drives || !editor.row().driver) set_driver(editor, stack.key());
     cancel_replacement(editor);
 }
 
@@ -72,7 +90,7 @@ void put_away(ActorEditor& editor, const Stack& stack, const Item* by) {
     }
     if (editor.row().driver == stack.key()) {
         const Stack* const next = editor.earliest_drawn(Role::weapon);
-        editor.edit().driver = next != nullptr ? next->key() : StackId{};
+        set_driver(editor, next != nullptr ? next->key() : StackId{});
     }
     if (by != nullptr && by->is_weapon() && !editor.item_of(stack).is_weapon() && may_wait(editor, stack)) {
         set_wait(editor, stack, Wait::due);
@@ -80,17 +98,36 @@ void put_away(ActorEditor& editor, const Stack& stack, const Item* by) {
 }
 
 void let_go(ActorEditor& editor, const Stack& stack) {
-    if (editor.row().reach_target == stack.key()) cancel_reach(editor);
-    if (stack->drawn != 0) put_away(editor, stack, nullptr);
+    // A use may go on in an equipment slot, so it is looked at when the command is over.
+    if (editor.row().reach_target == stack.key() && !is_use(editor.row().reach)) cancel_reach(editor);
+    if (stack->drawn == 0) return;
+    if (obeys_the_clock(editor) && !editor.may_empty_hand) editor.beat_the_clock = true;
+    put_away(editor, stack, nullptr);
+}
+
+bool stays_in_hand(const ActorEditor& editor, const Stack& stack) {
+    if (!obeys_the_clock(editor) || !is_or_holds_drawn(editor, stack)) return false;
+    editor.explain(Omission::not_taken, Reason::in_hand, stack);
+    return true;
+}
+
+Refusal prepare_to_drop(ActorEditor& editor, const Stack& stack) {
+    editor.may_empty_hand = true;
+    return obeys_the_clock(editor) && is_or_holds_drawn(editor, stack) ? hands_refusal(editor) : Refusal::none;
+}
+
+bool may_take_in_hand(const ActorReader& reader, const Stack& stack) {
+    const Item& item = reader.item_of(stack);
+    if (item.requirements.empty() || stack->drawn != 0) return true;
+    return meets_requirements(reader, item, {.places = item.grip(chosen_grip(reader, item).value_or(false)).places});
 }
 
 Outcome draw(ActorEditor& editor, const Stack& stack, Reach reach) {
     if (stack->drawn != 0) return {};
     const Item& item = editor.item_of(stack);
     if (!item.drawable()) return Refusal::not_drawable;
-    std::optional<bool> alt_places = free_grip(editor, item);
-    if (!alt_places && !weapon_keeps_place(editor, item, false)) alt_places = false;
-    if (!alt_places && item.grip(true).places != 0 && !weapon_keeps_place(editor, item, true)) alt_places = true;
+    if (editor.change.by_player && !may_take_in_hand(editor, stack)) return Refusal::requirements;
+    const std::optional<bool> alt_places = chosen_grip(editor, item);
     if (alt_places) return begin_reach(editor, stack, reach, *alt_places) ? Refusal::none : Refusal::vetoed;
 
     if (!may_wait(editor, stack)) return Refusal::weapon_keeps_place;
@@ -103,16 +140,6 @@ Outcome draw(ActorEditor& editor, const Stack& stack, Reach reach) {
 Outcome stow(ActorEditor& editor, const Stack& stack) {
     set_wait(editor, stack, Wait::none);
     return stack->drawn == 0 || begin_reach(editor, stack, Reach::stow, false) ? Refusal::none : Refusal::vetoed;
-}
-
-Outcome use(ActorEditor& editor, const Stack& stack) {
-    const std::uint32_t consumed = editor.item_of(stack).spec->consumed_on_use;
-    if (consumed > stack->count) return Refusal::bad_count;
-    if (const Refusal refusal = check_exit(editor, stack, Exit::use); refusal != Refusal::none) return refusal;
-    if (consumed != 0 && editor.has_contents(stack)) return Refusal::not_empty;
-    editor.raise(EventKind::used, stack).amount = consumed;
-    if (consumed != 0) editor.reduce(stack, consumed);
-    return {};
 }
 
 Outcome run(ActorEditor& editor, const DrawStack& command) {

@@ -42,6 +42,13 @@ void finish_step(ActorEditor& editor, const Stack& stack) {
     arrive(editor, stack, reach.reach_alt_places, reach.reach == Reach::draw_to_drive);
 }
 
+void time_step(ActorEditor& editor, const ReachStep& step) {
+    ActorRow& row = editor.edit();
+    row.step_stack = step.stack;
+    row.step_ends = editor.change.deadline(step.frames);
+    editor.change.state.schedule(editor.id(), row.step_ends);
+}
+
 /// Runs steps until one takes time or the reach is over.
 void run_steps(ActorEditor& editor) {
     while (editor.row().reach != Reach::none) {
@@ -54,27 +61,37 @@ void run_steps(ActorEditor& editor) {
         const ReachStep step = step_for(editor, stack);
         editor.raise(step.action == HandAction::draw ? EventKind::draw_began : EventKind::stow_began, stack).amount =
             step.frames;
-        if (step.frames == 0) {
-            finish_step(editor, stack);
-            continue;
-        }
-        ActorRow& row = editor.edit();
-        row.step_stack = stack.key();
-        row.step_ends = editor.change.deadline(step.frames);
-        return editor.change.state.schedule(editor.id(), row.step_ends);
+        if (step.frames != 0) return time_step(editor, step);
+        finish_step(editor, stack);
     }
 }
 
 void raise_cancelled(ActorEditor& editor) {
     const StackId id = editor.row().step_stack;
-    const Stack* const stack = editor.find(id);
-    (stack != nullptr ? editor.raise(EventKind::reach_cancelled, *stack) : editor.raise(EventKind::reach_cancelled))
-        .stack = id;
+    if (const Stack* const stack = editor.find(id)) {
+        editor.raise(EventKind::reach_cancelled, *stack);
+        return;
+    }
+    Event& event = editor.raise(EventKind::reach_cancelled);
+    event.stack = id;
+    for (const StackBefore& before : editor.edits.stacks) {
+        if (before.id == id && is_use(editor.row().reach)) event.item = before.row.item;
+    }
+}
+
+LOCKSTOW_NOINLINE Refusal use_ends(ActorEditor& editor) {
+    const Stack& stack = editor[editor.row().step_stack];
+    end_reach(editor);
+    // What the use leaves goes only where the actor's player could have put it.
+    editor.change.by_player = editor.row().player != nobody;
+    return finish_use(editor, stack);
 }
 
 }  // namespace
 
 ReachStep step_for(const ActorReader& reader, const Stack& stack) {
+    if (is_use(reader.row().reach))
+        return {HandAction::use, stack.key(), stack->item, reader.item_of(stack).use_frames};
     const EquipSpec& equip = *reader.item_of(stack).equip;
     if (stack->drawn != 0) return {HandAction::stow, stack.key(), stack->item, equip.stow_frames};
     return {HandAction::draw, stack.key(), stack->item, equip.draw_frames};
@@ -102,6 +119,17 @@ bool begin_reach(ActorEditor& editor, const Stack& target, Reach reach, bool alt
     return true;
 }
 
+LOCKSTOW_NOINLINE void begin_use(ActorEditor& editor, const Stack& stack, Reach reach) {
+    ActorRow& row = editor.edit();
+    row.reach = reach;
+    row.reach_target = stack.key();
+    const ReachStep step = step_for(editor, stack);
+    if (Preview* const preview = editor.change.preview; preview != nullptr && preview->reach_size == 0)
+        preview->reach[preview->reach_size++] = step;
+    editor.raise(EventKind::use_began, stack).amount = step.frames;
+    time_step(editor, step);
+}
+
 void cancel_reach(ActorEditor& editor) {
     if (editor.row().reach == Reach::none) return;
     raise_cancelled(editor);
@@ -110,28 +138,34 @@ void cancel_reach(ActorEditor& editor) {
 
 void skip_lost_step(ActorEditor& editor) {
     const ActorRow& row = editor.row();
+    if (is_use(row.reach) && !use_can_go_on(editor)) return cancel_reach(editor);
     if (row.step_stack == row.reach_target) return;
     if (const Stack* const stack = editor.find(row.step_stack); stack != nullptr && (*stack)->drawn != 0) return;
     raise_cancelled(editor);
     run_steps(editor);
 }
 
-void step_ends(ActorEditor& editor) {
+Refusal step_ends(ActorEditor& editor) {
+    if (is_use(editor.row().reach)) return use_ends(editor);
     finish_step(editor, editor[editor.row().step_stack]);
     run_steps(editor);
+    return Refusal::none;
 }
 
-void move_ends(ActorEditor& editor) {
+Refusal step_fails(ActorEditor& editor) {
+    cancel_reach(editor);
+    return Refusal::none;
+}
+
+Refusal move_ends(ActorEditor& editor) {
     editor.edit().busy_until = {};
     forget_vetoes(editor);
+    return Refusal::none;
 }
 
 Outcome run(ActorEditor& editor, const Busy& command) {
     if (command.frames > limits::frames) return Refusal::over_limit;
-    if (command.frames == 0) {
-        move_ends(editor);
-        return {};
-    }
+    if (command.frames == 0) return move_ends(editor);
     editor.edit().busy_until = editor.change.deadline(command.frames);
     editor.change.state.schedule(editor.id(), editor.row().busy_until);
     return {};

@@ -1,5 +1,6 @@
 #include <lockstow/sim/rules/detail/belt/belt.hpp>
 #include <lockstow/sim/rules/detail/equipment/equipment.hpp>
+#include <lockstow/sim/rules/detail/equipment/gear_state.hpp>
 #include <lockstow/sim/rules/detail/inventory/incoming_items.hpp>
 #include <lockstow/sim/rules/detail/inventory/inventory.hpp>
 
@@ -211,6 +212,7 @@ ActorSave save_of(const ActorReader& reader) {
         const Container& hotbar = reader.container(active.key());
         save.active_slots.push_back({hotbar.id, saved_address(hotbar, {active->slot})});
     }
+    save_gear(reader, save);
     return save;
 }
 
@@ -220,7 +222,9 @@ Outcome run(ActorEditor& editor, const Load& command) {
     editor.raise(EventKind::loaded);
     destroy_everything(editor);
     editor.selection_is_set = true;
+    load_base_stats(editor, save);
     const Refusal refusal = Loader(editor, save).run();
+    load_kept_slots(editor, save);
     editor.edits.arrivals.clear();
     return refusal;
 }

@@ -14,12 +14,18 @@ Placing named_slot(ActorEditor& editor, const Address& address, const Within& wi
     return {*to.at, editor.container(to.at->container).equips ? Refusal::none : Refusal::not_accepted};
 }
 
+/// Rule E1: for `equip`, a place in a list or a grid is a slot with its container's name.
+bool places_fit(const Container& container, const Item& item) {
+    return container.layout == Layout::slots || item.equip_slots.matches(container.name);
+}
+
 /// Rule E1: the first free slot that fits, else the first that fits.
 Placing chosen_slot(ActorEditor& editor, const Item& item) {
     Placing taken{{}, Refusal::not_accepted};
     for (ContainerIndex index = 0; index < editor.containers(); ++index) {
         const Container& container = editor.container(index);
-        if (!container.equips || !container.spec->accessible || !is_open(editor, index) || !admits(editor, index, item))
+        if (!container.equips || !container.spec->accessible || !is_open(editor, index) ||
+            !admits(editor, index, item) || !places_fit(container, item))
             continue;
         Occupancy occupancy(editor, index);
         if (container.layout != Layout::slots) {
@@ -29,20 +35,63 @@ Placing chosen_slot(ActorEditor& editor, const Item& item) {
         for (std::uint32_t slot = 0; slot < container.slots.size(); ++slot) {
             if (!slot_fits(container, slot, item)) continue;
             const Location at{static_cast<std::int16_t>(slot), 0, index};
-            if (occupancy.is_free(Footprint(at))) return {at, Refusal::none};
+            const bool blocked = editor.state().catalogue.uses.also && blocker_of(editor, at) != nullptr;
+            if (occupancy.is_free(Footprint(at)) && !blocked) return {at, Refusal::none};
             if (taken.second != Refusal::none) taken = {at, Refusal::none};
         }
     }
     return taken;
 }
 
+/// Rule E1: where `equip` puts a stack of `source`. It is the stack's own location if it is to stay.
+Placing slot_to_equip(ActorEditor& editor, const Equip& command, const ActorReader& source, const Stack& stack) {
+    const Item& item = source.item_of(stack);
+    if (command.address) {
+        const Placing named = named_slot(editor, *command.address, command.within);
+        const bool misfit = named.second == Refusal::none && !places_fit(editor.container(named.first.container), item);
+        return misfit ? Placing{{}, Refusal::not_accepted} : named;
+    }
+    const Container& present = source.container(stack->container);
+    const Placing stays{stack->location(), Refusal::none};
+    const bool in_slot = &source == &editor && present.equips;
+    if (in_slot && places_fit(present, item)) return stays;
+    const Placing chosen = chosen_slot(editor, item);
+    return in_slot && chosen.second != Refusal::none ? stays : chosen;
+}
+
 /// Rule E2: all of a stack goes back, to the vacated address if it fits there, else among the carried containers.
 Outcome send_back(ActorEditor& from, StackId id, ActorEditor& to, Location vacated) {
     IncomingItems incoming = IncomingItems::take(from, from[id], from[id]->count);
-    if (put_in_vacated(to, vacated, incoming) != Refusal::none) route(to, incoming, Among::carried);
+    const bool vetoed = from.change.asks_game() && vacated.has_address() && to.container(vacated.container).equips &&
+                        !from.change.permits(from, ItemAction::equip, from[id]);
+    if (vetoed || put_in_vacated(to, vacated, incoming) != Refusal::none) route(to, incoming, Among::carried);
     if (incoming.left != 0) return incoming.shut != Refusal::none ? incoming.shut : Refusal::no_space;
     const Outcome outcome = incoming.close();
     return over_total(to, *incoming.item) ? Refusal::over_total : outcome;
+}
+
+/// Rules E2 and E9: the incoming stack takes a slot, and all that is in its way goes back to where it came from.
+Outcome displace(ActorEditor& editor, Location at, IncomingItems& incoming) {
+    ActorEditor& source = *incoming.from;
+    incoming.lift();
+    Scratch<StackId> displaced(editor.change.arena);
+    const auto next_in_the_way = [&] {
+        const Stack* const occupant = editor.stack_at(at);
+        return occupant != nullptr || !editor.state().catalogue.uses.also ? occupant
+                                                                          : next_clash(editor, at, *incoming.item);
+    };
+    while (const Stack* const stack = next_in_the_way()) {
+        if (const Refusal refusal = check_move(editor, *stack, source, {}); refusal != Refusal::none) return refusal;
+        displaced.push_back(stack->key());
+        editor.edit(*stack).locate({.container = at.container});
+    }
+    if (const Refusal refusal = put(editor, at, incoming); refusal != Refusal::none) return refusal;
+    const Outcome outcome = incoming.close();
+    for (const StackId id : displaced) {
+        const Outcome back = send_back(editor, id, source, incoming.whole ? incoming.origin : Location{});
+        if (!back) return back;
+    }
+    return over_total(editor, *incoming.item) ? Refusal::over_total : outcome;
 }
 
 /// The actor that `equip` takes from or `unequip` gives to. Rule A1 keeps a player within range, and this the game.
@@ -50,14 +99,6 @@ std::pair<ActorEditor*, Refusal> other_wardrobe(ActorEditor& editor, ActorId oth
     const auto [found, refusal] = partner(editor, other);
     if (refusal != Refusal::out_of_range || !editor.change.by_player) return {found, refusal};
     return {editor.change.editor(other), Refusal::none};
-}
-
-Placing hotbar_slot(ActorEditor& editor, const Address& address, const Within& within) {
-    const auto index = editor.resolve(address.container, within);
-    if (!index) return {{}, Refusal::no_such_container};
-    if (!editor.container(*index).spec->hotbar) return {{}, Refusal::not_hotbar};
-    const auto at = editor.location_of(*index, address);
-    return {at.value_or(Location{}), at ? Refusal::none : Refusal::no_such_slot};
 }
 
 }  // namespace
@@ -73,29 +114,24 @@ Outcome run(ActorEditor& editor, const Equip& command) {
     if (!command.address && !command.within.empty()) return Refusal::no_such_container;
     const Item& item = source->item_of(*stack);
     if (item.equip == nullptr) return Refusal::not_equippable;
-    if (source == &editor && !command.address && editor.container((*stack)->container).equips) return {};
-    const auto [at, no_slot_fits] =
-        command.address ? named_slot(editor, *command.address, command.within) : chosen_slot(editor, item);
+    const auto [at, no_slot_fits] = slot_to_equip(editor, command, *source, *stack);
     if (no_slot_fits != Refusal::none) return no_slot_fits;
     const Stack* const occupant = editor.stack_at(at);
     if (occupant == stack) return {};
-    Refusal forbidden = check_move(*source, *stack, editor, at.container);
-    if (forbidden == Refusal::none && occupant != nullptr) forbidden = check_move(editor, *occupant, *source, {});
-    if (forbidden != Refusal::none) return forbidden;
+    if (const Refusal refusal = check_move(*source, *stack, editor, at.container); refusal != Refusal::none)
+        return refusal;
 
-    const StackId displaced = occupant != nullptr ? occupant->key() : StackId{};
-    if (occupant != nullptr) editor.edit(*occupant).locate({.container = at.container});
+    const std::uint32_t count = (*stack)->count;
+    const std::uint32_t limit = stack_limit(editor, at, item);
+    const bool tops_up = occupant != nullptr && (*occupant)->count < limit &&
+                         merges_into(editor, IncomingItems::take(*source, *stack, count), *occupant);
     IncomingItems incoming =
-        IncomingItems::take(*source, *stack, std::min((*stack)->count, stack_limit(editor, at, item)));
+        IncomingItems::take(*source, *stack, std::min(count, limit - (tops_up ? (*occupant)->count : 0)));
     incoming.arrival = source == &editor ? Arrival::split : Arrival::fresh;
-    incoming.lift();
-    if (const Refusal refusal = put(editor, at, incoming); refusal != Refusal::none) return refusal;
-    const Outcome outcome = incoming.close();
-    if (displaced) {
-        const Location vacated = incoming.whole ? incoming.origin : Location{};
-        if (const Outcome back = send_back(editor, displaced, *source, vacated); !back) return back;
-    }
-    return over_total(editor, item) ? Refusal::over_total : outcome;
+    Outcome outcome =
+        tops_up ? deliver(editor, incoming, Destination{at.container, at}, false) : displace(editor, at, incoming);
+    if (outcome) outcome.remainder = count - incoming.size;
+    return outcome;
 }
 
 Outcome run(ActorEditor& editor, const Unequip& command) {
@@ -136,54 +172,6 @@ Outcome run(ActorEditor& editor, const EquipNew& command) {
         if (!deliver(editor, back, command.return_to, false)) return Refusal::no_space;
     }
     return over_total(editor, *item) ? Refusal::over_total : incoming.close();
-}
-
-Outcome run(ActorEditor& editor, const Select& command) {
-    const auto [at, refusal] = hotbar_slot(editor, command.address, command.within);
-    if (refusal == Refusal::none) editor.set_active_slot(at.container, at.x);
-    return refusal;
-}
-
-Outcome run(ActorEditor& editor, const Scroll& command) {
-    auto [at, refusal] = hotbar_slot(editor, {command.container}, command.within);
-    if (refusal != Refusal::none) return refusal;
-    const Container& hotbar = editor.container(at.container);
-    const auto size = static_cast<std::int32_t>(hotbar.width);
-    const bool forward = command.direction == Direction::next;
-    const Occupancy occupancy(editor, at.container);
-    at.x = editor.active_slot(at.container);
-    if (at.x == no_slot && !forward) at.x = 0;
-    for (std::int32_t tried = 0; tried < size; ++tried) {
-        at.x = static_cast<std::int16_t>((at.x + (forward ? 1 : size - 1)) % size);
-        if (hotbar.spec->skip_empty && occupancy.is_free(Footprint(at))) continue;
-        editor.set_active_slot(at.container, at.x);
-        break;
-    }
-    return {};
-}
-
-void settle_hotbars(ActorEditor& editor) {
-    std::uint64_t filled = 0;
-    // By index, since changing the active slot may add to the list.
-    for (std::size_t i = 0; i < editor.edits.stacks.size(); ++i) {  // NOLINT(modernize-loop-convert)
-        const StackBefore before = editor.edits.stacks[i];
-        const Stack* const now = editor.find(before.id);
-        const ContainerIndex was_in = before.row.container;
-        if (before.equipped && !editor.selection_is_set && editor.container(was_in).spec->active_only &&
-            editor.active_slot(was_in) == before.row.x &&
-            (now == nullptr || (*now)->location() != before.row.location())) {
-            editor.set_active_slot(was_in, no_slot);
-            filled |= std::uint64_t{1} << was_in;
-        }
-        if (now != nullptr && !is_held((*now)->container)) filled |= std::uint64_t{1} << (*now)->container;
-    }
-    for (; filled != 0; filled &= filled - 1) {
-        const auto index = static_cast<ContainerIndex>(std::countr_zero(filled));
-        const ContainerSpec& spec = *editor.container(index).spec;
-        if (!spec.hotbar || !spec.auto_select || editor.active_slot(index) != no_slot) continue;
-        const Stack* const first = editor.first_stack([&](const Stack& stack) { return stack->container == index; });
-        if (first != nullptr) editor.set_active_slot(index, (*first)->x);
-    }
 }
 
 }  // namespace lockstow::rules

@@ -179,6 +179,7 @@ void ActorEditor::reduce(const Stack& stack, std::uint32_t count, StackId heir) 
     if (stack->traits != 0) change.state.traits.erase_all(stack.key());
     remember(stack);
     release_alone(may_hold() ? remove_contents(stack, true) : stack);
+    if (slot != no_slot && !heir) edits.emptied_slots.back().ran_out = true;
     const Stack* const merged = slot != no_slot && heir ? find(heir) : nullptr;
     if (merged != nullptr && carried(*merged) && !(*merged)->on_belt()) refill_slot(*this, slot, *merged);
 }

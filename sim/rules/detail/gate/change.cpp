@@ -10,9 +10,9 @@ bool State::within_limits() const {
     const CountersRow& made = *counters;
     return actors.size() + controllers.size() <= most.actors &&
            stacks.size() + ground.size() + ground_contents.size() <= most.stacks &&
-           openings.size() <= std::uint64_t{most.actors} * limits::mean_openings && traits.size() <= most.traits &&
-           tags.size() <= most.tag_parts && spawners.size() <= most.spawners &&
-           trade.within(most.actors, most.stacks) &&
+           openings.size() <= std::uint64_t{most.actors} * limits::mean_openings &&
+           traits.size() + gear.base_stats.size() <= most.traits && tags.size() <= most.tag_parts &&
+           spawners.size() <= most.spawners && trade.within(most.actors, most.stacks) &&
            std::max({made.actors, made.stacks, made.spawners, made.drops}) <= CountersRow::highest;
 }
 
@@ -38,6 +38,7 @@ LOCKSTOW_INLINE Refusal Change::finish(ActorEditor& editor) {
         editor.edits.emptied_slots.clear();
         cancel_replacement(editor);
     }
+    if (editor.beat_the_clock) return Refusal::in_hand;
     if (editor.stacks().size() > limits::stacks_per_actor) return Refusal::over_limit;
     editor.report();
     if (editor.may_hold() && !editor.forget_lost_containers()) return Refusal::over_limit;

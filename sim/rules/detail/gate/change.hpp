@@ -39,6 +39,7 @@ struct EditLog {
     struct EmptiedSlot {
         std::int16_t slot = no_slot;
         ItemId item;
+        bool ran_out = false;  ///< its stack was used up, and did not go elsewhere
     };
     struct NewStack {
         StackId id;
@@ -117,6 +118,9 @@ public:
     bool driver_left = false;       ///< the driver left the belt
     bool leaving = false;           ///< the actor is removed once its events are out
     bool receives_gift = false;     ///< rule A5: nothing that arrives is drawn
+    bool starting = false;          ///< it is being spawned, so rule E10 keeps nothing from it
+    bool may_empty_hand = false;    ///< rule D10: the command is a use or a drop
+    bool beat_the_clock = false;    ///< rule D10: it took a stack out of the hand, and must be refused
     bool check_totals = false;      ///< rule I6 is still to be checked for the stacks that arrived
     std::optional<bool> in_range;   ///< of the command's actor, once that has been asked
 

@@ -1,5 +1,6 @@
 #include <lockstow/sim/rules/detail/belt/belt.hpp>
 #include <lockstow/sim/rules/detail/equipment/equipment.hpp>
+#include <lockstow/sim/rules/detail/equipment/stats.hpp>
 #include <lockstow/sim/rules/detail/gate/gate.hpp>
 #include <lockstow/sim/rules/detail/inventory/access.hpp>
 #include <lockstow/sim/rules/detail/inventory/inventory.hpp>
@@ -42,10 +43,8 @@ Outcome check_and_run(Change& change, const Typed& command) {
     if (refusal != Refusal::none) return refusal;
     if constexpr (requires(ActorEditor & its) { run(its, command); }) {
         return editor != nullptr ? run(*editor, command) : Refusal::no_such_actor;
-    } else if constexpr (requires { run(change, command); }) {
-        return run(change, command);
     } else {
-        return Refusal::unknown_name;  // No rule runs this command.
+        return run(change, command);
     }
 }
 
@@ -80,16 +79,19 @@ void Gate::fire_timers_of(ActorId actor) {
     const ActorRow* const row = state.actors.find(actor);
     const Frame now = state.store.frame();
     if (row == nullptr || now == Frame{}) return;
-    const auto fire = [&](std::string_view label, void (*ends)(ActorEditor&)) {
-        const Savepoint cause(state.store, label);
+    const auto fire = [&](std::string_view label, Refusal (*ends)(ActorEditor&)) {
+        Savepoint cause(state.store, label);
         change.begin();
         change.issuer.reset();
-        ends(*change.editor(actor));
-        LOCKSTOW_ASSERT(change.finish() == Refusal::none);
         timers_fired_ = true;
+        const bool done = ends(*change.editor(actor)) == Refusal::none && change.finish() == Refusal::none;
+        if (!done) cause.undo();
+        return done;
     };
-    if (row->step_ends == now) fire("end of a reach step", step_ends);
-    if (row->busy_until == now) fire("end of a move", move_ends);
+    // Only a use can fail, when what it leaves would pass a limit.
+    if (row->step_ends == now && !fire("end of a reach step", step_ends))
+        LOCKSTOW_ASSERT(fire("end of a reach step", step_fails));
+    if (row->busy_until == now) LOCKSTOW_ASSERT(fire("end of a move", move_ends));
 }
 
 void Gate::fire_timers(const Answers* recorded) {
@@ -209,8 +211,9 @@ Gate::Rehearsal::~Rehearsal() {
 Preview Gate::preview(std::optional<Player> issuer, const Command& command) {
     Preview result;
     const Rehearsal rehearsal(*this);
+    // A timer changes only its own actor, unless a use leaves something: that takes an id, and may fall to the ground.
+    if (state.catalogue.uses.timed_leavings) fire_due_timers(nullptr);
     begin_questions(nullptr);
-    // A timer changes only its own actor, so those of others cannot alter the outcome.
     for (const ActorId actor : actors_of(command)) fire_timers_of(actor);
     change.preview = &result;
     result.outcome = execute(issuer, command);

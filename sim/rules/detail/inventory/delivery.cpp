@@ -1,4 +1,5 @@
 #include <lockstow/sim/rules/detail/belt/belt.hpp>
+#include <lockstow/sim/rules/detail/equipment/equipment.hpp>
 #include <lockstow/sim/rules/detail/inventory/access.hpp>
 #include <lockstow/sim/rules/detail/inventory/incoming_items.hpp>
 
@@ -42,6 +43,10 @@ void pour_within(ActorEditor& editor, ContainerIndex index, IncomingItems& incom
     while (incoming.left != 0 && room != 0) {
         const auto at = occupancy.take_free(item);
         if (!at || !may_add_stack(editor, incoming)) return;
+        if (slots_clash(editor, *at, item)) {
+            editor.explain(Omission::not_routed, Reason::slot_blocked, incoming.source, item.id, no_slot, container.id);
+            continue;
+        }
         const std::uint32_t count = std::min({incoming.left, limit_at(at->x), room});
         land(editor, *at, incoming, count);
         room -= count;
@@ -111,6 +116,7 @@ std::optional<Reason> passed_over(ActorEditor& editor, ContainerIndex index, con
     if (is_held(index) && incoming.item->is_holder()) return Reason::holder;
     if (!admits(editor, index, *incoming.item)) return Reason::not_accepted;
     if (incoming.is_gift && container.equips) return Reason::gift;
+    if (too_demanding(editor, index, incoming)) return Reason::requirements;
     return {};
 }
 
@@ -121,6 +127,7 @@ bool falls_short(const IncomingItems& incoming, bool partial) {
 Refusal deliver_to_container(ActorEditor& editor, ContainerIndex index, IncomingItems& incoming, bool partial) {
     if (const Refusal refusal = check_nesting(editor, index, incoming); refusal != Refusal::none) return refusal;
     if (!admits(editor, index, *incoming.item)) return Refusal::not_accepted;
+    if (too_demanding(editor, index, incoming) && editor.change.by_player) return Refusal::requirements;
     if (incoming.from == &editor && incoming.origin.container == index) incoming.lift();
     pour(editor, index, incoming);
     if (!falls_short(incoming, partial)) return Refusal::none;
@@ -139,6 +146,7 @@ Refusal deliver_to_address(ActorEditor& editor, Location at, IncomingItems& inco
     if (!merges) {
         if (const Refusal refusal = check_position(editor, at, item); refusal != Refusal::none) return refusal;
     }
+    if (too_demanding(editor, at.container, incoming) && editor.change.by_player) return Refusal::requirements;
     const std::uint32_t fits = std::min(incoming.left, stack_limit(editor, at, item) - (merges ? (*there)->count : 0));
     if (fits == 0 || (fits < incoming.left && !partial && !(merges && incoming.source))) return Refusal::no_space;
     const std::uint32_t count = std::min(fits, room_by_weight(editor, at.container, incoming));

@@ -1,3 +1,4 @@
+#include <lockstow/sim/rules/detail/equipment/equipment.hpp>
 #include <lockstow/sim/rules/detail/inventory/access.hpp>
 #include <lockstow/sim/rules/detail/inventory/incoming_items.hpp>
 #include <lockstow/sim/rules/detail/inventory/inventory.hpp>
@@ -167,6 +168,7 @@ Outcome lay_on_ground(Change& change, Vec2 position, IncomingItems& incoming, Ac
 }
 
 Outcome drop(ActorEditor& editor, const Stack& stack, std::uint32_t count) {
+    if (const Refusal refusal = prepare_to_drop(editor, stack); refusal != Refusal::none) return refusal;
     IncomingItems incoming = IncomingItems::lift_out(editor, stack, count);
     if (!incoming.whole) return lay_on_ground(editor.change, editor.row().position, incoming, &editor);
     lay_down(editor, incoming.source, incoming.item->id, count);

@@ -1,3 +1,4 @@
+#include <lockstow/sim/rules/detail/equipment/equipment.hpp>
 #include <lockstow/sim/rules/detail/inventory/incoming_items.hpp>
 
 #include <memory>
@@ -156,7 +157,8 @@ Refusal check_position(const ActorReader& reader, Location at, const Item& item)
             return stack->container == at.container && stack->x >= 0 &&
                    Footprint(container, reader.item_of(stack), stack->location()).overlaps(cells);
         });
-    return in_the_way != nullptr ? Refusal::invalid_placement : Refusal::none;
+    if (in_the_way != nullptr) return Refusal::invalid_placement;
+    return slots_clash(reader, at, item) ? Refusal::occupied : Refusal::none;
 }
 
 bool over_total(const ActorReader& reader, const Item& item) {
@@ -224,6 +226,7 @@ Refusal put(ActorEditor& editor, Location at, IncomingItems& incoming) {
     if (const Refusal refusal = check_nesting(editor, at.container, incoming); refusal != Refusal::none) return refusal;
     if (!admits(editor, at.container, *incoming.item)) return Refusal::not_accepted;
     if (const Refusal refusal = check_position(editor, at, *incoming.item); refusal != Refusal::none) return refusal;
+    if (too_demanding(editor, at.container, incoming) && editor.change.by_player) return Refusal::requirements;
     if (incoming.left > stack_limit(editor, at, *incoming.item)) return Refusal::no_space;
     if (room_by_weight(editor, at.container, incoming) < incoming.left) return Refusal::too_heavy;
     land(editor, at, incoming, incoming.left);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lockstow/sim/rules/detail/equipment/stats.hpp>
 #include <lockstow/sim/rules/detail/inventory/contents.hpp>
 
 namespace lockstow::rules {
@@ -59,7 +60,13 @@ bool admits(ActorEditor& editor, ContainerIndex index, const Item& item);
 std::uint32_t room_by_weight(const ActorEditor& editor, ContainerIndex index, const IncomingItems& incoming);
 /// Rule N2: nothing goes inside itself, or too deep.
 Refusal check_nesting(const ActorEditor& editor, ContainerIndex index, const IncomingItems& incoming);
-/// Whether the item's footprint can lie there, and the slot fits it.
+/// Rule E10: whether the actor's stats keep the items out of a container that equips, unless they are in it already.
+inline bool too_demanding(const ActorEditor& editor, ContainerIndex index, const IncomingItems& incoming) {
+    return !incoming.item->requirements.empty() && editor.container(index).equips && !editor.starting &&
+           (incoming.from != &editor || incoming.origin.container != index) &&
+           !meets_requirements(editor, *incoming.item, {.itself = incoming.source, .topped_up = index});
+}
+/// Whether the item's footprint can lie there, the slot fits it, and rule E9 allows it.
 Refusal check_position(const ActorReader& reader, Location at, const Item& item);
 bool over_total(const ActorReader& reader, const Item& item);
 bool any_arrival_over_total(const ActorEditor& editor);

@@ -1,3 +1,4 @@
+#include <lockstow/sim/rules/detail/equipment/equipment.hpp>
 #include <lockstow/sim/rules/detail/inventory/incoming_items.hpp>
 #include <lockstow/sim/rules/detail/inventory/inventory.hpp>
 
@@ -124,7 +125,8 @@ Outcome run(ActorEditor& editor, const TakeAll& command) {
     Outcome first = all.empty() ? Refusal::none : Refusal::no_space;
     for (const auto& [order, id] : all) {
         const Stack& stack = (*owner)[id];
-        if (is_passed_over(*owner, stack, check_move(*owner, stack, editor, {}))) continue;
+        if (is_passed_over(*owner, stack, check_move(*owner, stack, editor, {})) || stays_in_hand(*owner, stack))
+            continue;
         IncomingItems incoming = IncomingItems::take(*owner, stack, stack->count);
         if (owner == &editor) {
             incoming.avoid = index;
@@ -162,6 +164,11 @@ Outcome run(ActorEditor& editor, const Fill& command) {
             if (check_nesting(editor, index, incoming) != Refusal::none || !admits(editor, index, *incoming.item) ||
                 is_passed_over(editor, *stack, check_move(editor, *stack, editor, index)))
                 continue;
+            if (!editor.carries(index) && stays_in_hand(editor, *stack)) continue;
+            if (too_demanding(editor, index, incoming)) {
+                editor.explain(Omission::not_taken, Reason::requirements, *stack);
+                continue;
+            }
             incoming.arrival = Arrival::split;
             pour(editor, index, incoming);
             const Outcome outcome = incoming.close();

@@ -51,7 +51,8 @@ void check_hotbar(const TomlCursor& table, const ContainerSpec& container) {
 }
 
 void check_slots(const TomlCursor& table, const ContainerSpec& container) {
-    const bool takes_anything = (container.equips || container.hotbar) && is_empty(container.accepts);
+    const bool takes_anything =
+        !container.carried && (container.equips || container.hotbar) && is_empty(container.accepts);
     std::set<std::string_view> seen;
     for (std::size_t i = 0; i < container.slots.size(); ++i) {
         const SlotSpec& slot = container.slots[i];

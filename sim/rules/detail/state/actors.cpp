@@ -1,5 +1,6 @@
 #include <lockstow/sim/rules/detail/belt/belt.hpp>
 #include <lockstow/sim/rules/detail/equipment/equipment.hpp>
+#include <lockstow/sim/rules/detail/equipment/gear_state.hpp>
 #include <lockstow/sim/rules/detail/inventory/incoming_items.hpp>
 #include <lockstow/sim/rules/detail/inventory/inventory.hpp>
 #include <lockstow/sim/rules/detail/state/actor_names.hpp>
@@ -12,6 +13,7 @@ namespace lockstow::rules {
 namespace {
 
 Refusal give_starting_items(ActorEditor& editor) {
+    editor.starting = true;
     for (const Amount& start : editor.kind().starting_items) {
         IncomingItems incoming = IncomingItems::create(editor.change, *start.item, start.count);
         if (const Outcome outcome = deliver(editor, incoming, Anywhere{}, false); !outcome) return outcome.refusal;
@@ -87,6 +89,7 @@ Outcome run(Change& change, const Remove& command) {
     end_trades(*editor);
     destroy_everything(*editor);
     state.tags.erase_all(command.actor);
+    forget_gear(*editor);
     editor->raise(EventKind::removed);
     editor->leaving = true;
     return {};

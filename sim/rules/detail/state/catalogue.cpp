@@ -117,6 +117,7 @@ private:
         out.grips = {grip(spec.equip->places), grip(spec.equip->alt_places)};
         out.equip_slots = query(spec.equip->slots);
         out.also = wanted(spec.equip->also);
+        for (const std::string& slot : spec.equip->also) out.also_in_order.push_back(wanted({slot}));
         for (const auto& [name, value] : spec.equip->stats) out.stats.push_back({named<StatId>(name), value, {}});
         for (const auto& [name, trait] : spec.equip->trait_stats) {
             out.stats.push_back({named<StatId>(name), {}, named<TraitId>(trait)});
@@ -249,7 +250,7 @@ Features features_of(const Catalogue& catalogue) {
         uses.holders |= item.is_holder();
         uses.forbids |= !item.spec->forbids.empty();
         uses.cooldowns |= item.cooldown_frames != 0;
-        uses.timed_uses |= item.use_frames != 0;
+        uses.timed_leavings |= item.use_frames != 0 && item.leaves != nullptr;
         uses.also |= !item.also.empty();
         uses.requirements |= !item.requirements.empty();
         uses.trait_stats |= item.equip != nullptr && !item.equip->trait_stats.empty();

@@ -86,6 +86,7 @@ struct Item {
     const Item* leaves = nullptr;
     std::vector<const Container*> containers;  ///< never a hotbar
     TagSet also;                               ///< meets the `name` of each slot that it blocks
+    std::vector<TagSet> also_in_order;         ///< the same, as the content lists them
     std::vector<StatAmount> stats;
     std::vector<StatAmount> requirements;
 
@@ -217,7 +218,7 @@ struct Features {
     bool stack_caps = false;  ///< `max_stack` on a container or a slot
     bool forbids = false;
     bool cooldowns = false;
-    bool timed_uses = false;
+    bool timed_leavings = false;  ///< a use that takes time and `leaves` something
     bool also = false;
     bool requirements = false;
     bool trait_stats = false;

@@ -1,3 +1,5 @@
+#include <lockstow/sim/rules/detail/equipment/equipment.hpp>
+#include <lockstow/sim/rules/detail/equipment/gear_state.hpp>
 #include <lockstow/sim/rules/detail/inventory/incoming_items.hpp>
 #include <lockstow/sim/rules/detail/state/actors.hpp>
 #include <lockstow/sim/rules/detail/state/container_invariants.hpp>
@@ -127,6 +129,8 @@ Fault check_timers(const ActorReader& reader) {
     if (row.reach == Reach::none)
         return row.reach_target || row.step_stack || row.step_ends != Frame{} ? "a step runs without a reach" : nullptr;
     if (row.step_ends == Frame{} || row.step_ends < now) return "a reach step should have ended";
+    if (is_use(row.reach))
+        return row.step_stack == row.reach_target && use_can_go_on(reader) ? nullptr : "a use runs that cannot finish";
     const Stack* const target = reader.find(row.reach_target);
     const Stack* const step = reader.find(row.step_stack);
     if (target == nullptr || step == nullptr || !reader.carried(*target))
@@ -151,7 +155,7 @@ Status check_actor(const State& state, ActorId id, const ActorRow& row) {
         for (ContainerIndex index = 0; fault == nullptr && index < reader.containers(); ++index) {
             fault = check_container(reader, index);
         }
-        for (const auto check : {check_belt, check_hand, check_timers, check_trades}) {
+        for (const auto check : {check_belt, check_hand, check_timers, check_trades, gear_fault}) {
             if (fault == nullptr) fault = check(reader);
         }
     }
@@ -170,6 +174,7 @@ Fault check_world(const State& state) {
             "the number of players is impossible");
     require(state.within_limits(), "the world is past its limits");
     state.tags.for_each(owned);
+    require(gear_rows_have_actors(state), "a row belongs to no actor");
     state.active_slots.for_each(owned);
     state.held_containers.for_each(owned);
     state.trade.sides.for_each(owned);

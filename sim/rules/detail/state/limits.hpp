@@ -31,6 +31,7 @@ inline constexpr std::uint32_t frames = 100'000'000;
 inline constexpr std::uint32_t places = 64;
 inline constexpr std::uint32_t places_per_item = 8;
 inline constexpr std::uint32_t traits_per_stack = 64;
+inline constexpr std::uint32_t base_stats_per_actor = 256;
 /// In an item's `data`, and in its `display`.
 inline constexpr std::uint32_t values_per_item = 256;
 inline constexpr std::uint32_t trades_per_actor = 64;

@@ -1,4 +1,5 @@
 #include <lockstow/sim/rules/detail/equipment/equipment.hpp>
+#include <lockstow/sim/rules/detail/equipment/stats.hpp>
 #include <lockstow/sim/rules/detail/gate/gate.hpp>
 #include <lockstow/sim/rules/detail/inventory/inventory.hpp>
 #include <lockstow/sim/rules/detail/state/actor_names.hpp>
@@ -36,19 +37,6 @@ void for_each_in_effect(const ActorReader& reader, Visit visit) {
     for (const Stack& stack : reader.stacks()) {
         if (stack->drawn == 0 && !reader.equipped(stack.row)) continue;
         if (const EquipSpec* const equip = reader.item_of(stack).equip) visit(stack, *equip);
-    }
-}
-
-constexpr std::int64_t decimal_scale = 100'000;
-
-/// The shortest decimal that stands for a value, in hundred-thousandths. Adding these makes three stats of 0.1 give
-/// 0.3, where adding fixed point would give 0.30002.
-std::int64_t decimal_fraction(Fixed value) {
-    const Fixed fraction = value - Fixed::from_int(value.floor());
-    for (std::int64_t scale = 10;; scale *= 10) {
-        const std::int64_t digits = (fraction * scale).round();
-        if (scale == decimal_scale || Fixed::from_ratio(digits, scale) == fraction)
-            return digits * (decimal_scale / scale);
     }
 }
 
@@ -190,17 +178,34 @@ std::vector<Grant> World::abilities(ActorId actor) const {
 }
 
 Fixed World::stat(ActorId actor, std::string_view stat) const {
+    return about(gate_->state, actor,
+                 [&](const ActorReader& reader) { return total_stat(reader, id_of<StatId>(stat)); });
+}
+
+Fixed World::base_stat(ActorId actor, std::string_view stat) const {
+    return about(gate_->state, actor,
+                 [&](const ActorReader& reader) { return rules::base_stat(reader, id_of<StatId>(stat)); });
+}
+
+bool World::meets_requirements(ActorId actor, ItemId item) const {
+    const rules::Item* const known = gate_->state.catalogue.items.find(item);
     return about(gate_->state, actor, [&](const ActorReader& reader) {
-        const std::string name = fold_case(stat);
-        std::int64_t whole = 0;
-        std::int64_t fraction = 0;
-        for_each_in_effect(reader, [&](const Stack& /*stack*/, const EquipSpec& equip) {
-            const auto value = equip.stats.find(name);
-            if (value == equip.stats.end()) return;
-            whole += value->second.floor();
-            fraction += decimal_fraction(value->second);
-        });
-        return Fixed::from_int(whole) + Fixed::from_ratio(fraction, decimal_scale);
+        return known != nullptr && rules::meets_requirements(reader, *known);
+    });
+}
+
+std::optional<StackView> World::blocker(ActorId actor, const Address& slot, const Within& within) const {
+    return about(gate_->state, actor, [&](const ActorReader& reader) {
+        const auto index = reader.resolve(slot.container, within);
+        const auto at = index ? reader.location_of(*index, slot) : std::nullopt;
+        return view_of(reader, at ? blocker_of(reader, *at) : nullptr);
+    });
+}
+
+std::uint32_t World::cooldown_left(ActorId actor, ItemId item) const {
+    const rules::Item* const known = gate_->state.catalogue.items.find(item);
+    return about(gate_->state, actor, [&](const ActorReader& reader) {
+        return known != nullptr ? rules::cooldown_left(reader, *known) : 0;
     });
 }
 
@@ -226,6 +231,7 @@ std::vector<SlotView> World::belt(ActorId actor) const {
         std::vector<SlotView> slots;
         slots.reserve(reader.filters().size());
         for (const rules::BeltFilter& filter : reader.filters()) slots.push_back({filter.text});
+        for (const auto& kept : reader.state().gear.kept_slots.of(reader.id())) slots[kept.key()].kept_for = kept->item;
         for (const Stack& stack : reader.stacks()) {
             if (!stack->on_belt()) continue;
             SlotView& slot = slots[static_cast<std::size_t>(stack->slot)];

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <lockstow/sim/core/table.hpp>
+#include <lockstow/sim/rules/detail/equipment/gear_tables.hpp>
 #include <lockstow/sim/rules/detail/state/catalogue.hpp>
 #include <lockstow/sim/rules/detail/trade/trade_tables.hpp>
 #include <lockstow/sim/rules/world.hpp>
@@ -126,10 +127,12 @@ struct OpeningRow {
     LOCKSTOW_SERIALIZE(owner, container, unused)
 };
 
-/// What an actor's timed stowing and drawing is for. `draw_to_drive` also makes the drawn stack the driver.
-enum class Reach : std::uint8_t { none, stow, draw, draw_to_drive };
+/// What an actor's timed steps are for. `draw_to_drive` also makes the drawn stack the driver.
+/// `use_unselected` is a use that began on a hotbar's inactive slot, whose stack was neither carried nor equipped.
+enum class Reach : std::uint8_t { none, stow, draw, draw_to_drive, use, use_unselected };
+constexpr bool is_use(Reach reach) { return reach >= Reach::use; }
 constexpr auto enum_names(Reach /*reach*/) {
-    return std::to_array<std::string_view>({"none", "stow", "draw", "draw_to_drive"});
+    return std::to_array<std::string_view>({"none", "stow", "draw", "draw_to_drive", "use", "use_unselected"});
 }
 
 /// A deadline of frame 0 is none.
@@ -304,6 +307,7 @@ struct State {
     ChildTable<ActorId, std::uint32_t, OpeningRow> openings{store, "world.openings"};
     TradeTables trade{store};
     Single<Random> loot_stream{store, "world.loot_stream"};
+    GearTables gear{store};
     Table<ActorId, NameRow> names{store, "world.names", TableRole::labels};
     Table<std::uint64_t, KindContainerRow> kind_containers{store, "world.kind_containers", TableRole::labels};
     Table<std::uint64_t, SlotNameRow> slot_names{store, "world.slot_names", TableRole::labels};
@@ -323,6 +327,7 @@ struct State {
         visit(tags, most.tag_parts);
         visit(active_slots, most.actors * hotbars);
         visit(spawners, most.spawners);
+        gear.for_each_hashed_table(visit, catalogue, most.actors);
         visit(held_containers, catalogue.uses.holders ? std::uint64_t{most.stacks} * limits::containers_per_item : 0U);
         visit(ground_contents, catalogue.uses.holders ? most.stacks : 0U);
         visit(openings, std::uint64_t{most.actors} * limits::mean_openings);

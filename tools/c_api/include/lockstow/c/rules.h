@@ -43,10 +43,11 @@ typedef struct LockstowOutcome {
 } LockstowOutcome;
 
 typedef struct LockstowStep {
-    bool is_draw;  ///< else it is a stow
+    bool is_draw;  ///< else it is a stow or a use
     uint32_t stack;
     uint64_t item;
     uint32_t frames;
+    bool is_use;
 } LockstowStep;
 
 typedef struct LockstowPreview {
@@ -179,6 +180,7 @@ typedef struct LockstowSlot {
     const char* filter;
     LockstowStack stack;  ///< its id is 0 in an empty slot
     bool lit;
+    uint64_t kept_for;  ///< the item that an empty slot waits for, or 0
 } LockstowSlot;
 
 typedef struct LockstowContainer {
@@ -240,8 +242,18 @@ LOCKSTOW_API LockstowStatus lockstow_in_place(LockstowGame* game, uint32_t actor
 /// What the actor's equipped and drawn stacks let it do.
 LOCKSTOW_API LockstowStatus lockstow_abilities(LockstowGame* game, uint32_t actor, LockstowAbility* abilities,
                                                size_t capacity, size_t* size);
-/// The sum of what those stacks add to a stat.
+/// A stat's base, and what those stacks add to it.
 LOCKSTOW_API LockstowStatus lockstow_stat(LockstowGame* game, uint32_t actor, const char* stat, LockstowFixed* value);
+/// What `set-stat` last set, or 0.
+LOCKSTOW_API LockstowStatus lockstow_base_stat(LockstowGame* game, uint32_t actor, const char* stat,
+                                               LockstowFixed* value);
+/// Whether the actor's stats are now at least those that the item requires.
+LOCKSTOW_API LockstowStatus lockstow_meets_requirements(LockstowGame* game, uint32_t actor, uint64_t item, bool* met);
+/// The id of the stack that blocks an equipment slot, or 0. `holder` is 0 for one of the actor's own containers.
+LOCKSTOW_API LockstowStatus lockstow_blocker(LockstowGame* game, uint32_t actor, uint32_t holder, uint64_t container,
+                                             uint32_t slot, uint32_t* stack);
+/// The frames until the actor may use the item again; 0 if no cooldown is in the way.
+LOCKSTOW_API LockstowStatus lockstow_cooldown_left(LockstowGame* game, uint32_t actor, uint64_t item, uint32_t* frames);
 /// The models to attach to the actor when drawing it.
 LOCKSTOW_API LockstowStatus lockstow_shown(LockstowGame* game, uint32_t actor, LockstowShown* shown, size_t capacity,
                                            size_t* size);

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <lockstow/sim/rules/detail/gate/change.hpp>
+
+// Removing, saving, loading and checking the rows of `GearTables`.
+
+namespace lockstow::rules {
+
+/// For an actor that is being removed.
+void forget_gear(ActorEditor& editor);
+
+void save_gear(const ActorReader& reader, ActorSave& save);
+/// Call before the stacks are loaded, since routing looks at stats.
+void load_base_stats(ActorEditor& editor, const ActorSave& save);
+/// Call after the stacks are on their slots.
+void load_kept_slots(ActorEditor& editor, const ActorSave& save);
+
+/// What is wrong with the actor's rows or its blocked slots, or null. Its stacks and belt have been checked.
+const char* gear_fault(const ActorReader& reader);
+bool gear_rows_have_actors(const State& state);
+
+}  // namespace lockstow::rules
