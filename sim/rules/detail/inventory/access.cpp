@@ -63,7 +63,8 @@ bool stays_in_effect(const ActorReader& reader, const Stack& stack, std::optiona
     if (*into == stack->container || (stack->drawn != 0 && reader.carries(*into))) {
         return !reader.container(*into).spec->active_only || !reader.equipped(stack.row);
     }
-    return reader.equips_now(*into) && !reader.container(*into).spec->active_only;
+    // A socket will not do, since its holder could then be stowed.
+    return !is_held(*into) && reader.equips_now(*into) && !reader.container(*into).spec->active_only;
 }
 
 }  // namespace

@@ -264,8 +264,6 @@ Outcome run(Change& change, const Despawn& command) {
     const GroundRow* const stack = change.state.ground.find(command.stack);
     if (stack == nullptr) return Refusal::no_such_stack;
     describe(change.raise(EventKind::despawned), command.stack, stack->item, stack->count);
-    for (const auto& inner : change.state.ground_contents.of(command.stack))
-        describe(change.raise(EventKind::despawned), inner.key(), inner->item, inner->count);
     take_from_ground(change.state, command.stack, stack->count, false);
     return {};
 }
