@@ -9,14 +9,16 @@ namespace lockstow {
 namespace {
 
 constexpr std::uint32_t max_digests = 200;
+/// All of a message but its digests and slices.
+constexpr std::size_t max_header_size = 40;
 
-/// All that a peer needs, each time, so that no message depends on another.
+/// No message depends on another.
 struct CheckMessage {
     std::uint32_t protocol = net::protocol_version;
     Frame agreed;
     Frame first;
-    Bytes digests;   ///< 32 bits for each frame from `first`
-    Bytes evidence;  ///< the frame `agreed`, compressed, once it is known to differ
+    Bytes digests;                 ///< 32 bits for each frame from `first`
+    net::EvidenceSlices evidence;  ///< of the frame `agreed`, once it is known to differ
 
     LOCKSTOW_SERIALIZE(protocol, agreed, first, digests, evidence)
 };
@@ -64,19 +66,23 @@ void DesyncCheck::forget_old_frames() {
     }
 }
 
-Bytes DesyncCheck::message_for(PeerId peer) const {
+Bytes DesyncCheck::message_for(PeerId peer, std::size_t max_size) const {
     const auto found = peers_.find(peer);
     if (found == peers_.end()) return {};
     const Comparison& comparison = found->second;
     CheckMessage message;
     message.agreed = comparison.agreed;
     message.first = std::clamp(comparison.its_agreed, first(), confirmed_);
+    const std::size_t room = std::max(max_size, min_packet_size) - max_header_size;
+    Frame end =
+        std::min(confirmed_, message.first + static_cast<std::uint32_t>(std::min<std::size_t>(max_digests, room / 4)));
+    if (comparison.differs) end = std::min(end, comparison.agreed + 1);
     ByteWriter digests;
-    for (Frame frame = message.first; frame < std::min(confirmed_, message.first + max_digests); ++frame) {
+    for (Frame frame = message.first; frame < end; ++frame) {
         digests.raw(static_cast<std::uint32_t>(kept(frame).digest));
     }
     message.digests = to_bytes(digests.span());
-    message.evidence = comparison.evidence;
+    message.evidence = comparison.evidence.next(room - digests.size());
     return encoded(message);
 }
 
@@ -99,14 +105,15 @@ std::optional<Desync> DesyncCheck::receive(PeerId from, ByteSpan bytes) {
         if (!comparison.differs) ++comparison.agreed;
     }
     const Frame bad = comparison.agreed;
+    comparison.evidence.receive(message->evidence);
     if (!comparison.differs || comparison.reported || bad < first()) return std::nullopt;
     if (!differed) {
         const StateImage before = state_before(bad);
-        comparison.evidence = net::compress_evidence(net::examine_frame(game_, before, with_text(bad, before)));
+        comparison.evidence.own = net::compress_evidence(net::examine_frame(game_, before, with_text(bad, before)));
     }
     if (message->agreed != bad) return std::nullopt;
-    std::optional<net::FrameEvidence> other = net::decompress_evidence(message->evidence);
-    std::optional<net::FrameEvidence> own = other ? net::decompress_evidence(comparison.evidence) : std::nullopt;
+    std::optional<net::FrameEvidence> other = net::decompress_evidence(comparison.evidence.theirs());
+    std::optional<net::FrameEvidence> own = other ? net::decompress_evidence(comparison.evidence.own) : std::nullopt;
     if (!own) return std::nullopt;
 
     comparison.reported = true;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lockstow/net/detail/desync/evidence_exchange.hpp>
 #include <lockstow/net/notices.hpp>
 
 #include <deque>
@@ -30,8 +31,9 @@ public:
     /// Call it when the recorded frames up to and including `frame` have become final. Only those are compared.
     void confirm(Frame frame);
 
-    /// New bytes to send to that peer, a few times a second. Empty for a peer that is not compared with.
-    [[nodiscard]] Bytes message_for(PeerId peer) const;
+    /// New bytes to send to that peer, a few times a second. Empty for a peer that is not compared with. There are at
+    /// most `max_size`, or `min_packet_size` if that is more, so the account of a desync may take several messages.
+    [[nodiscard]] Bytes message_for(PeerId peer, std::size_t max_size = default_packet_size) const;
     /// Call it between frames with each message from a peer. It gives the desync with that peer once, and the caller
     /// owns it. Messages may be lost, repeated, reordered or malformed.
     std::optional<Desync> receive(PeerId from, ByteSpan bytes);
@@ -47,8 +49,8 @@ private:
     struct Comparison {
         Frame agreed;
         Frame its_agreed;
-        bool differs = false;  ///< at `agreed`
-        Bytes evidence;        ///< this peer's, compressed, once it differs
+        bool differs = false;                    ///< at `agreed`
+        mutable net::EvidenceExchange evidence;  ///< each message moves on to other slices
         bool reported = false;
     };
 

@@ -19,20 +19,16 @@ Status check_lobby_settings(const LobbySettings& settings) {
 struct Lobby::State {
     using Tag = net::lobby::Tag;
 
-    /// A longer gap between updates is this machine's own hitch, and is not held against the others.
-    static constexpr std::chrono::microseconds max_gap = std::chrono::milliseconds(250);
-    static constexpr int max_packets = 8192;
-
     State(Transport& carrier, std::string content, LobbySettings chosen)
         : transport(carrier), settings(std::move(chosen)), guest(outbox, settings, now, std::move(content)) {}
 
     Transport& transport;
     LobbySettings settings;
-    std::chrono::microseconds now{};
-    std::optional<std::chrono::microseconds> last_update;
+    bool updated = false;
     /// From the time of the first update, to tell this lobby from an earlier one of the same peer.
     std::uint64_t nonce = 0;
-    net::lobby::Outbox outbox{transport, {}};
+    net::lobby::Outbox outbox{transport, settings.drop_after};
+    const net::Time& now = outbox.courier.now();
     net::lobby::Guest guest;
     std::optional<net::lobby::Host> host;
     std::vector<LobbyNotice> notices;
@@ -109,6 +105,7 @@ Lobby::Lobby(Transport& transport, MatchSetup setup, LobbySettings settings)
     State& state = *state_;
     const bool hosting = transport.host() == transport.self();
     Status usable = check_lobby_settings(state.settings);
+    if (usable) usable = net::check_packet_size(transport, min_packet_size + net::lobby::match_prefix_size);
     if (usable && hosting) usable = net::lobby::check_setup(setup);
     if (!usable) {
         state.guest.end(LobbyState::refused, usable.error());
@@ -125,15 +122,12 @@ Lobby::~Lobby() = default;
 
 void Lobby::update(std::chrono::microseconds now) {
     State& state = *state_;
-    if (!state.last_update) {
+    if (!std::exchange(state.updated, true)) {
         state.nonce = hash_bytes(bytes_of(now.count()));
         if (this->state() == LobbyState::joining) state.guest.join(state.nonce);
     }
-    state.now += std::clamp(now - state.last_update.value_or(now), {}, State::max_gap);
-    state.last_update = now;
-    for (int count = 0; count < State::max_packets; ++count) {
-        const std::optional<Packet> packet = state.transport.receive();
-        if (!packet) break;
+    state.outbox.courier.begin_update(now);
+    for (std::optional<Packet> packet; state.outbox.courier.receive(packet);) {
         packet->lost ? state.lose(packet->from, std::string(as_text(packet->bytes)))
                      : state.receive(packet->from, packet->bytes, packet->waited);
         state.settle();
@@ -142,7 +136,7 @@ void Lobby::update(std::chrono::microseconds now) {
     if (state.host) state.host->update();
     state.settle();
     state.notices = std::exchange(state.guest.notices, {});
-    state.transport.flush();
+    state.outbox.courier.end_update();
 }
 
 std::span<const LobbyNotice> Lobby::notices() const { return state_->notices; }

@@ -6,7 +6,8 @@ using net::Role;
 
 namespace {
 
-Status check_settings(const SessionSettings& settings, const MatchSetup& setup, const GameInfo& info, PeerId self) {
+Status check_settings(const SessionSettings& settings, const MatchSetup& setup, const GameInfo& info,
+                      const Transport& transport) {
     std::optional<Error> first;
     const auto check = [&](const std::string& name, std::int64_t value, std::int64_t low, std::int64_t high) {
         if (first || (value >= low && value <= high)) return;
@@ -18,7 +19,7 @@ Status check_settings(const SessionSettings& settings, const MatchSetup& setup, 
     check("players_to_start", settings.players_to_start.value_or(1), 1, setup.players);
     if (const std::vector<PeerId>& owners = settings.seat_owners; !owners.empty()) {
         check("the size of seat_owners", std::ssize(owners), setup.players, setup.players);
-        check("this peer's share of seat_owners", std::count(owners.begin(), owners.end(), self),
+        check("this peer's share of seat_owners", std::count(owners.begin(), owners.end(), transport.self()),
               settings.local_players, settings.local_players);
     }
     check("prediction_frames", settings.prediction_frames, 0, max_delay_frames);
@@ -33,7 +34,8 @@ Status check_settings(const SessionSettings& settings, const MatchSetup& setup, 
     if (!first && !net::is_playable(info.frame_rate())) {
         first = Error{"exact_rate must be from 1 to 1000 frames a second", ErrorCode::bad_argument};
     }
-    return first ? Status(*first) : Status();
+    if (first) return *first;
+    return net::check_packet_size(transport, min_packet_size);
 }
 
 /// For every call that may reach the game.
@@ -48,7 +50,7 @@ net::SessionImpl& with_game(net::SessionImpl& impl) {
 
 Session::Session(Game& game, MatchSetup setup, Transport& transport, SessionSettings settings) {
     LOCKSTOW_ASSERT(setup.players >= 1 && setup.players <= max_players && game.info().frames_per_second != 0);
-    const Status usable = check_settings(settings, setup, game.info(), transport.self());
+    const Status usable = check_settings(settings, setup, game.info(), transport);
     impl_ = std::make_unique<net::SessionImpl>(game, std::move(setup), transport,
                                                usable ? std::move(settings) : SessionSettings{});
     if (!usable) {
@@ -131,6 +133,12 @@ std::vector<LinkStats> Session::links() const {
     return result;
 }
 
+std::optional<Download> Session::download() const {
+    return active() ? impl_->context.courier.progress() : std::nullopt;
+}
+
+std::uint64_t Session::bytes_to_upload() const { return impl_->context.courier.backlog(); }
+
 void Session::record(std::unique_ptr<Sink> sink, RecordOptions options) {
     impl_->context.timeline.recording().request(std::move(sink), std::move(options));
 }
@@ -182,7 +190,7 @@ Status Session::leave() {
     if (context.role == Role::observer) impl_->observer.leave();
     if (context.role != Role::out || state() == SessionState::joining) context.exit_match(SessionState::left);
     if (impl_->membership.is_regrouping()) impl_->membership.leave();
-    context.transport.flush();
+    context.courier.send_rest();
     return context.timeline.recording().finish(context.finished() ? context.timeline.result() : std::nullopt);
 }
 

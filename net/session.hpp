@@ -9,7 +9,8 @@ namespace lockstow {
 
 namespace net {
 struct SessionImpl;
-}
+struct SetupQueryImpl;
+}  // namespace net
 
 enum class SessionState : std::uint8_t {
     joining,   ///< asking for a place, waiting for the match to start, or catching up with it
@@ -45,6 +46,12 @@ struct LinkStats {
     std::uint32_t loss_percent = 0;
     Fixed frames_ahead;    ///< of that peer; negative when behind
     bool relayed = false;  ///< its packets go through the host
+};
+
+/// How far a long message, such as a snapshot, has come.
+struct Download {
+    std::uint64_t received_bytes = 0;
+    std::uint64_t total_bytes = 0;
 };
 
 /// What a session's recording holds besides the match.
@@ -140,6 +147,11 @@ public:
     [[nodiscard]] const SessionStats& stats() const;
     /// A new list of the links to each other player and the host; for a spectator, to the host.
     [[nodiscard]] std::vector<LinkStats> links() const;
+    /// For a progress bar, while the match's state is on its way here: on joining, rejoining or resynchronising.
+    [[nodiscard]] std::optional<Download> download() const;
+    /// The bytes of long messages that have yet to reach other peers. `leave` hands them to the transport all at once,
+    /// so if it queues little, go on calling `update` until this is 0.
+    [[nodiscard]] std::uint64_t bytes_to_upload() const;
 
     // Control. Call these between updates, never from `step` or `on_confirmed`.
 
@@ -172,8 +184,8 @@ public:
     /// With `MatchPolicy::roster_from_server`, tell every peer who may play or host. Those not listed are dropped, and
     /// nobody gets a seat before they are listed.
     void set_roster(std::vector<PeerId> peers);
-    /// When cut off: asks to come back, to the same seats. If all were cut off, it resumes the match once enough of
-    /// them have called this and can reach each other.
+    /// When cut off: asks to come back, to the same seats, and keeps asking for 15 times `drop_after`. If all were cut
+    /// off, it resumes the match once enough of them have called this and can reach each other.
     void rejoin();
     /// When cut off as a player or host: plays on, with those who were cut off together and also fork.
     void fork();
@@ -193,19 +205,16 @@ private:
 /// making the game and the session.
 class SetupQuery {
 public:
-    /// The transport must outlive the query, and no session may read from it meanwhile.
-    explicit SetupQuery(Transport& transport, std::chrono::milliseconds patience = std::chrono::seconds(10))
-        : transport_(transport), patience_(patience) {}
+    /// The transport must outlive the query, and no session may read from it meanwhile. `patience` is the silence after
+    /// which it gives up. A long gap between two polls does not count.
+    explicit SetupQuery(Transport& transport, std::chrono::milliseconds patience = std::chrono::seconds(10));
 
     /// Call it every frame or so, with the time from any steady clock. It gives nothing until there is an answer or an
     /// error. The setup is a copy, and comes without its content.
     std::optional<Result<MatchSetup>> poll(std::chrono::microseconds now);
 
 private:
-    Transport& transport_;
-    std::chrono::milliseconds patience_;
-    std::optional<std::chrono::microseconds> started_;
-    std::optional<std::chrono::microseconds> asked_;
+    std::shared_ptr<net::SetupQueryImpl> impl_;
 };
 
 }  // namespace lockstow

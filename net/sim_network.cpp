@@ -39,6 +39,9 @@ struct SimNetwork::State {
 
         [[nodiscard]] PeerId self() const override { return id; }
         [[nodiscard]] PeerId host() const override { return asks; }
+        [[nodiscard]] std::size_t max_packet_size() const override {
+            return network.max_packet_size != 0 ? network.max_packet_size : default_packet_size;
+        }
         LOCKSTOW_FLATTEN void send(PeerId to, Channel channel, ByteSpan bytes) override {
             network.send(*this, to, channel, bytes);
         }
@@ -59,6 +62,9 @@ struct SimNetwork::State {
         PeerId asks{1};
         std::uint32_t island = 0;
         microseconds lag_until{};
+        std::uint64_t uplink_bits_per_second = 0;
+        std::chrono::nanoseconds uplink_free{};  ///< when its queue will be empty
+        SimTraffic traffic;
         std::map<PeerId, Route> routes;  ///< only those in use, or memory would grow with the square of the machines
         std::vector<Flight> inbox;
         std::optional<std::size_t> reading;
@@ -66,6 +72,7 @@ struct SimNetwork::State {
 
     Random random;
     LinkQuality quality;
+    std::size_t max_packet_size = 0;
     microseconds now{};
     std::uint64_t sent = 0;
     std::uint32_t islands = 0;
@@ -112,13 +119,40 @@ struct SimNetwork::State {
         return way.losing;
     }
 
-    void launch(Machine& from, Machine& to, Route& way, Channel channel, std::size_t buffer) {
+    /// Counts a packet and queues it for the uplink. Gives the time at which it has left, unless there is no room.
+    std::optional<microseconds> transmit(Machine& from, const LinkQuality& link, Channel channel,
+                                         std::size_t size) const {
+        const std::uint64_t bytes = size + wire_overhead(channel);
+        ++from.traffic.packets;
+        from.traffic.wire_bytes += bytes;
+        const microseconds start = std::max(now, from.lag_until);
+        const std::uint64_t speed =
+            from.uplink_bits_per_second != 0 ? from.uplink_bits_per_second : link.bits_per_second;
+        if (speed == 0) return start;
+        if (channel == Channel::unreliable && from.uplink_free - start > link.longest_queue) {
+            ++from.traffic.overflowed;
+            return std::nullopt;
+        }
+        from.uplink_free = std::max<std::chrono::nanoseconds>(from.uplink_free, start) +
+                           std::chrono::nanoseconds(static_cast<std::int64_t>(bytes * 8'000'000'000 / speed));
+        return std::chrono::ceil<microseconds>(from.uplink_free);
+    }
+
+    void launch_reliably(Machine& from, Machine& to, Route& way, std::size_t buffer) {
+        const microseconds left = *transmit(from, way.quality, Channel::reliable, buffers[buffer].size());
+        launch(from, to, way, Channel::reliable, buffer, left);
+    }
+
+    void launch(Machine& from, Machine& to, Route& way, Channel channel, std::size_t buffer, microseconds left) {
         const LinkQuality& link = way.quality;
         microseconds travel = link.latency;
         if (link.jitter.count() != 0) travel = std::max(travel + up_to(2 * link.jitter) - link.jitter, microseconds(0));
-        microseconds arrival = std::max(now, from.lag_until) + travel;
+        microseconds arrival = left + travel;
         if (channel == Channel::reliable) {
-            while (happens(link.loss_percent)) arrival += 2 * (link.latency + link.jitter) + microseconds(20'000);
+            while (happens(link.loss_percent)) {
+                arrival += 2 * (link.latency + link.jitter) + microseconds(20'000);
+                transmit(from, link, channel, buffers[buffer].size());
+            }
             way.last_reliable = arrival = std::max(arrival, way.last_reliable);
         } else if (happens(link.reorder_percent)) {
             arrival += up_to(link.latency);
@@ -129,15 +163,20 @@ struct SimNetwork::State {
 
     void send(Machine& from, PeerId peer, Channel channel, ByteSpan bytes) {
         if (!peer || peer.value > machines.size()) return;
+        if (max_packet_size != 0 && bytes.size() > max_packet_size) {
+            ++from.traffic.oversized;
+            return;
+        }
         Machine& to = machine(peer);
         Route& way = route(from, to);
         if (channel == Channel::reliable) {
             return is_dead(from, to, way) ? way.waiting.push_back(keep(bytes))
-                                          : launch(from, to, way, channel, keep(bytes));
+                                          : launch_reliably(from, to, way, keep(bytes));
         }
-        if (is_dead(from, to, way) || loses(way)) return;
-        launch(from, to, way, channel, keep(bytes));
-        if (happens(way.quality.duplicate_percent)) launch(from, to, way, channel, keep(bytes));
+        const std::optional<microseconds> left = transmit(from, way.quality, channel, bytes.size());
+        if (!left || is_dead(from, to, way) || loses(way)) return;
+        launch(from, to, way, channel, keep(bytes), *left);
+        if (happens(way.quality.duplicate_percent)) launch(from, to, way, channel, keep(bytes), *left);
     }
 
     template <class Which>
@@ -165,7 +204,7 @@ struct SimNetwork::State {
             for (Machine& from : machines) {
                 if (!from.routes.contains(to.id) || is_dead(from, to, route(from, to))) continue;
                 for (const std::size_t buffer : std::exchange(route(from, to).waiting, {})) {
-                    launch(from, to, route(from, to), Channel::reliable, buffer);
+                    launch_reliably(from, to, route(from, to), buffer);
                 }
             }
         }
@@ -201,6 +240,14 @@ void SimNetwork::restart(PeerId peer, PeerId host) {
         }
     }
 }
+
+void SimNetwork::set_max_packet_size(std::size_t bytes) { state_->max_packet_size = bytes; }
+
+void SimNetwork::set_uplink(PeerId peer, std::uint64_t bits_per_second) {
+    state_->machine(peer).uplink_bits_per_second = bits_per_second;
+}
+
+SimTraffic SimNetwork::traffic(PeerId peer) const { return state_->machine(peer).traffic; }
 
 microseconds SimNetwork::now() const { return state_->now; }
 void SimNetwork::advance(microseconds time) { state_->now += time; }

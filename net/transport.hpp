@@ -26,11 +26,11 @@ enum class Channel : std::uint8_t {
 inline constexpr std::size_t default_packet_size = 1100;
 /// The least that it may give.
 inline constexpr std::size_t min_packet_size = 256;
-/// The most that a session puts in an unreliable packet.
+/// The most that a session puts in a packet, however much the transport takes.
 inline constexpr std::size_t max_datagram_size = 1200;
-/// The most that a session takes from a peer that is neither a player nor the host.
+/// The longest message that a session puts together from a peer that is neither a player nor the host.
 inline constexpr std::size_t max_small_message_size = 4096;
-/// The most that it sends or takes at all. A compressed snapshot must fit.
+/// The longest that it sends or takes at all. A compressed snapshot must fit.
 inline constexpr std::size_t max_message_size = std::size_t{64} << 20U;
 
 /// What `Transport::receive` gives. The transport owns the bytes.
@@ -59,15 +59,15 @@ public:
     [[nodiscard]] virtual PeerId self() const = 0;
     /// The peer to ask for a place in the match: `self()` to start one, and none until it is known.
     [[nodiscard]] virtual PeerId host() const = 0;
-    /// The bytes are valid only during the call. A packet for a peer that cannot be reached is dropped.
+    /// The bytes are valid only during the call, and never more than `max_packet_size`. A packet for a peer that cannot
+    /// be reached is dropped. After a loss the session may send to that peer again: connect anew, if you can.
     virtual void send(PeerId to, Channel channel, ByteSpan bytes) = 0;
     /// The next packet that has arrived, valid until the next call of `receive`. An update calls it until it is empty.
     virtual std::optional<Packet> receive() = 0;
 
     /// Called after the last `send` of an update.
     virtual void flush() {}
-    /// Called when the peer turns out to be a player or the host. Until then, its messages over
-    /// `max_small_message_size` may be dropped unread.
+    /// Called when the peer turns out to be a player or the host, or is asked whether it is the host.
     virtual void trust(PeerId /*peer*/) {}
     /// The most bytes that `send` takes, on either channel. It is asked when a session, a lobby or a query is made.
     [[nodiscard]] virtual std::size_t max_packet_size() const { return default_packet_size; }

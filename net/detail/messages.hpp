@@ -9,9 +9,9 @@
 
 namespace lockstow::net {
 
-inline constexpr std::uint32_t protocol_version = 2;
+inline constexpr std::uint32_t protocol_version = 3;
 
-// A packet's first byte is the index of a `Message`, or one of these.
+// A packet's first byte is the index of a `Message`, one of these, or one in delivery/stream_packets.hpp.
 inline constexpr std::uint8_t feed_tag = 0x7E;
 inline constexpr std::uint8_t relay_tag = 0x7F;
 inline constexpr std::uint8_t frame_tag = 0x80;  ///< and all above
@@ -63,6 +63,14 @@ struct OtherMatch {
     std::uint64_t incarnation = 0;
 
     LOCKSTOW_SERIALIZE(incarnation)
+};
+
+/// Answers a `Hello` that has reached a member who is not the host.
+struct HostIs {
+    std::uint64_t incarnation = 0;
+    PeerId host;
+
+    LOCKSTOW_SERIALIZE(incarnation, host)
 };
 
 struct Refused {
@@ -235,7 +243,7 @@ struct Evidence {
 };
 
 using Message = std::variant<Hello, Refused, AskSetup, TellSetup, Welcome, Heartbeat, Prepare, Promise, Commit, Dismiss,
-                             Leave, Request, HashHistory, EvidenceRequest, Evidence, OtherMatch, Regroup>;
+                             Leave, Request, HashHistory, EvidenceRequest, Evidence, OtherMatch, Regroup, HostIs>;
 
 void write_message(ByteWriter& out, const Message& message);
 /// A greeting in another version of the protocol comes back with only its version filled in.
@@ -248,6 +256,10 @@ const char* dismissal_text(LeaveReason reason);
 
 /// Names the first thing that differs.
 Status compare_terms(const Terms& host, const Terms& joiner);
+
+/// One who was in the match asks to come back for this many times `drop_after`. By default that outlasts an outage of a
+/// minute.
+inline constexpr int rejoin_patience = 15;
 
 inline constexpr std::size_t max_snapshot_size = std::size_t{512} << 20U;
 /// Leaves room for the rest of the message.

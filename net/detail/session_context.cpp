@@ -61,7 +61,8 @@ SessionContext::SessionContext(Game& played, MatchSetup made_from, Transport& ca
 void SessionContext::send(PeerId to, const Message& message, Channel channel) {
     message_.clear();
     write_message(message_, message);
-    send(to, channel, message_.span());
+    courier.send(to, channel, message_.span());
+    if (message_.capacity() > max_urgent_size) message_ = {};
 }
 
 void SessionContext::adopt(const Roster& next) {

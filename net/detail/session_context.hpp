@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lockstow/net/detail/delivery/courier.hpp>
 #include <lockstow/net/detail/inputs/timeline.hpp>
 #include <lockstow/net/detail/pacing/latency_estimator.hpp>
 
@@ -23,11 +24,11 @@ struct SessionContext {
     const PeerId self;
     const Terms terms;
     SessionStats stats;
+    Courier courier{transport, stats, settings.drop_after, [this](PeerId peer) { return trusts(peer); }};
     Timeline timeline;
     std::vector<Notice> notices;
 
-    /// Starts at 0, and passes over most of any time that this machine spent stuck.
-    Time now{};
+    Time now{};      ///< the courier's
     Time arrived{};  ///< when the packet in hand did
     /// Once this peer has started it or been welcomed to it.
     MatchId match = 0;
@@ -45,6 +46,9 @@ struct SessionContext {
     /// Who may have a seat, where a server decides.
     std::vector<PeerId> listed;
     View listed_in = 0;
+    /// For an observer: the peer that feeds it, and one that a member has named as the host.
+    PeerId feeding_host;
+    PeerId named_host;
 
     [[nodiscard]] bool is_host() const { return role == Role::member && roster.host() == self; }
     /// Where the match ends, as the settings or a confirmed frame have it.
@@ -78,11 +82,12 @@ struct SessionContext {
         return std::find(listed.begin(), listed.end(), peer) != listed.end();
     }
 
-    void send(PeerId to, Channel channel, ByteSpan bytes) {
-        ++stats.packets_sent;
-        stats.bytes_sent += bytes.size();
-        transport.send(to, channel, bytes);
+    /// Whether the peer is a member, or for an observer, whether it may be the host.
+    [[nodiscard]] bool trusts(PeerId peer) const {
+        if (roster.member(peer) != nullptr) return true;
+        return role == Role::observer && (peer == feeding_host || peer == named_host || peer == transport.host());
     }
+
     void send(PeerId to, const Message& message, Channel channel = Channel::reliable);
 
     /// Takes on a roster, with a notice for each thing that it changes.

@@ -4,11 +4,6 @@ namespace lockstow::net {
 
 namespace {
 
-/// A longer gap between updates is this machine's own hitch, and is not held against the others.
-constexpr Time max_elapsed = std::chrono::milliseconds(250);
-/// A flood cannot keep an update from returning.
-constexpr int max_packets_an_update = 8192;
-
 template <class T, class... Types>
 concept OneOf = (std::is_same_v<T, Types> || ...);
 
@@ -25,23 +20,19 @@ void dispatch(Message& message, Handlers... handlers) {
 
 void SessionImpl::update(Time now) {
     // The time of the first update tells this run of the program from an earlier one with the same id.
-    const bool first = !last_update_;
+    const bool first = !std::exchange(updated_, true);
     if (first && context.role == Role::observer) context.incarnation = hash_bytes(bytes_of(now.count())) >> 16U;
-    const Time elapsed = std::clamp(now - last_update_.value_or(now), Time{}, max_elapsed);
-    last_update_ = now;
-    context.now += elapsed;
+    const Time elapsed = context.courier.begin_update(now);
+    context.now = context.courier.now();
     if (!std::exchange(interrupted_, true) && !first) {
         context.notices.clear();
         context.timeline.events().clear();
     }
     if (context.roster.host() && context.role != Role::out) context.timeline.start_recording();
 
-    for (int count = 0; count < max_packets_an_update; ++count) {
-        if (!packet_) packet_ = context.transport.receive();
-        if (!packet_) break;
-        context.arrived = context.now - std::clamp(packet_->waited.value_or(elapsed / 2), Time{}, elapsed);
+    for (; packet_ || context.courier.receive(packet_); packet_.reset()) {
+        context.arrived = context.courier.arrival_of(*packet_);
         receive(*packet_);
-        packet_.reset();
     }
     if (membership.is_left_behind()) ask_for_place();
     if (context.role == Role::observer) observer.update(elapsed);
@@ -67,7 +58,7 @@ void SessionImpl::update(Time now) {
     if (const auto wrong = context.timeline.take_wrong_size()) context.notices.emplace_back(*wrong);
     const std::optional<AuditFault>& fault = context.game.store().audit_fault();
     if (fault && !std::exchange(told_of_audit_, true)) context.notices.emplace_back(*fault);
-    context.transport.flush();
+    context.courier.end_update();
     interrupted_ = false;
 }
 
@@ -92,7 +83,7 @@ void SessionImpl::receive(const Packet& packet) {
     Link* const link = mesh.find(packet.from);
     const bool is_member = link != nullptr && !link->excluded;
     const ByteSpan bytes = packet.bytes;
-    const bool trusted = is_member || (context.role == Role::observer && observer.may_be_host(packet.from));
+    const bool trusted = is_member || (context.role == Role::observer && context.trusts(packet.from));
     if (bytes.empty() || bytes.size() > (trusted ? max_message_size : max_small_message_size)) {
         ++context.stats.packets_rejected;
         return;
@@ -100,6 +91,7 @@ void SessionImpl::receive(const Packet& packet) {
     if (context.role == Role::observer) observer.heard(packet.from);
     if (bytes[0] >= relay_tag) {
         if (is_member && context.role == Role::member) mesh.receive(*link, bytes);
+        if (link == nullptr && context.role == Role::member) membership.remind_if_dropped(packet.from);
         return;
     }
     if (bytes[0] == feed_tag) {
@@ -117,9 +109,10 @@ void SessionImpl::receive(const Packet& packet) {
 }
 
 void SessionImpl::receive_as_observer(PeerId from, Message& message) {
-    dispatch(message, [&](OneOf<Heartbeat, Welcome, Refused, Evidence, Leave, Commit, OtherMatch> auto& body) {
-        observer.receive(from, body);
-    });
+    dispatch(message,
+             [&](OneOf<Heartbeat, Welcome, Refused, Evidence, Leave, Commit, OtherMatch, HostIs, Dismiss> auto& body) {
+                 observer.receive(from, body);
+             });
 }
 
 void SessionImpl::receive_as_member(PeerId from, Link* link, Message& message) {
@@ -152,7 +145,7 @@ void SessionImpl::lose(const Packet& packet) {
         return context.exit_match(SessionState::cut_off, {std::string(as_text(packet.bytes)), ErrorCode::network});
     }
     if (context.role == Role::observer) return observer.lost(packet.from, as_text(packet.bytes));
-    admission.remove(packet.from);
+    admission.lose(packet.from);
     membership.lose(packet.from);
 }
 

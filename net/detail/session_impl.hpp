@@ -40,8 +40,8 @@ private:
     void lose(const Packet& packet);
     void conclude();
 
-    std::optional<Time> last_update_;
     std::optional<Packet> packet_;  ///< the one in hand, which is taken again if an exception interrupts it
+    bool updated_ = false;
     bool interrupted_ = false;
     bool concluded_ = false;
     bool told_of_audit_ = false;

@@ -5,6 +5,7 @@
 
 #define MAILBOX_SIZE 256
 #define LATENCY_TICKS 4
+#define PACKET_SIZE 256
 
 typedef struct Letter {
     void* data;
@@ -26,6 +27,7 @@ typedef struct End {
     int own_events[3];  ///< by status
     int potions_used;
     int joined;
+    size_t machines;
     uint32_t desync_frame;
     bool desync_names_field;
 } End;
@@ -34,7 +36,7 @@ static void post(void* context, uint64_t to, bool reliable, const void* data, si
     (void)reliable;
     End* from = context;
     End* other = from->other;
-    CHECK(to == other->id && other->posted - other->taken < MAILBOX_SIZE - 1);
+    CHECK(size <= PACKET_SIZE && to == other->id && other->posted - other->taken < MAILBOX_SIZE - 1);
     Letter* letter = &other->letters[other->posted++ % MAILBOX_SIZE];
     free(letter->data);
     *letter = (Letter){memcpy(malloc(size), data, size), size, from->tick + LATENCY_TICKS};
@@ -50,6 +52,12 @@ static bool take(void* context, LockstowPacket* packet) {
     return true;
 }
 
+static void hear_players(void* context, const uint64_t* peers, size_t count) {
+    if (count == 0) return;
+    CHECK(peers[0] == 1);
+    ((End*)context)->machines = count;
+}
+
 static void connect_ends(End ends[2], uint32_t prediction_frames) {
     for (unsigned side = 0; side < 2; ++side) {
         ends[side].other = &ends[1 - side];
@@ -58,6 +66,9 @@ static void connect_ends(End ends[2], uint32_t prediction_frames) {
     for (End* end = ends; end != ends + 2; ++end) {
         const LockstowTransportType type = {.context = end, .self = end->id, .host = 1, .send = post, .receive = take};
         OK(lockstow_transport_new(&type, &end->transport));
+        FAILS(lockstow_transport_set_max_packet_size(end->transport, 255), LOCKSTOW_BAD_ARGUMENT, "bytes");
+        OK(lockstow_transport_set_max_packet_size(end->transport, PACKET_SIZE));
+        OK(lockstow_transport_on_players(end->transport, hear_players));
         LockstowSessionSettings settings;
         OK(lockstow_session_defaults(&settings));
         settings.prediction_frames = 61;
@@ -68,6 +79,7 @@ static void connect_ends(End ends[2], uint32_t prediction_frames) {
         settings.end_frame = 100;
         settings.report_folder = NULL;
         OK(lockstow_session_new(end->game, end->transport, &settings, &end->session));
+        FAILS(lockstow_transport_on_players(end->transport, NULL), LOCKSTOW_WRONG_STATE, "a session has");
         end->info.active = true;
     }
 }
@@ -169,6 +181,11 @@ static void rollback_drives_the_callers_game(void) {
     LockstowLink link;
     size_t size = 0;
     OK(lockstow_session_links(host, &link, 1, &size));
+    CHECK(ends[0].machines == 2 && ends[1].machines == 2);
+    uint64_t received = 1, total = 1, waiting = 1;
+    OK(lockstow_session_download(host, &received, &total));
+    OK(lockstow_session_bytes_to_upload(host, &waiting));
+    CHECK(received == 0 && total == 0 && waiting == 0);
     CHECK(size == 1 && link.peer == 2 && link.ping_microseconds > 100000);
     close_ends(ends);
 

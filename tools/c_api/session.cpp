@@ -244,6 +244,18 @@ LockstowStatus lockstow_session_links(LockstowSession* session, LockstowLink* li
     });
 }
 
+LockstowStatus lockstow_session_download(LockstowSession* session, uint64_t* received_bytes, uint64_t* total_bytes) {
+    return with_session(session, [&](const Session& peer) {
+        const Download download = peer.download().value_or(Download{});
+        LOCKSTOW_AT(received_bytes) = download.received_bytes;
+        LOCKSTOW_AT(total_bytes) = download.total_bytes;
+    });
+}
+
+LockstowStatus lockstow_session_bytes_to_upload(LockstowSession* session, uint64_t* bytes) {
+    return with_session(session, [&](const Session& peer) { LOCKSTOW_AT(bytes) = peer.bytes_to_upload(); });
+}
+
 LockstowStatus lockstow_session_notices(LockstowSession* session, LockstowNotice* notices, size_t capacity,
                                         size_t* size) {
     return with_session(session, [&](const Session& peer) {

@@ -32,10 +32,26 @@ public:
     void trust(PeerId peer) override {
         if (type_.trust != nullptr) type_.trust(type_.context, peer.value);
     }
+    [[nodiscard]] std::size_t max_packet_size() const override { return packet_size; }
+    void set_players(std::span<const PeerId> peers) override {
+        if (on_players == nullptr) return;
+        std::vector<std::uint64_t> numbers;
+        for (const PeerId peer : peers) numbers.push_back(peer.value);
+        on_players(type_.context, numbers.data(), numbers.size());
+    }
+
+    std::size_t packet_size = default_packet_size;
+    LockstowPlayersCallback on_players = nullptr;
 
 private:
     LockstowTransportType type_;
 };
+
+CallbackTransport& unused_own(LockstowTransport* transport) {
+    if (LOCKSTOW_AT(transport).is_udp) fail(LOCKSTOW_BAD_ARGUMENT, "this transport is not from lockstow_transport_new");
+    if (transport->in_session) fail(LOCKSTOW_WRONG_STATE, "a session has this transport");
+    return static_cast<CallbackTransport&>(*transport->transport);
+}
 
 }  // namespace
 
@@ -53,6 +69,17 @@ LockstowStatus lockstow_transport_new(const LockstowTransportType* type, Locksto
         check_range("host", type->host, 1, UINT64_MAX);
         *transport = new LockstowTransport{std::make_unique<CallbackTransport>(*type)};
     });
+}
+
+LockstowStatus lockstow_transport_set_max_packet_size(LockstowTransport* transport, size_t bytes) {
+    return guarded([&] {
+        check_range("bytes", bytes, min_packet_size, SIZE_MAX);
+        unused_own(transport).packet_size = bytes;
+    });
+}
+
+LockstowStatus lockstow_transport_on_players(LockstowTransport* transport, LockstowPlayersCallback callback) {
+    return guarded([&] { unused_own(transport).on_players = callback; });
 }
 
 #ifdef LOCKSTOW_HAS_ENET

@@ -5,7 +5,7 @@ namespace lockstow::net {
 
 void DesyncSearch::restart(Frame base) {
     base_ = base;
-    history_sent_ = sorted_ = false;
+    history_sent_ = evidence_sent_ = sorted_ = false;
     running_hashes_.clear();
     verdict_ = {};
     awaited_.clear();
@@ -16,6 +16,13 @@ void DesyncSearch::restart(Frame base) {
 void DesyncSearch::update() {
     const Roster& roster = context_.roster;
     if (roster.phase != Phase::desync_search) return;
+    for (const PeerId peer : awaited_) {
+        // Evidence with a snapshot may take any time to come, as long as it keeps coming.
+        const std::optional<Download> coming = sorted_ ? context_.courier.progress(peer) : std::nullopt;
+        if (!coming) continue;
+        const Time allowed = asked_at_ + time_allowed_for(coming->received_bytes);
+        deadline_ = std::max(deadline_, std::min(context_.now, allowed) + 4 * context_.settings.drop_after);
+    }
     const Timeline& timeline = context_.timeline;
     // One for whom the match has ended needs the inputs all the same, in case it is wrong.
     const Frame reached = timeline.end() != no_limit ? timeline.inputs().known() : timeline.confirmed();
@@ -70,6 +77,7 @@ void DesyncSearch::sort_sides() {
 }
 
 void DesyncSearch::request_evidence() {
+    asked_at_ = context_.now;
     deadline_ = context_.now + 4 * context_.settings.drop_after;
     for (const Side& side : verdict_.sides) awaited_.push_back(side.peers.front());
     for (const Side& side : verdict_.sides) {
@@ -95,8 +103,13 @@ Evidence DesyncSearch::answer(const EvidenceRequest& request) {
 }
 
 void DesyncSearch::receive(PeerId from, const EvidenceRequest& request) {
-    if (from == context_.roster.host() && in_progress(request.view) && history_sent_)
-        context_.send(from, answer(request));
+    if (from != context_.roster.host() || !in_progress(request.view) || !history_sent_) return;
+    evidence_sent_ = true;
+    context_.send(from, answer(request));
+}
+
+void DesyncSearch::withdraw_evidence() {
+    if (std::exchange(evidence_sent_, false)) context_.courier.cancel(context_.roster.host());
 }
 
 void DesyncSearch::receive(PeerId from, const Evidence& evidence) {

@@ -17,6 +17,10 @@ public:
     void receive(PeerId from, const EvidenceRequest& request);
     void receive(PeerId from, const Evidence& evidence);
 
+    /// Call it before a promise. The next view has no use for this member's evidence, and the round must not wait
+    /// behind it.
+    void withdraw_evidence();
+
     /// On the host: the members whose answers are so late that they should be dropped.
     [[nodiscard]] std::span<const PeerId> overdue() const;
     /// On the host, once all is in. It has no sides if the running hashes turned out to agree.
@@ -33,9 +37,11 @@ private:
     SessionContext& context_;
     Frame base_;
     bool history_sent_ = false;
+    bool evidence_sent_ = false;
     bool sorted_ = false;
     std::map<PeerId, std::vector<Hash>> running_hashes_;
     std::vector<PeerId> awaited_;
+    Time asked_at_{};
     Time deadline_{};
     DesyncVerdict verdict_;
 };

@@ -8,8 +8,6 @@ using namespace std::chrono_literals;
 
 /// A direct link that is silent for this long is backed up through the host.
 constexpr Time relay_after = 400ms;
-/// Leaves room for a bundle's own bytes.
-constexpr std::size_t max_frame_datagram = max_datagram_size - 8;
 
 // In a bundle, each packet is labelled with the first seat of the other end, and these.
 constexpr std::uint8_t label_seat = 0x0F;
@@ -85,7 +83,7 @@ void Mesh::receive_bundle(Link& link, ByteSpan packet) {
         if (other == nullptr || other == &link || other->excluded) continue;
         if (forwarding) {
             const auto source = static_cast<std::uint8_t>((label & label_wants_relay) | link.seats.front().value);
-            relay(*other, source, inner, inner.size() > max_frame_datagram ? Channel::reliable : Channel::unreliable);
+            relay(*other, source, inner, inner.size() > max_frame_datagram_ ? Channel::reliable : Channel::unreliable);
         } else {
             if ((label & label_wants_relay) != 0) other->relay_until = context_.now + relay_after;
             receive_frame(*other, inner);
@@ -188,10 +186,13 @@ void Mesh::send_frame(Link& link) {
     const Frame last = context_.timeline.inputs().end(context_.seats.front());
     const Frame acked = first_unacked(link);
     // What went reliably may still have been lost with a route, or have come before its receiver's roster.
-    if (link.sent_reliably > acked && context_.now >= link.resend_at) link.sent_reliably = acked;
+    if (link.sent_reliably > acked && context_.now >= link.resend_at) {
+        const Link& next_hop = is_relayed(link) ? links_.front() : link;
+        if (context_.courier.backlog(next_hop.member.peer) == 0) link.sent_reliably = acked;
+    }
     const Frame first = std::max(acked, link.sent_reliably);
     write_frame(link, first, last);
-    if (packet_.size() <= max_frame_datagram) return route(link, Channel::unreliable);
+    if (packet_.size() <= max_frame_datagram_) return route(link, Channel::unreliable);
 
     if (link.sent_reliably <= acked || acked > link.acked_when_sent) link.resend_at = context_.now + 2s;
     link.acked_when_sent = acked;
@@ -226,13 +227,13 @@ void Mesh::route(Link& link, Channel channel) {
     }
     // Datagrams keep trying the direct way, so that the link is noticed when it works again.
     if (!relayed || (context_.roster.policy.links == Links::direct && channel == Channel::unreliable)) {
-        context_.send(link.member.peer, channel, packet_.span());
+        context_.courier.send(link.member.peer, channel, packet_.span(), max_urgent_size);
     }
 }
 
 void Mesh::relay(Link& next_hop, std::uint8_t label, ByteSpan packet, Channel channel) {
     ByteWriter& bundle = next_hop.bundle;
-    if (bundle.size() + packet.size() > max_frame_datagram) send_bundle(next_hop, Channel::unreliable);
+    if (bundle.size() + packet.size() > max_frame_datagram_) send_bundle(next_hop, Channel::unreliable);
     if (bundle.size() == 0) bundle.raw(relay_tag);
     bundle.raw(label);
     bundle.sized(packet);
@@ -241,7 +242,7 @@ void Mesh::relay(Link& next_hop, std::uint8_t label, ByteSpan packet, Channel ch
 }
 
 void Mesh::send_bundle(Link& link, Channel channel) {
-    if (link.bundle.size() != 0) context_.send(link.member.peer, channel, link.bundle.span());
+    if (link.bundle.size() != 0) context_.courier.send(link.member.peer, channel, link.bundle.span(), max_urgent_size);
     link.bundle.clear();
 }
 

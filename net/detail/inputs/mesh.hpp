@@ -86,6 +86,8 @@ private:
     [[nodiscard]] bool deaf_to(const Link& link) const;
 
     SessionContext& context_;
+    /// Leaves room for a bundle's own bytes.
+    const std::size_t max_frame_datagram_ = context_.courier.packet_size() - 8;
     std::vector<Link> links_;
     View since_ = 0;  ///< when this peer came in
     Frame position_;

@@ -65,6 +65,8 @@ void Guest::end(LobbyState how, const Error& why) {
     wish_.reset();
     offered.reset();
     lose_in_matches(outbox_.transport.host(), reason.message);
+    // Otherwise a spectator's session would take it for an outage, and keep asking.
+    if (how == LobbyState::refused) lose_in_matches(outbox_.transport.self(), reason.message);
 }
 
 LobbyPeer* Guest::find(PeerId peer) {

@@ -33,6 +33,9 @@ void Host::update() {
         const Visitor& visitor = visitors_[index];
         if (now_ - visitor.heard > settings_.drop_after)
             remove(visitor.entry.peer, "the host heard nothing for too long");
+        else if (outbox_.courier.is_stuck(visitor.entry.peer) ||
+                 outbox_.courier.backlog(visitor.entry.peer) > max_message_size)
+            remove(visitor.entry.peer, "the setup does not get through to this peer");
     }
     if (now_ >= publish_at_) publish();
     if (now_ < ping_at_) return;
@@ -102,6 +105,7 @@ void Host::admit(PeerId peer, Join join) {
     visitor->entry.ready = false;
     visitor->visit = join.visit;
     visitor->content = join.content;
+    outbox_.courier.cancel(peer);
     outbox_.to_guest(peer, Admitted{join.visit});
     outbox_.to_guest(peer, setup_for(*visitor, next_));
     changed_ = true;
@@ -121,6 +125,7 @@ SentSetup Host::setup_for(Visitor& visitor, const HashedSetup& hashed) {
 void Host::remove(PeerId peer, const std::string& why, bool refused) {
     const Visitor* const visitor = find(peer);
     if (visitor == nullptr || peer == outbox_.transport.self()) return;
+    outbox_.courier.cancel(peer);
     outbox_.to_guest(peer, Dismissed{visitor->visit, refused, why});
     visitors_.erase(visitors_.begin() + (visitor - visitors_.data()));
     changed_ = true;
@@ -138,6 +143,7 @@ bool Host::is_barred(PeerId peer) const { return std::find(barred_.begin(), barr
 
 void Host::close() {
     for (const Visitor& visitor : std::exchange(visitors_, {})) {
+        outbox_.courier.cancel(visitor.entry.peer);
         outbox_.to_guest(visitor.entry.peer, Dismissed{visitor.visit, false, "the host has closed the lobby"});
     }
 }

@@ -38,7 +38,7 @@ void post(Outbox& outbox, PeerId to, Tag tag, const Variant& message, bool relia
     out.raw(tag);
     encode(out, message);
     if (to == outbox.transport.self()) return outbox.to_self.push_back(to_bytes(out.span()));
-    outbox.transport.send(to, reliable ? Channel::reliable : Channel::unreliable, out.span());
+    outbox.courier.send(to, reliable ? Channel::reliable : Channel::unreliable, out.span());
 }
 
 }  // namespace

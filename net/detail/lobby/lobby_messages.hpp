@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lockstow/net/detail/delivery/courier.hpp>
 #include <lockstow/net/detail/messages.hpp>
 #include <lockstow/net/lobby.hpp>
 
@@ -9,11 +10,13 @@
 
 namespace lockstow::net::lobby {
 
-using Time = std::chrono::microseconds;
 using MatchId = std::uint32_t;
 
 /// A packet's first byte. A session's own packets start with none of these.
 enum class Tag : std::uint8_t { to_host = 0x70, to_guest, match };
+
+/// What stands before each packet of a match.
+inline constexpr std::size_t match_prefix_size = sizeof(Tag) + sizeof(MatchId);
 
 /// Its index, its first two fields and `Dismissed` stay as they are in every version of the protocol.
 struct Join {
@@ -139,7 +142,13 @@ Status check_setup(const MatchSetup& setup);
 
 /// Sends messages through the transport, or keeps them if they are for this machine.
 struct Outbox {
+    Outbox(Transport& carrier, Time patience)
+        : transport(carrier),
+          courier(carrier, stats, patience, [&carrier](PeerId peer) { return peer == carrier.host(); }) {}
+
     Transport& transport;
+    SessionStats stats;
+    Courier courier;
     std::deque<Bytes> to_self;
 
     void to_host(const ToHost& message);

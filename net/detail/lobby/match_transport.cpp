@@ -38,7 +38,7 @@ void MatchTransport::keep(Share& share, const Packet& packet) {
 
 void MatchTransport::deliver(PeerId from, ByteSpan bytes, std::optional<std::chrono::microseconds> waited) {
     const bool trusted = trusts(from);
-    if (!trusted && bytes.size() > max_small_message_size) return;
+    if (bytes.size() > max_datagram_size) return;
     Share* const share = share_of(from);
     if (share == nullptr || share->overflowed) return;
     share->overflowed = share->bytes + bytes.size() > max_unread_size + (trusted ? max_message_size : 0);
@@ -56,9 +56,7 @@ void MatchTransport::send(PeerId to, Channel channel, ByteSpan bytes) {
     tagged_.raw(Tag::match);
     tagged_.raw(started_.match);
     tagged_.bytes(bytes);
-    // The tag can push a full datagram over the limit, and the reliable channel keeps every promise of the other.
-    carrier_.send(to, tagged_.size() > max_datagram_size ? Channel::reliable : channel, tagged_.span());
-    if (tagged_.capacity() > max_unread_size) tagged_ = {};
+    carrier_.send(to, channel, tagged_.span());
 }
 
 std::optional<Packet> MatchTransport::receive() {

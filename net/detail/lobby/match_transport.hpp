@@ -23,6 +23,9 @@ public:
     std::optional<Packet> receive() override;
     void flush() override { carrier_.flush(); }
     void trust(PeerId peer) override;
+    [[nodiscard]] std::size_t max_packet_size() const override {
+        return std::min(carrier_.max_packet_size(), max_datagram_size) - match_prefix_size;
+    }
     void set_host(PeerId peer) override { carrier_.set_host(peer); }
     void set_players(std::span<const PeerId> peers) override { carrier_.set_players(peers); }
 

@@ -84,6 +84,10 @@ public:
     void install(Commit commit);
     /// A member's steady traffic has shown that it was alive at `when`, and has reached `view`.
     void heard(PeerId peer, Time when, View view);
+    /// A member cannot answer yet, as a long message is still on its way to it.
+    void wait_longer() {
+        if (round_) round_->deadline = std::max(round_->deadline, now_ + 2 * patience_);
+    }
     /// Something besides silence says that a member is to go.
     void note_exit(PeerId peer, Exit exit);
 

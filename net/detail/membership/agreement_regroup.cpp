@@ -22,7 +22,7 @@ void Agreement::regroup(PeerId contact) {
     forking_ = false;
     contact_ = contact;
     call_at_ = now_;
-    give_up_at_ = now_ + 3 * patience_;
+    give_up_at_ = now_ + rejoin_patience * patience_;
     quorum_since_.reset();
     round_.reset();
     for (Voter& other : others_) {

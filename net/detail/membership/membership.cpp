@@ -43,7 +43,11 @@ void Membership::update(Time elapsed) {
         request(context_.self, {{}, {}, true});
     }
     tell([&] {
-        for (const Link& link : mesh_.links()) agreement_.heard(link.member.peer, link.heard, link.view);
+        for (const Link& link : mesh_.links()) {
+            agreement_.heard(link.member.peer, link.heard, link.view);
+            if (context_.fence && link.view < context_.roster.view && context_.courier.is_moving(link.member.peer))
+                agreement_.wait_longer();
+        }
         if (context_.role == Role::member && context_.roster.policy.roster_from_server) follow_server();
         if (context_.is_host()) keep_policy(elapsed);
     });
@@ -94,6 +98,14 @@ void Membership::lose(PeerId peer) {
     if (context_.is_host() || link->rank == 0) tell([&] { agreement_.note_exit(peer, Exit::silent); });
 }
 
+void Membership::remind_if_dropped(PeerId peer) {
+    for (Dropped& one : dropped_) {
+        if (one.member.peer != peer || context_.now < one.remind_at) continue;
+        one.remind_at = context_.now + heartbeat_interval;
+        context_.send(peer, Dismiss{one.member.incarnation, false, one.reason}, Channel::unreliable);
+    }
+}
+
 bool Membership::request(PeerId peer, const Request& request) {
     if (context_.role != Role::member || !Wishes::allowed(context_.roster, peer, request)) return false;
     if (const PeerId leader = agreement_.leader()) {
@@ -134,6 +146,7 @@ void Membership::regroup() {
 
 void Membership::forget() {
     agreement_.forget();
+    dropped_.clear();
     wishes_ = {};
     search_wanted_ = false;
 }

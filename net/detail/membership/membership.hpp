@@ -40,6 +40,8 @@ public:
     void receive(PeerId from, const Hello& hello);
     /// The transport has lost its connection with the peer.
     void lose(PeerId peer);
+    /// For a peer that plays on though it is no member. The word that it was dropped may have gone with a connection.
+    void remind_if_dropped(PeerId peer);
     /// Passes `peer`'s wish to the leader, which may be this member. False if the policy does not allow it.
     bool request(PeerId peer, const Request& request);
     /// On the host: sends a peer away, whether or not it is there.
@@ -60,6 +62,12 @@ public:
     void forget();
 
 private:
+    struct Dropped {
+        Member member;
+        LeaveReason reason = LeaveReason::lost;
+        Time remind_at{};
+    };
+
     /// Every call that may change the agreement goes through here.
     template <class Call>
     void tell(Call call) {
@@ -73,7 +81,7 @@ private:
     void follow_server();
     void keep_policy(Time elapsed);
 
-    void send(PeerId to, const Message& message, Channel channel) override { context_.send(to, message, channel); }
+    void send(PeerId to, const Message& message, Channel channel) override;
     [[nodiscard]] bool wants_change() const override;
     [[nodiscard]] std::uint32_t margin_frames() const override;
     void make_promise(Promise& promise, std::uint32_t margin) override;
@@ -84,6 +92,7 @@ private:
     void resume() override { context_.role = Role::member; }
     void cut_off(const Error& reason) override;
 
+    void note_dropped(const Roster& next);
     void change_seats(Roster& next, Frame fence) const;
     void change_phase_and_speed(Commit& commit, Frame fence);
 
@@ -92,6 +101,7 @@ private:
     Admission& admission_;
     DesyncSearch& desync_search_;
     Agreement agreement_{*this, context_.self, context_.settings.drop_after};
+    std::vector<Dropped> dropped_;  ///< the latest
     Wishes wishes_;
     SlowPeerWatch slow_peers_{context_, mesh_};
     bool desync_reported_ = false;

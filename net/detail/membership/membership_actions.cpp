@@ -4,6 +4,14 @@
 
 namespace lockstow::net {
 
+void Membership::send(PeerId to, const Message& message, Channel channel) {
+    // One who is dropped needs nothing more of what was on its way.
+    const auto* const dismissal = std::get_if<Dismiss>(&message);
+    if (dismissal != nullptr && !dismissal->with_leader && channel == Channel::reliable && !admission_.has(to))
+        context_.courier.cancel(to);
+    context_.send(to, message, channel);
+}
+
 bool Membership::wants_change() const {
     const Roster& roster = context_.roster;
     if (admission_.ready_to_seat() || !admission_.new_bans().empty()) return true;
@@ -21,6 +29,7 @@ std::uint32_t Membership::margin_frames() const {
 
 void Membership::make_promise(Promise& promise, std::uint32_t margin) {
     copy_to_links();
+    desync_search_.withdraw_evidence();
     const Frame frame = context_.timeline.frame();
     if (!context_.fence) {
         mesh_.vouch();
@@ -136,7 +145,18 @@ bool Membership::take_commit(const Commit& commit) {
     return true;
 }
 
+void Membership::note_dropped(const Roster& next) {
+    for (const Link& link : mesh_.links()) {
+        if (next.member(link.member.peer) != nullptr) continue;
+        std::erase_if(dropped_, [&](const Dropped& one) { return one.member.peer == link.member.peer; });
+        if (dropped_.size() > max_players) dropped_.erase(dropped_.begin());
+        const LeaveReason reason = link.seats.empty() ? LeaveReason::lost : next.seats[link.seats[0].value].vacated;
+        if (reason != LeaveReason::left) dropped_.push_back({link.member, reason});
+    }
+}
+
 bool Membership::install(const Commit& commit) {
+    note_dropped(commit.roster);
     context_.role = Role::member;
     context_.adopt(commit.roster);
     context_.seats = context_.roster.seats_of(context_.self);

@@ -1,11 +1,10 @@
 #pragma once
 
+#include <lockstow/net/detail/delivery/stream_packets.hpp>
 #include <lockstow/net/notices.hpp>
 #include <lockstow/net/settings.hpp>
 
 namespace lockstow::net {
-
-using Time = std::chrono::microseconds;
 
 /// The number of a roster. Each agreed change adds one.
 using View = std::uint32_t;

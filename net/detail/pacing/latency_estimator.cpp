@@ -2,12 +2,6 @@
 
 namespace lockstow::net {
 
-namespace {
-
-std::uint16_t wire_clock(Time now) { return static_cast<std::uint16_t>(now.count() / 1000); }
-
-}  // namespace
-
 Echo LatencyEstimator::echo(Time now) const {
     const std::uint16_t clock = wire_clock(now);
     return {clock, static_cast<std::uint16_t>(clock_offset_ ? clock + *clock_offset_ : 0)};

@@ -66,7 +66,10 @@ void Pacer::tune(Time elapsed) {
 }
 
 void Pacer::send_if_due() {
-    if (!has_new_inputs_ && context_.now < send_at_) return;
+    // At thousands of frames a second, a packet for each would be a flood.
+    constexpr Time least_interval{500};
+    if ((!has_new_inputs_ && context_.now < send_at_) || context_.now < quiet_until_) return;
+    quiet_until_ = context_.now + least_interval;
     mesh_.send_frames();
     // New input is the usual reason to send. The timer stands in for it, and so first lets the next frame be late.
     const Time period = clock_.period() * 100 / std::max(context_.speed_percent(), 100U);

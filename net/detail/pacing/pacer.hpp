@@ -41,6 +41,7 @@ private:
     bool has_new_inputs_ = false;
     Time tune_at_{};
     Time send_at_{};
+    Time quiet_until_{};
 };
 
 }  // namespace lockstow::net

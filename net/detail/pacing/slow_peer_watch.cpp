@@ -19,6 +19,11 @@ PeerId SlowPeerWatch::update(Time elapsed) {
     }
     const Link* const behind = furthest_behind();
     if (context_.fence || behind == nullptr) return {};
+    // Nobody is slow for waiting on a long commit, as after a desync.
+    if (behind->view < roster.view && context_.courier.is_moving(behind->member.peer)) {
+        start_period();
+        return {};
+    }
     length_ += elapsed;
     attainable_ += attainable(elapsed);
     accounts_[behind->seats.front().value].awaited += elapsed;

@@ -7,14 +7,13 @@ namespace {
 using namespace std::chrono_literals;
 
 // Observers set the host to work, so there is a least time between any two of each kind of job.
-constexpr Time snapshot_interval = 1s;
 constexpr Time evidence_interval = 100ms;
 constexpr Time incarnation_interval = 500ms;
 constexpr Time feed_interval = 45ms;
-constexpr std::size_t snapshot_bytes_a_microsecond = 8;
 
-constexpr std::size_t least_compressed_an_update = std::size_t{512} << 10U;
-constexpr std::size_t max_feed_size = std::size_t{1} << 16U;
+constexpr std::size_t max_lost_remembered = 128;
+/// A host that is going does not leave its transport more of a snapshot than this.
+constexpr std::size_t max_parting_snapshot_size = std::size_t{256} << 10U;
 
 }  // namespace
 
@@ -24,11 +23,23 @@ RemoteObserver* Admission::find(PeerId peer) {
 }
 
 void Admission::remove(PeerId peer) {
+    if (has(peer)) context_.courier.cancel(peer);
     std::erase_if(observers_, [&](const RemoteObserver& one) { return one.peer == peer; });
 }
 
+void Admission::lose(PeerId peer) {
+    if (const RemoteObserver* const observer = find(peer)) note_lost(*observer);
+    remove(peer);
+}
+
+void Admission::note_lost(const RemoteObserver& observer) {
+    context_.courier.cancel(observer.peer);
+    if (lost_.size() == max_lost_remembered) lost_.erase(lost_.begin());
+    if (!observer.refused) lost_.emplace_back(observer.peer, observer.incarnation);
+}
+
 void Admission::ban(const Ban& added) {
-    if (find(added.peer) != nullptr) context_.send(added.peer, Refused{dismissal_text(LeaveReason::sent_away)});
+    if (RemoteObserver* const observer = find(added.peer)) refuse(*observer, dismissal_text(LeaveReason::sent_away));
     remove(added.peer);
     const std::vector<Seat>& seats = context_.roster.seats;
     const auto owned = [&](const Seat& seat) { return seat.owner == added.peer; };
@@ -36,7 +47,11 @@ void Admission::ban(const Ban& added) {
 }
 
 void Admission::receive(PeerId from, const AskSetup& question) {
-    if (!context_.is_host() || question.past_match == context_.match) return;
+    if (context_.role != Role::member || question.past_match == context_.match) return;
+    // The question is repeated while a long answer travels.
+    if (context_.courier.backlog(from) != 0) return;
+    if (context_.setup.settings.size() > max_small_message_size && context_.courier.backlog() > max_message_size)
+        return;
     if (const Status same = compare_protocols(question.protocol); !same) {
         return context_.send(from, Refused{same.error().message});
     }
@@ -44,7 +59,11 @@ void Admission::receive(PeerId from, const AskSetup& question) {
 }
 
 void Admission::receive(PeerId from, const Hello& hello) {
-    if (!context_.is_host()) return;
+    if (!context_.is_host()) {
+        const bool can_tell = hello.protocol == protocol_version && hello.is_for(context_.match);
+        if (can_tell) context_.send(from, HostIs{hello.incarnation, context_.roster.host()});
+        return;
+    }
     if (!hello.is_for(context_.match)) return context_.send(from, OtherMatch{hello.incarnation});
     if (const Link* const link = mesh_.find(from); link != nullptr && link->member.incarnation == hello.incarnation)
         return;
@@ -57,6 +76,7 @@ void Admission::receive(PeerId from, const Hello& hello) {
     if (context_.roster.policy.roster_from_server && hello.seats != 0 && !context_.is_listed(from)) return;
 
     Result<std::vector<Player>> seats = find_place(from, hello);
+    context_.courier.cancel(from);
     if (!seats) return context_.send(from, Refused{seats.error().message});
     RemoteObserver& observer = observers_.emplace_back(
         RemoteObserver{from, hello.incarnation, std::move(*seats), hello.frame, hello.running_hash});
@@ -103,17 +123,23 @@ Result<std::vector<Player>> Admission::find_place(PeerId peer, const Hello& hell
 
 void Admission::receive(PeerId from, const Heartbeat& heartbeat) {
     RemoteObserver* const observer = find(from);
-    if (observer == nullptr || observer->incarnation != heartbeat.incarnation) return;
+    if (observer == nullptr || observer->incarnation != heartbeat.incarnation) {
+        // It has not noticed, and would wait for a host that has forgotten it.
+        if (std::find(lost_.begin(), lost_.end(), std::pair(from, heartbeat.incarnation)) != lost_.end())
+            context_.send(from, Dismiss{heartbeat.incarnation}, Channel::unreliable);
+        return;
+    }
     observer->heard = context_.now;
     observer->latency.saw(heartbeat.echo, context_.arrived);
     if (!observer->fed || heartbeat.welcomes != observer->welcomes) return;
     observer->welcomes_seen = heartbeat.welcomes;
+    observer->awaits_snapshot = false;
     observer->reached = std::clamp(heartbeat.frame, observer->reached, *observer->fed);
 }
 
 void Admission::receive(PeerId from, const EvidenceRequest& request) {
     const RemoteObserver* const observer = find(from);
-    if (observer == nullptr) return;
+    if (observer == nullptr || context_.courier.backlog(from) > max_evidence_size) return;
     // It could ask about any frame, and so see the present.
     const bool allowed = !is_delayed(*observer) && context_.now >= evidence_at_ && request.frame < context_.vouched;
     if (allowed) evidence_at_ = context_.now + evidence_interval;
@@ -124,7 +150,9 @@ void Admission::update() {
     context_.stats.spectators = static_cast<std::uint32_t>(observers_.size());
     if (observers_.empty()) return snapshot_.reset();
     std::erase_if(observers_, [&](const RemoteObserver& one) {
-        return one.refused || context_.now - one.heard > context_.settings.drop_after;
+        const bool silent = context_.now - one.heard > context_.settings.drop_after;
+        if (silent) note_lost(one);
+        return one.refused || silent;
     });
     if (snapshot_ && snapshot_->frame <= context_.vouched && context_.now >= snapshot_at_ &&
         std::none_of(observers_.begin(), observers_.end(), [&](auto& one) { return needs_welcome(one); })) {
@@ -137,14 +165,18 @@ void Admission::update() {
     const bool feeding_delayed = context_.now >= delayed_feed_at_ || context_.finished();
     if (feeding_delayed) delayed_feed_at_ = context_.now + delayed_feed_interval;
     if (heartbeat_due) heartbeat_at_ = context_.now + heartbeat_interval;
+    const bool judging = context_.now >= judge_at_;
+    if (judging) judge_at_ = context_.now + judging_interval;
     for (RemoteObserver& observer : observers_) {
+        if (judging) judge_progress(observer);
         if (needs_welcome(observer) && context_.now >= welcome_at_) welcome(observer);
+        if (observer.refused) continue;
+        const bool many = observer.fed && *observer.fed + context_.settings.history_frames < context_.vouched;
         if (is_delayed(observer)) {
             // All that is held back goes out at the end, so it is kept in few messages.
-            const bool many = observer.fed && *observer.fed + context_.settings.history_frames < context_.vouched;
             if (feeding_delayed || many) feed(observer, context_.vouched);
             release_held_back(observer);
-        } else if (feeding) {
+        } else if (feeding || many) {
             feed(observer, context_.vouched);
         }
         if (heartbeat_due) {
@@ -152,106 +184,6 @@ void Admission::update() {
                 observer.incarnation, observer.latency.next_sequence(), observer.latency.echo(context_.now), 0, {}};
             context_.send(observer.peer, heartbeat, Channel::unreliable);
         }
-    }
-}
-
-// An observer that falls out of the log starts again from a snapshot, but not before it has taken in its last one.
-bool Admission::needs_welcome(const RemoteObserver& observer) const {
-    return !observer.fed || (*observer.fed < context_.timeline.oldest() && observer.welcomes_seen == observer.welcomes);
-}
-
-// However fast frames pass, the work is done while the snapshot is still young enough to use.
-void Admission::compress_snapshot() {
-    const Frame confirmed = context_.timeline.confirmed();
-    const std::uint32_t age =
-        std::min(confirmed - std::min(snapshot_->frame, confirmed), context_.settings.history_frames);
-    snapshot_->compressor.advance(least_compressed_an_update, 200 * age / context_.settings.history_frames);
-    snapshot_->too_large |= snapshot_->compressor.compressed().size() > max_compressed_snapshot_size;
-}
-
-const Admission::Snapshot* Admission::offer_snapshot() {
-    Timeline& timeline = context_.timeline;
-    // A resynchronisation may have replaced the state that it was taken of.
-    if (!snapshot_ || snapshot_->frame < timeline.oldest() || snapshot_->frame > timeline.confirmed() ||
-        snapshot_->running_hash != timeline.running_hash(snapshot_->frame) ||
-        snapshot_->frame + context_.settings.history_frames < context_.vouched) {
-        if (context_.now < snapshot_at_) return nullptr;
-        snapshot_at_ = context_.now + snapshot_interval;
-        Bytes state = timeline.snapshot();
-        const bool too_large = state.size() > max_snapshot_size;
-        snapshot_ = {timeline.confirmed(), timeline.running_hash(timeline.confirmed()), too_large,
-                     GradualCompressor(too_large ? Bytes() : std::move(state))};
-        compress_snapshot();
-    }
-    return snapshot_->compressor.done() && snapshot_->frame <= context_.vouched ? &*snapshot_ : nullptr;
-}
-
-void Admission::welcome(RemoteObserver& observer) {
-    // A roster that only this host has could be lost with it, and a returning player goes by what it says.
-    const Phase phase = context_.roster.phase;
-    if (!mesh_.settled() || phase == Phase::desync_search || phase == Phase::stopped) return;
-    Timeline& timeline = context_.timeline;
-    Welcome welcome{observer.incarnation, context_.roster, observer.own_frame, 0, {}, {}};
-    const bool resumes = !observer.fed && observer.own_frame >= timeline.oldest() &&
-                         observer.own_frame <= context_.vouched &&
-                         timeline.running_hash(observer.own_frame) == observer.own_running_hash;
-    if (!resumes) {
-        const Snapshot* const snapshot = offer_snapshot();
-        if (snapshot == nullptr) return;
-        if (snapshot->too_large) {
-            observer.refused = true;
-            return context_.send(observer.peer,
-                                 Refused{"the match's state is too large to send: over 512 MiB, or 63 MiB packed"});
-        }
-        welcome.frame = snapshot->frame;
-        welcome.snapshot = to_bytes(snapshot->compressor.compressed());
-    }
-    welcome.match = context_.match;
-    welcome.result = timeline.result_before(welcome.frame);
-    welcome.running_hash = timeline.running_hash(welcome.frame);
-    for (Player seat; seat.value < context_.setup.players && welcome.frame.value != 0; ++seat.value) {
-        welcome.before.push_back(timeline.inputs().run(seat, welcome.frame - 1, welcome.frame));
-    }
-    observer.fed = observer.reached = welcome.frame;
-    ++observer.welcomes;
-    welcome_at_ = context_.now + Time(1 + welcome.snapshot.size() / snapshot_bytes_a_microsecond);
-    show(observer, Message(std::move(welcome)));
-}
-
-void Admission::show(RemoteObserver& observer, ByteSpan message) {
-    if (!is_delayed(observer)) return context_.send(observer.peer, Channel::reliable, message);
-    observer.held_back.push(message,
-                            context_.now + std::chrono::seconds(context_.roster.policy.spectator_delay_seconds));
-}
-
-// Once the match is over nothing is secret, and the host may leave before the delay has passed.
-void Admission::release_held_back(RemoteObserver& observer) {
-    const bool over = context_.finished() || context_.roster.phase == Phase::stopped;
-    while (const std::optional<ByteSpan> message = observer.held_back.pop(over ? Time::max() : context_.now)) {
-        context_.send(observer.peer, Channel::reliable, *message);
-    }
-}
-
-void Admission::feed(RemoteObserver& observer, Frame last) {
-    const Timeline& timeline = context_.timeline;
-    if (!observer.fed || *observer.fed < timeline.oldest()) return;
-    if (!is_delayed(observer)) last = std::min(last, observer.reached + 4 * context_.settings.history_frames);
-    while (*observer.fed < last) {
-        if (feed_frames_ != std::pair(*observer.fed, last)) {
-            feed_.clear();
-            feed_.raw(feed_tag);
-            encode(feed_, *observer.fed);
-            Frame frame = *observer.fed;
-            for (; frame < last && feed_.size() < max_feed_size; ++frame) {
-                feed_.raw(static_cast<std::uint32_t>(timeline.running_hash(frame + 1)));
-                for (Player seat; seat.value < context_.setup.players; ++seat.value) {
-                    write_input(feed_, timeline.inputs().at(seat, frame));
-                }
-            }
-            feed_frames_ = {*observer.fed, frame};
-        }
-        show(observer, feed_.span());
-        observer.fed = feed_frames_.second;
     }
 }
 
@@ -263,9 +195,9 @@ std::optional<std::vector<const RemoteObserver*>> Admission::ready_to_seat() con
     std::vector<const RemoteObserver*> chosen;
     std::size_t taken = context_.seats.size();
     for (const RemoteObserver& observer : observers_) {
-        const bool caught_up = observer.fed && observer.welcomes_seen == observer.welcomes &&
-                               *observer.fed >= context_.timeline.oldest() &&
-                               observer.reached + context_.settings.history_frames >= context_.vouched;
+        const bool caught_up = is_fed(observer) && observer.welcomes_seen == observer.welcomes &&
+                               observer.reached + usual_lag_frames(observer) >= context_.vouched &&
+                               context_.courier.backlog(observer.peer) <= max_urgent_size;
         if (observer.seats.empty() || !caught_up) continue;
         if (roster.policy.roster_from_server && !context_.is_listed(observer.peer)) continue;
         chosen.push_back(&observer);
@@ -287,29 +219,36 @@ Frame Admission::first_unchecked_frame() const {
     return first;
 }
 
-void Admission::announce(const Message& commit, Frame frame) {
+void Admission::announce(Commit commit, Frame frame) {
+    // An observer that needs the state after a desync gets it with a welcome.
+    if (commit.verdict) commit.verdict->snapshot = {};
     new_bans_.clear();
     // An observer has yet to learn where the match ends, and would give notice of those who go after that.
-    const bool matters = !context_.all_frames_run() || std::get<Commit>(commit).verdict;
+    const bool matters = !context_.all_frames_run() || commit.verdict;
     for (RemoteObserver& observer : observers_) {
         feed(observer, frame);
-        const bool seated = std::get<Commit>(commit).roster.member(observer.peer) != nullptr;
-        if (observer.fed && (matters || seated)) show(observer, commit);
+        const bool seated = commit.roster.member(observer.peer) != nullptr;
+        if (observer.fed && !observer.refused && (matters || seated)) show(observer, commit);
     }
     std::erase_if(observers_, [&](const RemoteObserver& observer) {
-        const Member* const seated = std::get<Commit>(commit).roster.member(observer.peer);
+        const Member* const seated = commit.roster.member(observer.peer);
         return seated != nullptr && seated->incarnation == observer.incarnation;
     });
     // One that is barred by this very roster may be asking already. It is refused when it asks again.
-    for (const Ban& known : std::get<Commit>(commit).roster.bans) {
+    for (const Ban& known : commit.roster.bans) {
         if (known.barred) remove(known.peer);
     }
 }
 
 void Admission::close() {
     for (RemoteObserver& observer : observers_) {
-        feed(observer, context_.vouched);
-        release_held_back(observer);
+        if (observer.awaits_snapshot && context_.courier.backlog(observer.peer) > max_parting_snapshot_size) {
+            context_.courier.cancel(observer.peer);
+            if (context_.finished()) refuse(observer, "the match ended before its state had arrived");
+        } else {
+            feed(observer, context_.vouched);
+            release_held_back(observer);
+        }
         context_.send(observer.peer, Leave{context_.incarnation, context_.vouched});
     }
     observers_.clear();

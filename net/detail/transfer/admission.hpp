@@ -15,10 +15,15 @@ struct RemoteObserver {
     Hash own_running_hash = 0;
 
     bool refused = false;
+    bool left_behind = false;  ///< it is fed no more, and starts again from a snapshot
     std::optional<Frame> fed;  ///< once it has been welcomed
     Frame reached;
     std::uint32_t welcomes = 0;
     std::uint32_t welcomes_seen = 0;
+    bool awaits_snapshot = false;  ///< it is on its way
+    /// How far behind it was when last judged, and how many times running it has gained nothing.
+    std::uint32_t lag_frames = UINT32_MAX;
+    std::uint32_t times_no_nearer = 0;
     Time arrived{};
     Time heard{};
     LatencyEstimator latency;
@@ -37,8 +42,11 @@ public:
     void receive(PeerId from, const EvidenceRequest& request);
     void update();
 
-    /// Forgets an observer.
+    [[nodiscard]] bool has(PeerId peer) { return find(peer) != nullptr; }
+    /// Forgets an observer, and what was on its way to it.
     void remove(PeerId peer);
+    /// The same, for one that may still be there, and then is told to ask again.
+    void lose(PeerId peer);
     /// Sends the peer away if it is an observer, and holds to the ban until a roster has it.
     void ban(const Ban& added);
     [[nodiscard]] std::span<const Ban> new_bans() const { return new_bans_; }
@@ -50,9 +58,11 @@ public:
     /// The earliest frame on which a member or an observer may yet turn out to differ from this peer.
     [[nodiscard]] Frame first_unchecked_frame() const;
     /// Feeds the observers up to `frame`, passes a commit on to them, and forgets those that it seats.
-    void announce(const Message& commit, Frame frame);
+    void announce(Commit commit, Frame frame);
 
 private:
+    static constexpr Time judging_interval = std::chrono::seconds(1);
+
     struct Snapshot {
         Frame frame;
         Hash running_hash = 0;
@@ -61,7 +71,12 @@ private:
     };
 
     RemoteObserver* find(PeerId peer);
+    void note_lost(const RemoteObserver& observer);
     [[nodiscard]] Result<std::vector<Player>> find_place(PeerId peer, const Hello& hello) const;
+    [[nodiscard]] bool is_fed(const RemoteObserver& observer) const {
+        return observer.fed && *observer.fed >= context_.timeline.oldest() && !observer.left_behind &&
+               !observer.refused;
+    }
     [[nodiscard]] bool needs_welcome(const RemoteObserver& observer) const;
     /// The snapshot to welcome with, if one is ready. Otherwise it sees to it that one will be.
     const Snapshot* offer_snapshot();
@@ -73,16 +88,23 @@ private:
     void show(RemoteObserver& observer, ByteSpan message);
     void show(RemoteObserver& observer, const Message& message) { show(observer, ByteSpan(encoded(message))); }
     void release_held_back(RemoteObserver& observer);
+    [[nodiscard]] bool has_room_for_snapshot(const RemoteObserver& observer) const;
     void welcome(RemoteObserver& observer);
+    void refuse(RemoteObserver& observer, const char* reason);
+    /// How far behind an observer that keeps up may seem to be.
+    [[nodiscard]] std::uint32_t usual_lag_frames(const RemoteObserver& observer) const;
+    void judge_progress(RemoteObserver& observer);
     void feed(RemoteObserver& observer, Frame last);
 
     SessionContext& context_;
     Mesh& mesh_;
     std::vector<RemoteObserver> observers_;
+    std::vector<std::pair<PeerId, std::uint64_t>> lost_;  ///< the latest, each with its incarnation
     std::vector<Ban> new_bans_;
     std::optional<Snapshot> snapshot_;
     Time snapshot_at_{};
     Time welcome_at_{};
+    Time judge_at_{};
     Time evidence_at_{};
     Time feed_at_{};
     Time delayed_feed_at_{};

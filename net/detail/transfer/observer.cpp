@@ -19,7 +19,7 @@ Observer::Observer(SessionContext& context, Membership& membership)
 
 void Observer::come_back() {
     find_host();
-    returning_ = ever_welcomed_ = true;
+    returning_ = ever_answered_ = ever_welcomed_ = true;
 }
 
 void Observer::find_host() {
@@ -36,6 +36,7 @@ std::vector<PeerId> Observer::candidates() const {
     for (const Member& member : context_.roster.members) {
         if (member.peer != peers.front()) peers.push_back(member.peer);
     }
+    if (std::find(peers.begin(), peers.end(), context_.named_host) == peers.end()) peers.push_back(context_.named_host);
     std::erase_if(peers, [&](PeerId peer) { return !peer || peer == context_.self; });
     return peers;
 }
@@ -65,7 +66,8 @@ void Observer::update(Time elapsed) {
     } else if (backlog() == 0 && !diverged_ && context_.vouched < context_.end_frame() &&
                context_.roster.phase != Phase::stopped) {
         // A new host needs as long as this peer did to notice, and then a round.
-        if (context_.now - heard_ > 3 * patience) return give_up();
+        const bool may_be_outage = ever_welcomed_ && !host_left_ && !met_other_match_;
+        if (context_.now - heard_ > (may_be_outage ? rejoin_patience : 3) * patience) return give_up();
         if (context_.now >= send_at_) greet();
     }
 }
@@ -76,7 +78,7 @@ void Observer::give_up() {
 }
 
 void Observer::receive(PeerId from, const OtherMatch& answer) {
-    if (host_ || !asking_ || answer.incarnation != context_.incarnation || !may_be_host(from)) return;
+    if (host_ || !asking_ || answer.incarnation != context_.incarnation || !context_.trusts(from)) return;
     if (context_.match == 0) {
         // The host is still in the match that this peer has left, and may take any time to begin the next.
         heard_ = context_.now;
@@ -85,6 +87,14 @@ void Observer::receive(PeerId from, const OtherMatch& answer) {
     // The match may go on under another host.
     met_other_match_ = true;
     if (candidates().size() == 1) give_up();
+}
+
+void Observer::receive(PeerId from, const HostIs& answer) {
+    if (host_ || !asking_ || answer.incarnation != context_.incarnation || !context_.trusts(from)) return;
+    const std::vector<PeerId> known = candidates();
+    if (std::find(known.begin(), known.end(), answer.host) != known.end()) return;
+    context_.named_host = answer.host;
+    send_at_ = std::min(send_at_, context_.now + heartbeat_interval);
 }
 
 void Observer::greet() {
@@ -116,7 +126,7 @@ void Observer::lose_host() {
 }
 
 void Observer::lost(PeerId from, std::string_view why) {
-    if (!ever_welcomed_ && from == context_.transport.host())
+    if (!ever_answered_ && from == context_.transport.host())
         return context_.exit_match(SessionState::refused, {std::string(why), ErrorCode::network});
     if (host_ && from == host_) lose_host();
 }
@@ -128,8 +138,10 @@ void Observer::leave() {
 bool Observer::accept_host(PeerId from, std::uint64_t incarnation) {
     if (!asking_ || incarnation != context_.incarnation) return false;
     if (host_) return from == host_;
-    if (!may_be_host(from)) return false;
+    if (!context_.trusts(from)) return false;
     host_ = from;
+    ever_answered_ = true;
+    host_left_ = false;
     heard_ = send_at_ = context_.now;
     return true;
 }
@@ -145,8 +157,14 @@ void Observer::receive(PeerId from, const Refused& refusal) {
         context_.exit_match(SessionState::refused, {refusal.reason, ErrorCode::refused});
 }
 
+void Observer::receive(PeerId from, const Dismiss& dismissal) {
+    if (from == host_ && dismissal.incarnation == context_.incarnation) find_host();
+}
+
 void Observer::receive(PeerId from, const Leave& /*leave*/) {
-    if (from == host_) lose_host();
+    if (from != host_) return;
+    host_left_ = true;
+    lose_host();
 }
 
 void Observer::receive(PeerId from, const Welcome& welcome) {
@@ -191,7 +209,6 @@ void Observer::report_lost_commands() {
 
 void Observer::receive_feed(PeerId from, ByteSpan packet) {
     if (!is_fed_by(from)) return;
-    if (!is_delayed()) return take_feed(packet);
     if (early_feed_.size_bytes() > max_message_size) {
         return context_.exit_match(SessionState::cut_off,
                                    {"over 64 MiB of the match are waiting to be watched", ErrorCode::over_limit});
@@ -200,11 +217,11 @@ void Observer::receive_feed(PeerId from, ByteSpan packet) {
     take_early_feed();
 }
 
-// A packet has at most four times the history's frames, and the log takes five.
+// A packet has at most the history's frames, and the log takes five times that.
 void Observer::take_early_feed() {
     const Timeline& timeline = context_.timeline;
     while (early_feed_.size_bytes() != 0 &&
-           timeline.inputs().known() <= timeline.confirmed() + context_.settings.history_frames) {
+           timeline.inputs().known() <= timeline.confirmed() + 4 * context_.settings.history_frames) {
         take_feed(*early_feed_.pop());
     }
 }
@@ -243,6 +260,13 @@ void Observer::play(std::uint32_t frames) {
     }
 }
 
+void Observer::play_all() {
+    for (Frame before = no_limit; std::exchange(before, context_.timeline.frame()) != context_.timeline.frame();) {
+        take_early_feed();
+        play(UINT32_MAX);
+    }
+}
+
 void Observer::receive(PeerId from, const Evidence& evidence) {
     if (from == host_ && diverged_) conclude_desync(evidence.frame);
 }
@@ -262,7 +286,7 @@ void Observer::receive(PeerId from, Commit& commit) {
     const Member* const own = commit.roster.member(context_.self);
     const bool seated = own != nullptr && own->incarnation == context_.incarnation;
     // This comes before any change, since the commit is taken again if the game throws.
-    if (seated || commit.verdict) play(UINT32_MAX);
+    if (seated || commit.verdict) play_all();
     if (seated) {
         // One that went wrong while catching up lets the seat go, and is dropped.
         if (!diverged_ && context_.vouched < context_.end_frame()) membership_.enter(std::move(commit));

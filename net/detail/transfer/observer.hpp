@@ -27,13 +27,12 @@ public:
     void receive(PeerId from, const Welcome& welcome);
     void receive(PeerId from, const Refused& refusal);
     void receive(PeerId from, const OtherMatch& answer);
+    void receive(PeerId from, const HostIs& answer);
     void receive(PeerId from, const Evidence& evidence);
+    void receive(PeerId from, const Dismiss& dismissal);
     void receive(PeerId from, const Leave& leave);
     void receive(PeerId from, Commit& commit);
 
-    [[nodiscard]] bool may_be_host(PeerId peer) const {
-        return peer == host_ || peer == context_.transport.host() || context_.roster.member(peer) != nullptr;
-    }
     [[nodiscard]] std::optional<LinkStats> link() const;
     [[nodiscard]] const MatchClock& clock() const { return buffer_.clock(); }
 
@@ -51,17 +50,20 @@ private:
     void take_feed(ByteSpan packet);
     void take_early_feed();
     void play(std::uint32_t frames);
+    void play_all();
     void conclude_desync(ByteSpan hosts_evidence);
     void report_lost_commands();
 
     SessionContext& context_;
     Membership& membership_;
     SpectatorBuffer buffer_;
-    MessageQueue early_feed_;  ///< a delayed match comes all at once when it ends, and the log has no room for that
+    MessageQueue early_feed_;  ///< what the log has no room for yet, as after a long snapshot or a delayed match
     LatencyEstimator latency_;
-    PeerId host_;
+    PeerId& host_ = context_.feeding_host;
     bool asking_ = false;  ///< this incarnation's greeting has gone out
+    bool ever_answered_ = false;
     bool ever_welcomed_ = false;
+    bool host_left_ = false;  ///< so that its silence is no outage
     bool met_other_match_ = false;
     bool returning_ = false;
     std::uint32_t welcomes_ = 0;

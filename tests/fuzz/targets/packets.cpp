@@ -21,6 +21,8 @@ constexpr std::uint8_t through_relay = 1;
 constexpr std::uint8_t with_held_input = 2;
 constexpr std::uint8_t with_desync = 4;
 constexpr std::uint8_t losing_host = 8;
+/// Then a roster goes in parts, and a snapshot in a stream.
+constexpr std::uint8_t with_long_messages = 16;
 
 // Machines 0 and 1 start the match, and 2 joins it late.
 constexpr std::uint8_t spectator = 3;
@@ -69,6 +71,8 @@ public:
         return std::all_of(forgeries_.begin(), forgeries_.end(), [](const Forgery& forgery) {
             const std::optional<net::Message> message = net::read_message(forgery.packet);
             const auto* const hello = message ? std::get_if<net::Hello>(&*message) : nullptr;
+            // A greeting may also come in parts.
+            if (kind_of(forgery.packet) == net::part_tag) return false;
             return forgery.from >= spectator && (hello == nullptr || hello->seats == 0);
         });
     }
@@ -83,8 +87,11 @@ private:
         [[nodiscard]] PeerId self() const override { return wire.self(); }
         [[nodiscard]] PeerId host() const override { return wire.host(); }
         std::optional<Packet> receive() override { return wire.receive(); }
+        [[nodiscard]] std::size_t max_packet_size() const override {
+            return match.has(with_long_messages) ? min_packet_size : default_packet_size;
+        }
         void send(PeerId peer, Channel channel, ByteSpan bytes) override {
-            require(channel == Channel::reliable || bytes.size() <= max_datagram_size, "a datagram is in bounds");
+            require(bytes.size() <= max_packet_size(), "a packet is in bounds");
             if (!peer || peer.value > machine_count) return;
             const auto to = static_cast<std::uint8_t>(peer.value - 1);
             if (match.honest_traffic != nullptr) {
@@ -106,7 +113,7 @@ private:
             if (index == 1 && match.has(with_desync)) game->fault = Frame{14};
             // A late comer in another state needs a snapshot.
             if (index >= 2) game->scores.edit(Player{0}).gold = 1;
-            game->store().start();
+            game->weigh_down(match.has(with_long_messages) ? 5000 : 0);
             SessionSettings settings{.history_frames = 64, .drop_after = 600ms, .report_folder = ""};
             settings.local_players = index == spectator ? 0 : 1;
             settings.policy = {match.has(through_relay) ? Links::relay : Links::direct, OnDesync::resynchronise};
@@ -136,6 +143,8 @@ private:
                     "being cut off has a reason");
             static_cast<void>(session->sent_commands());
             static_cast<void>(session->links());
+            const Download download = session->download().value_or(Download{});
+            require(download.received_bytes <= download.total_bytes, "no more has come than there is");
         }
 
         ForgedMatch& match;
@@ -176,7 +185,8 @@ bool run_packets(ByteSpan input) {
 /// For each course, the first packet of each kind between two machines, in its own place and from the stranger.
 std::vector<Bytes> packets_seeds() {
     std::vector<Bytes> seeds;
-    for (const int course : {+with_desync, with_held_input | losing_host, with_held_input | through_relay}) {
+    for (const int course : {+with_desync, with_held_input | losing_host, with_held_input | through_relay,
+                             with_long_messages | with_desync}) {
         std::vector<Forgery> traffic;
         ForgedMatch match(static_cast<std::uint8_t>(course), {});
         match.honest_traffic = &traffic;

@@ -20,7 +20,7 @@ struct Wire final : Transport {
     [[nodiscard]] PeerId self() const override { return inner.self(); }
     [[nodiscard]] PeerId host() const override { return inner.host(); }
     void send(PeerId to, Channel channel, ByteSpan bytes) override {
-        BOOST_REQUIRE(channel == Channel::reliable || bytes.size() <= max_datagram_size);
+        BOOST_REQUIRE(bytes.size() <= default_packet_size);
         bytes_sent += bytes.size();
         if (keeps) kept.push_back(to_bytes(bytes));
         inner.send(to, channel, bytes);
@@ -29,6 +29,7 @@ struct Wire final : Transport {
         if (lost) return Packet{std::exchange(lost, {}), as_bytes("the cable is cut"), true};
         return inner.receive();
     }
+    [[nodiscard]] std::size_t max_packet_size() const override { return inner.max_packet_size(); }
     void trust(PeerId peer) override { trusted.push_back(peer); }
 
     Transport& inner;

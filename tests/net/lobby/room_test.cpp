@@ -167,23 +167,42 @@ BOOST_AUTO_TEST_CASE(damaged_and_oversized_messages_change_nothing) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_long_setup_and_long_messages_cross_a_slow_link_in_short_packets) {
+    Party party(3, 0, 1, {.latency = 40ms, .loss_percent = 10, .bits_per_second = 1'000'000});
+    party.network.set_max_packet_size(300);
+    party.setup.settings.resize(200'000);
+    for (int count = 0; count < 3; ++count) party.add();
+    party.until([&] { return party[1].lobby.peers().size() == 3 && party[2].lobby.peers().size() == 3; });
+    const std::string words(max_lobby_message_size, 'w');
+    BOOST_CHECK(party[1].lobby.send(as_bytes(words)));
+    party.start();
+    party.until_under_way();
+    party.until_over();
+    party.check_agree({0, 1, 2});
+    BOOST_TEST(party[2].heard(Kind::message) == "b" + words + " ");
+    for (Machine& machine : party.machines) {
+        BOOST_CHECK(machine.lobby.setup() == party.setup && party.network.traffic(machine.id()).oversized == 0);
+    }
+}
+
 BOOST_AUTO_TEST_CASE(a_match_keeps_its_datagrams_and_its_queue_in_bounds) {
     SimNetwork network(1);
     Wire wire(network.add_peer());
     Transport& other = network.add_peer();
     net::lobby::MatchTransport match(wire, {});
-    match.send(other.self(), Channel::unreliable, Bytes(max_datagram_size));
-    BOOST_TEST(other.receive().value().bytes.size() == max_datagram_size + 5);
+    match.send(other.self(), Channel::unreliable, Bytes(match.max_packet_size()));
+    BOOST_TEST(other.receive().value().bytes.size() == default_packet_size);
 
-    match.deliver(other.self(), Bytes(max_small_message_size + 1));
+    match.deliver(other.self(), Bytes(max_datagram_size + 1));
     BOOST_TEST(!match.receive());
     for (int count = 0; count < 1000; ++count) match.deliver(other.self(), Bytes(1000));
     std::size_t kept = 0;
     while (!match.receive().value().lost) ++kept;
     BOOST_CHECK(kept > 200 && kept < 300 && !match.receive());
     match.trust(other.self());
-    match.deliver(other.self(), Bytes(1'000'000));
-    BOOST_CHECK(match.receive().value().bytes.size() == 1'000'000 && wire.trusted == std::vector{other.self()});
+    for (int count = 0; count < 1000; ++count) match.deliver(other.self(), Bytes(1000));
+    for (kept = 0; match.receive().value_or(Packet{}).bytes.size() == 1000;) ++kept;
+    BOOST_CHECK(kept == 1000 && wire.trusted == std::vector{other.self()});
 }
 
 BOOST_AUTO_TEST_SUITE_END()

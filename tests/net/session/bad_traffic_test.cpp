@@ -44,6 +44,7 @@ void garble(Match& match, Machine& machine, Garbler& garbler) {
 BOOST_AUTO_TEST_CASE(a_spectators_garbage_never_touches_the_players) {
     for (std::uint64_t seed = 0; seed < 10; ++seed) {
         Match match(2, {20ms}, seed);
+        match.network.set_max_packet_size(0);
         match.start();
         Machine& spectator = match.add_spectator();
         Garbler garbler(*spectator.transport, seed);
@@ -100,7 +101,7 @@ BOOST_AUTO_TEST_CASE(another_protocol_version_is_named) {
     future.send(match[0].id(), Channel::reliable, Bytes{0, 9, 200, 200, 200});
     match.run(200ms);
     const auto answer = net::read_message(future.receive()->bytes);
-    BOOST_TEST(std::get<net::Refused>(*answer).reason == "the protocol differs: the host has 2, you have 9");
+    BOOST_TEST(std::get<net::Refused>(*answer).reason == "the protocol differs: the host has 3, you have 9");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -184,6 +184,12 @@ BOOST_AUTO_TEST_CASE(hashes_and_reports_are_exchanged_without_a_session) {
         if (!by_input) games[1].fault = Frame{1500};
         Random random = Random::stream(1, "loss");
         std::vector<Desync> found;
+        // The bad frame then also changes many packets' worth of state.
+        for (Tally& game : games) {
+            game.after_step = [by_input](Tally& own) {
+                if (by_input && own.store().frame() == Frame{1500}) own.add_noise(5000);
+            };
+        }
         for (std::uint32_t frame = 0; frame < 1600; ++frame) {
             for (std::size_t own = 0; own < 2; ++own) {
                 const auto run = [&](std::string_view text) {
@@ -197,10 +203,11 @@ BOOST_AUTO_TEST_CASE(hashes_and_reports_are_exchanged_without_a_session) {
                 BOOST_REQUIRE(games[own].store().restore(saved));
                 run(by_input && own == 1 && frame == 1500 ? "lie" : "truth");
                 checks[own].confirm(Frame{frame});
+                const std::size_t most = own == 0 || by_input ? default_packet_size : min_packet_size;
+                const Bytes message = checks[own].message_for(ids[1 - own], most);
+                BOOST_REQUIRE(message.size() <= most);
                 if (random.chance(1, 2)) continue;
-                if (auto desync = checks[1 - own].receive(ids[own], checks[own].message_for(ids[1 - own]))) {
-                    found.push_back(*desync);
-                }
+                if (auto desync = checks[1 - own].receive(ids[own], message)) found.push_back(*desync);
             }
         }
         BOOST_TEST_REQUIRE(found.size() == 2U);

@@ -1,6 +1,5 @@
 #include <lockstow/net/detail/messages.hpp>
 #include <lockstow/replay/detail/format/compress.hpp>
-#include <lockstow/sim/core/bulk_table.hpp>
 
 #include <boost/test/unit_test.hpp>
 
@@ -10,27 +9,10 @@ namespace lockstow::test {
 
 BOOST_AUTO_TEST_SUITE(session_limits)
 
-/// Its state has as much noise as it is given.
-struct Laden final : Tally {
-    struct Noise {
-        std::uint64_t bits = 0;
-
-        LOCKSTOW_SERIALIZE(bits)
-    };
-
-    Laden(const MatchSetup& setup, std::uint32_t bytes) : Tally(setup) {
-        Random random = Random::stream(1, "noise");
-        noise.resize(bytes / 8);
-        for (Noise& each : noise.edit()) each.bits = random.next();
-        store().start();
-    }
-
-    BulkTable<Noise> noise{store(), "noise"};
-};
-
 /// A host that has that much state, and a player with none who joins it.
 struct LateJoin {
-    explicit LateJoin(std::uint32_t bytes, std::uint32_t frames_per_second = 60) : full(setup, bytes), empty(setup, 0) {
+    explicit LateJoin(std::uint32_t bytes, std::uint32_t frames_per_second = 60) : full(setup), empty(setup) {
+        full.weigh_down(bytes);
         full.about.frames_per_second = empty.about.frames_per_second = frames_per_second;
         SessionSettings settings{.history_frames = 64, .report_folder = ""};
         settings.players_to_start = 1;
@@ -45,8 +27,8 @@ struct LateJoin {
 
     MatchSetup setup = Tally::setup(2, InputStyle::held);
     SimNetwork network{1};
-    Laden full;
-    Laden empty;
+    Tally full;
+    Tally empty;
     std::optional<Session> host;
     std::optional<Session> joiner;
     int ticks = 0;

@@ -11,6 +11,7 @@ Match::Match(std::uint8_t players, const LinkQuality& quality, std::uint64_t see
     defaults.end_frame = first + 600;
     defaults.report_folder = "";
     defaults.drop_after = 2s;
+    network.set_max_packet_size(default_packet_size);
 }
 
 Machine& Match::add(const SessionSettings& settings) {
@@ -33,6 +34,8 @@ void Match::boot(Machine& machine) {
     machine.confirmed_events.emplace_back();
     machine.game = std::make_unique<Tally>(setup);
     machine.game->after_step = after_step;
+    machine.game->about.frames_per_second = frames_per_second;
+    if (state_bytes != 0) machine.game->weigh_down(state_bytes);
     if (late_joiners_need_snapshots && network.now() > Time{}) {
         machine.game->scores.edit(Player{0}).gold = 1000;
         machine.game->store().start(machine.game->store().frame());
@@ -193,8 +196,9 @@ std::string Match::finish(Time limit) {
     run_until([&] { return std::all_of(machines.begin(), machines.end(), stopped); }, limit);
     Machine* reference = nullptr;
     for (Machine& machine : machines) {
-        if (!machine.session) continue;
         const std::string name = "peer " + std::to_string(machine.id().value) + " ";
+        if (network.traffic(machine.id()).oversized != 0) return name + "has sent a packet that was too long";
+        if (!machine.session) continue;
         if (machine->state() != SessionState::finished) {
             return name + "is " + std::string(name_of(machine->state())) + " at frame " +
                    std::to_string(machine->frame().value) + " " + machine->reason();

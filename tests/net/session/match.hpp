@@ -52,7 +52,7 @@ struct Machine {
     }
 };
 
-/// Bots that play `Tally` over a simulated network. Machine 0 hosts.
+/// Bots that play `Tally` over a simulated network, which refuses packets over 1,100 bytes. Machine 0 hosts.
 class Match {
 public:
     explicit Match(std::uint8_t players, const LinkQuality& quality = {50ms}, std::uint64_t seed = 1,
@@ -87,6 +87,8 @@ public:
     SessionSettings defaults;
     /// Starts them in a wrong state. Otherwise they can catch up with a young match from its inputs alone.
     bool late_joiners_need_snapshots = true;
+    std::uint32_t state_bytes = 0;  ///< of noise, in the starting state
+    std::uint32_t frames_per_second = 60;
     std::function<void(Tally&)> after_step;  ///< for every machine added from now on
     std::deque<Machine> machines;
     Random random;

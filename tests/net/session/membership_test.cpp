@@ -281,7 +281,9 @@ BOOST_AUTO_TEST_CASE(a_peer_that_finds_nobody_is_cut_off_again_and_can_leave_whi
     match.run(3s);
     match[1]->rejoin();
     BOOST_TEST(match[1]->reason() == "");
-    match.run(7s);
+    match.run(29s);
+    BOOST_TEST(is(match[1], SessionState::joining));
+    match.run(2s);
     BOOST_TEST(match[1]->reason() == "no host answers");
     match[1]->rejoin();
     BOOST_REQUIRE(match[1]->leave());

@@ -52,6 +52,27 @@ BOOST_AUTO_TEST_CASE(reliable_packets_come_once_and_in_order_even_across_a_parti
     BOOST_TEST(carry(1, Channel::reliable, 2000, true) == all);
 }
 
+BOOST_AUTO_TEST_CASE(an_uplink_queues_overflows_and_counts_the_wires_bytes) {
+    SimNetwork network(1, {.latency = 10ms, .bits_per_second = 800'000, .longest_queue = 95ms});
+    network.set_max_packet_size(1000);
+    Transport& sender = network.add_peer();
+    const std::array receivers{&network.add_peer(), &network.add_peer()};
+    // Each takes 10 ms, whomever it is for.
+    const Bytes packet(1000 - SimNetwork::wire_overhead(Channel::unreliable));
+    for (std::size_t count = 0; count < 20; ++count)
+        sender.send(receivers.at(count % 2)->self(), Channel::unreliable, packet);
+    sender.send(receivers[0]->self(), Channel::reliable, Bytes(1000 - SimNetwork::wire_overhead(Channel::reliable)));
+    for (const Channel channel : {Channel::reliable, Channel::unreliable})
+        sender.send(receivers[0]->self(), channel, Bytes(1001));
+    network.advance(1s);
+    std::vector<std::int64_t> arrivals;
+    while (const auto arrived = receivers[0]->receive()) arrivals.push_back((1s - *arrived->waited) / 1ms);
+    BOOST_TEST(arrivals == (std::vector<std::int64_t>{20, 40, 60, 80, 100, 120}));
+    const SimTraffic traffic = network.traffic(sender.self());
+    BOOST_TEST(
+        (traffic.packets == 21 && traffic.wire_bytes == 21'000 && traffic.overflowed == 10 && traffic.oversized == 2));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace lockstow::test

@@ -4,6 +4,7 @@
 #include "net/session/environment.hpp"
 
 // Whole matches from a seed each. LOCKSTOW_MATCHES says how many, and LOCKSTOW_FIRST_MATCH from which seed.
+// The network refuses any packet over 1,100 bytes, and in some matches any over 256.
 
 namespace lockstow::test {
 
@@ -101,6 +102,9 @@ private:
         quality.burst_packets = random_.between<std::uint32_t>(1, 4);
         quality.duplicate_percent = random_.between<std::uint32_t>(0, 5);
         quality.reorder_percent = random_.between<std::uint32_t>(0, 10);
+        // A relaying host sends 60 packets a second to each peer, with a frame from each of the others.
+        if (random_.chance(1, 2))
+            quality.bits_per_second = random_.between<std::uint64_t>(1, 8) * (200'000U + 20'000U * peers_ * peers_);
         return quality;
     }
 
@@ -116,6 +120,9 @@ private:
         settings.policy.links = random_.chance(1, 4) ? Links::relay : Links::direct;
         if (random_.chance(1, 4)) settings.history_frames = 64;
         match_.late_joiners_need_snapshots = random_.chance(3, 4);
+        if (random_.chance(1, 2)) match_.state_bytes = random_.between<std::uint32_t>(0, 60'000);
+        if (random_.chance(1, 8)) match_.network.set_max_packet_size(min_packet_size);
+        if (quality_.bits_per_second != 0) ++counts_["capped uplinks"];
         settings.policy.on_desync = OnDesync::resynchronise;
         settings.policy.may_change_speed = Allowed::players;
 
@@ -291,7 +298,13 @@ private:
                 if (!match_.run_until([&] { return (*anyone)->paused(); }, 30s)) return false;
                 match_.run(up_to(1s));
                 (*anyone)->set_paused(false);
-                return match_.run_until([&] { return !(*anyone)->paused(); }, 30s);
+                // If only the host knew of the pause's end, that could die with it, and nobody would ask again.
+                return match_.run_until(
+                    [&] {
+                        return std::none_of(match_.machines.begin(), match_.machines.end(),
+                                            [](Machine& one) { return is_member(one) && one->paused(); });
+                    },
+                    30s);
             case Mishap::speed: (*anyone)->set_speed(random_.between<std::uint32_t>(70, 200)); return true;
             case Mishap::delay: (*anyone)->set_delay(random_.between<std::uint32_t>(2, 20)); return true;
             case Mishap::slow_peer:
@@ -342,8 +355,8 @@ BOOST_AUTO_TEST_CASE(seeded_matches_end_alike) {
     for (const auto& [what, count] : counts) BOOST_TEST_MESSAGE(what << ": " << count);
     if (matches < 300) return;
     for (const std::string_view mishap : enum_names(Mishap{})) BOOST_TEST(counts[std::string(mishap)] > 0U, mishap);
-    for (const char* const what : {"wobbling displays", "ended by end_frame", "ended in a draw", "ended by a win",
-                                   "rematch after the end", "rematch before the end"}) {
+    for (const char* const what : {"capped uplinks", "wobbling displays", "ended by end_frame", "ended in a draw",
+                                   "ended by a win", "rematch after the end", "rematch before the end"}) {
         BOOST_TEST(counts[what] > 0U, what);
     }
 }

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <lockstow/sim/core/bulk_table.hpp>
 #include <lockstow/sim/core/game.hpp>
+#include <lockstow/sim/core/random.hpp>
 #include <lockstow/sim/core/table.hpp>
 
 #include <algorithm>
@@ -23,6 +25,11 @@ public:
         std::uint32_t times = 0;
 
         LOCKSTOW_SERIALIZE(frame, times)
+    };
+    struct Noise {
+        std::uint64_t bits = 0;
+
+        LOCKSTOW_SERIALIZE(bits)
     };
     /// Its `parity` depends on everyone's input, so that a wrong prediction changes it.
     struct Counted {
@@ -50,6 +57,18 @@ public:
         about.input_style = setup.content == "held" ? InputStyle::held : InputStyle::commands;
         for (Player player; player.value < setup.players; ++player.value) scores.insert(player);
         store().start(ByteReader(setup.settings).raw<Frame>());
+    }
+
+    /// Adds to the state so many bytes that do not compress.
+    void add_noise(std::uint32_t bytes) {
+        Random random = Random::stream(1, "noise");
+        noise.resize(bytes / 8);
+        for (Noise& each : noise.edit()) each.bits = random.next();
+    }
+    /// The same for the starting state.
+    void weigh_down(std::uint32_t bytes) {
+        add_noise(bytes);
+        store().start(store().frame());
     }
 
     [[nodiscard]] GameInfo info() const override { return about; }
@@ -90,6 +109,7 @@ public:
     bool refuses_snapshots = false;
     Table<Player, Score> scores{store(), "scores"};
     Table<std::uint32_t, Applied> applied{store(), "applied"};
+    BulkTable<Noise> noise{store(), "noise"};
 
 private:
     [[nodiscard]] std::optional<MatchResult> result_now(const Inputs& inputs) const {

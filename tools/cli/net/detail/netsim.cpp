@@ -26,7 +26,10 @@ public:
           frames_(call.number<std::uint32_t>("--frames")),
           network_(call.number("--seed"), {microseconds(std::llround(500 * to_double(call.decimal("--rtt")))),
                                            microseconds(std::llround(1000 * to_double(call.decimal("--jitter")))),
-                                           to_double(call.decimal("--loss")), call.number<std::uint32_t>("--burst")}) {}
+                                           to_double(call.decimal("--loss")), call.number<std::uint32_t>("--burst"), 0,
+                                           0, 1000 * call.number("--bandwidth")}) {
+        network_.set_max_packet_size(call.number<std::size_t>("--packet-size"));
+    }
 
     Status set_up() {
         const auto players = call_.number<std::uint8_t>("--peers");
@@ -127,8 +130,9 @@ private:
         const Session& session = peer.session;
         const SessionStats& stats = session.stats();
         const std::string hash = hash_to_string(session.confirmed_hash());
+        const SimTraffic traffic = network_.traffic(PeerId{static_cast<std::uint64_t>(&peer - peers_.data()) + 1});
         const std::uint64_t bytes_per_second =
-            stats.bytes_sent * 1'000'000 / static_cast<std::uint64_t>(network_.now().count());
+            traffic.wire_bytes * 1'000'000 / static_cast<std::uint64_t>(network_.now().count());
         text += fmt::format("peer {}: {}, hash {}, {} B/s, delay {}, rollbacks {}, stalled frames {}\n",
                             &peer - peers_.data(), name_of(session.state()), hash, bytes_per_second, stats.delay_frames,
                             stats.rollbacks, stats.stalled_frames);
@@ -163,6 +167,11 @@ Verb netsim_verb() {
         Option::decimal("--jitter", "Milliseconds by which a packet may be early or late", 0, 10'000).by_default("0"),
         Option::decimal("--loss", "Percent of packets lost", 0, 100).by_default("0"),
         Option::number("--burst", "The mean length of a run of lost packets", 1, 1000).by_default("1"),
+        Option::number("--bandwidth", "Each machine's uplink, in kilobits a second; 0 for no cap", 0, 100'000'000)
+            .by_default("0"),
+        Option::number("--packet-size", "The longest packet that the transport takes, in bytes", min_packet_size,
+                       max_datagram_size)
+            .by_default("1100"),
         Option::text("--record-dir", "DIR", "Gets a replay from each peer, and any desync reports")};
     add_peer_options(options);
     add_match_options(options);

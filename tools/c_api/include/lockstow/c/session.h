@@ -22,18 +22,28 @@ typedef struct LockstowTransportType {
     void* context;
     uint64_t self;
     uint64_t host;  ///< `self` to start a match
-    /// An unreliable packet has at most 1,200 bytes. A reliable one must arrive once and in order.
+    /// A packet has at most 1,100 bytes. A reliable one must arrive once and in order.
     void (*send)(void* context, uint64_t to, bool reliable, const void* data, size_t size);
     /// False when nothing has arrived.
     bool (*receive)(void* context, LockstowPacket* packet);
     /// Optional: called after the last `send` of an update.
     void (*flush)(void* context);
-    /// Optional: the peer is a player or the host. Until then, its messages over 4,096 bytes may be dropped.
+    /// Optional: the peer is a player or the host, or is asked whether it is the host.
     void (*trust)(void* context, uint64_t peer);
 } LockstowTransportType;
 
 /// Wraps your own networking for `lockstow_session_new`. The callbacks and their context must outlive the transport.
 LOCKSTOW_API LockstowStatus lockstow_transport_new(const LockstowTransportType* type, LockstowTransport** transport);
+/// For your own transport, before a session has it: the most bytes that its `send` takes, from 256 up. It is 1,100
+/// until this is called.
+LOCKSTOW_API LockstowStatus lockstow_transport_set_max_packet_size(LockstowTransport* transport, size_t bytes);
+/// Hears who is in the match, whenever that changes: the host first, and then the other players' machines, or
+/// nobody once it is over. `context` is
+/// the transport's, and `peers` is valid only during the call.
+typedef void (*LockstowPlayersCallback)(void* context, const uint64_t* peers, size_t count);
+/// For your own transport, before a session has it. Null takes the callback away.
+LOCKSTOW_API LockstowStatus lockstow_transport_on_players(LockstowTransport* transport,
+                                                          LockstowPlayersCallback callback);
 /// Fails while a session has it. Over UDP it waits up to a second for the last messages to arrive.
 LOCKSTOW_API LockstowStatus lockstow_transport_free(LockstowTransport* transport);
 
@@ -236,6 +246,11 @@ LOCKSTOW_API LockstowStatus lockstow_session_info(LockstowSession* session, Lock
 /// The quality of the connection to each peer, for a network display.
 LOCKSTOW_API LockstowStatus lockstow_session_links(LockstowSession* session, LockstowLink* links, size_t capacity,
                                                    size_t* size);
+/// For a progress bar, while the match's state is on its way here. Both get 0 when it is not.
+LOCKSTOW_API LockstowStatus lockstow_session_download(LockstowSession* session, uint64_t* received_bytes,
+                                                      uint64_t* total_bytes);
+/// The bytes of long messages that have yet to reach other peers. Leaving hands them to the transport all at once.
+LOCKSTOW_API LockstowStatus lockstow_session_bytes_to_upload(LockstowSession* session, uint64_t* bytes);
 /// Joins, drops and desyncs from the latest update. All that they point at is valid until the next one.
 LOCKSTOW_API LockstowStatus lockstow_session_notices(LockstowSession* session, LockstowNotice* notices, size_t capacity,
                                                      size_t* size);
