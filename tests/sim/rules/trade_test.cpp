@@ -31,6 +31,34 @@ std::vector<std::uint32_t> rolled_counts(World& world, std::string_view table, i
     return counts;
 }
 
+/// All that a player could learn by inspecting one side of a trade: each stack with its traits and its contents.
+std::string on_the_table(const World& world, ActorId actor, const TradeSideView& side) {
+    const std::vector<StackView> all = world.stacks(actor);
+    std::map<StackId, StackView> by_id;
+    for (const StackView& stack : all) by_id[stack.id] = stack;
+    const std::function<std::string(const StackView&)> describe = [&](const StackView& stack) {
+        std::string text = std::to_string(stack.id.value) + '*' + std::to_string(stack.count);
+        for (const Trait& trait : world.traits(stack.id)) text += ' ' + to_string(trait.value);
+        text += '(';
+        for (const auto& inner : by_id) text += inner.second.holder == stack.id ? describe(inner.second) : "";
+        return text + ')';
+    };
+    std::string text;
+    for (const OfferView& offer : side.stacks) text += std::to_string(offer.count) + " of " + describe(offer.stack);
+    return text;
+}
+
+/// A snapshot with one field changed in the first rows of a table.
+Bytes with_field(const World& world, std::string_view table, std::string_view field, std::uint64_t value,
+                 int rows = 1) {
+    StateImage image = world.store().image();
+    const std::size_t index = *image.table_index(table);
+    for (auto& row : image.tables[index]) {
+        if (rows-- > 0) image.schema[index].field(field)->write(row.second, value);
+    }
+    return image.to_snapshot();
+}
+
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(trading)
@@ -68,6 +96,66 @@ BOOST_AUTO_TEST_CASE(a_ui_can_read_both_sides_and_a_snapshot_keeps_them) {
     BOOST_TEST((loaded.trade_partners(second_actor) == std::vector{first_actor}));
     BOOST_TEST(play(loaded, {"ann accept bob revision 2"}) == "ok");
     BOOST_TEST(belongings(loaded, first_actor) == "pack[0]=gold*41 pack[1]=sword");
+}
+
+BOOST_AUTO_TEST_CASE(a_snapshot_with_an_impossible_trade_is_refused) {
+    const auto world = two_traders();
+    play(*world, {"ann give gold*50", "ann give herb*40 to bank", "ann give stone", "ann offer gold*1 to bob"});
+    play(*world, {"ann offer stone to bob", "bob accept ann"});
+    const auto fault = [&](std::string_view table, std::string_view field, std::uint64_t value) {
+        const Status loaded = World(world->shared_content()).load(with_field(*world, table, field, value));
+        return loaded ? "none" : loaded.error().message.substr(loaded.error().message.rfind(": ") + 2);
+    };
+    BOOST_TEST(fault("world.offers", "count", 50) == "none");
+    BOOST_TEST(fault("world.offers", "count", 51) == "an offer is of something it cannot give");
+    BOOST_TEST(fault("world.offers", "count", 0) == "an offer is of something it cannot give");
+    BOOST_TEST(fault("world.offers", "stack", 2) == "an offer is of something it cannot give");
+    BOOST_TEST(fault("world.offers", "stack", 6) == "a stack is offered twice");
+    BOOST_TEST(fault("world.offers", "to", 9) == "an offer belongs to no trade");
+    BOOST_TEST(fault("world.trades", "revision", 1) == "a trade's revision is impossible");
+    BOOST_TEST(fault("world.trades", "acceptance", 1) == "a trade that both accepted was not made");
+}
+
+BOOST_AUTO_TEST_CASE(a_trade_ends_rather_than_use_a_revision_again) {
+    const auto world = two_traders();
+    play(*world, {"ann give gold*50", "ann offer gold to bob"});
+    BOOST_REQUIRE(world->load(with_field(*world, "world.trades", "revision", UINT32_MAX, 2)));
+    play(*world, {"ann offer gold*1 to bob"});
+    BOOST_TEST(!world->trade(first_actor, second_actor));
+}
+
+BOOST_AUTO_TEST_CASE(whatever_is_played_the_revision_rises_when_the_table_changes) {
+    int changes = 0;
+    for (std::uint64_t seed = 0; seed < 6; ++seed) {
+        World world(market_content(), {.players = 2, .seed = seed, .cheats = true});
+        play(world, {"spawn ann fighter player 0", "spawn bob fighter player 1", "ann give bag", "bob give bag",
+                     "ann give herb*25", "bob give salve*18"});
+        Random random = Random::stream(seed, "table");
+        const auto shown = [&](const TradeView& trade) {
+            return on_the_table(world, first_actor, trade.own) + '/' + on_the_table(world, second_actor, trade.theirs);
+        };
+        for (int frame = 0; frame < 300; ++frame) {
+            const Player player{random.between<std::uint8_t>(0, 1)};
+            const ActorId actor{player.value + 1U};
+            const std::vector<StackView> own = world.stacks(actor);
+            std::optional<Command> command = random_command(world, player, random);
+            if (!own.empty() && random.chance(1, 4))
+                command = Offer{actor, own[static_cast<std::size_t>(random.below(own.size()))], {3 - actor.value}, 1};
+            world.advance();
+            const std::optional<TradeView> before = world.trade(first_actor, second_actor);
+            const std::string seen = before ? shown(*before) : "";
+            if (command) world.apply(player, *command);
+            if (const std::optional<TradeView> after = world.trade(first_actor, second_actor); before && after) {
+                const bool changed = shown(*after) != seen;
+                changes += changed ? 1 : 0;
+                BOOST_REQUIRE_MESSAGE(after->revision == before->revision + (changed ? 1 : 0),
+                                      print_command(world, *command) << ": " << seen << " -> " << shown(*after));
+                BOOST_REQUIRE(!changed || !(after->own.accepted || after->theirs.accepted));
+            }
+            world.end_frame();
+        }
+    }
+    BOOST_TEST(changes > 100);
 }
 
 BOOST_AUTO_TEST_CASE(an_actors_offers_and_trades_are_bounded) {
