@@ -55,6 +55,34 @@ static void holders_show_what_they_hold(void) {
     OK(lockstow_game_free(game));
 }
 
+static void shops_and_trades_can_be_drawn(void) {
+    LockstowGame* game = new_expedition();
+    apply(game, "hero give gold*40");
+    apply(game, "hero give gold*100 to bank");
+    uint64_t gold = 0;
+    OK(lockstow_spendable(game, HERO, lockstow_id("gold"), &gold));
+    CHECK(gold == 40);
+    size_t size = 0;
+    LockstowPrice prices[8];
+    OK(lockstow_prices(game, SMITH, prices, 8, &size));
+    CHECK(size >= 2 && prices[0].sells && !prices[size - 1].sells && prices[0].currency == lockstow_id("gold"));
+    OK(lockstow_prices(game, CHEST, prices, 8, &size));
+    CHECK(size == 0);
+
+    apply(game, "hero offer gold*7 to friend");
+    apply(game, "friend accept hero revision 1");
+    LockstowTrade trade;
+    OK(lockstow_trades(game, HERO, &trade, 1, &size));
+    CHECK(size == 1 && trade.other == FRIEND && trade.revision == 1 && !trade.accepted && trade.other_accepted);
+    LockstowOffer offer;
+    OK(lockstow_offers(game, HERO, FRIEND, &offer, 1, &size));
+    CHECK(size == 1 && offer.count == 7 && offer.stack.count == 40);
+    apply(game, "hero accept friend");
+    OK(lockstow_trades(game, HERO, &trade, 1, &size));
+    CHECK(size == 0 && count_of(game, "gold") == 133);
+    OK(lockstow_game_free(game));
+}
+
 static bool keep_sharp_swords(void* context, const LockstowAttempt* attempt) {
     (void)context;
     if (attempt->action != LOCKSTOW_ACTION_DROP || attempt->trait_count != 1) return true;
@@ -119,6 +147,7 @@ static void a_transaction_is_whole_or_not_at_all(void) {
 
 void test_dealings(void) {
     holders_show_what_they_hold();
+    shops_and_trades_can_be_drawn();
     a_veto_sees_the_stack_and_its_traits();
     a_transaction_is_whole_or_not_at_all();
 }

@@ -58,3 +58,41 @@ LockstowStatus lockstow_openings(LockstowGame* game, uint32_t actor, LockstowOpe
         });
     });
 }
+
+LockstowStatus lockstow_prices(LockstowGame* game, uint32_t keeper, LockstowPrice* prices, size_t capacity,
+                               size_t* size) {
+    return guarded([&] {
+        const ShopView shop = world_with(game, keeper).shop({keeper}).value_or(ShopView{});
+        std::vector<LockstowPrice> all;
+        for (const bool sells : {true, false}) {
+            for (const Price& one : sells ? shop.sells : shop.buys)
+                all.push_back({one.item.value, shop.currency.value, one.price, sells});
+        }
+        give_list(all, prices, capacity, size, std::identity());
+    });
+}
+
+LockstowStatus lockstow_spendable(LockstowGame* game, uint32_t actor, uint64_t item, uint64_t* count) {
+    return guarded([&] { LOCKSTOW_AT(count) = world_with(game, actor).spendable({actor}, {item}); });
+}
+
+LockstowStatus lockstow_trades(LockstowGame* game, uint32_t actor, LockstowTrade* trades, size_t capacity,
+                               size_t* size) {
+    return guarded([&] {
+        const World& world = world_with(game, actor);
+        give_list(world.trade_partners({actor}), trades, capacity, size, [&](ActorId other) {
+            const TradeView trade = world.trade({actor}, other).value_or(TradeView{});
+            return LockstowTrade{other.value, trade.revision, trade.own.accepted, trade.theirs.accepted};
+        });
+    });
+}
+
+LockstowStatus lockstow_offers(LockstowGame* game, uint32_t actor, uint32_t other, LockstowOffer* offers,
+                               size_t capacity, size_t* size) {
+    return guarded([&] {
+        const TradeView trade = world_with(game, actor).trade({actor}, {other}).value_or(TradeView{});
+        give_list(trade.own.stacks, offers, capacity, size, [](const OfferView& offer) {
+            return LockstowOffer{stack_to_c(offer.stack), offer.count};
+        });
+    });
+}

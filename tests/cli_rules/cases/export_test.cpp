@@ -20,6 +20,15 @@ BOOST_AUTO_TEST_CASE(random_play_goes_there_and_back_with_equal_hashes) {
     BOOST_TEST(rules_hashes(path("part.lsr")) == std::vector<Hash>(hashes.begin() + 700, hashes.begin() + 1000));
 }
 
+BOOST_AUTO_TEST_CASE(random_dealings_go_there_and_back_too) {
+    run(0, {"generate", "--content", LOCKSTOW_SOURCE_DIR "/tests/scenarios/crowded.toml", "--actors", "8", "--players",
+            "2", "--frames", "600", "--rate", "2", "-o", path("a.lsr")});
+    run(0, {"export", path("a.lsr"), "-o", path("a.scn")});
+    for (const char* words : {" together ", " in ", " of ", " accept "}) BOOST_TEST(has(read("a.scn"), words), words);
+    run(0, {"run", path("a.scn"), "--record", path("b.lsr")});
+    BOOST_TEST(rules_hashes(path("b.lsr")) == rules_hashes(path("a.lsr")));
+}
+
 BOOST_AUTO_TEST_CASE(transactions_are_exported_traced_and_minimized) {
     const std::string lines = R"(spawn a knight
         together "recruit"

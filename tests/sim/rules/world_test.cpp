@@ -2,6 +2,7 @@
 #include <lockstow/sim/rules/detail/state/naming.hpp>
 
 #include <set>
+#include <sstream>
 
 #include "world_fixture.hpp"
 
@@ -241,6 +242,25 @@ BOOST_AUTO_TEST_CASE(random_play_draws_from_every_verb_and_mostly_succeeds) {
     for (std::size_t verb = 0; verb <= Command(Cycle{}).index(); ++verb)
         BOOST_TEST(verbs.contains(verb), "verb " << verb);
     BOOST_TEST(succeeded > 32'000);
+}
+
+BOOST_AUTO_TEST_CASE(random_play_also_deals_where_the_content_has_dealings) {
+    const auto world = crowded_world(*Content::read(LOCKSTOW_SOURCE_DIR "/tests/scenarios/crowded.toml"), 3);
+    Random random = Random::stream(3, "dealings");
+    std::map<std::string, int> successes;
+    for (std::uint32_t frame = 0; frame < 12'000; ++frame) {
+        const Player player{static_cast<std::uint8_t>(frame % 2)};
+        const auto command = random_command(*world, player, random);
+        if (command && world->apply(player, *command)) {
+            std::istringstream line(print_command(*world, *command));
+            for (std::string word; line >> word;) ++successes[word];
+            for (const Event event : world->latest_events()) ++successes[std::string(name_of(event.kind))];
+        }
+        world->end_frame();
+    }
+    for (const char* word : {"open", "close", "pay", "grant", "scatter", "lay", "set-stat", "take-all", "fill", "buy",
+                             "sell", "offer", "withdraw", "accept", "traded", "in", "of", "using"})
+        BOOST_TEST(successes[word] >= 10, word << ": " << successes[word]);
 }
 
 BOOST_AUTO_TEST_CASE(a_preview_between_frames_allows_for_the_timers_that_are_due) {

@@ -50,6 +50,28 @@ bool follow_slot(std::vector<ActorMirror::BeltSlot>& belt, const Event& event) {
     }
 }
 
+bool follow_trade(std::map<ActorId, ActorMirror::Trade>& trades, const Event& event) {
+    if (event.kind == EventKind::trade_ended) return trades.erase(event.other()) == 1;
+    ActorMirror::Trade& trade = trades[event.other()];
+    if (event.kind == EventKind::trade_accepted) return (trade.accepted = trade.revision == event.count);
+    return std::exchange(trade, {event.count}).revision + 1 == event.count;
+}
+
+/// Splitting and merging inside a holder leave it as it is.
+Hash digest_of(const World& world, ActorId actor, const StackView& stack) {
+    Hash digest = hash_text(as_text(encoded(std::pair(stack.item, world.traits(stack.id))))) * stack.count;
+    for (const StackView& inner : world.contents(actor, stack)) digest += 3 * digest_of(world, actor, inner);
+    return digest;
+}
+
+ActorMirror::Trade trade_with(const World& world, ActorId actor, ActorId other) {
+    const TradeView trade = world.trade(actor, other).value_or(TradeView{});
+    Hash side = 0;
+    for (const OfferView& offer : trade.own.stacks)
+        side = side * 31 + digest_of(world, actor, offer.stack) + offer.count;
+    return {trade.revision, trade.own.accepted, side};
+}
+
 template <class T>
 bool same_in_any_order(const std::vector<T>& a, const std::vector<T>& b) {
     return std::is_permutation(a.begin(), a.end(), b.begin(), b.end());
@@ -94,6 +116,8 @@ void ActorMirror::take(const World& world, ActorId actor) {
         if (const auto slot = world.active_slot(actor, container)) active_slots.emplace_back(container, *slot);
     }
     std::sort(active_slots.begin(), active_slots.end());
+    trades.clear();
+    for (const ActorId other : world.trade_partners(actor)) trades[other] = trade_with(world, actor, other);
     belt.clear();
     for (const SlotView& slot : world.belt(actor)) {
         belt.push_back(slot.stack ? BeltSlot{slot.stack->id, slot.stack->count, slot.lit} : BeltSlot{{}, 0, slot.lit});
@@ -117,6 +141,9 @@ bool ActorMirror::follow(const Event& event) {
         case EventKind::slot_count_changed:
         case EventKind::slot_lit:
         case EventKind::slot_unlit: return follow_slot(belt, event);
+        case EventKind::trade_changed:
+        case EventKind::trade_accepted:
+        case EventKind::trade_ended: return follow_trade(trades, event);
         case EventKind::driver_changed: return std::exchange(driver, event.stack) != event.stack;
         case EventKind::driver_slot_changed: return std::exchange(driver_slot, event.slot) != event.slot;
         case EventKind::belt_changed: belt.resize(event.slots()); return true;
@@ -136,6 +163,12 @@ std::string_view ActorMirror::difference(const ActorMirror& other) const {
     if (waiting != other.waiting) return "what waits";
     if (active_slots != other.active_slots) return "the active slots";
     if (belt != other.belt) return "the belt";
+    const auto same_trade = [](const auto& a, const auto& b) {
+        return a.first == b.first && a.second.revision == b.second.revision && a.second.accepted == b.second.accepted &&
+               (!a.second.side || a.second.side == b.second.side);
+    };
+    if (!std::equal(trades.begin(), trades.end(), other.trades.begin(), other.trades.end(), same_trade))
+        return "a trade";
     if (driver != other.driver) return "the driver";
     return driver_slot != other.driver_slot ? "the driver's slot" : "";
 }

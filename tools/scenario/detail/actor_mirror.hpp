@@ -26,6 +26,12 @@ struct ActorMirror {
 
         bool operator==(const BeltSlot&) const = default;
     };
+    struct Trade {
+        std::uint32_t revision = 0;
+        bool accepted = false;
+        /// A digest of the actor's side, with counts, traits and contents. Nothing once an event has said it changed.
+        std::optional<Hash> side;
+    };
 
     KindId kind;  ///< none if there is no such actor; events do not tell it
     std::vector<Stack> stacks;
@@ -34,6 +40,7 @@ struct ActorMirror {
     std::vector<StackId> waiting;
     std::vector<std::pair<ContainerId, std::uint32_t>> active_slots;
     std::vector<BeltSlot> belt;
+    std::map<ActorId, Trade> trades;
     StackId driver;
     std::uint16_t driver_slot = Event::none;
 

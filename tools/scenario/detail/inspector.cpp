@@ -131,6 +131,7 @@ void Inspector::check_actor(Stepper& stepper, ActorId actor, Depth depth) {
         return of_actor(Violation::Kind::events, fmt::format("the events and the state disagree about {}", part));
     }
     followed.kind = fresh_.kind;
+    followed.trades = fresh_.trades;
     if (depth == Depth::events) return;
     if (const std::string wrong = followed.wrong_grant(world, actor); !wrong.empty()) {
         of_actor(Violation::Kind::grants, wrong + ": not what its equipment grants");

@@ -23,6 +23,28 @@ ItemId item_or_alias(const Content& content, ItemId id) {
     return id;
 }
 
+/// Whether one roll of the table can give just that.
+bool can_roll(const rules::Catalogue& catalogue, LootId loot, ItemId item, std::uint32_t count) {
+    std::set<LootId> seen{loot};
+    for (std::vector<LootId> left{loot}; !left.empty();) {
+        const rules::Loot& table = catalogue.loot[left.back()];
+        left.pop_back();
+        for (const rules::LootEntry& entry : table.entries) {
+            if (entry.loot && seen.insert(entry.loot).second) left.push_back(entry.loot);
+            if (entry.item != nullptr && entry.item->id == item && count >= entry.least && count <= entry.most)
+                return true;
+        }
+    }
+    return false;
+}
+
+LootId loot_of(const LoggedCommand& step) {
+    if (!step.command) return {};
+    if (const auto* grant = std::get_if<GrantLoot>(&*step.command)) return grant->loot;
+    const auto* const scatter = std::get_if<Scatter>(&*step.command);
+    return scatter != nullptr ? scatter->loot : LootId{};
+}
+
 }  // namespace
 
 ItemLedger::GroundStack ItemLedger::with_contents(const World& world, StackId id, ItemId item, std::uint32_t count) {
@@ -160,8 +182,14 @@ bool ItemLedger::observe(const World& world, const LoggedCommand& step, const Ev
             return ground_.try_emplace(event.stack, std::move(pile)).second;
         }
         case EventKind::despawned:
+            // What a holder held goes with it, and has events of its own.
+            if (ground_.contains(event.stack)) return observe_taking(event);
+            return std::find(at_stake_.begin(), at_stake_.end(), Tally{event.item, event.count}) != at_stake_.end();
         case EventKind::picked_up: return event.spawner() || observe_taking(event);
         case EventKind::used: return observe_use(world, step, event);
+        case EventKind::rolled:
+            created(event.item, event.count);
+            return loot_of(step) && can_roll(world.content().catalogue(), loot_of(step), event.item, event.count);
         default: return true;
     }
 }

@@ -17,7 +17,7 @@ public:
             case 3: return access_command();
             case 4: return shop_command();
             case 5:
-            case 6:
+            case 6: return trade_command();
             case 7: return recipe_command();
             default: return game_command();
         }
@@ -119,6 +119,18 @@ private:
         const auto goods =
             std::next(shop->sells.begin(), static_cast<std::ptrdiff_t>(random_.below(shop->sells.size())));
         return Buy{id_, goods->first, keeper->id, one_in(4) ? random_.between(2U, 5U) : 1U};
+    }
+
+    Choice trade_command() {
+        const std::vector<ActorId> partners = world_.trade_partners(id_);
+        const ActorId other = partners.empty() || one_in(8) ? partner() : *any_of(partners, random_);
+        if (const auto trade = world_.trade(id_, other)) {
+            if (one_in(12)) return Withdraw{id_, other};
+            if (!trade->own.accepted && !one_in(3)) return Accept{id_, other, trade->revision};
+            if (trade->own.accepted && !one_in(4)) return {};
+        }
+        const StackView goods = stack([](const StackView& view) { return view.carried; });
+        return Offer{id_, name(id_, goods), other, part_of(goods)};
     }
 
     Choice recipe_command() {

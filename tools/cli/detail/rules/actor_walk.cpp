@@ -38,6 +38,13 @@ std::string stack_cell(const text::Vocabulary& words, const StackView& stack) {
                        state);
 }
 
+std::string side_text(const text::Vocabulary& words, const TradeSideView& side) {
+    Words stacks;
+    for (const OfferView& offer : side.stacks)
+        stacks.push_back(fmt::format("{}*{}", words.print_name(offer.stack.item), offer.count));
+    return (stacks.empty() ? "nothing" : text::join(stacks)) + (side.accepted ? " (accepted)" : "");
+}
+
 /// A sentence for each actor that is open to this one, and for each trade.
 void add_dealings(const text::Vocabulary& words, ActorId actor, Cells& cells) {
     const World& world = words.world();
@@ -48,6 +55,12 @@ void add_dealings(const text::Vocabulary& words, ActorId actor, Cells& cells) {
         if (names.empty()) continue;
         cells[fmt::format("dealing open{}", opening.owner.value)] =
             fmt::format("has {} of {} open", text::join(names, ", "), words.print(opening.owner));
+    }
+    for (const ActorId other : world.trade_partners(actor)) {
+        const TradeView trade = world.trade(actor, other).value_or(TradeView{});
+        cells[fmt::format("dealing trade{}", other.value)] =
+            fmt::format("trades with {}, revision {}: gives {}, gets {}", words.print(other), trade.revision,
+                        side_text(words, trade.own), side_text(words, trade.theirs));
     }
 }
 

@@ -26,3 +26,34 @@ LOCKSTOW_API LockstowStatus lockstow_access(LockstowGame* game, uint32_t actor, 
 /// What `open` has opened for the actor.
 LOCKSTOW_API LockstowStatus lockstow_openings(LockstowGame* game, uint32_t actor, LockstowOpening* openings,
                                               size_t capacity, size_t* size);
+
+// Shops and trades
+
+typedef struct LockstowPrice {
+    uint64_t item, currency;
+    uint32_t price;  ///< of one
+    bool sells;      ///< else the shop buys it
+} LockstowPrice;
+
+typedef struct LockstowTrade {
+    uint32_t other;
+    uint32_t revision;  ///< for `accept`
+    bool accepted, other_accepted;
+} LockstowTrade;
+
+typedef struct LockstowOffer {
+    LockstowStack stack;
+    uint32_t count;  ///< how many of it are offered
+} LockstowOffer;
+
+/// What the keeper's shop sells, and then what it buys. There are none if it keeps no shop.
+LOCKSTOW_API LockstowStatus lockstow_prices(LockstowGame* game, uint32_t keeper, LockstowPrice* prices, size_t capacity,
+                                            size_t* size);
+/// How many of an item the actor's player could pay.
+LOCKSTOW_API LockstowStatus lockstow_spendable(LockstowGame* game, uint32_t actor, uint64_t item, uint64_t* count);
+/// Each trade that the actor has.
+LOCKSTOW_API LockstowStatus lockstow_trades(LockstowGame* game, uint32_t actor, LockstowTrade* trades, size_t capacity,
+                                            size_t* size);
+/// The actor's side of its trade with `other`, in the order offered. Swap the two for the other side.
+LOCKSTOW_API LockstowStatus lockstow_offers(LockstowGame* game, uint32_t actor, uint32_t other, LockstowOffer* offers,
+                                            size_t capacity, size_t* size);
