@@ -53,6 +53,31 @@ BOOST_FIXTURE_TEST_CASE(an_actor_is_drawn_as_the_timeline_is_scrubbed, Armoury) 
          "frame=7");
 }
 
+BOOST_FIXTURE_TEST_CASE(bags_openings_trades_and_transactions_are_shown, testing::Browser) {
+    write("match.scn", "content \"" LOCKSTOW_SOURCE_DIR R"(/tests/scenarios/expedition/content.toml"
+        spawn ann adventurer
+        spawn bob adventurer player 1
+        ann give bag
+        ann give herb*3 to satchel[1] in bag
+        ann open bob pack
+        ann offer bag to bob
+        bob accept ann
+        together "toll"
+        ann pay gold
+        end -> refused
+        bob remove)");
+    run({"run", "match.scn", "--record", "a.lsr"});
+    run({"report", "a.lsr", "-o", "page.html"});
+    look({{"all('.container').find(node => node.textContent.startsWith('satchel in bag "
+           "@1')).querySelector('.stack').title",
+           "herb ×3 (@2)"},
+          {"texts('.dealing')",
+           "has pack of bob open|trades with bob, revision 1: gives bag*1, gets nothing (accepted)"},
+          {"texts('.line.refusal')", "together \"toll\" { ann pay gold -> refused cannot_pay } -> refused cannot_pay"},
+          {"enter('#frame', 8), texts('.dealing')", ""}},
+         "frame=7");
+}
+
 BOOST_FIXTURE_TEST_CASE(two_recordings_open_at_the_first_bad_frame_with_the_differences_marked, Armoury) {
     record("a.lsr");
     record("b.lsr", 2);
