@@ -1,6 +1,7 @@
 #include <lockstow/scenario/detail/actor_mirror.hpp>
 
 #include <algorithm>
+#include <set>
 
 namespace lockstow::scenario {
 namespace {
@@ -82,12 +83,18 @@ struct Granted {
     std::vector<std::pair<std::string_view, StackId>> abilities;
     std::vector<std::pair<const Attachment*, StackId>> shown;
     std::map<std::string_view, Fixed> stats;
+    /// Stats with a term so large that their sum may saturate, and then depends on the order of adding.
+    std::set<std::string_view> extreme;
 
+    void add(std::string_view stat, Fixed term) {
+        stats[stat] += term;
+        if (abs(term) > Fixed::max() / (2 * limits::stacks_per_actor)) extreme.insert(stat);
+    }
     void add(const World& world, const EquipSpec& equip, StackId source, bool shows) {
         for (const std::string& ability : equip.abilities) abilities.emplace_back(ability, source);
-        for (const auto& [name, value] : equip.stats) stats[name] += value;
+        for (const auto& [name, value] : equip.stats) add(name, value);
         for (const auto& [name, trait] : equip.trait_stats)
-            stats[name] += world.trait(source, id_of<TraitId>(trait)).value_or(Fixed{});
+            add(name, world.trait(source, id_of<TraitId>(trait)).value_or(Fixed{}));
         for (std::size_t i = 0; shows && i < equip.attach.size(); ++i) shown.emplace_back(&equip.attach[i], source);
     }
 };
@@ -204,7 +211,8 @@ std::string ActorMirror::wrong_grant(const World& world, ActorId actor) const {
     // The world adds stats as the decimals that they were written as, so each term may be off by one step here.
     const Fixed rounding = Fixed::from_raw(1) * (equipped.size() + drawn.size());
     for (const auto& [name, value] : due.stats) {
-        if (abs(world.stat(actor, name) - world.base_stat(actor, name) - value) > rounding)
+        if (due.extreme.contains(name)) continue;
+        if (abs(world.stat(actor, name) - (world.base_stat(actor, name) + value)) > rounding)
             return "stat " + std::string(name);
     }
     return {};
