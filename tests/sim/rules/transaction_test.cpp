@@ -3,7 +3,6 @@
 #include <lockstow/sim/core/table.hpp>
 
 namespace lockstow::test {
-namespace {
 
 struct Fame {
     std::uint32_t points = 0;
@@ -18,8 +17,8 @@ struct NoShields final : Predicates {
 };
 
 /// A world beside a table of the game's, and a second world that is given only the command log.
-struct Match {
-    Match() {
+struct Barter {
+    Barter() {
         store.start();
         world.apply(*parse_command(world, "spawn hero knight player 0"));
         world.apply(*parse_command(world, "spawn rival knight player 1"));
@@ -61,9 +60,7 @@ struct Match {
     World replayed{content, {.players = 2}};
 };
 
-}  // namespace
-
-BOOST_FIXTURE_TEST_SUITE(transactions, Match)
+BOOST_FIXTURE_TEST_SUITE(transactions, Barter)
 
 BOOST_AUTO_TEST_CASE(all_of_a_transaction_is_kept_and_its_label_is_the_cause) {
     BOOST_TEST(print_outcome(world.transact({"barter"}, [&](Transaction& deal) { barter(deal); })) == "ok");
