@@ -1,3 +1,4 @@
+#include <lockstow/sim/rules/detail/belt/belt.hpp>
 #include <lockstow/sim/rules/detail/inventory/incoming_items.hpp>
 #include <lockstow/sim/rules/detail/inventory/inventory.hpp>
 #include <lockstow/sim/rules/detail/trade/trade.hpp>
@@ -56,6 +57,7 @@ Outcome run(ActorEditor& editor, const Buy& command) {
         return Refusal::cannot_pay;
 
     raise_deal(editor, EventKind::bought, item->id, command.count, command.other);
+    refill(editor);  // Before the goods can land on a slot that paying emptied.
     IncomingItems goods = IncomingItems::create(editor.change, *item, command.count);
     return deliver(editor, goods, Destination{}, false);
 }
@@ -75,6 +77,7 @@ Outcome run(ActorEditor& editor, const Sell& command) {
 
     raise_deal(editor, EventKind::sold, item, count, command.other);
     editor.reduce(*stack, count);
+    refill(editor);
     return route_price(editor, *shop->currency, std::uint64_t{shop->buys.at(item)} * count);
 }
 
