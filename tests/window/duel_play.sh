@@ -96,6 +96,7 @@ quit host
 "$duel" verify {host,guest}/match{1,2}.lsr
 
 # The same lobby by invitation.
+touch server.log
 timeout 300 "$lockstow" serve --port 0 >server.log 2>&1 &
 servers+=($!)
 await server '^serving on'

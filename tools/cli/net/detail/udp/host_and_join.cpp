@@ -71,7 +71,9 @@ Status listen_via_server(const Call& call, const std::optional<MatchKey>& given,
     const Result<std::optional<MatchKey>> secret = server_secret.key(call);
     if (!secret) return secret.error();
     network.server_secret = *secret;
-    const Invitation invitation{*server, given.value_or(MatchKey::random()), call.has("--private")};
+    // A host that passes no address on has no direct link, and its guests must not find each other either.
+    const bool private_addresses = call.has("--private") || !network.introduce_players;
+    const Invitation invitation{*server, given.value_or(MatchKey::random()), private_addresses};
     auto transport = EnetTransport::listen_via(invitation, network);
     if (!transport) return transport.error();
     match.transport = std::move(*transport);
