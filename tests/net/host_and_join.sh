@@ -14,6 +14,11 @@ refused() {
     [ $status = 2 ] && grep -q "$1" refused.err || fail "not refused with '$1'"
 }
 
+# This one runs meanwhile, until it is too old to be caught up with by inputs alone.
+start large host --port 0 --key large --actors 1000 --start-with 1 --timeout 60
+large=$pid
+bots=()
+
 # A random key, a spectator, and those who are turned away.
 start_host --frames 300 --record host.lsr
 key=$(grep -o 'key [0-9a-f]\{32\}' host.err | cut -c 5-)
@@ -62,6 +67,13 @@ await three "now the host"
 kill -9 $three
 start three join "$address" --key "$key" --timeout 2 --seat-file three
 same_end 600 one two three
+
+# A newcomer to the large match sees how far its state has come.
+start newcomer join "$(grep -o '127\.0\.0\.1:[0-9]*' large.err)" --key large --timeout 60
+await newcomer "^receiving the match: [0-9]* of [0-9]* KB"
+await large "player 1 joins"
+kill $pid $large
+wait
 
 # A host outlives its terminal under nohup, and the reader of its output.
 mkfifo pipe

@@ -78,10 +78,20 @@ private:
             lost_commands_ += lost->commands.size();
             save_seat();
         }
+        tell_progress();
         match_.has_server ? tell_routes() : keep_addresses();
         if (terminal_) terminal_->show();
         match_.transport->wait(std::chrono::milliseconds(2));
         return {};
+    }
+
+    void tell_progress() {
+        const std::optional<Download> download = session_.download();
+        if (!download || steady_now() < next_progress_) return;
+        next_progress_ = steady_now() + std::chrono::seconds(1);
+        tell(fmt::format("receiving the match: {} of {} KB", download->received_bytes / 1000,
+                         (download->total_bytes + 999) / 1000),
+             false);
     }
 
     void tell_routes() {
@@ -131,6 +141,7 @@ private:
     std::unique_ptr<MatchView> terminal_;
     std::vector<std::string> held_back_;
     std::map<PeerId, std::string_view> routes_;
+    std::chrono::microseconds next_progress_{};
     bool took_part_ = false;
     bool seat_is_saved_ = true;
     std::uint32_t desyncs_ = 0;
