@@ -107,14 +107,14 @@ bool run_handshake(ByteSpan input) {
     test::Internet internet;
     test::Machine& site = internet.add(test::Nat::none, {.latency = 1ms});
     test::Machine& home = internet.add(test::Nat::none, {.latency = 1ms});
-    const net::Endpoint stranger{0xC6120101, 1};
-    net::Endpoint last_from = stranger;
+    const net::Endpoint outsider{0xC6120101, 1};
+    net::Endpoint last_from = outsider;
     net::Endpoint last_to{site.address(), 1};
     Bytes last;
     std::size_t spent = 0;
     std::size_t earned = 0;
     internet.tap = [&](net::Endpoint from, net::Endpoint to, ByteSpan bytes) {
-        if (to != stranger) {
+        if (to != outsider) {
             std::tie(last_from, last_to, last) = std::tuple(from, to, to_bytes(bytes));
         } else if (!net::Cipher::name_in(bytes)) {
             earned += bytes.size();
@@ -133,7 +133,7 @@ bool run_handshake(ByteSpan input) {
             packet[at] ^= bytes[at];
         }
         spent += (flags & from_elsewhere) != 0 ? packet.size() : 0;
-        internet.inject((flags & from_elsewhere) != 0 ? stranger : last_from, last_to, packet);
+        internet.inject((flags & from_elsewhere) != 0 ? outsider : last_from, last_to, packet);
         guest->send(host->self(), Channel::reliable, as_bytes("true"));
         for (net::UdpTransport* const end : {host.get(), guest.get()}) {
             while (const std::optional<Packet> got = end->receive()) {

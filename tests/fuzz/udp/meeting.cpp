@@ -93,9 +93,9 @@ private:
     }
 
     void from_stranger(ByteSpan bytes) {
-        const net::Endpoint stranger{7, 7};
-        const auto out = service_.receive({stranger, 0, bytes}, now_);
-        require(!out || (out->to == stranger && out->bytes.size() <= bytes.size()), "a stranger gets no more back");
+        const net::Endpoint outsider{7, 7};
+        const auto out = service_.receive({outsider, 0, bytes}, now_);
+        require(!out || (out->to == outsider && out->bytes.size() <= bytes.size()), "a stranger gets no more back");
     }
 
     void deliver_from(std::size_t sender) {
