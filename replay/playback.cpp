@@ -7,7 +7,12 @@ namespace lockstow {
 namespace {
 
 /// A later build may play a recording whatever it has dropped: the file keeps it, and the hashes show the difference.
-constexpr LoadOptions for_playing{.allow_loss = true};
+Status load_to_play(Store& store, ByteSpan snapshot, const Replay& replay) {
+    Status loaded = store.load(snapshot, {.allow_loss = true, .saved_with = replay.header().setup.content});
+    // A game may have a world and still keep its content in some form of its own.
+    if (!loaded && loaded.error().code == ErrorCode::bad_text) return store.load(snapshot, {.allow_loss = true});
+    return loaded;
+}
 
 }  // namespace
 
@@ -47,7 +52,7 @@ Result<Playback> Playback::open(const Replay& replay, const Engine& engine, cons
 Status Playback::load(const Keyframe& keyframe) {
     const Result<Bytes> snapshot = replay_.snapshot(keyframe);
     if (!snapshot) return snapshot.error();
-    if (Status loaded = game_->store().load(*snapshot, for_playing); !loaded) {
+    if (Status loaded = load_to_play(game_->store(), *snapshot, replay_); !loaded) {
         return loaded.error().in(
             fmt::format("{}: the state before frame {}", replay_.name(), keyframe.frames_run.value));
     }
@@ -63,7 +68,7 @@ const RecordedFrame* Playback::peek() {
         status_ = reader_.status();
         return nullptr;
     }
-    Status ready = frame->resync.empty() ? Status{} : game_->store().load(frame->resync, for_playing);
+    Status ready = frame->resync.empty() ? Status{} : load_to_play(game_->store(), frame->resync, replay_);
     if (ready && game_->store().frame() != frame->frame) {
         ready = Error{fmt::format("the game is at frame {}", game_->store().frame().value), ErrorCode::damaged};
     }

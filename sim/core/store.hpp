@@ -34,6 +34,9 @@ class StoreClient {
 public:
     virtual ~StoreClient() = default;
 
+    /// Makes loaded state fit the client, before anything has checked it. Sets `changed` if it wrote. Indexes are empty
+    /// at this point, and are emptied again afterwards.
+    virtual Status adapt(const LoadOptions& /*options*/, bool& /*changed*/) { return {}; }
     /// Checks state that came from a file or a peer. Indexes are empty at this point.
     virtual Status validate() { return {}; }
     /// Called after each load, to fill index tables from the loaded state.
@@ -200,7 +203,10 @@ private:
     [[nodiscard]] std::size_t tables_save_size() const;
     [[nodiscard]] std::size_t size_without_objects() const;
     void write_snapshot(Hash hash, ByteSpan objects, std::span<std::uint8_t> snapshot) const;
+    /// Writes `tables_save_size()` bytes, and gives their end.
+    std::uint8_t* write_tables(std::uint8_t* out) const;
     void fill_tables(ByteSpan rows);
+    Status adapt_to_clients(const LoadOptions& options, bool& changed);
     Status load_checked(const detail::SnapshotParts& parts, const detail::StoredObjects& objects,
                         detail::Migration& migration, const LoadOptions& options);
 

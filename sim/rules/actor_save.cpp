@@ -10,6 +10,24 @@ constexpr std::array<char, 4> save_signature{'L', 'S', 'A', 'S'};
 constexpr std::uint64_t save_version = 2;
 constexpr std::size_t max_save_bytes = std::size_t{8} << 20U;
 
+struct StackOfFormat1 : SavedStack {
+    LOCKSTOW_SERIALIZE(item, count, container, address, slot, drawn, alt_places, driver, traits)
+};
+
+void decode_format_1(ByteReader& in, ActorSave& save) {
+    std::vector<StackOfFormat1> stacks;
+    decode(in, stacks);
+    save = {{stacks.begin(), stacks.end()}};
+    decode(in, save.active_slots);
+}
+
+bool holders_come_first(const ActorSave& save) {
+    for (std::size_t position = 0; position < save.stacks.size(); ++position) {
+        if (save.stacks[position].holder && *save.stacks[position].holder >= position) return false;
+    }
+    return true;
+}
+
 }  // namespace
 
 Bytes ActorSave::to_bytes() const {
@@ -35,16 +53,9 @@ Status ActorSave::read(ByteSpan bytes) {
         ByteReader(bytes.last(sizeof(Hash))).raw<Hash>() != hash_bytes(bytes.first(bytes.size() - sizeof(Hash)))) {
         return Error{"the save is damaged: its checksum does not match", ErrorCode::damaged};
     }
-    decode(in, stacks);
-    decode(in, active_slots);
-    stats.clear();
-    kept_slots.clear();
-    if (version >= 2) {
-        decode(in, stats);
-        decode(in, kept_slots);
-    }
+    version == 1 ? decode_format_1(in, *this) : decode(in, *this);
     in.raw<Hash>();
-    if (!in.done()) return Error{"the save is malformed", ErrorCode::damaged};
+    if (!in.done() || !holders_come_first(*this)) return Error{"the save is malformed", ErrorCode::damaged};
     if (stacks.size() > limits::stacks_per_actor || active_slots.size() > limits::containers_per_actor ||
         stats.size() > limits::base_stats_per_actor || kept_slots.size() > limits::belt_slots) {
         return Error{"the save holds more than an actor can", ErrorCode::over_limit};

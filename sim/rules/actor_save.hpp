@@ -25,8 +25,11 @@ struct SavedStack {
     bool alt_places = false;
     bool driver = false;
     std::vector<Trait> traits;
+    /// The position in `ActorSave::stacks` of the stack that has `container`, which comes earlier. Nothing if the
+    /// container is the actor's own.
+    std::optional<std::uint32_t> holder;
 
-    LOCKSTOW_SERIALIZE(item, count, container, address, slot, drawn, alt_places, driver, traits)
+    LOCKSTOW_SERIALIZE(item, count, container, address, slot, drawn, alt_places, driver, traits, holder)
 };
 
 struct SavedActiveSlot {
@@ -58,8 +61,11 @@ struct ActorSave {
     std::vector<SavedActiveSlot> active_slots;
     std::vector<SavedStat> stats;
     std::vector<SavedKeptSlot> kept_slots;
+    /// The names of its items, containers and slots, each followed by a space. With these a load can name what the
+    /// content no longer has.
+    std::string names;
 
-    LOCKSTOW_SERIALIZE(stacks, active_slots, stats, kept_slots)
+    LOCKSTOW_SERIALIZE(stacks, active_slots, stats, kept_slots, names)
 
     /// Bytes for `Load`: a signature, the format's version, these fields and a checksum.
     [[nodiscard]] Bytes to_bytes() const;

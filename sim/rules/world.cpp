@@ -1,6 +1,8 @@
 #include <lockstow/sim/core/detail/snapshot/snapshot.hpp>
 #include <lockstow/sim/core/wire.hpp>
 #include <lockstow/sim/rules/detail/gate/gate.hpp>
+#include <lockstow/sim/rules/detail/patches/load_notes.hpp>
+#include <lockstow/sim/rules/text/command_text.hpp>
 
 namespace lockstow {
 
@@ -96,9 +98,31 @@ std::uint64_t World::max_save_size() const {
     const auto add = [&](const auto& table, std::uint64_t rows) { size += rows * max_saved_row_size(&table); };
     state.for_each_hashed_table(add, most, hotbars);
     add(state.names, most.actors);
+    add(state.made_with, 1);
+    for (const auto& domain : content().names()) add(state.content_names, domain.second.size());
     for (const Kind& kind : content().catalogue().kinds.all()) add(state.kind_containers, kind.containers.size());
     for (const Container& one : content().catalogue().containers.all()) add(state.slot_names, one.slots.size());
     return size;
+}
+
+Status World::load_actor(ActorId actor, ByteSpan save, const LoadOptions& options) {
+    if (const Result<ActorSave> read = ActorSave::from_bytes(save); !read) return read.error();
+    const Load command{actor, to_bytes(save)};
+    std::vector<LoadNote> notes;
+    Outcome outcome;
+    rehearse([&] {
+        gate_->change.load_notes = &notes;
+        outcome = apply(command);
+        gate_->change.load_notes = nullptr;
+    });
+    if (!outcome) {
+        return Error{"the load is " + print_outcome(outcome),
+                     outcome.refusal == Refusal::no_such_actor ? ErrorCode::not_found : ErrorCode::over_limit};
+    }
+    if (options.report != nullptr) *options.report = {};
+    Status allowed = rules::conclude(std::move(notes), options);
+    if (allowed) apply(command);
+    return allowed;
 }
 
 Status World::check_invariants() const { return rules::check_invariants(gate_->state); }

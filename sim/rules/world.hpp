@@ -160,8 +160,12 @@ public:
     [[nodiscard]] std::size_t save(std::span<std::uint8_t> buffer) const { return store().save(buffer); }
     /// Goes back to what `save` wrote, reusing the world's memory. For bytes from elsewhere, use `load`.
     Status restore(ByteSpan snapshot) { return store().restore(snapshot); }
-    /// Loads and checks a snapshot from a file or a peer. On an error nothing changes.
+    /// Loads and checks a snapshot from a file or a peer. On an error nothing changes. If it was saved with other
+    /// content, stacks may have to move, or be left out; `options` can ask for a report of that, or refuse it.
     Status load(ByteSpan snapshot, const LoadOptions& options = {}) { return store().load(snapshot, options); }
+    /// Applies a `Load` as the game's own code, with the `report` and `strict` of `options`. On an error nothing
+    /// changes.
+    Status load_actor(ActorId actor, ByteSpan save, const LoadOptions& options = {});
     /// The first broken invariant of the whole world, or of one actor, if any.
     [[nodiscard]] Status check_invariants() const;
     [[nodiscard]] Status check_invariants(ActorId actor) const;

@@ -16,9 +16,4 @@ std::optional<std::string> WorldGame::print_event(EventBytes event) const { retu
 
 std::unique_ptr<Naming> WorldGame::naming() const { return std::make_unique<RulesNaming>(world_.shared_content()); }
 
-Hash WorldGame::content_hash() const {
-    if (!content_hash_) content_hash_ = world_.content().hash();
-    return *content_hash_;
-}
-
 }  // namespace lockstow

@@ -22,11 +22,10 @@ protected:
     WorldGame(ContentPtr content, const WorldSettings& settings) : world_(store(), std::move(content), settings) {}
 
     /// For `GameInfo::content_hash`. Comments, spacing and line endings in the content's file make no difference.
-    [[nodiscard]] Hash content_hash() const;
+    [[nodiscard]] Hash content_hash() const { return world_.content().hash(); }
 
 private:
     World world_;
-    mutable std::optional<Hash> content_hash_;
 };
 
 }  // namespace lockstow

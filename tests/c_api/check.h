@@ -38,6 +38,7 @@ void test_gear(void);
 void test_dealings(void);
 void test_games(void);
 void test_item_values(void);
+void test_patches(void);
 void test_structs(void);
 void test_sessions(void);
 void test_desyncs(void);

@@ -56,6 +56,7 @@ int main(void) {
     test_dealings();
     test_games();
     test_item_values();
+    test_patches();
     test_structs();
     test_sessions();
     test_desyncs();

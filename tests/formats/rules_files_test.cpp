@@ -1,4 +1,6 @@
+#include <lockstow/replay/playback.hpp>
 #include <lockstow/scenario/detail/scenario.hpp>
+#include <lockstow/scenario/rules_game.hpp>
 #include <lockstow/sim/rules/world.hpp>
 
 #include <fmt/format.h>
@@ -83,13 +85,66 @@ BOOST_AUTO_TEST_CASE(a_snapshot_loads_with_every_value) {
     if (World::rules_version == 1) BOOST_TEST(hash_to_string(world.hash()) == "ead42d4e17490f47");
 }
 
+/// The frozen content, with its containers and slots in another order.
+ContentPtr reordered_content() {
+    ContentSpec spec = frozen_content()->spec();
+    for (auto& [name, kind] : spec.actors) std::reverse(kind.containers.begin(), kind.containers.end());
+    for (auto& [name, container] : spec.containers) std::reverse(container.slots.begin(), container.slots.end());
+    return opened(Content::build(spec));
+}
+
+/// The container and the slot that each stack is in, by name.
+std::map<StackId, std::string> named_places(const World& world) {
+    std::map<StackId, std::string> places;
+    for (const ActorId actor : world.actors()) {
+        for (const StackView& stack : world.stacks(actor)) {
+            const std::vector<SlotSpec>& slots = world.content().container(stack.container)->slots;
+            const std::uint32_t x = stack.address.value_or(Address{}).x;
+            places[stack.id] = fmt::format("{}[{}]", world.content().name(stack.container),
+                                           slots.empty() ? std::to_string(x) : slots[x].name);
+        }
+    }
+    return places;
+}
+
+BOOST_AUTO_TEST_CASE(a_snapshot_is_read_with_the_content_that_it_was_saved_with) {
+    World same(frozen_content());
+    BOOST_REQUIRE(same.load(frozen_bytes("v1/world.snapshot"), {.strict = true}));
+    const std::string old = frozen_content()->to_toml();
+    World patched(reordered_content());
+    BOOST_REQUIRE(patched.load(frozen_bytes("v1/world.snapshot"), {.strict = true, .saved_with = old}));
+    BOOST_CHECK(named_places(patched) == named_places(same));
+
+    // Once loaded, it has names of its own.
+    BOOST_REQUIRE(patched.load(same.store().save(), {.strict = true}));
+    BOOST_CHECK(named_places(patched) == named_places(same));
+    BOOST_CHECK(patched.load(frozen_bytes("v1/world.snapshot"), {.saved_with = "[item"}).error().code ==
+                ErrorCode::bad_text);
+}
+
+BOOST_AUTO_TEST_CASE(a_snapshot_in_a_recording_is_read_with_the_recordings_content) {
+    const Replay replay = opened(Replay::open(frozen_path("v1/match.lsr")));
+    ContentSpec spec = opened(Content::parse(replay.header().setup.content))->spec();
+    for (auto& [name, kind] : spec.actors) std::reverse(kind.containers.begin(), kind.containers.end());
+    const Engine engine{factory_of<RulesGame>()};
+    Playback same = opened(Playback::open(replay, engine));
+    Playback patched = opened(Playback::open(replay, engine, {.content = opened(Content::build(spec))->to_toml()}));
+    for (Playback* playback : {&same, &patched}) BOOST_REQUIRE(playback->seek(replay.keyframes()[1].frames_run));
+    const auto places_in = [](Playback& playback) {
+        return named_places(static_cast<RulesGame&>(playback.game()).world());
+    };
+    BOOST_TEST(places_in(same).size() > 10U);
+    BOOST_CHECK(places_in(patched) == places_in(same));
+    BOOST_TEST(patched.game().store().hash() != same.game().store().hash());
+}
+
 BOOST_AUTO_TEST_CASE(content_keeps_its_definitions) {
     const ContentPtr content = frozen_content();
     const ContentSpec& spec = content->spec();
     BOOST_TEST(spec.items.size() == 17U);
     BOOST_TEST(spec.actors.size() == 7U);
     BOOST_TEST(content->item(id_of<ItemId>("bandage"))->max_total == 10U);
-    if (World::rules_version == 1) BOOST_TEST(hash_to_string(hash_text(content->to_toml())) == "a0b3251dc4653a90");
+    BOOST_TEST(hash_to_string(hash_text(content->to_toml())) == "a0b3251dc4653a90");
 }
 
 BOOST_AUTO_TEST_CASE(a_scenario_still_passes) {

@@ -50,13 +50,6 @@ private:
 };
 
 /// A command from anywhere else would be missing from recordings and from the other peers.
-World& writable_world(LockstowGame* game) {
-    World& world = world_of(game);
-    if (game->phase != Phase::idle) return world;
-    if (!at_rest(game).rules_alone) fail(LOCKSTOW_WRONG_STATE, "a game of your own applies commands in create or step");
-    return world;
-}
-
 std::optional<Player> issuer_of(std::uint32_t player) {
     if (player == LOCKSTOW_NOBODY) return {};
     return Player{in_range<std::uint8_t>("player", player, 0, max_players - 1)};
@@ -154,6 +147,13 @@ Event event_from_c(const LockstowEvent& event) {
 }
 
 }  // namespace
+
+World& writable_world(LockstowGame* game) {
+    World& world = world_of(game);
+    if (game->phase != Phase::idle) return world;
+    if (!at_rest(game).rules_alone) fail(LOCKSTOW_WRONG_STATE, "a game of your own applies commands in create or step");
+    return world;
+}
 
 static_assert(LOCKSTOW_ACTION_COMBINE == last_of<ItemAction>);
 static_assert(LOCKSTOW_NOBODY == nobody.value && LOCKSTOW_RULES_EVENT == Event::event_type);

@@ -53,12 +53,6 @@ void save_snapshot(LockstowGame* game, SaveFor purpose, void* buffer, std::size_
     }
 }
 
-void load_snapshot(LockstowGame* game, ByteSpan snapshot, const LoadOptions& options) {
-    if (at_rest(game).recording) fail(LOCKSTOW_WRONG_STATE, "finish the recording first");
-    require(game->game->store().load(snapshot, options), LOCKSTOW_BAD_DATA);
-    game->mid_frame = false;
-}
-
 /// Takes the game back to `frame` by calling `go`, if its recording can follow.
 template <class Go>
 void go_back(LockstowGame& game, Frame frame, Go go) {
@@ -79,6 +73,12 @@ void go_back(LockstowGame& game, Frame frame, Go go) {
 }
 
 }  // namespace
+
+void load_snapshot(LockstowGame* game, ByteSpan snapshot, const LoadOptions& options) {
+    if (at_rest(game).recording) fail(LOCKSTOW_WRONG_STATE, "finish the recording first");
+    require(game->game->store().load(snapshot, options), LOCKSTOW_BAD_DATA);
+    game->mid_frame = false;
+}
 
 LockstowGame& at_rest(LockstowGame* game) {
     check_at_rest(readable(game));

@@ -66,6 +66,10 @@ World& world_of(LockstowGame* game);
 /// The same, if it has that actor.
 const World& world_with(LockstowGame* game, std::uint32_t actor);
 
+/// The same, if commands may be applied to it now.
+World& writable_world(LockstowGame* game);
+void load_snapshot(LockstowGame* game, ByteSpan snapshot, const LoadOptions& options);
+
 /// One input for each of the game's seats, in `seats`.
 Inputs inputs_of(const LockstowGame& game, const LockstowInput* inputs, std::size_t count, Seats& seats);
 LockstowEvent to_c(const Event& event);

@@ -12,8 +12,8 @@ const ItemValue* value_in(const ItemSpec* item, ItemValues ItemSpec::*table, std
 
 }  // namespace
 
-Content::Content(ContentSpec spec)
-    : spec_(std::move(spec)), catalogue_(std::make_unique<const rules::Catalogue>(spec_, names_)) {}
+Content::Content(ContentSpec spec, Hash hash)
+    : spec_(std::move(spec)), hash_(hash), catalogue_(std::make_unique<const rules::Catalogue>(spec_, names_)) {}
 
 Content::~Content() = default;
 

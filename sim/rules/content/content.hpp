@@ -62,9 +62,8 @@ public:
     [[nodiscard]] const ContentSpec& spec() const { return spec_; }
     /// TOML that parses to the same content. It does not depend on how the content was written.
     [[nodiscard]] std::string to_toml() const;
-    /// What peers compare: equal for contents that play alike. It leaves out `display` and the key bindings. It is
-    /// worked out on each call.
-    [[nodiscard]] Hash hash() const;
+    /// What peers compare: equal for contents that play alike. It leaves out `display` and the key bindings.
+    [[nodiscard]] Hash hash() const { return hash_; }
     /// The name of every definition, trait and tag.
     [[nodiscard]] const Names& names() const { return names_; }
     /// Empty for an id that the content does not know.
@@ -85,9 +84,10 @@ public:
 
 private:
     /// `spec` has passed the checks.
-    explicit Content(ContentSpec spec);
+    Content(ContentSpec spec, Hash hash);
 
     ContentSpec spec_;
+    Hash hash_;
     Names names_;
     std::unique_ptr<const rules::Catalogue> catalogue_;
 };

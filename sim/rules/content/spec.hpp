@@ -216,6 +216,7 @@ struct ActorSpec {
     bool accepts_gifts = true;
     bool timed_hands = false;
     std::string shop;
+    Words aliases;
 };
 
 struct ContentSpec {

@@ -14,7 +14,7 @@ TransactionSettings settings_of(const LoggedCommand& step) {
 Result<std::unique_ptr<Stepper>> Stepper::open(const StepperSetup& setup) {
     auto stepper = std::make_unique<Stepper>(setup);
     if (!setup.snapshot) return stepper;
-    if (const Status loaded = stepper->load(*setup.snapshot); !loaded) return loaded.error();
+    if (const Status loaded = stepper->load(*setup.snapshot, setup.saved_with); !loaded) return loaded.error();
     return stepper;
 }
 
@@ -80,8 +80,8 @@ Status Stepper::run_frame(ByteSpan commands) {
     return {};
 }
 
-Status Stepper::load(ByteSpan snapshot) {
-    if (Status loaded = world().load(snapshot, {.allow_loss = true}); !loaded) return loaded;
+Status Stepper::load(ByteSpan snapshot, std::string_view saved_with) {
+    if (Status loaded = world().load(snapshot, {.allow_loss = true, .saved_with = saved_with}); !loaded) return loaded;
     words_.emplace(world());
     words_->learn_actors();
     for (Watcher* watcher : watchers_) watcher->began(*this);

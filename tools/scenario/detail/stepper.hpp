@@ -10,6 +10,7 @@ struct StepperSetup {
     ContentPtr content;
     WorldSettings settings;
     std::shared_ptr<const Bytes> snapshot;  ///< the starting state, unless that is an empty world
+    std::string saved_with;                 ///< the content of a snapshot of rules version 1, if it is another
 };
 
 class Stepper;
@@ -57,7 +58,7 @@ public:
     /// Runs and ends a frame from its `FrameLogs::commands`.
     Status run_frame(ByteSpan commands);
     /// Replaces the state, between frames.
-    Status load(ByteSpan snapshot);
+    Status load(ByteSpan snapshot, std::string_view saved_with = {});
     /// Tells the watchers that this is the end.
     void finish();
 

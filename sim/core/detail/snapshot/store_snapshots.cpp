@@ -60,15 +60,20 @@ std::size_t Store::save_size(SaveFor purpose) const {
     return size_without_objects() + objects.size();
 }
 
-void Store::write_snapshot(Hash hash, ByteSpan objects, std::span<std::uint8_t> snapshot) const {
-    std::uint8_t* out = std::copy(schema_bytes_.begin(), schema_bytes_.end(), snapshot.data() + sizeof(SnapshotHeader));
+std::uint8_t* Store::write_tables(std::uint8_t* out) const {
     for (const detail::TableBase* table : tables_) {
         if (!table->schema_index_) continue;
         detail::SavePosition position;
         table->save(out, position, {}, SIZE_MAX);
         out += position.size;
     }
-    std::copy(objects.begin(), objects.end(), out);
+    return out;
+}
+
+void Store::write_snapshot(Hash hash, ByteSpan objects, std::span<std::uint8_t> snapshot) const {
+    std::uint8_t* const out =
+        std::copy(schema_bytes_.begin(), schema_bytes_.end(), snapshot.data() + sizeof(SnapshotHeader));
+    std::copy(objects.begin(), objects.end(), write_tables(out));
     detail::close_snapshot({.hash = hash,
                             .tables_size = tables_save_size(),
                             .schema_size = static_cast<std::uint32_t>(schema_bytes_.size()),
@@ -154,6 +159,20 @@ Status Store::load(ByteSpan snapshot, const LoadOptions& options) {
     return load_checked(*parts, *objects, migration, options);
 }
 
+Status Store::adapt_to_clients(const LoadOptions& options, bool& changed) {
+    for (auto client = clients_.rbegin(); client != clients_.rend(); ++client) {
+        if (Status adapted = (*client)->adapt(options, changed); !adapted) return adapted;
+    }
+    if (!changed) return {};
+    // Loading the result afresh leaves nothing of the clients' work in the indexes or the journal.
+    Bytes rows(tables_save_size());
+    write_tables(rows.data());
+    open_.record->clear();
+    open_.hashed_entries = 0;
+    fill_tables(rows);
+    return {};
+}
+
 Status Store::load_checked(const detail::SnapshotParts& parts, const detail::StoredObjects& objects,
                            detail::Migration& migration, const LoadOptions& options) {
     hash_written_rows();
@@ -172,12 +191,14 @@ Status Store::load_checked(const detail::SnapshotParts& parts, const detail::Sto
     fill_tables(parts.tables);
     Status status = objects_.load(objects, migration);
     if (status) status = migration.conclude(options);
+    bool adapted = false;
+    if (status) status = adapt_to_clients(options, adapted);
     // The last to join is checked first, so that a game can rely on the World inside it.
     for (auto client = clients_.rbegin(); status && client != clients_.rend(); ++client) {
         status = (*client)->validate();
         if (status) (*client)->rebuild_indexes();
     }
-    if (status && objects.hash_is_exact && migration.same_layout && !options.allow_loss &&
+    if (status && objects.hash_is_exact && migration.same_layout && !options.allow_loss && !adapted &&
         hash() != parts.header.hash) {
         status = Error{
             "the loaded state does not have the stored hash: an object does not load all that it saved, or "

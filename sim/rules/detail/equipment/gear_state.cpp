@@ -7,18 +7,20 @@ namespace lockstow::rules {
 
 void forget_gear(ActorEditor& editor) {
     cancel_reach(editor);
-    State& state = editor.change.state;
-    const ActorId actor = editor.id();
+    erase_gear(editor.change.state, editor.id());
+}
+
+void erase_gear(State& state, ActorId actor) {
     state.gear.base_stats.erase_all(actor);
     state.gear.cooldowns.erase_all(actor);
     state.gear.kept_slots.erase_all(actor);
     state.gear.driver_history.erase(actor);
 }
 
-void save_gear(const ActorReader& reader, ActorSave& save) {
-    const GearTables& gear = reader.state().gear;
-    for (const auto& stat : gear.base_stats.of(reader.id())) save.stats.push_back({stat.key(), stat->value});
-    for (const auto& slot : gear.kept_slots.of(reader.id())) save.kept_slots.push_back({Slot{slot.key()}, slot->item});
+void save_gear(const State& state, ActorId actor, ActorSave& save) {
+    const GearTables& gear = state.gear;
+    for (const auto& stat : gear.base_stats.of(actor)) save.stats.push_back({stat.key(), stat->value});
+    for (const auto& slot : gear.kept_slots.of(actor)) save.kept_slots.push_back({Slot{slot.key()}, slot->item});
 }
 
 void load_base_stats(ActorEditor& editor, const ActorSave& save) {
@@ -30,16 +32,6 @@ void load_base_stats(ActorEditor& editor, const ActorSave& save) {
         if (const StatId id = table.of(editor.id())[index].key(); !in_save(id)) set_base_stat(editor, id, {});
     }
     for (const SavedStat& stat : save.stats) set_base_stat(editor, stat.id, stat.value);
-}
-
-void load_kept_slots(ActorEditor& editor, const ActorSave& save) {
-    const Catalogue& catalogue = editor.state().catalogue;
-    editor.change.state.gear.kept_slots.erase_all(editor.id());
-    for (const SavedKeptSlot& kept : save.kept_slots) {
-        const auto alias = catalogue.aliases.find(kept.item);
-        const bool renamed = catalogue.items.find(kept.item) == nullptr && alias != catalogue.aliases.end();
-        keep_slot(editor, kept.slot.value, renamed ? alias->second->id : kept.item);
-    }
 }
 
 const char* gear_fault(const ActorReader& reader) {

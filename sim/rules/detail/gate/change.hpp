@@ -190,6 +190,7 @@ public:
     std::uint32_t questions = 0;
     std::uint32_t permissions = 0;  ///< the questions of rule A7, which are numbered apart
     Preview* preview = nullptr;
+    std::vector<LoadNote>* load_notes = nullptr;  ///< where a `Load` tells what it could not put back
     bool explaining = false;
     /// A player issued the command, and it is not one of the game's. Only then do A1, A6, E10 and D10 apply.
     bool by_player = false;

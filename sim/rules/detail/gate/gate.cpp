@@ -5,6 +5,7 @@
 #include <lockstow/sim/rules/detail/inventory/access.hpp>
 #include <lockstow/sim/rules/detail/inventory/inventory.hpp>
 #include <lockstow/sim/rules/detail/loot/loot.hpp>
+#include <lockstow/sim/rules/detail/patches/patching.hpp>
 #include <lockstow/sim/rules/detail/state/actor_names.hpp>
 #include <lockstow/sim/rules/detail/state/actors.hpp>
 #include <lockstow/sim/rules/detail/state/container_names.hpp>
@@ -56,6 +57,8 @@ Gate::Gate(const World& world, Store& store, ContentPtr content, const WorldSett
     state.settings.edit() = {settings.seed, settings.limits, settings.players,
                              static_cast<std::uint16_t>(settings.cheats)};
     state.counters.edit().random = Random::stream(settings.seed, "traits");
+    state.made_with.insert(0, {state.content->hash()});
+    name_settings(state);
     store.add_client(*this);
     store.add_track(*this);
 }
@@ -239,6 +242,13 @@ std::optional<Hash> Gate::frame_hash() {
     return written ? std::optional(sum()) : std::nullopt;
 }
 
+Status Gate::adapt(const LoadOptions& options, bool& changed) {
+    const ContentRow* const made_with = state.made_with.find(0);
+    if (made_with != nullptr && made_with->hash == state.content->hash()) return {};
+    changed = true;
+    return patch_world(state, options);
+}
+
 void Gate::rebuild_indexes() {
     state.actors.for_each([&](ActorId actor, const ActorRow& row) {
         if (row.step_ends != Frame{}) state.schedule(actor, row.step_ends);
@@ -247,7 +257,6 @@ void Gate::rebuild_indexes() {
     index_ground_and_spawners(state);
     index_names(state);
     index_openings(state);
-    name_containers_in_use(state);
     latest_events = 0;
 }
 

@@ -57,6 +57,7 @@ private:
     /// `pass` inside a transaction.
     Outcome pass_step(std::optional<Player> issuer, const Command& command, const Answers* recorded);
 
+    Status adapt(const LoadOptions& options, bool& changed) override;
     Status validate() override { return check_invariants(state); }
     void rebuild_indexes() override;
     void frame_ending() override { fire_due_timers(nullptr); }

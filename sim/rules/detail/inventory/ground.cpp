@@ -2,6 +2,7 @@
 #include <lockstow/sim/rules/detail/inventory/access.hpp>
 #include <lockstow/sim/rules/detail/inventory/incoming_items.hpp>
 #include <lockstow/sim/rules/detail/inventory/inventory.hpp>
+#include <lockstow/sim/rules/detail/state/container_names.hpp>
 
 namespace lockstow::rules {
 
@@ -156,9 +157,14 @@ Outcome lay_on_ground(Change& change, Vec2 position, IncomingItems& incoming, Ac
         return Refusal::over_limit;
     Outcome outcome;
     while (left != 0) {
-        const StackId id = change.new_stack_id();
+        const bool is_source = incoming.whole && !std::exchange(incoming.landed, true);
+        const StackId id = is_source ? incoming.source : change.new_stack_id();
         const std::uint32_t count = std::min(left, item.max_stack);
-        write_traits(change, id, incoming);
+        if (!is_source) write_traits(change, id, incoming);
+        if (is_source && incoming.contents != nullptr) {
+            for (const auto& [inner, row] : incoming.contents->stacks)
+                change.state.ground_contents.insert(id, inner, row);
+        }
         add_to_ground(change, id, item.id, count, position);
         describe(by != nullptr ? by->raise(EventKind::dropped) : change.raise(EventKind::laid), id, item.id, count);
         if (!outcome.stack) outcome.stack = id;
@@ -170,15 +176,7 @@ Outcome lay_on_ground(Change& change, Vec2 position, IncomingItems& incoming, Ac
 Outcome drop(ActorEditor& editor, const Stack& stack, std::uint32_t count) {
     if (const Refusal refusal = prepare_to_drop(editor, stack); refusal != Refusal::none) return refusal;
     IncomingItems incoming = IncomingItems::lift_out(editor, stack, count);
-    if (!incoming.whole) return lay_on_ground(editor.change, editor.row().position, incoming, &editor);
-    lay_down(editor, incoming.source, incoming.item->id, count);
-    if (incoming.contents != nullptr) {
-        for (const auto& [id, row] : incoming.contents->stacks)
-            editor.change.state.ground_contents.insert(incoming.source, id, row);
-    }
-    Outcome outcome;
-    outcome.stack = incoming.source;
-    return outcome;
+    return lay_on_ground(editor.change, editor.row().position, incoming, &editor);
 }
 
 void drop_everything(ActorEditor& editor) {
@@ -244,6 +242,7 @@ Outcome run(Change& change, const Place& command) {
     State& state = change.state;
     if (state.catalogue.spawners.find(command.kind) == nullptr) return Refusal::unknown_name;
     Outcome outcome;
+    keep_name(state, command.kind);
     outcome.spawner = {++state.counters.edit().spawners};
     index_spawner(state, outcome.spawner, state.spawners.insert(outcome.spawner, {command.kind, command.position}));
     change.grew = true;

@@ -1,5 +1,6 @@
 #include <lockstow/sim/rules/detail/equipment/equipment.hpp>
 #include <lockstow/sim/rules/detail/inventory/incoming_items.hpp>
+#include <lockstow/sim/rules/detail/state/container_names.hpp>
 
 #include <memory>
 
@@ -58,6 +59,7 @@ void bring(IncomingItems& incoming, const Contents* contents) {
 
 IncomingItems IncomingItems::create(Change& change, const Item& item, std::uint32_t count,
                                     std::span<const Trait> traits) {
+    keep_name(change.state, item.id);
     const std::span<const TraitRange> all = traits.empty() ? std::span(item.traits) : traits_with(change, item, traits);
     // A roll belongs to a new stack, so items that need one top nothing up.
     const bool rolls =

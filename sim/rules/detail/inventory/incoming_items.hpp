@@ -109,7 +109,7 @@ inline Outcome deliver(ActorEditor& editor, IncomingItems& incoming, const Targe
 Outcome hand_over(const ActorReader& giver, ActorEditor& receiver, IncomingItems& incoming, bool partial);
 /// Routes new items, and lays what does not fit at the actor's feet. Only a limit refuses it.
 Outcome route_or_drop(ActorEditor& editor, IncomingItems& incoming);
-/// Lays new items that are left, or that `max_total` withheld, on the ground. They are `dropped` by an
+/// Lays new or lifted items that are left, or that `max_total` withheld, on the ground. They are `dropped` by an
 /// actor, or without one `laid`.
 Outcome lay_on_ground(Change& change, Vec2 position, IncomingItems& incoming, ActorEditor* by);
 

@@ -62,11 +62,12 @@ private:
 };
 
 void check_containers(const TomlCursor& containers, const ContentSpec& spec) {
+    // An alias may be another container's name, since it is looked for only among those of one actor or holder.
     AliasChecks<ContainerId> aliases("a container");
     for (const TomlNode& node : containers.in().children) {
         const TomlCursor cursor = containers.child(node);
         const ContainerSpec& container = spec.containers.at(node.key);
-        aliases.check(cursor.at("aliases"), node.key, container.aliases, spec.containers);
+        aliases.check(cursor.at("aliases"), node.key, container.aliases, std::set<std::string>());
         std::set<std::string> names;
         for (const SlotSpec& slot : container.slots) names.insert(slot.name);
         AliasChecks<TagId> slot_aliases("a slot");
@@ -138,6 +139,11 @@ void check_each(const TomlCursor& section, Checks checks) {
 void check_across_definitions(const TomlCursor& root, const ContentSpec& spec) {
     if (!spec.items.empty()) check_each(root.at("item"), ItemChecks(spec));
     if (!spec.containers.empty()) check_containers(root.at("container"), spec);
+    AliasChecks<KindId> aliases("an actor");
+    for (const auto& [name, actor] : spec.actors) {
+        if (!actor.aliases.empty())
+            aliases.check(root.at("actor").at(name).at("aliases"), name, actor.aliases, spec.actors);
+    }
     if (!spec.loot.empty()) check_each(root.at("loot"), LootChecks(spec));
 }
 

@@ -119,6 +119,7 @@ void actor_keys(Keys& keys, ActorSpec& actor) {
     keys("accepts_gifts", actor.accepts_gifts, flag);
     keys("timed_hands", actor.timed_hands, flag);
     keys("shop", actor.shop, or_empty(reference("shop")));
+    keys("aliases", actor.aliases, distinct(word, SIZE_MAX));
     if (keys.table().reading() && actor.pickup_range < Fixed{}) keys.table().at("pickup_range").error("is negative");
 }
 

@@ -27,6 +27,19 @@ std::string spec_as_toml(const ContentSpec& spec) {
     return content::print_toml(root);
 }
 
+/// What may differ between peers is set aside while the rest is written.
+Hash compared_hash(ContentSpec& spec) {
+    input::InputMap keys = std::exchange(spec.input, {});
+    std::vector<std::pair<ItemSpec*, ItemValues>> displays;
+    for (auto& [name, item] : spec.items) {
+        if (!item.display.empty()) displays.emplace_back(&item, std::exchange(item.display, {}));
+    }
+    const Hash hash = hash_text(spec_as_toml(spec));
+    spec.input = std::move(keys);
+    for (auto& [item, display] : displays) item->display = std::move(display);
+    return hash;
+}
+
 }  // namespace
 
 Result<ContentPtr> ContentReport::result() const {
@@ -50,8 +63,10 @@ ContentReport Content::check(std::span<const ContentText> texts) {
     if (report.errors.empty()) content::check_across_definitions(root, spec);
     if (report.errors.empty()) content::warn_of_slips(root, spec);
     if (report.errors.empty()) content::check_input_tables(root, spec.input);
-    if (report.errors.empty()) report.content = ContentPtr(new Content(std::move(spec)));
-    if (report.content) content::check_bound_commands(root, report.content);
+    if (!report.errors.empty()) return report;
+    const Hash hash = compared_hash(spec);
+    report.content = ContentPtr(new Content(std::move(spec), hash));
+    content::check_bound_commands(root, report.content);
     return report;
 }
 
@@ -94,12 +109,5 @@ std::string Content::schema() {
 }
 
 std::string Content::to_toml() const { return spec_as_toml(spec_); }
-
-Hash Content::hash() const {
-    ContentSpec compared = spec_;
-    compared.input = {};
-    for (auto& item : compared.items) item.second.display.clear();
-    return hash_text(spec_as_toml(compared));
-}
 
 }  // namespace lockstow

@@ -100,6 +100,14 @@ const char* check_ground_contents(const State& state, StackId outermost) {
     return nullptr;
 }
 
+const char* check_stack_ids(const State& state, std::vector<StackId>& ids) {
+    std::sort(ids.begin(), ids.end());
+    if (std::adjacent_find(ids.begin(), ids.end()) != ids.end()) return "a stack is in two locations";
+    return ids.empty() || (ids.front() && ids.back().value <= state.counters->stacks)
+               ? nullptr
+               : "a stack's id was never given out";
+}
+
 const char* check_openings(const State& state) {
     const char* fault = nullptr;
     state.openings.for_each([&](ActorId actor, auto openings) {

@@ -12,6 +12,8 @@ const char* check_and_take(Occupancy& occupancy, const Container& container, con
 /// reader cannot be asked about holders.
 const char* check_held_containers(const ActorReader& reader);
 const char* check_ground_contents(const State& state, StackId outermost);
+/// `ids` are those of every stack in the world. It sorts them.
+const char* check_stack_ids(const State& state, std::vector<StackId>& ids);
 const char* check_openings(const State& state);
 
 }  // namespace lockstow::rules

@@ -1,8 +1,11 @@
 #include <lockstow/sim/rules/detail/state/container_names.hpp>
 
+#include <cstring>
+
 namespace lockstow::rules {
 
 void name_containers(State& state, const Kind& kind) {
+    keep_name(state, kind.id);
     for (std::size_t number = 0; number < kind.containers.size(); ++number) {
         if (state.kind_containers.find(key_of(kind.id, number)) != nullptr) return;
         state.kind_containers.insert(key_of(kind.id, number), {kind.id, kind.containers[number]->id, number});
@@ -11,16 +14,25 @@ void name_containers(State& state, const Kind& kind) {
 }
 
 void name_slots(State& state, const Container& container) {
+    keep_name(state, container.id);
     for (std::size_t number = 0; number < container.slots.size(); ++number) {
         if (state.slot_names.find(key_of(container.id, number)) != nullptr) return;
         state.slot_names.insert(key_of(container.id, number), {container.id, container.slots[number].id, number});
+        keep_name(state, container.slots[number].id);
     }
 }
 
-void name_containers_in_use(State& state) {
-    if (state.kind_containers.size() != 0) return;
-    state.actors.for_each(
-        [&](ActorId /*id*/, const ActorRow& actor) { name_containers(state, state.catalogue.kinds[actor.kind]); });
+LOCKSTOW_NOINLINE void add_content_name(State& state, std::uint64_t id, std::string_view name) {
+    std::size_t size = std::min(name.size(), sizeof(NameRow));
+    // A long name is cut between letters.
+    while (size != name.size() && (static_cast<unsigned char>(name[size]) & 0xC0U) == 0x80U) --size;
+    if (size != 0) std::memcpy(state.content_names.insert(id).text.data(), name.data(), size);
+}
+
+void name_settings(State& state) {
+    for (const Belt& belt : state.catalogue.belts.all()) keep_name(state, belt.id);
+    for (const Config& config : state.catalogue.configs.all()) keep_name(state, config.id);
+    for (const Style& style : state.catalogue.styles.all()) keep_name(state, style.id);
 }
 
 bool names_match_content(const State& state) {

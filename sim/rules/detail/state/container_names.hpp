@@ -10,8 +10,15 @@ namespace lockstow::rules {
 void name_containers(State& state, const Kind& kind);
 /// Call it when a stack that holds this container is made.
 void name_slots(State& state, const Container& container);
-/// Names all that is in use, for state that was stored without names.
-void name_containers_in_use(State& state);
+/// Call it when the world is made. Content has few belts, configs and styles, so all are named at once.
+void name_settings(State& state);
+void add_content_name(State& state, std::uint64_t id, std::string_view name);
+/// Call it when something of this definition is made, so that a load can name it once the content no longer does.
+template <class NameId>
+void keep_name(State& state, NameId id) {
+    if (state.content_names.find(id.value) == nullptr) [[unlikely]]
+        add_content_name(state, id.value, state.content->name(id));
+}
 /// Whether every stored number stands for the same container or slot in the world's content.
 bool names_match_content(const State& state);
 

@@ -198,10 +198,7 @@ Fault check_world(const State& state) {
         if (fault == nullptr) fault = check_ground_contents(state, holder);
         for (const auto& stack : stacks) ids.push_back(stack.key());
     });
-    std::sort(ids.begin(), ids.end());
-    require(std::adjacent_find(ids.begin(), ids.end()) == ids.end(), "a stack is in two locations");
-    require(ids.empty() || (ids.front() && ids.back().value <= state.counters->stacks),
-            "a stack's id was never given out");
+    if (fault == nullptr) fault = check_stack_ids(state, ids);
     state.traits.for_each([&](StackId stack, auto traits) {
         require(std::binary_search(ids.begin(), ids.end(), stack), "a trait belongs to no stack");
         require(traits.size() <= limits::traits_per_stack, "a stack has too many traits");

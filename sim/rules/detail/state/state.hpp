@@ -239,6 +239,13 @@ struct NameRow {
 /// The text in a `NameRow`'s bytes.
 inline std::string name_in(ByteSpan row) { return std::string(as_text(row).substr(0, as_text(row).find('\0'))); }
 
+/// Which content the state is for.
+struct ContentRow {
+    Hash hash = 0;
+
+    LOCKSTOW_SERIALIZE(hash)
+};
+
 /// An index's row that only points at an actor.
 struct ActorLink {
     ActorId actor;
@@ -311,6 +318,10 @@ struct State {
     Table<ActorId, NameRow> names{store, "world.names", TableRole::labels};
     Table<std::uint64_t, KindContainerRow> kind_containers{store, "world.kind_containers", TableRole::labels};
     Table<std::uint64_t, SlotNameRow> slot_names{store, "world.slot_names", TableRole::labels};
+    /// Its one row has the key 0. State of rules version 1 has none.
+    Table<std::uint8_t, ContentRow> made_with{store, "world.made_with", TableRole::labels};
+    /// By id, the start of the name of each definition and slot that the world has had.
+    Table<std::uint64_t, NameRow> content_names{store, "world.content_names", TableRole::labels};
 
     /// Calls `visit(table, most_rows)` for each table above that is hashed, which is all but labels. The rules' own
     /// hash and the largest size of a snapshot follow from this list. `hotbars` is the most that one actor has.

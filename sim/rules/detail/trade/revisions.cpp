@@ -89,9 +89,13 @@ void revise_trade(Change& change, ActorId one, ActorId other) {
     }
 }
 
+void withdraw_offers(State& state, ActorId actor, ActorId to) {
+    erase_offers_if(state, actor, [&](const OfferRow& offer) { return offer.to == to; });
+}
+
 void end_trade(Change& change, ActorId one, ActorId other) {
     for (const Traders& side : {Traders{one, other}, Traders{other, one}}) {
-        erase_offers_if(change.state, side.first, [&](const OfferRow& offer) { return offer.to == side.second; });
+        withdraw_offers(change.state, side.first, side.second);
         change.state.trade.sides.erase(side.first, side.second);
         raise_for_trader(change, EventKind::trade_ended, side.first, side.second);
     }

@@ -22,6 +22,8 @@ bool is_in_offered_holder(const ActorReader& reader, const Stack& stack, ActorId
 bool offer_stands(const ActorReader& reader, const OfferRow& offer);
 /// Raises a trade's revision, and clears both acceptances.
 void revise_trade(Change& change, ActorId one, ActorId other);
+/// Takes back all that `actor` offers to `to`, and nothing else.
+void withdraw_offers(State& state, ActorId actor, ActorId to);
 void end_trade(Change& change, ActorId one, ActorId other);
 /// Call it before the actor is removed.
 void end_trades(ActorEditor& editor);

@@ -54,6 +54,7 @@ Result<CommandTrack> CommandTrack::open(const Replay& replay, const Engine& engi
     if (!content) return content.error();
 
     CommandTrack track(replay, std::move(*content));
+    if (content_path && Content::parse(header.setup.content)) track.saved_with_ = header.setup.content;
     if (const Status started = track.start(engine, keyframe_for(replay, first)); !started) return started.error();
     if (const Status played = track.play(first, Resync::follow); !played) return played.error();
     return track;
@@ -62,7 +63,8 @@ Result<CommandTrack> CommandTrack::open(const Replay& replay, const Engine& engi
 Status CommandTrack::start(const Engine& engine, const Keyframe& keyframe) {
     Result<Bytes> snapshot = replay_.snapshot(keyframe);
     if (!snapshot) return snapshot.error();
-    auto stepper = scenario::Stepper::open({content_, {}, std::make_shared<const Bytes>(std::move(*snapshot))});
+    auto stepper =
+        scenario::Stepper::open({content_, {}, std::make_shared<const Bytes>(std::move(*snapshot)), saved_with_});
     if (!stepper)
         return stepper.error().in(
             fmt::format("{}: the state before frame {}", replay_.name(), keyframe.frames_run.value));
@@ -104,7 +106,7 @@ Status CommandTrack::play(Frame end, Resync resync, const ProgressCallback& prog
 Status CommandTrack::play_frame(const RecordedFrame& frame, Resync resync) {
     if (!frame.resync.empty()) {
         const auto loaded_alone =
-            scenario::Stepper::open({content_, {}, std::make_shared<const Bytes>(to_bytes(frame.resync))});
+            scenario::Stepper::open({content_, {}, std::make_shared<const Bytes>(to_bytes(frame.resync)), saved_with_});
         if (!loaded_alone) return loaded_alone.error();
         const bool changes_nothing =
             stepper_->world().frame() == frame.frame && stepper_->world().hash() == (*loaded_alone)->world().hash();
@@ -114,7 +116,8 @@ Status CommandTrack::play_frame(const RecordedFrame& frame, Resync resync) {
                 "--to",
                 ErrorCode::unsupported};
         }
-        if (Status loaded = changes_nothing ? Status{} : stepper_->load(frame.resync); !loaded) return loaded;
+        if (Status loaded = changes_nothing ? Status{} : stepper_->load(frame.resync, saved_with_); !loaded)
+            return loaded;
         recorded_hash_ = stepper_->world().hash();
     }
     const ByteSpan commands = decoder_ ? decoder_->game().store().latest_logs().commands.span() : frame.commands;

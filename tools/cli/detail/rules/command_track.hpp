@@ -36,6 +36,7 @@ private:
 
     Replay replay_;
     ContentPtr content_;
+    std::string saved_with_;  ///< the recording's content, if `content_` is another
     std::unique_ptr<scenario::Stepper> stepper_;
     std::optional<FrameReader> reader_;
     std::optional<Playback> decoder_;  ///< in place of the reader, where only the game can turn inputs into commands
