@@ -21,11 +21,14 @@ if(TARGET lockstow_dep::libxxhash AND NOT CMAKE_CROSSCOMPILING)
 endif()
 
 # A command runs through many small functions. Compiling their files as one lets them be inlined, also in a project
-# that does not otherwise ask for unity builds.
+# that does not otherwise ask for unity builds. A compiler inlines only so much in one file, so what few commands
+# reach is kept out of it.
 lockstow_glob(sim_sources *.cpp "rules;input" "")
 foreach(source IN LISTS sim_sources)
     file(RELATIVE_PATH name "${CMAKE_CURRENT_SOURCE_DIR}" "${source}")
-    if(name MATCHES "^rules/(detail/(gate|inventory|equipment|belt|trade|loot)/|(detail/state/(actors|actor_reader|holders)|commands|world)\\.)")
+    if(name MATCHES "^rules/detail/(trade/|loot/|inventory/contents|state/holders|gate/(transaction|command_log|references))")
+        set(group occasional)
+    elseif(name MATCHES "^rules/(detail/(gate|inventory|equipment|belt)/|(detail/state/(actors|actor_reader)|commands|world)\\.)")
         set(group commands)
     elseif(name MATCHES "^rules/(content|detail/parsing)/")
         set(group content)

@@ -34,7 +34,7 @@ ContentsRow contents_row(const ActorReader& reader, const Stack& stack) {
             stack->y,    stack->rotated, stack->traits};
 }
 
-LOCKSTOW_NOINLINE const Contents* Contents::of(ActorEditor& editor, const Stack& holder) {
+const Contents* Contents::of(ActorEditor& editor, const Stack& holder) {
     Scratch<Entry> found(editor.change.arena);
     for (const Stack& stack : editor.stacks()) {
         if (editor.is_inside(stack->container, holder.key()))
@@ -43,13 +43,13 @@ LOCKSTOW_NOINLINE const Contents* Contents::of(ActorEditor& editor, const Stack&
     return measured(editor.change, holder.key(), found);
 }
 
-LOCKSTOW_NOINLINE const Contents* Contents::on_ground(Change& change, StackId holder) {
+const Contents* Contents::on_ground(Change& change, StackId holder) {
     Scratch<Entry> found(change.arena);
     for (const auto& stack : change.state.ground_contents.of(holder)) found.push_back({stack.key(), stack.row});
     return measured(change, holder, found);
 }
 
-LOCKSTOW_NOINLINE void unpack(ActorEditor& editor, const Contents& contents, Arrival arrival) {
+void unpack(ActorEditor& editor, const Contents& contents, Arrival arrival) {
     const auto place = [](const ContentsEntry& entry) {
         return std::tuple(entry.row.holder, entry.row.container, entry.row.y, entry.row.x);
     };
@@ -80,7 +80,7 @@ LOCKSTOW_NOINLINE void unpack(ActorEditor& editor, const Contents& contents, Arr
     }
 }
 
-LOCKSTOW_NOINLINE bool would_pass_total(const ActorReader& reader, const Item& holder, const Contents& contents) {
+bool would_pass_total(const ActorReader& reader, const Item& holder, const Contents& contents) {
     return std::any_of(contents.stacks.begin(), contents.stacks.end(), [&](const ContentsEntry& entry) {
         const Item& item = reader.state().catalogue.items[entry.row.item];
         if (item.max_total == 0) return false;

@@ -21,14 +21,16 @@ public:
     [[nodiscard]] ActorId id() const { return id_; }
     [[nodiscard]] const ActorRow& row() const { return *row_; }
     [[nodiscard]] const Kind& kind() const { return *kind_; }
-    [[nodiscard]] const Container& container(ContainerIndex index) const {
+    [[nodiscard]] LOCKSTOW_INLINE const Container& container(ContainerIndex index) const {
         return is_held(index) ? held_container(index) : *kind_->containers[index];
     }
     /// How many containers of its own the actor has.
     [[nodiscard]] ContainerIndex containers() const { return static_cast<ContainerIndex>(kind_->containers.size()); }
     /// One of the actor's own containers, or one that `holder` holds.
     [[nodiscard]] std::optional<ContainerIndex> container_index(ContainerId container, StackId holder = {}) const;
-    [[nodiscard]] const Item& item_of(const Stack& stack) const { return state_->catalogue.items[stack->item]; }
+    [[nodiscard]] LOCKSTOW_INLINE const Item& item_of(const Stack& stack) const {
+        return state_->catalogue.items[stack->item];
+    }
 
     // Holders. Within a command, a container outlasts its holder, so that events can still name it.
 
@@ -92,7 +94,7 @@ public:
         list_in_stack_order(out, [](const Stack& /*stack*/) { return true; });
     }
     void sort_in_stack_order(std::span<OrderedStack> list) const;
-    [[nodiscard]] const Stack* find(StackId id) const {
+    [[nodiscard]] LOCKSTOW_INLINE const Stack* find(StackId id) const {
         const Stack* first = stacks_.data();
         for (std::size_t size = stacks_.size(); size > 1; size -= size / 2) {
             first += first[size / 2].key() <= id ? size / 2 : 0;
@@ -100,7 +102,7 @@ public:
         return first != nullptr && first->key() == id ? first : nullptr;
     }
     /// The stack must be there.
-    const Stack& operator[](StackId id) const {
+    LOCKSTOW_INLINE const Stack& operator[](StackId id) const {
         const Stack* const stack = find(id);
         LOCKSTOW_ASSERT(stack != nullptr);
         return *stack;
@@ -123,22 +125,21 @@ public:
     [[nodiscard]] bool accessible(ContainerIndex index) const {
         return container(index).spec->accessible && (!is_held(index) || holder_is_with_actor(index));
     }
-    [[nodiscard]] bool carries(ContainerIndex index) const {
-        return is_held(index) ? held_container(index).carried && holder_is_with_actor(index)
-                              : kind_->containers[index]->carried;
+    [[nodiscard]] LOCKSTOW_INLINE bool carries(ContainerIndex index) const {
+        return is_held(index) ? held_container_carries(index) : kind_->containers[index]->carried;
     }
     [[nodiscard]] bool carried(const Stack& stack) const { return carries(stack->container); }
     /// Rule E5: carried as recipes, paying and offers mean it, which takes in a hotbar that is `carried`.
     [[nodiscard]] bool carried_for_spending(const Stack& stack) const;
     /// Rule N4: whether the container equips, and its holder if it has one is equipped or drawn.
     [[nodiscard]] bool equips_now(ContainerIndex index) const {
-        return is_held(index) ? held_container(index).equips && holder_is_in_effect(index)
-                              : kind_->containers[index]->equips;
+        return is_held(index) ? held_container_equips(index) : kind_->containers[index]->equips;
     }
     [[nodiscard]] std::int16_t active_slot(ContainerIndex index) const;
-    [[nodiscard]] bool equipped(const StackRow& stack) const {
-        return equips_now(stack.container) &&
-               (!container(stack.container).spec->active_only || active_slot(stack.container) == stack.x);
+    [[nodiscard]] LOCKSTOW_INLINE bool equipped(const StackRow& stack) const {
+        if (is_held(stack.container)) return held_container_equips(stack.container);
+        const Container& in = *kind_->containers[stack.container];
+        return in.equips && (!in.spec->active_only || active_slot(stack.container) == stack.x);
     }
     /// The question of whether a position is within the actor's range, with the usual answer.
     [[nodiscard]] Predicates::Range range_to(Vec2 to, ActorId other) const {
@@ -189,7 +190,8 @@ protected:
 private:
     [[nodiscard]] const Container& held_container(ContainerIndex index) const;
     [[nodiscard]] bool holder_is_with_actor(ContainerIndex index) const;
-    [[nodiscard]] bool holder_is_in_effect(ContainerIndex index) const;
+    [[nodiscard]] bool held_container_carries(ContainerIndex index) const;
+    [[nodiscard]] bool held_container_equips(ContainerIndex index) const;
 
     const State* state_;
     ActorId id_;

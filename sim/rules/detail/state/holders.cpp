@@ -5,21 +5,25 @@
 
 namespace lockstow::rules {
 
-LOCKSTOW_NOINLINE const Container& ActorReader::held_container(ContainerIndex index) const {
+const Container& ActorReader::held_container(ContainerIndex index) const {
     return state_->catalogue.containers[state_->held_containers.find(id_, index)->container];
 }
 
-LOCKSTOW_NOINLINE const Stack* ActorReader::holder(ContainerIndex index) const {
+const Stack* ActorReader::holder(ContainerIndex index) const {
     return is_held(index) ? find(state_->held_containers.find(id_, index)->holder) : nullptr;
 }
 
-LOCKSTOW_NOINLINE bool ActorReader::holder_is_with_actor(ContainerIndex index) const {
+bool ActorReader::holder_is_with_actor(ContainerIndex index) const {
     const Stack* const stack = holder(index);
     return stack != nullptr && (carried(*stack) || equipped(stack->row));
 }
 
-LOCKSTOW_NOINLINE bool ActorReader::holder_is_in_effect(ContainerIndex index) const {
-    const Stack* const stack = holder(index);
+bool ActorReader::held_container_carries(ContainerIndex index) const {
+    return held_container(index).carried && holder_is_with_actor(index);
+}
+
+bool ActorReader::held_container_equips(ContainerIndex index) const {
+    const Stack* const stack = held_container(index).equips ? holder(index) : nullptr;
     return stack != nullptr && ((*stack)->drawn != 0 || equipped(stack->row));
 }
 
@@ -46,7 +50,7 @@ bool ActorReader::has_contents(const Stack& stack) const {
            any_stack([&](const Stack& other) { return holder(other->container) == &stack; }) != nullptr;
 }
 
-LOCKSTOW_NOINLINE bool ActorReader::container_precedes(ContainerIndex one, ContainerIndex other) const {
+bool ActorReader::container_precedes(ContainerIndex one, ContainerIndex other) const {
     if (!is_held(one) || !is_held(other)) return one < other;
     const HeldContainerRow& first = *state_->held_containers.find(id_, one);
     const HeldContainerRow& second = *state_->held_containers.find(id_, other);
