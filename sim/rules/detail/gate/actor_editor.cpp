@@ -21,7 +21,7 @@ LOCKSTOW_INLINE StackBefore& ActorEditor::add_to_edits(StackId stack) {
     StackBefore& before = edits.stacks.push();
     before.id = stack;
     before.earlier = edits.latest_like(stack);
-    before.trait_changed = false;
+    before.trait_changed = before.gone = false;
     edits.buckets[stack.value % 64] = static_cast<std::uint32_t>(edits.stacks.size());
     edits.buckets_in_use |= std::uint64_t{1} << (stack.value % 64);
     return before;
@@ -130,7 +130,7 @@ void ActorEditor::relocate(const Stack& stack, Location to) {
     edit(stack).locate(has_address ? to : Location{.container = to.container});
 }
 
-void ActorEditor::release_alone(const Stack& stack) {
+LOCKSTOW_INLINE void ActorEditor::release_alone(const Stack& stack) {
     stop_carrying(stack);
     change.state.stacks.erase(id(), stacks(), stack);
     read_stacks();
@@ -156,15 +156,18 @@ LOCKSTOW_NOINLINE const Stack& ActorEditor::remove_contents(const Stack& stack, 
 }
 
 void ActorEditor::release(const Stack& stack) {
-    remember(stack);
+    remember(stack).gone = true;
     release_alone(may_hold() ? remove_contents(stack, false) : stack);
 }
 
 void ActorEditor::release_all(std::span<const OrderedStack> all) {
     for (const auto& [order, stack] : all) {
-        if (remembered(stack) == nullptr) remember_alone((*this)[stack]);
+        StackBefore* const before = remembered(stack);
+        (before != nullptr ? *before : remember_alone((*this)[stack])).gone = true;
     }
-    for (const auto& [order, stack] : all) stop_carrying((*this)[stack]);
+    for (const Stack& stack : stacks()) {
+        if (stack->on_belt() || stack->drawn != 0 || stack.key() == row().reach_target) stop_carrying(stack);
+    }
     // Erasing the last row moves no other.
     for (; !stacks().empty(); read_stacks()) change.state.stacks.erase(id(), stacks(), stacks().back());
     lost_containers_ = true;
@@ -177,7 +180,7 @@ void ActorEditor::reduce(const Stack& stack, std::uint32_t count, StackId heir) 
     }
     const std::int16_t slot = stack->slot;
     if (stack->traits != 0) change.state.traits.erase_all(stack.key());
-    remember(stack);
+    remember(stack).gone = true;
     release_alone(may_hold() ? remove_contents(stack, true) : stack);
     if (slot != no_slot && !heir) edits.emptied_slots.back().ran_out = true;
     const Stack* const merged = slot != no_slot && heir ? find(heir) : nullptr;

@@ -5,6 +5,23 @@
 
 namespace lockstow::rules {
 
+namespace {
+
+/// Upkeep may draw or stow a holder, and so change what is carried, which needs upkeep again.
+LOCKSTOW_NOINLINE Refusal upkeep_with_holders(ActorEditor& editor) {
+    for (std::uint32_t round = 0;; ++round) {
+        const Refusal refusal = upkeep(editor);
+        if (refusal != Refusal::none || !editor.settle_contents()) return refusal;
+        if (round < limits::depth) continue;
+        // Some content could go round in a circle, so from here on stacks only leave the belt and the hand.
+        editor.edits.arrivals.clear();
+        editor.edits.emptied_slots.clear();
+        cancel_replacement(editor);
+    }
+}
+
+}  // namespace
+
 bool State::within_limits() const {
     const WorldLimits& most = settings->limits;
     const CountersRow& made = *counters;
@@ -16,38 +33,42 @@ bool State::within_limits() const {
            std::max({made.actors, made.stacks, made.spawners, made.drops}) <= CountersRow::highest;
 }
 
-LOCKSTOW_FLATTEN ActorEditor* Change::editor(ActorId actor) {
+LOCKSTOW_INLINE ActorEditor* Change::add_editor(std::size_t index, ActorId actor) {
+    const ActorRow* const row = state.actors.find(actor);
+    if (row == nullptr) return nullptr;
+    LOCKSTOW_ASSERT(index < editors_.size());
+    editors_in_use_ = index + 1;
+    return &editors_[index].emplace(*this, edit_logs_[index], actor, *row);
+}
+
+LOCKSTOW_FLATTEN ActorEditor* Change::first_editor(ActorId actor) { return add_editor(0, actor); }
+
+ActorEditor* Change::editor(ActorId actor) {
     for (std::size_t index = 0; index < editors_in_use_; ++index) {
         if (editors_[index]->id() == actor) return &*editors_[index];
     }
-    const ActorRow* const row = state.actors.find(actor);
-    if (row == nullptr) return nullptr;
-    const std::size_t index = editors_in_use_++;
-    LOCKSTOW_ASSERT(index < editors_.size());
-    return &editors_[index].emplace(*this, edit_logs_[index], actor, *row);
+    return add_editor(editors_in_use_, actor);
 }
 
 LOCKSTOW_INLINE Refusal Change::finish(ActorEditor& editor) {
     if (editor.check_totals && any_arrival_over_total(editor)) return Refusal::over_total;
-    // Upkeep may draw or stow a holder, and so change what is carried. Content could make that go round in a circle.
-    for (std::uint32_t round = 0; !editor.leaving; ++round) {
-        if (const Refusal refusal = upkeep(editor); refusal != Refusal::none) return refusal;
-        if (!editor.may_hold() || !editor.settle_contents()) break;
-        if (round < limits::depth) continue;
-        editor.edits.arrivals.clear();
-        editor.edits.emptied_slots.clear();
-        cancel_replacement(editor);
+    const bool may_hold = state.catalogue.uses.holders;
+    if (!editor.leaving) {
+        const Refusal refusal = may_hold ? upkeep_with_holders(editor) : upkeep(editor);
+        if (refusal != Refusal::none) return refusal;
     }
     if (editor.beat_the_clock) return Refusal::in_hand;
     if (editor.stacks().size() > limits::stacks_per_actor) return Refusal::over_limit;
     editor.report();
-    if (editor.may_hold() && !editor.forget_lost_containers()) return Refusal::over_limit;
+    if (may_hold && !editor.forget_lost_containers()) return Refusal::over_limit;
     if (editor.leaving) state.actors.erase(editor.id());
     return Refusal::none;
 }
 
 Refusal Change::finish() {
-    for (std::size_t index = 0; index < editors_in_use_; ++index) {
+    if (const Refusal refusal = editors_in_use_ != 0 ? finish(actor()) : Refusal::none; refusal != Refusal::none)
+        return refusal;
+    for (std::size_t index = 1; index < editors_in_use_; ++index) {
         if (const Refusal refusal = finish(*editors_[index]); refusal != Refusal::none) return refusal;
     }
     if (state.trade.offers.size() != 0) review_trades(*this, std::span(editors_).first(editors_in_use_));

@@ -21,6 +21,7 @@ struct StackBefore {
     bool existed = false;
     bool equipped = false;
     bool trait_changed = false;
+    bool gone = false;           ///< known to have left, which saves looking for it
     bool known_carried = false;  ///< as the belt last heard; kept only where there are holders
     StackRow row;
 };
@@ -76,6 +77,7 @@ public:
     [[nodiscard]] std::optional<ContainerIndex> resolve(ContainerId container, const Within& within);
     /// The stack as it is now, if the actor still has it.
     [[nodiscard]] const Stack* now(const StackBefore& before) const {
+        if (before.gone) return nullptr;
         const bool unmoved = before.position < stacks().size() && stacks()[before.position].key() == before.id;
         return unmoved ? &stacks()[before.position] : find(before.id);
     }
@@ -160,6 +162,8 @@ public:
 
     /// Null if there is no such actor. A command involves at most three.
     ActorEditor* editor(ActorId actor);
+    /// The same for the command's own actor, just after `begin`.
+    ActorEditor* first_editor(ActorId actor);
     /// The actor whose command or timer this is. There must be one.
     ActorEditor& actor() { return *editors_[acting_]; }
     /// While it lives, the rules take the command for one of that actor's, from its player or from the game.
@@ -205,6 +209,8 @@ private:
     template <class Ask>
     bool answer(std::uint32_t question, bool usual, Ask ask);
     Refusal finish(ActorEditor& editor);
+
+    ActorEditor* add_editor(std::size_t index, ActorId actor);
 
     std::size_t editors_in_use_ = 0;
     std::size_t acting_ = 0;

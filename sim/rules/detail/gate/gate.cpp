@@ -31,7 +31,7 @@ struct IssuerCheck {
 };
 
 LOCKSTOW_NOINLINE LOCKSTOW_FLATTEN IssuerCheck admit(Change& change, ActorId actor, Authority authority) {
-    ActorEditor* const editor = change.editor(actor);
+    ActorEditor* const editor = change.first_editor(actor);
     change.by_player = change.issuer && authority == Authority::player;
     return {editor, check_issuer(change, editor, authority)};
 }
@@ -87,7 +87,7 @@ void Gate::fire_timers_of(ActorId actor) {
         change.begin();
         change.issuer.reset();
         timers_fired_ = true;
-        const bool done = ends(*change.editor(actor)) == Refusal::none && change.finish() == Refusal::none;
+        const bool done = ends(*change.first_editor(actor)) == Refusal::none && change.finish() == Refusal::none;
         if (!done) cause.undo();
         return done;
     };

@@ -18,10 +18,10 @@ Refusal access_from_afar(const ActorReader& owner, ContainerIndex index, const A
 Refusal check_restricted_access(ActorEditor& owner, ContainerIndex index, bool for_owner);
 
 /// Rule A1: why the container is shut to the command's actor, or with `for_owner` to the actor that has it.
-inline Refusal check_access(ActorEditor& owner, ContainerIndex index, bool for_owner = false) {
+LOCKSTOW_INLINE Refusal check_access(ActorEditor& owner, ContainerIndex index, bool for_owner = false) {
     const bool plainly_open =
-        &owner == &owner.change.actor() && !is_held(index) && owner.container(index).access == Access::owner;
-    return plainly_open || !owner.change.by_player ? Refusal::none : check_restricted_access(owner, index, for_owner);
+        !owner.change.by_player || (&owner == &owner.change.actor() && !owner.state().catalogue.uses.access);
+    return plainly_open ? Refusal::none : check_restricted_access(owner, index, for_owner);
 }
 
 inline bool is_open(ActorEditor& owner, ContainerIndex index) { return check_access(owner, index) == Refusal::none; }

@@ -50,6 +50,24 @@ Fixed roll_trait(const TraitRange& trait, Random& random) {
                        : random.between(trait.low, trait.high);
 }
 
+LOCKSTOW_NOINLINE std::uint32_t room_under_caps(const ActorEditor& editor, ContainerIndex index,
+                                                const IncomingItems& incoming) {
+    std::uint64_t room = UINT32_MAX;
+    while (incoming.weight != 0) {
+        if (const std::optional<Weight>& cap = editor.container(index).spec->max_weight) {
+            // Items that stay in a container do not add to its weight.
+            const Stack* const source = incoming.from == &editor ? &editor[incoming.source] : nullptr;
+            if (source == nullptr || (*source)->x < 0 || !editor.weighs_on((*source)->container, index))
+                room = std::min(
+                    room, (cap->thousandths - std::min(cap->thousandths, editor.weight(index))) / incoming.weight);
+        }
+        const Stack* const holder = is_held(index) ? editor.holder(index) : nullptr;
+        if (holder == nullptr || (*holder)->x < 0) break;
+        index = (*holder)->container;
+    }
+    return static_cast<std::uint32_t>(room);
+}
+
 void bring(IncomingItems& incoming, const Contents* contents) {
     incoming.contents = contents;
     incoming.weight += contents->weight;
@@ -125,20 +143,8 @@ bool admits(ActorEditor& editor, ContainerIndex index, const Item& item) {
 }
 
 std::uint32_t room_by_weight(const ActorEditor& editor, ContainerIndex index, const IncomingItems& incoming) {
-    std::uint64_t room = UINT32_MAX;
-    while (incoming.weight != 0) {
-        if (const std::optional<Weight>& cap = editor.container(index).spec->max_weight) {
-            // Items that stay in a container do not add to its weight.
-            const Stack* const source = incoming.from == &editor ? &editor[incoming.source] : nullptr;
-            if (source == nullptr || (*source)->x < 0 || !editor.weighs_on((*source)->container, index))
-                room = std::min(
-                    room, (cap->thousandths - std::min(cap->thousandths, editor.weight(index))) / incoming.weight);
-        }
-        const Stack* const holder = is_held(index) ? editor.holder(index) : nullptr;
-        if (holder == nullptr || (*holder)->x < 0) break;
-        index = (*holder)->container;
-    }
-    return static_cast<std::uint32_t>(room);
+    if (!is_held(index) && !editor.container(index).spec->max_weight) return UINT32_MAX;
+    return room_under_caps(editor, index, incoming);
 }
 
 Refusal check_nesting(const ActorEditor& editor, ContainerIndex index, const IncomingItems& incoming) {
@@ -200,8 +206,9 @@ StackId land(ActorEditor& editor, Location at, IncomingItems& incoming, std::uin
     incoming.landed = incoming.whole && incoming.left == 0;
     const StackId id = incoming.landed ? incoming.source : change.new_stack_id();
     if (incoming.landed && incoming.from == &editor) {
-        editor.relocate(editor[id], at);
-        editor.edit(editor[id]).count = count;
+        const Stack& stack = editor[id];
+        editor.relocate(stack, at);
+        if (stack->count != count) editor.edit(stack).count = count;
     } else {
         if (!incoming.landed) write_traits(change, id, incoming);
         if (incoming.landed && incoming.from != nullptr) {
