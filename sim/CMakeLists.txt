@@ -2,7 +2,8 @@ set(headers bulk_table bytes diff event_feed events fields fixed fixed_math game
     snapshot_options step_clock store struct_object table vec2 wire)
 list(TRANSFORM headers REPLACE .+ "core/\\0.hpp")
 lockstow_library(core DIRS core PUBLIC lockstow_dep::cereal PRIVATE lockstow_dep::xxhash
-                 HEADERS ${headers} HEADERS_WITH_EXCEPTIONS core/cereal_object.hpp)
+                 HEADERS ${headers} HEADERS_WITH_EXCEPTIONS core/cereal_object.hpp
+                 HEADERS_APART core/quat.hpp core/vec3.hpp)
 
 set(headers actor_save authority_commands commands events ids outcome platform_check player_commands trade_views
     transaction views world world_game content/content content/spec text/bound_command text/command_text text/tokens)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstow/sim/core/detail/wide.hpp>
+#include <lockstow/sim/core/detail/decimal.hpp>
 
 #include <compare>
 #include <concepts>
@@ -28,23 +28,14 @@ public:
         result.raw_ = raw;
         return result;
     }
-    static constexpr Fixed from_int(std::int64_t value) {
-        return value > max().floor() ? max() : value < min().floor() ? min() : from_raw(value * raw_one);
-    }
+    static constexpr Fixed from_int(std::int64_t value) { return from_parts(value, 0); }
     /// `numerator` / `denominator`: the way to write a constant such as 0.3 without a float.
     static constexpr Fixed from_ratio(std::int64_t numerator, std::int64_t denominator) {
         return from_raw(numerator) / from_raw(denominator);
     }
     /// A sign and a raw magnitude, saturated.
     static constexpr Fixed from_magnitude(bool negative, std::uint64_t raw) {
-        if (raw > INT64_MAX) return negative ? min() : max();
-        return from_raw(negative ? -static_cast<std::int64_t>(raw) : static_cast<std::int64_t>(raw));
-    }
-    /// A sign and the product of two raw magnitudes, which has 32 fraction bits, rounded and saturated.
-    static constexpr Fixed from_product(bool negative, wide::Uint128 product) {
-        const wide::Uint128 biased = product + wide::Uint128{0, raw_one / 2};
-        const bool fits = biased.high >> fraction_bits == 0;
-        return from_magnitude(negative, fits ? wide::shift_right(biased, fraction_bits) : UINT64_MAX);
+        return from_raw(wide::saturated(negative, raw));
     }
     static constexpr Fixed max() { return from_raw(INT64_MAX); }
     static constexpr Fixed min() { return from_raw(INT64_MIN); }
@@ -55,6 +46,7 @@ public:
     constexpr std::int64_t round() const { return (*this / from_int(raw_one)).raw_; }
 
     friend constexpr auto operator<=>(const Fixed&, const Fixed&) = default;
+    friend constexpr bool operator==(const Fixed&, const Fixed&) = default;
 
     friend constexpr Fixed operator+(Fixed a, Fixed b) {
         const auto sum = static_cast<std::int64_t>(a.bits() + b.bits());
@@ -66,7 +58,7 @@ public:
     }
     friend constexpr Fixed operator-(Fixed a) { return Fixed{} - a; }
     friend constexpr Fixed operator*(Fixed a, Fixed b) {
-        return from_product((a.raw_ ^ b.raw_) < 0, wide::multiply(a.magnitude(), b.magnitude()));
+        return from_raw(wide::rounded_sum<fraction_bits>(wide::Product{a.raw_, b.raw_}));
     }
     friend constexpr Fixed operator/(Fixed a, Fixed b) {
         if (a.raw_ == 0) return a;
@@ -78,7 +70,32 @@ public:
         return b.raw_ == 0 ? b : from_magnitude(a.raw_ < 0, a.magnitude() % b.magnitude());
     }
 
-    /// Scaling by an integer. A float does not compile, where it would otherwise be cut to an integer.
+    // With an integer on either side. A float does not compile, where it would otherwise be cut to an integer.
+
+    template <std::integral Integer>
+    friend constexpr std::strong_ordering operator<=>(Fixed a, Integer b) {
+        return a.floor() != bounded(b) ? a.floor() <=> bounded(b) : a.fraction() <=> 0;
+    }
+    template <std::integral Integer>
+    friend constexpr bool operator==(Fixed a, Integer b) {
+        return a.floor() == bounded(b) && a.fraction() == 0;
+    }
+    template <std::integral Integer>
+    friend constexpr Fixed operator+(Fixed a, Integer b) {
+        return from_parts(a.floor() + bounded(b), a.fraction());
+    }
+    template <std::integral Integer>
+    friend constexpr Fixed operator+(Integer a, Fixed b) {
+        return b + a;
+    }
+    template <std::integral Integer>
+    friend constexpr Fixed operator-(Fixed a, Integer b) {
+        return from_parts(a.floor() - bounded(b), a.fraction());
+    }
+    template <std::integral Integer>
+    friend constexpr Fixed operator-(Integer a, Fixed b) {
+        return from_parts(bounded(a) - b.ceil(), (raw_one - b.fraction()) % raw_one);
+    }
     template <std::integral Integer>
     friend constexpr Fixed operator*(Fixed a, Integer count) {
         const wide::Uint128 product = wide::multiply(a.magnitude(), magnitude_of(count));
@@ -97,6 +114,14 @@ public:
 
     constexpr Fixed& operator+=(Fixed other) { return *this = *this + other; }
     constexpr Fixed& operator-=(Fixed other) { return *this = *this - other; }
+    template <std::integral Integer>
+    constexpr Fixed& operator+=(Integer other) {
+        return *this = *this + other;
+    }
+    template <std::integral Integer>
+    constexpr Fixed& operator-=(Integer other) {
+        return *this = *this - other;
+    }
     constexpr Fixed& operator%=(Fixed other) { return *this = *this % other; }
     template <class Factor>
     constexpr Fixed& operator*=(Factor factor) {
@@ -112,6 +137,16 @@ private:
     static constexpr std::uint64_t magnitude_of(Integer value) {
         return value > 0 ? static_cast<std::uint64_t>(value) : 0 - static_cast<std::uint64_t>(value);
     }
+    /// An integer far out of range is cut to one that is still out of range when any value is added to it.
+    template <std::integral Integer>
+    static constexpr std::int64_t bounded(Integer value) {
+        constexpr std::uint64_t beyond = std::uint64_t{1} << 50;
+        return magnitude_of(value) < beyond ? static_cast<std::int64_t>(value) : wide::saturated(!(value > 0), beyond);
+    }
+    static constexpr Fixed from_parts(std::int64_t whole, std::int64_t fraction) {
+        return whole > max().floor() ? max() : whole < min().floor() ? min() : from_raw(whole * raw_one + fraction);
+    }
+    constexpr std::int64_t fraction() const { return raw_ & (raw_one - 1); }
     constexpr std::uint64_t bits() const { return static_cast<std::uint64_t>(raw_); }
     constexpr std::uint64_t magnitude() const { return wide::magnitude(raw_); }
     constexpr Fixed limit() const { return raw_ < 0 ? min() : max(); }
@@ -124,6 +159,25 @@ constexpr Fixed abs(Fixed value) { return value < Fixed{} ? -value : value; }
 /// The value nearest to a decimal such as `12`, `-0.25`, `+.5` or `1.5e3`, however many digits it has. Nothing if the
 /// text is anything else, spaces included, or the value is out of range.
 std::optional<Fixed> parse_fixed(std::string_view text);
+
+inline namespace literals {
+
+/// `9.81_fx` is the value nearest to that decimal. The compiler reads the digits, and no float is made on the way.
+template <char... Characters>
+constexpr Fixed operator""_fx() {
+    constexpr std::optional<std::int64_t> raw = [] {
+        std::array<char, sizeof...(Characters)> digits{};
+        std::size_t size = 0;
+        for (const char character : {Characters...}) {
+            if (character != '\'') digits[size++] = character;
+        }
+        return detail::parse_decimal({digits.data(), size});
+    }();
+    static_assert(raw.has_value(), "a _fx number is a decimal below 2^47");
+    return Fixed::from_raw(*raw);
+}
+
+}  // namespace literals
 
 /// The shortest decimal that `parse_fixed` turns back into `value`.
 std::string to_string(Fixed value);

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstddef>
+#include <utility>
 
 namespace lockstow {
 namespace {
@@ -51,15 +52,9 @@ std::int64_t interpolate(const std::array<std::int32_t, Size>& table, std::uint6
     return table[index] + (rise * static_cast<std::int64_t>(position & 0xffff) >> 16);
 }
 
-// Signs come from the data and cannot be predicted, so they are applied without a branch.
-std::int64_t negate_if(bool negate, std::int64_t value) {
-    const std::int64_t mask = -static_cast<std::int64_t>(negate);
-    return (value ^ mask) - mask;
-}
-
 Fixed round_table_value(bool negate, std::int64_t value) {
     constexpr int extra_bits = table_bits - Fixed::fraction_bits;
-    return Fixed::from_raw(negate_if(negate, (value + (1 << (extra_bits - 1))) >> extra_bits));
+    return Fixed::from_raw(wide::negate_if(negate, (value + (1 << (extra_bits - 1))) >> extra_bits));
 }
 
 // The angle's size in units of 2^-64 turns, so that whole turns overflow away. The factor is 2^48 / (2 pi) with 64
@@ -70,6 +65,13 @@ std::uint64_t phase_of(Fixed radians) {
 }
 
 std::int64_t sine_of_phase(std::uint64_t phase) { return interpolate(sine_table, phase >> 38); }
+
+// A value kept from -1 to 1, and the other side of a right triangle whose longest side is 1, both in the tables' bits.
+std::pair<Fixed, Fixed> sides_of_triangle(Fixed value) {
+    const std::int64_t side = clamp(value, -1_fx, 1_fx).raw() * (1 << (table_bits - Fixed::fraction_bits));
+    const auto square = static_cast<std::uint64_t>((std::int64_t{1} << (2 * table_bits)) - side * side);
+    return {Fixed::from_raw(side), Fixed::from_magnitude(false, wide::square_root({0, square}))};
+}
 
 }  // namespace
 
@@ -97,9 +99,19 @@ Fixed atan2(Fixed y, Fixed x) {
     const std::uint64_t slope = (rise << shift >> 32 << 24) / (run << shift >> 32);
 
     std::int64_t angle = interpolate(arctangent_table, slope);
-    angle = negate_if(steep, angle - table_pi / 4) + table_pi / 4;
-    angle = negate_if(x.raw() < 0, angle - table_pi / 2) + table_pi / 2;
+    angle = wide::negate_if(steep, angle - table_pi / 4) + table_pi / 4;
+    angle = wide::negate_if(x.raw() < 0, angle - table_pi / 2) + table_pi / 2;
     return round_table_value(y.raw() < 0, angle);
+}
+
+Fixed asin(Fixed sine) {
+    const auto [up, across] = sides_of_triangle(sine);
+    return atan2(up, across);
+}
+
+Fixed acos(Fixed cosine) {
+    const auto [across, up] = sides_of_triangle(cosine);
+    return atan2(up, across);
 }
 
 }  // namespace lockstow

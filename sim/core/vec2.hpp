@@ -1,7 +1,7 @@
 #pragma once
 
+#include <lockstow/sim/core/detail/components.hpp>
 #include <lockstow/sim/core/fields.hpp>
-#include <lockstow/sim/core/fixed.hpp>
 
 namespace lockstow {
 
@@ -32,14 +32,19 @@ struct Vec2 {
 
 // These four are computed exactly, then rounded and saturated once, so nothing overflows on the way.
 
-Fixed dot(Vec2 a, Vec2 b);
+constexpr Fixed dot(Vec2 a, Vec2 b) { return detail::sum_of(detail::plus(a.x, b.x), detail::plus(a.y, b.y)); }
 /// Positive when `b` lies counter-clockwise of `a`.
-Fixed cross(Vec2 a, Vec2 b);
+constexpr Fixed cross(Vec2 a, Vec2 b) { return detail::sum_of(detail::plus(a.x, b.y), detail::minus(a.y, b.x)); }
 Fixed length(Vec2 vector);
 Fixed distance(Vec2 a, Vec2 b);
 
 /// The vector of length 1 in the same direction, as accurate for the shortest vectors as for the longest. Zero stays
 /// zero.
 Vec2 normalized(Vec2 vector);
+
+/// `lerp` of each component.
+constexpr Vec2 lerp(Vec2 from, Vec2 to, Fixed share) {
+    return {detail::between(from.x, to.x, share), detail::between(from.y, to.y, share)};
+}
 
 }  // namespace lockstow

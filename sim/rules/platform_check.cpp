@@ -1,4 +1,5 @@
 #include <lockstow/sim/core/fixed_math.hpp>
+#include <lockstow/sim/core/quat.hpp>
 #include <lockstow/sim/core/table.hpp>
 #include <lockstow/sim/rules/platform_check.hpp>
 #include <lockstow/sim/rules/text/command_text.hpp>
@@ -8,20 +9,45 @@ namespace lockstow {
 namespace platform {
 namespace {
 
-Hash hash_of_maths() {
-    ByteWriter out;
-    std::uint64_t bits = 1;
-    const auto sample = [&](unsigned shift) {
+/// Numbers of every size, without the help of the random streams that have their own pin.
+struct Samples {
+    Fixed next(unsigned shift) {
         bits = bits * 6364136223846793005U + 1442695040888963407U;
         return Fixed::from_raw(static_cast<std::int64_t>(bits) >> shift);
-    };
+    }
+
+    std::uint64_t bits = 1;
+};
+
+Hash hash_of_maths() {
+    ByteWriter out;
+    Samples samples;
     for (unsigned round = 0; round < 1024; ++round) {
-        const Fixed a = sample(round % 64);
-        const Fixed b = sample(round / 16);
+        const Fixed a = samples.next(round % 64);
+        const Fixed b = samples.next(round / 16);
         for (const Fixed result : {a + b, a - b, a * b, a / b, a % b, sqrt(a), sin(a), cos(b), atan2(a, b)}) {
             out.raw(result.raw());
         }
         out.bytes(as_bytes(to_string(a)));
+    }
+    return hash_bytes(out.span());
+}
+
+Hash hash_of_powers_and_turns() {
+    ByteWriter out;
+    Samples samples;
+    for (unsigned round = 0; round < 1024; ++round) {
+        const Fixed a = samples.next(round % 64);
+        const Fixed b = samples.next(round / 16);
+        const Fixed share = samples.next(47);
+        const Fixed power = samples.next(43);
+        const Vec3 vector{a, b, power};
+        const Quat turn = Quat::from_axis_angle(vector, power);
+        const Quat other{share, power, b, a};
+        out.raw(std::array{asin(share), acos(share), exp(power), log(a), pow(abs(b), share), lerp(a, b, share),
+                           a - round, length(vector), dot(turn, other)});
+        out.raw(std::array{normalized(vector), cross(vector, {share, a, b}), rotate(other, vector)});
+        out.raw(std::array{turn * other, normalized(other), slerp(turn, other, abs(share))});
     }
     return hash_bytes(out.span());
 }
@@ -136,6 +162,7 @@ struct Pin {
 // After a change that is meant to alter hashes, copy the new one here from the error of the `c_api` test.
 constexpr std::array pins{
     Pin{"fixed-point maths", hash_of_maths, 0x5b7cab32242b7e10},
+    Pin{"powers and turns", hash_of_powers_and_turns, 0x34f955134654ff53},
     Pin{"random streams", hash_of_random, 0x2da4eb1cbe06da17},
     Pin{"the store", hash_of_store, 0x5567d7fe3ef9a51f},
     Pin{"the rules", hash_of_rules, 0x77c27b8c2ee9a9ef},

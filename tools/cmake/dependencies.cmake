@@ -124,7 +124,6 @@ lockstow_refuse_old_xxhash()
 lockstow_dependency(toml PACKAGE tomlplusplus TARGETS tomlplusplus::tomlplusplus HEADER toml++/toml.h)
 lockstow_dependency(json PACKAGE nlohmann_json TARGETS nlohmann_json::nlohmann_json HEADER nlohmann/json.hpp)
 lockstow_dependency(cli11 PACKAGE CLI11 TARGETS CLI11::CLI11 HEADER CLI/CLI.hpp)
-lockstow_dependency(fixmath HEADER libfixmath/fix16.h LIBRARY libfixmath fixmath)
 if(LOCKSTOW_TESTS)
     lockstow_dependency(boost_test PACKAGE Boost TARGETS Boost::headers HEADER boost/test/included/unit_test.hpp
                         DEFINES BOOST_TEST_NO_LIB)

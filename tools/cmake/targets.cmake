@@ -115,7 +115,8 @@ endfunction()
 # lockstow_library(NAME DIRS dirs... [EXCLUDE paths...] [PUBLIC libraries...] [PRIVATE libraries...]
 #                  [HEADERS files...] [HEADERS_WITH_EXCEPTIONS files...] [HEADERS_APART files...])
 # Makes lockstow_NAME, also called lockstow::NAME, from everything under DIRS. The three lists are its public headers.
-# The umbrella header leaves out HEADERS_APART, which need a library that the user may not have.
+# The umbrella header leaves out HEADERS_APART, which need a library that the user may not have, or declare names that
+# many games have for types of their own.
 function(lockstow_library name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "DIRS;EXCLUDE;PUBLIC;PRIVATE;HEADERS;HEADERS_WITH_EXCEPTIONS;HEADERS_APART")
     lockstow_glob(sources *.cpp "${arg_DIRS}" "${arg_EXCLUDE}")

@@ -31,7 +31,8 @@ constexpr std::uint64_t shift_right(Uint128 value, int bits) {
 }
 
 constexpr std::uint64_t magnitude(std::int64_t value) {
-    return value < 0 ? 0 - static_cast<std::uint64_t>(value) : static_cast<std::uint64_t>(value);
+    const auto mask = static_cast<std::uint64_t>(value >> 63);
+    return (static_cast<std::uint64_t>(value) ^ mask) - mask;
 }
 
 /// What compilers without `__int128` use.

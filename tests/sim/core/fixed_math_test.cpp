@@ -1,7 +1,7 @@
 #include <lockstow/sim/core/fixed_math.hpp>
 #include <lockstow/sim/core/vec2.hpp>
 
-#include "number_samples.hpp"
+#include "precise.hpp"
 
 #include <cmath>
 
@@ -68,6 +68,105 @@ BOOST_AUTO_TEST_CASE(right_angles_are_exact) {
     BOOST_TEST(atan2(Fixed{}, Fixed{}) == Fixed{});
     BOOST_TEST(atan2(Fixed{}, -one) == pi);
     BOOST_TEST(atan2(Fixed::min(), Fixed{}) == -half_pi);
+}
+
+BOOST_AUTO_TEST_CASE(asin_and_acos_are_within_one_place_for_every_value) {
+    double worst = 0;
+    for (std::int64_t raw = -Fixed::raw_one; raw <= Fixed::raw_one; ++raw) {
+        const Fixed value = Fixed::from_raw(raw);
+        worst = std::max(
+            {worst, error(asin(value), std::asin(as_double(value))), error(acos(value), std::acos(as_double(value)))});
+    }
+    BOOST_TEST(worst < 1.0);
+    BOOST_TEST(asin(Fixed::max()) == half_pi);
+    BOOST_TEST(acos(Fixed::min()) == pi);
+    BOOST_TEST(acos(1_fx) == 0);
+}
+
+BOOST_AUTO_TEST_CASE(exp_log_and_pow_keep_to_their_stated_errors) {
+    using test::Precise, test::precise;
+    const Precise share = ldexp(Precise(1), -52);
+    Random random = Random::stream(1, "powers");
+    test::WorstError worst;
+    test::WorstError logarithm;
+    for (int round = 0; round < 400; ++round) {
+        const Fixed x = random.between(-13_fx, 33_fx);
+        const Precise grown = exp(precise(x));
+        worst.note(exp(x), grown, grown * share);
+
+        const Fixed base = std::max(round % 2 == 0 ? abs(sample_fixed(random)) : random.between(0.999_fx, 1.001_fx),
+                                    Fixed::from_raw(1));
+        const Precise natural = log(precise(base));
+        logarithm.note(log(base), natural);
+
+        // The power is chosen to give about e to the x, so that the result is neither zero nor out of range.
+        const Fixed power = base == 1 ? x : x / log(base);
+        const Precise raised = exp(natural * precise(power));
+        worst.note(pow(base, power), raised, raised * share * (1 + precise(abs(power))));
+    }
+    BOOST_TEST(worst.places <= 0.5);
+    BOOST_TEST(logarithm.places < 0.501);
+}
+
+BOOST_AUTO_TEST_CASE(powers_have_an_answer_for_every_operand) {
+    BOOST_TEST(exp(0_fx) == 1);
+    BOOST_TEST(exp(Fixed::max()) == Fixed::max());
+    BOOST_TEST(exp(Fixed::min()) == 0);
+    BOOST_TEST(log(1_fx) == 0);
+    BOOST_TEST(log(0_fx) == Fixed::min());
+    BOOST_TEST(log(-1_fx) == Fixed::min());
+    BOOST_TEST(pow(10_fx, 9_fx) == 1'000'000'000);
+    BOOST_TEST(pow(-3_fx, 3_fx) == -27);
+    BOOST_TEST(pow(-2_fx, -2_fx) == 0.25_fx);
+    BOOST_TEST(pow(-2_fx, 0.5_fx) == 0);
+    BOOST_TEST(pow(-2_fx, 47_fx) == Fixed::min());
+    BOOST_TEST(pow(2_fx, 47_fx) == Fixed::max());
+    BOOST_TEST(pow(1_fx, Fixed::max()) == 1);
+    BOOST_TEST(pow(Fixed::max(), Fixed::min()) == 0);
+    BOOST_TEST(pow(0_fx, 0_fx) == 1);
+    BOOST_TEST(pow(0_fx, 2_fx) == 0);
+    BOOST_TEST(pow(0_fx, -2_fx) == Fixed::max());
+}
+
+BOOST_AUTO_TEST_CASE(lerp_meets_both_ends_and_clamp_keeps_within_them) {
+    static_assert(lerp(Fixed::min(), Fixed::max(), 0_fx) == Fixed::min());
+    static_assert(lerp(Fixed::min(), Fixed::max(), 1_fx) == Fixed::max());
+    BOOST_TEST(lerp(2_fx, 4_fx, 1.5_fx) == 5);
+    BOOST_CHECK(lerp(vec("0", "8"), vec("4", "0"), 0.25_fx) == vec("1", "6"));
+    BOOST_TEST(clamp(-1_fx, 0_fx, 2_fx) == 0);
+    BOOST_TEST(clamp(1_fx, 0_fx, 2_fx) == 1);
+    BOOST_TEST(clamp(3_fx, 0_fx, 2_fx) == 2);
+    BOOST_TEST(clamp(3_fx, 2_fx, 0_fx) == 2);
+}
+
+BOOST_AUTO_TEST_CASE(integers_add_and_compare_exactly) {
+    using test::Precise, test::precise;
+    Random random = Random::stream(1, "integers");
+    test::WorstError worst;
+    const auto try_with = [&](Fixed a, auto whole) {
+        worst.note(a + whole, precise(a) + whole);
+        worst.note(a - whole, precise(a) - whole);
+        worst.note(whole - a, whole - precise(a));
+        BOOST_TEST_REQUIRE(((a < whole) == (precise(a) < whole) && (whole < a) == (whole < precise(a)) &&
+                            (a == whole) == (precise(a) == whole) && whole + a == a + whole));
+    };
+    for (int round = 0; round < 1000; ++round) {
+        const Fixed a = sample_fixed(random);
+        try_with(a, sample_fixed(random).raw());
+        try_with(a, sample_bits(random));
+        try_with(a, a.floor());
+    }
+    try_with(Fixed::min(), std::int64_t{1} << 47);
+    BOOST_TEST(worst.places == 0);
+    Fixed health = 10_fx;
+    BOOST_TEST(((health += 5) -= 2U) == 13);
+}
+
+BOOST_AUTO_TEST_CASE(a_literal_is_read_while_compiling) {
+    static_assert((0.3_fx).raw() == 19'661 && -2.5_fx == Fixed::from_ratio(-5, 2));
+    static_assert(1'000_fx == 1000 && 1.5e3_fx == 1500 && .25_fx * 4 == 1);
+    // No `double` holds this number.
+    BOOST_TEST(140737488355327.99998_fx == Fixed::max());
 }
 
 BOOST_AUTO_TEST_CASE(vector_arithmetic_is_by_component) {
