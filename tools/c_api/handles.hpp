@@ -1,6 +1,7 @@
 #pragma once
 
 #include "boundary.hpp"
+#include "numbers.hpp"
 
 #include <lockstow/net/transport.hpp>
 #include <lockstow/replay/recorder.hpp>
@@ -76,7 +77,6 @@ LockstowEvent to_c(const Event& event);
 /// Its id is 0 for nothing.
 LockstowStack stack_to_c(const std::optional<StackView>& found);
 LockstowStep to_c(const ReachStep& step);
-inline LockstowVec2 to_c(Vec2 position) { return {position.x.raw(), position.y.raw()}; }
 
 /// What `MatchSetup::settings` holds for a game with callbacks.
 Bytes pack_settings(const RulesSettings& rules, ByteSpan own);

@@ -5,6 +5,7 @@
 #include <lockstow/c/content.h>
 #include <lockstow/c/dealings.h>
 #include <lockstow/c/game.h>
+#include <lockstow/c/numbers.h>
 #include <lockstow/c/rules.h>
 #include <lockstow/c/session.h>
 #include <lockstow/c/state.h>

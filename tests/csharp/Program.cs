@@ -1,0 +1,49 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Reflection;
+
+namespace Lockstow.Tests
+{
+    /// <summary>Marks a static method as a test.</summary>
+    [AttributeUsage(AttributeTargets.Method)]
+    internal sealed class TestAttribute : Attribute
+    {
+    }
+
+    /// <summary>Runs every test, or those whose names contain the second argument.</summary>
+    internal static class Program
+    {
+        /// <summary>The folder with the C++ programs.</summary>
+        public static string BuildFolder { get; private set; } = "";
+
+        private static int Main(string[] arguments)
+        {
+            BuildFolder = arguments[0];
+            List<MethodInfo> tests = typeof(Program).Assembly.GetTypes()
+                .SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Static))
+                .Where(method => method.IsDefined(typeof(TestAttribute)))
+                .Where(method => NameOf(method).Contains(arguments.ElementAtOrDefault(1) ?? ""))
+                .ToList();
+            int failed = tests.Count(test => !Passes(test));
+            Console.WriteLine($"{tests.Count} tests, {failed} failed");
+            return failed == 0 && tests.Count != 0 ? 0 : 1;
+        }
+
+        private static string NameOf(MethodInfo test) => $"{test.DeclaringType!.Name}.{test.Name}";
+
+        private static bool Passes(MethodInfo test)
+        {
+            try
+            {
+                test.Invoke(null, null);
+                return true;
+            }
+            catch (TargetInvocationException failure)
+            {
+                Console.WriteLine($"FAIL {NameOf(test)}: {failure.InnerException}");
+                return false;
+            }
+        }
+    }
+}

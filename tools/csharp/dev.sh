@@ -1,0 +1,46 @@
+# shellcheck shell=bash
+# The `csharp` command of tools/dev, which sources this file.
+
+csharp_output=build/csharp/bin
+csharp_declarations=tools/csharp/package/Runtime/Interop/Native.g.cs
+
+# Version 8 is the last whose SDK can build for .NET Standard 2.1 without fetching a package.
+need_dotnet() {
+    export DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 DOTNET_GENERATE_ASPNET_CERTIFICATE=false
+    [[ $(dotnet --version 2>/dev/null) == 8.* ]] && return
+    need_from_conda build/conda/csharp dotnet-sdk=8 dotnet-runtime=8 || fail "this needs version 8 of the .NET SDK"
+    export DOTNET_ROOT=$PWD/build/conda/csharp/lib/dotnet
+    export PATH=$DOTNET_ROOT:$PATH
+}
+
+dotnet_build() {
+    dotnet build "$1" --configuration Release --verbosity quiet --disable-build-servers -consoleLoggerParameters:NoSummary
+}
+
+# declarations write|check
+declarations() {
+    dotnet_build tools/csharp/generator
+    dotnet "$csharp_output/Generator/release/Generator.dll" "$1" tools/c_api/include/lockstow/c "$csharp_declarations"
+}
+
+# csharp_tests [PART_OF_A_NAME]
+csharp_tests() {
+    need mono-runtime mono-devel
+    configure release
+    cmake --build build --parallel "$jobs" --target lockstow_c number_digests
+    build/number_digests >build/number_digests.txt
+    declarations check
+    dotnet_build tests/csharp
+    for runtime in dotnet mono; do
+        LD_LIBRARY_PATH=$PWD/build show "$runtime" "$csharp_output/Tests/release/Tests.dll" "$PWD/build" "$@"
+    done
+}
+
+csharp() {
+    need_dotnet
+    case ${1:-test} in
+    test) csharp_tests "${@:2}" ;;
+    generate) declarations write ;;
+    *) fail "csharp takes test or generate, not '$1'" ;;
+    esac
+}
