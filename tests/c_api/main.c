@@ -61,6 +61,13 @@ int main(void) {
     test_sessions();
     test_desyncs();
     test_arguments();
+    test_numbers();
+    test_handles();
+    test_tables();
+    test_replays();
+    test_lobby();
+    test_pacing();
+    test_router();
     lockstow_content_free(content);
     printf("%d checks, %d failed\n", checks, failures);
     return failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;

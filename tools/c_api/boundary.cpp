@@ -102,6 +102,20 @@ void check_range(const char* name, std::uint64_t value, std::uint64_t low, std::
                                     std::to_string(low) + " to " + std::to_string(high));
 }
 
+std::size_t size_given(std::uint64_t struct_size, std::size_t first_size) {
+    if (!is_size(struct_size)) return first_size;
+    const std::uint64_t size = struct_size & UINT16_MAX;
+    if (size < first_size || size % alignof(std::uint64_t) != 0)
+        fail(LOCKSTOW_BAD_ARGUMENT, "struct_size is the size of another struct");
+    return static_cast<std::size_t>(size);
+}
+
+void check_no_later_members(const void* given, std::size_t known_size, std::size_t size) {
+    const ByteSpan later = span_of(given, size).subspan(std::min(known_size, size));
+    if (std::all_of(later.begin(), later.end(), [](std::uint8_t byte) { return byte == 0; })) return;
+    fail(LOCKSTOW_BAD_ARGUMENT, "the struct sets a member that Lockstow " LOCKSTOW_VERSION " does not have");
+}
+
 bool has_room(const void* buffer, std::size_t capacity, std::size_t needed, std::size_t* size, std::size_t extra) {
     LOCKSTOW_AT(size) = needed;
     if (buffer == nullptr && capacity == 0) return false;

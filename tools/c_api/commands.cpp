@@ -49,7 +49,6 @@ private:
     Phase& phase_;
 };
 
-/// A command from anywhere else would be missing from recordings and from the other peers.
 std::optional<Player> issuer_of(std::uint32_t player) {
     if (player == LOCKSTOW_NOBODY) return {};
     return Player{in_range<std::uint8_t>("player", player, 0, max_players - 1)};
@@ -81,7 +80,7 @@ void apply_command(LockstowGame* game, std::uint32_t player, const Command& comm
     World& world = writable_world(game);
     const std::optional<Player> issuer = issuer_of(player);
     const Outcome result = issuer ? world.apply(*issuer, command) : world.apply(command);
-    game->mid_frame = game->rules_alone;
+    GameHandle::of(game).mid_frame = GameHandle::of(game).rules_alone;
     if (outcome != nullptr) *outcome = outcome_to_c(result);
 }
 
@@ -95,18 +94,15 @@ LockstowPreview preview_command(LockstowGame* game, std::uint32_t player, const 
     return result;
 }
 
-template <NamedEnum E>
-constexpr std::uint32_t last_of = static_cast<std::uint32_t>(enum_names(E{}).size() - 1);
-
 Outcome transact_in(LockstowGame* game, std::uint32_t player, const LockstowTransaction& given, bool keep) {
     World& world = keep ? writable_world(game) : world_of(game);
     not_null(given.body, "body");
     const TransactionSettings settings{given.label != nullptr ? given.label : "", issuer_of(player), {given.actor}};
-    const Scoped phase(game->phase, Phase::transacting);
-    const Scoped mid_frame(game->mid_frame, game->mid_frame);
+    const Scoped phase(GameHandle::of(game).phase, Phase::transacting);
+    const Scoped mid_frame(GameHandle::of(game).mid_frame, GameHandle::of(game).mid_frame);
     const auto body = [&](Transaction& whole) {
         const std::uint32_t refusal = given.body(given.context, game);
-        whole.refuse(static_cast<Refusal>(in_range<std::uint32_t>("the body's refusal", refusal, 0, last_of<Refusal>)));
+        whole.refuse(enum_of<Refusal>("the body's refusal", refusal));
     };
     return keep ? world.transact(settings, body) : world.preview_transaction(settings, body);
 }
@@ -132,7 +128,7 @@ std::uint16_t narrow(const char* name, std::uint32_t value) {
 }
 
 Event event_from_c(const LockstowEvent& event) {
-    return {static_cast<EventKind>(in_range<std::uint32_t>("kind", event.kind, 0, last_of<EventKind>)),
+    return {enum_of<EventKind>("kind", event.kind),
             Player{in_range<std::uint8_t>("player", event.player, 0, nobody.value)},
             narrow("slot", event.slot),
             {event.actor},
@@ -143,14 +139,16 @@ Event event_from_c(const LockstowEvent& event) {
             event.amount,
             narrow("x", event.x),
             in_range<std::uint8_t>("y", event.y, 0, UINT8_MAX),
-            static_cast<Refusal>(in_range<std::uint32_t>("reason", event.reason, 0, last_of<Refusal>))};
+            enum_of<Refusal>("reason", event.reason)};
 }
 
 }  // namespace
 
+// A command from anywhere else would be missing from recordings and from the other peers.
 World& writable_world(LockstowGame* game) {
     World& world = world_of(game);
-    if (game->phase != Phase::idle) return world;
+    if (const Phase phase = GameHandle::of(game).phase; phase != Phase::idle && phase != Phase::validating)
+        return world;
     if (!at_rest(game).rules_alone) fail(LOCKSTOW_WRONG_STATE, "a game of your own applies commands in create or step");
     return world;
 }
@@ -211,27 +209,28 @@ LockstowStatus lockstow_apply_bytes(LockstowGame* game, uint32_t player, const v
 LockstowStatus lockstow_apply_inputs(LockstowGame* game, const LockstowInput* inputs, size_t count) {
     return guarded([&] {
         World& world = writable_world(game);
-        if (game->phase == Phase::transacting) fail(LOCKSTOW_WRONG_STATE, "inputs cannot be part of a transaction");
+        if (GameHandle::of(game).phase == Phase::transacting)
+            fail(LOCKSTOW_WRONG_STATE, "inputs cannot be part of a transaction");
         Seats seats{};
-        world.apply_inputs(inputs_of(*game, inputs, count, seats));
-        game->mid_frame = game->rules_alone;
+        world.apply_inputs(inputs_of(GameHandle::of(game), inputs, count, seats));
+        GameHandle::of(game).mid_frame = GameHandle::of(game).rules_alone;
     });
 }
 
 LockstowStatus lockstow_preview(LockstowGame* game, uint32_t player, const char* command, LockstowPreview* preview) {
-    return guarded([&] { LOCKSTOW_AT(preview) = preview_command(game, player, command_from_text(game, command)); });
+    return guarded([&] { give_struct(preview_command(game, player, command_from_text(game, command)), preview); });
 }
 
 LockstowStatus lockstow_preview_bytes(LockstowGame* game, uint32_t player, const void* data, size_t size,
                                       LockstowPreview* preview) {
-    return guarded([&] { LOCKSTOW_AT(preview) = preview_command(game, player, command_from_bytes(data, size)); });
+    return guarded([&] { give_struct(preview_command(game, player, command_from_bytes(data, size)), preview); });
 }
 
 LockstowStatus lockstow_transact(LockstowGame* game, uint32_t player, const LockstowTransaction* transaction,
                                  LockstowOutcome* outcome) {
     return guarded([&] {
-        const Outcome result = transact_in(game, player, LOCKSTOW_AT(transaction), true);
-        game->mid_frame = game->rules_alone;
+        const Outcome result = transact_in(game, player, LOCKSTOW_READ(transaction), true);
+        GameHandle::of(game).mid_frame = GameHandle::of(game).rules_alone;
         if (outcome != nullptr) *outcome = outcome_to_c(result);
     });
 }
@@ -239,7 +238,7 @@ LockstowStatus lockstow_transact(LockstowGame* game, uint32_t player, const Lock
 LockstowStatus lockstow_preview_transaction(LockstowGame* game, uint32_t player, const LockstowTransaction* transaction,
                                             LockstowOutcome* outcome) {
     return guarded(
-        [&] { LOCKSTOW_AT(outcome) = outcome_to_c(transact_in(game, player, LOCKSTOW_AT(transaction), false)); });
+        [&] { LOCKSTOW_AT(outcome) = outcome_to_c(transact_in(game, player, LOCKSTOW_READ(transaction), false)); });
 }
 
 LockstowStatus lockstow_encode_command(LockstowGame* game, const char* command, void* buffer, size_t capacity,
@@ -262,9 +261,11 @@ LockstowStatus lockstow_print_command(LockstowGame* game, const void* data, size
 LockstowStatus lockstow_set_predicates(LockstowGame* game, const LockstowPredicates* predicates) {
     return guarded([&] {
         World& world = world_of(game);
-        game->predicates =
-            predicates != nullptr ? std::make_unique<CallbackPredicates>(*predicates, game->phase) : nullptr;
-        world.set_predicates(game->predicates.get());
+        GameHandle::of(game).predicates =
+            predicates != nullptr
+                ? std::make_unique<CallbackPredicates>(LOCKSTOW_READ(predicates), GameHandle::of(game).phase)
+                : nullptr;
+        world.set_predicates(GameHandle::of(game).predicates.get());
     });
 }
 

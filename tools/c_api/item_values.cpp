@@ -8,7 +8,7 @@ using ValueTable = const ItemValue* (Content::*)(ItemId, std::string_view) const
 template <class Give>
 LockstowStatus give_value(const LockstowContent* content, ValueTable table, uint64_t item, const char* key, Give give) {
     return guarded([&] {
-        const ItemValue* const value = (*LOCKSTOW_AT(content).content.*table)({item}, LOCKSTOW_TEXT(key));
+        const ItemValue* const value = (*ContentHandle::of(content).content.*table)({item}, LOCKSTOW_TEXT(key));
         if (value == nullptr)
             return remember(LOCKSTOW_NOT_FOUND, "there is no such item, or it lacks that key", ErrorCode::not_found);
         give(*value);

@@ -8,9 +8,11 @@ template <class Load>
 LockstowStatus load_with(const LockstowLoadOptions* options, Load load) {
     constexpr auto fates = std::to_array<const char*>({"moved", "dropped", "skipped", "cleared"});
     LoadReport report;
+    LockstowLoadOptions given{};
     const LockstowStatus status = guarded([&] {
-        const LockstowLoadOptions& given = LOCKSTOW_AT(options);
-        const std::string saved_with = given.saved_with != nullptr ? given.saved_with->content->to_toml() : "";
+        given = LOCKSTOW_READ(options);
+        const std::string saved_with =
+            given.saved_with != nullptr ? ContentHandle::of(given.saved_with).content->to_toml() : "";
         load(LoadOptions{given.allow_loss, &report, given.strict, saved_with});
     });
     for (const LoadNote& note : report.notes) {
@@ -21,7 +23,7 @@ LockstowStatus load_with(const LockstowLoadOptions* options, Load load) {
                                     note.from.c_str(),
                                     note.to.c_str(),
                                     note.text.c_str()};
-        if (options->note != nullptr) options->note(options->context, &told);
+        if (given.note != nullptr) given.note(given.context, &told);
     }
     return status;
 }
@@ -41,6 +43,6 @@ LockstowStatus lockstow_load_actor_with(LockstowGame* game, uint32_t actor, cons
                                         const LockstowLoadOptions* options) {
     return load_with(options, [&](const LoadOptions& chosen) {
         require(writable_world(game).load_actor({actor}, span_of(data, size), chosen), LOCKSTOW_BAD_DATA);
-        game->mid_frame = game->rules_alone;
+        GameHandle::of(game).mid_frame = GameHandle::of(game).rules_alone;
     });
 }

@@ -75,22 +75,23 @@ LockstowStatus lockstow_actor(LockstowGame* game, uint32_t actor, LockstowActor*
     return guarded([&] {
         const World& world = world_with(game, actor);
         const ActorView found = *world.actor({actor});
-        LOCKSTOW_AT(view) = {.id = actor,
-                             .player = found.player.value,
-                             .kind = found.kind.value,
-                             .entity = found.entity,
-                             .belt = found.belt.value,
-                             .config = found.config.value,
-                             .style = found.style.value,
-                             .position = to_c(found.position),
-                             .driver = found.driver.value,
-                             .driver_slot = or_none(world.driver_slot({actor})),
-                             .busy_until = or_none(found.busy_until),
-                             .step_ends = found.step ? found.step_ends.value : LOCKSTOW_NONE,
-                             .step = found.step ? to_c(*found.step) : LockstowStep{},
-                             .replacement_due = found.replacement_due,
-                             .equipment_blocked = found.equipment_blocked,
-                             .belt_blocked = found.belt_blocked};
+        const LockstowActor answer{.id = actor,
+                                   .player = found.player.value,
+                                   .kind = found.kind.value,
+                                   .entity = found.entity,
+                                   .belt = found.belt.value,
+                                   .config = found.config.value,
+                                   .style = found.style.value,
+                                   .position = to_c(found.position),
+                                   .driver = found.driver.value,
+                                   .driver_slot = or_none(world.driver_slot({actor})),
+                                   .busy_until = or_none(found.busy_until),
+                                   .step_ends = found.step ? found.step_ends.value : LOCKSTOW_NONE,
+                                   .step = found.step ? to_c(*found.step) : LockstowStep{},
+                                   .replacement_due = found.replacement_due,
+                                   .equipment_blocked = found.equipment_blocked,
+                                   .belt_blocked = found.belt_blocked};
+        give_struct(answer, view);
     });
 }
 
@@ -194,9 +195,7 @@ LockstowStatus lockstow_ground(LockstowGame* game, const LockstowVec2* centre, L
         const World& world = world_of(game);
         if (radius < 0) fail(LOCKSTOW_BAD_ARGUMENT, "radius is negative");
         const std::vector<GroundView> found =
-            centre == nullptr
-                ? world.ground()
-                : world.ground_near({Fixed::from_raw(centre->x), Fixed::from_raw(centre->y)}, Fixed::from_raw(radius));
+            centre == nullptr ? world.ground() : world.ground_near(from_c(*centre), from_c(radius));
         give_list(found, stacks, capacity, size, [](const GroundView& stack) {
             return LockstowGroundStack{stack.id.value, stack.count, stack.item.value, to_c(stack.position)};
         });

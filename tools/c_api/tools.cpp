@@ -11,8 +11,7 @@ using namespace lockstow::c_api;
 
 LockstowStatus lockstow_verify(const LockstowGameType* type, const char* path, uint64_t* frames) {
     return guarded([&] {
-        Engine engine{factory_for(type)};
-        engine.game_id = type != nullptr ? type->id : RulesGame::id;
+        const Engine engine = engine_for(type);
         const Replay file = require(Replay::open(LOCKSTOW_TEXT(path)), LOCKSTOW_BAD_DATA);
         const Replay replay = require(file.salvage(Needs::state, engine.factory), LOCKSTOW_BAD_DATA);
         const Verdict verdict = require(verify(replay, engine), LOCKSTOW_BAD_DATA);
@@ -31,7 +30,7 @@ int lockstow_main(const LockstowGameType* type, int argc, char** argv) {
         if (argc < 0) fail(LOCKSTOW_BAD_ARGUMENT, "argc is negative");
         for (int index = 0; index < argc; ++index) not_null(not_null(argv, "argv")[index], "an argument");
         cli::Program program =
-            type != nullptr ? cli::standard_program(factory_for(type)) : cli::program_for<RulesGame>();
+            type != nullptr ? cli::standard_program(engine_for(type).factory) : cli::program_for<RulesGame>();
         if (type != nullptr) program.engine.game_id = type->id;
         if (type != nullptr && type->uses_rules) cli::add_rules_verbs(program);
         if (type == nullptr) cli::add_terminal_game(program);

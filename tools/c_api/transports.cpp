@@ -47,13 +47,26 @@ private:
     LockstowTransportType type_;
 };
 
+void check_unused(const TransportHandle& handle) {
+    if (handle.users != 0) fail(LOCKSTOW_WRONG_STATE, "a session, a lobby or a query has this transport");
+}
+
 CallbackTransport& unused_own(LockstowTransport* transport) {
-    if (LOCKSTOW_AT(transport).is_udp) fail(LOCKSTOW_BAD_ARGUMENT, "this transport is not from lockstow_transport_new");
-    if (transport->in_session) fail(LOCKSTOW_WRONG_STATE, "a session has this transport");
-    return static_cast<CallbackTransport&>(*transport->transport);
+    const TransportHandle& handle = TransportHandle::of(transport);
+    auto* const own = dynamic_cast<CallbackTransport*>(handle.transport.get());
+    if (own == nullptr) fail(LOCKSTOW_BAD_ARGUMENT, "this transport is not from lockstow_transport_new");
+    check_unused(handle);
+    return *own;
 }
 
 }  // namespace
+
+void TransportHandle::check_free() const { check_unused(*this); }
+
+TransportUse::TransportUse(LockstowTransport* transport) : handle_(TransportHandle::of(transport)) {
+    check_unused(handle_);
+    ++handle_.users;
+}
 
 }  // namespace lockstow::c_api
 
@@ -61,13 +74,13 @@ using namespace lockstow;
 using namespace lockstow::c_api;
 
 LockstowStatus lockstow_transport_new(const LockstowTransportType* type, LockstowTransport** transport) {
-    return guarded([&] {
-        LOCKSTOW_AT(transport) = nullptr;
-        not_null(LOCKSTOW_AT(type).send, "the type's send");
-        not_null(type->receive, "the type's receive");
-        check_range("self", type->self, 1, UINT64_MAX);
-        check_range("host", type->host, 1, UINT64_MAX);
-        *transport = new LockstowTransport{std::make_unique<CallbackTransport>(*type)};
+    return make_handle(transport, [&] {
+        const LockstowTransportType given = LOCKSTOW_READ(type);
+        not_null(given.send, "the type's send");
+        not_null(given.receive, "the type's receive");
+        check_range("self", given.self, 1, UINT64_MAX);
+        check_range("host", given.host, 1, UINT64_MAX);
+        return std::make_unique<TransportHandle>(std::make_unique<CallbackTransport>(given));
     });
 }
 
@@ -87,11 +100,17 @@ LockstowStatus lockstow_transport_on_players(LockstowTransport* transport, Locks
 namespace {
 
 EnetTransport& udp_of(LockstowTransport* transport) {
-    if (!LOCKSTOW_AT(transport).is_udp) fail(LOCKSTOW_BAD_ARGUMENT, "this transport is not from lockstow_udp_open");
-    return static_cast<EnetTransport&>(*transport->transport);
+    auto* const udp = dynamic_cast<EnetTransport*>(TransportHandle::of(transport).transport.get());
+    if (udp == nullptr) fail(LOCKSTOW_BAD_ARGUMENT, "this transport is not from lockstow_udp_open");
+    return *udp;
 }
 
-void close_udp(LockstowTransport* transport) { udp_of(transport).close(); }
+/// Freeing the handle lets the last messages arrive.
+std::unique_ptr<TransportHandle> udp_handle(Result<std::unique_ptr<EnetTransport>> opened) {
+    const auto close = [](EnetTransport* udp) { std::unique_ptr<EnetTransport>(udp)->close(); };
+    return std::make_unique<TransportHandle>(
+        std::shared_ptr<EnetTransport>(require(std::move(opened), LOCKSTOW_SYSTEM_ERROR).release(), close));
+}
 
 EnetSettings local_settings(const char* bind, const char* token) {
     EnetSettings local;
@@ -105,16 +124,15 @@ void give_secret(const std::string& secret, char* text) { std::memcpy(text, secr
 }  // namespace
 
 LockstowStatus lockstow_udp_open(const LockstowUdpSettings* settings, LockstowTransport** transport) {
-    return guarded([&] {
-        LOCKSTOW_AT(transport) = nullptr;
-        const bool hosts = LOCKSTOW_AT(settings).host == nullptr;
-        const auto port = in_range<uint16_t>("port", settings->port, hosts ? 0 : 1, UINT16_MAX);
-        const MatchKey key = require(MatchKey::parse(LOCKSTOW_TEXT(settings->key)), LOCKSTOW_BAD_DATA);
-        EnetSettings local = local_settings(settings->bind, settings->token);
+    return make_handle(transport, [&] {
+        const LockstowUdpSettings given = LOCKSTOW_READ(settings);
+        const bool hosts = given.host == nullptr;
+        const auto port = in_range<uint16_t>("port", given.port, hosts ? 0 : 1, UINT16_MAX);
+        const MatchKey key = require(MatchKey::parse(LOCKSTOW_TEXT(given.key)), LOCKSTOW_BAD_DATA);
+        EnetSettings local = local_settings(given.bind, given.token);
         if (hosts) local.port = port;
-        auto opened =
-            hosts ? EnetTransport::listen(key, local) : EnetTransport::connect(settings->host, port, key, local);
-        *transport = new LockstowTransport{require(std::move(opened), LOCKSTOW_SYSTEM_ERROR), true};
+        auto opened = hosts ? EnetTransport::listen(key, local) : EnetTransport::connect(given.host, port, key, local);
+        return udp_handle(std::move(opened));
     });
 }
 
@@ -143,16 +161,14 @@ LockstowStatus lockstow_new_invitation(const char* server, bool private_addresse
 }
 
 LockstowStatus lockstow_udp_meet(const LockstowMeetingSettings* settings, LockstowTransport** transport) {
-    return guarded([&] {
-        LOCKSTOW_AT(transport) = nullptr;
-        EnetSettings local = local_settings(LOCKSTOW_AT(settings).bind, LOCKSTOW_AT(settings).token);
-        const Invitation invitation =
-            require(Invitation::parse(LOCKSTOW_TEXT(settings->invitation)), LOCKSTOW_BAD_DATA);
-        if (settings->secret != nullptr)
-            local.server_secret = require(MatchKey::parse(settings->secret), LOCKSTOW_BAD_DATA);
+    return make_handle(transport, [&] {
+        const LockstowMeetingSettings given = LOCKSTOW_READ(settings);
+        EnetSettings local = local_settings(given.bind, given.token);
+        const Invitation invitation = require(Invitation::parse(LOCKSTOW_TEXT(given.invitation)), LOCKSTOW_BAD_DATA);
+        if (given.secret != nullptr) local.server_secret = require(MatchKey::parse(given.secret), LOCKSTOW_BAD_DATA);
         auto opened =
-            settings->hosts ? EnetTransport::listen_via(invitation, local) : EnetTransport::connect(invitation, local);
-        *transport = new LockstowTransport{require(std::move(opened), LOCKSTOW_SYSTEM_ERROR), true};
+            given.hosts ? EnetTransport::listen_via(invitation, local) : EnetTransport::connect(invitation, local);
+        return udp_handle(std::move(opened));
     });
 }
 
@@ -172,8 +188,6 @@ LockstowStatus without_enet() {
     return guarded([] { fail(LOCKSTOW_WRONG_STATE, "this build has no ENet"); });
 }
 
-void close_udp(LockstowTransport* /*transport*/) {}
-
 }  // namespace
 
 LockstowStatus lockstow_udp_open(const LockstowUdpSettings*, LockstowTransport**) { return without_enet(); }
@@ -187,11 +201,4 @@ LockstowStatus lockstow_udp_routes(LockstowTransport*, uint32_t*, uint32_t*) { r
 
 #endif
 
-LockstowStatus lockstow_transport_free(LockstowTransport* transport) {
-    return guarded([&] {
-        if (transport == nullptr) return;
-        if (transport->in_session) fail(LOCKSTOW_WRONG_STATE, "a session has this transport");
-        if (transport->is_udp) close_udp(transport);
-        delete transport;
-    });
-}
+LockstowStatus lockstow_transport_free(LockstowTransport* transport) { return free_handle<TransportHandle>(transport); }

@@ -82,20 +82,23 @@ namespace Lockstow.Generator
         }
 
         /// <summary>An array among parameters is a pointer.</summary>
-        private static List<Variable> ReadParameters(string text) => text == "void"
+        private List<Variable> ReadParameters(string text) => text == "void"
             ? new()
             : Split(text, ',').SelectMany(ReadVariables)
                 .Select(one => one.Length == 0 ? one : one with { Pointers = one.Pointers + 1, Length = 0 }).ToList();
 
-        private static IEnumerable<Variable> ReadVariables(string text)
+        private int LengthOf(string text) =>
+            int.Parse("0" + (Constants.Find(constant => constant.Name == text).Value ?? text), CultureInfo.InvariantCulture);
+
+        private IEnumerable<Variable> ReadVariables(string text)
         {
             if (Matches(text, @"([^(]*)\(\*(\w+)\)\((.*)\)", out string[] parts))
             {
                 return new[] { ReadVariables($"{parts[0]} {parts[1]}").Single() with { Parameters = ReadParameters(parts[2]) } };
             }
             string[] words = Regex.Split(Regex.Replace(text, @"\b(const|struct)\b", "").Trim(), @"(?<=^\w+)\b");
-            return Split(words[1], ',').Select(name => Matches(name, @"([* ]*)(\w+)(?:\[(\d+)\])?", out string[] shape)
-                ? new Variable(words[0], shape[0].Count(mark => mark == '*'), shape[1], int.Parse("0" + shape[2], CultureInfo.InvariantCulture))
+            return Split(words[1], ',').Select(name => Matches(name, @"([* ]*)(\w+)(?:\[(\w+)\])?", out string[] shape)
+                ? new Variable(words[0], shape[0].Count(mark => mark == '*'), shape[1], LengthOf(shape[2]))
                 : throw new FormatException($"unknown declaration: {text}"));
         }
     }

@@ -5,7 +5,8 @@
 namespace lockstow::detail {
 
 /// Finds, journals, hashes and restores single rows. Every write runs through here, so it is compiled for each size of
-/// row, and apart for child tables, whose key is the parent's above the child's.
+/// row, and apart for child tables, whose key is the parent's above the child's. A `RowSize` of 0 takes the size from
+/// the schema.
 template <std::size_t RowSize, bool Nested>
 class RowAccess : public Rows {
 protected:
@@ -20,7 +21,7 @@ protected:
                 return &cell_at(*group, position);
             return search(*group, child_of(key));
         } else {
-            return reinterpret_cast<Cell*>(place(key, stride));
+            return reinterpret_cast<Cell*>(place(key, stride()));
         }
     }
 
@@ -44,7 +45,7 @@ protected:
         std::uint32_t position = 0;
         Cell& cell = add_cell(key, position);
         add_entry(Write::insert, key, position);
-        std::memcpy(cell.row(), &row, RowSize);
+        std::memcpy(cell.row(), &row, row_bytes());
         if (hashed()) cell.check = open().stamp;
         return cell;
     }
@@ -59,17 +60,18 @@ protected:
     }
 
 private:
-    static constexpr std::size_t stride = cell_size(RowSize);
+    [[nodiscard]] LOCKSTOW_INLINE std::size_t row_bytes() const { return RowSize != 0 ? RowSize : row_size(); }
+    [[nodiscard]] LOCKSTOW_INLINE std::size_t stride() const { return cell_size(row_bytes()); }
 
     static bool holds_hash(const Cell& cell) { return !Nested && cell.child != 0; }
     static bool is_dirty(const Cell& cell) { return cell.has_stamp() && !holds_hash(cell); }
 
-    static Cell& cell_at(Siblings& group, std::uint32_t position) {
-        return *reinterpret_cast<Cell*>(group.cells() + position * stride);
+    [[nodiscard]] Cell& cell_at(Siblings& group, std::uint32_t position) const {
+        return *reinterpret_cast<Cell*>(group.cells() + position * stride());
     }
 
     /// The last position whose child is not above this one, or else the first.
-    static std::uint32_t floor_position(Siblings& group, std::uint32_t child) {
+    [[nodiscard]] std::uint32_t floor_position(Siblings& group, std::uint32_t child) const {
         std::uint32_t first = 0;
         for (std::uint32_t size = group.size; size > 1; size -= size / 2) {
             first += cell_at(group, first + size / 2).child <= child ? size / 2 : 0;
@@ -77,7 +79,7 @@ private:
         return first;
     }
 
-    LOCKSTOW_NOINLINE static Cell* search(Siblings& group, std::uint32_t child) {
+    LOCKSTOW_NOINLINE Cell* search(Siblings& group, std::uint32_t child) const {
         Cell& cell = cell_at(group, floor_position(group, child));
         return cell.child == child ? &cell : nullptr;
     }
@@ -87,7 +89,7 @@ private:
         JournalEntry& entry = add_entry(write, key, Nested ? position : cell.child);
         entry.old_row = data.size();
         entry.old_check = cell.check;
-        std::memcpy(data.extend(RowSize), cell.row(), RowSize);
+        std::memcpy(data.extend(row_bytes()), cell.row(), row_bytes());
         if (!hashed()) return;
         if (!is_dirty(cell)) {
             entry.added = 0 - (holds_hash(cell) && !open().audits_write() ? cell.whole_hash() : old_hash(cell, key));
@@ -99,7 +101,7 @@ private:
 
     /// What the sum holds for a clean row.
     LOCKSTOW_INLINE Hash old_hash(const Cell& cell, std::uint64_t key) {
-        const Hash found = audit(cell, key, RowSize);
+        const Hash found = audit(cell, key, row_bytes());
         return holds_hash(cell) ? cell.whole_hash() : found;
     }
 
@@ -113,11 +115,11 @@ private:
                 position = floor_position(*group, child_of(key));
                 if (cell_at(*group, position).child == child_of(key)) misuse(key, "the table has this row already");
                 if (cell_at(*group, position).child < child_of(key)) ++position;
-                std::uint8_t* const at = group->cells() + position * stride;
-                std::memmove(at + stride, at, (group->size - position) * stride);
+                std::uint8_t* const at = group->cells() + position * stride();
+                std::memmove(at + stride(), at, (group->size - position) * stride());
             }
             ++group->size;
-            return *new (group->cells() + position * stride) Cell{0, child_of(key)};
+            return *new (group->cells() + position * stride()) Cell{0, child_of(key)};
         } else {
             return *new (claim_place(key)) Cell{};
         }
@@ -128,8 +130,8 @@ private:
         if constexpr (Nested) {
             Siblings& group = *siblings(parent_of(key));
             auto* const at = reinterpret_cast<std::uint8_t*>(&cell);
-            const std::uint8_t* const end = group.cells() + --group.size * stride;
-            if (at != end) std::memmove(at, at + stride, static_cast<std::size_t>(end - at));
+            const std::uint8_t* const end = group.cells() + --group.size * stride();
+            if (at != end) std::memmove(at, at + stride(), static_cast<std::size_t>(end - at));
             if (group.size == 0) release_siblings(parent_of(key), group);
         } else {
             release_place(key);
@@ -140,7 +142,7 @@ private:
         hash_entries([&](const JournalEntry& entry) -> Hash {
             Cell* const cell = find_cell(entry.key, entry.position);
             if (cell == nullptr || !is_dirty(*cell)) return 0;
-            const Hash hash = hash_cell(*cell, entry.key, RowSize);
+            const Hash hash = hash_cell(*cell, entry.key, row_bytes());
             *cell = Nested ? Cell{Cell::check_of(hash), cell->child} : Cell::holding(hash);
             return hash;
         });
@@ -152,12 +154,12 @@ private:
         if (entry.write == Write::insert) return remove_cell(cell, entry.key);
         cell.check = entry.old_check;
         if (!Nested) cell.child = entry.position;
-        std::memcpy(cell.row(), old, RowSize);
+        std::memcpy(cell.row(), old, row_bytes());
     }
 
     [[nodiscard]] ByteSpan current(std::uint64_t key) const final {
         const Cell* const cell = find_cell(key);
-        return cell != nullptr ? ByteSpan(cell->row(), RowSize) : ByteSpan();
+        return cell != nullptr ? ByteSpan(cell->row(), row_bytes()) : ByteSpan();
     }
 };
 

@@ -6,7 +6,9 @@
 // - Text is UTF-8 and ends with a zero byte.
 // - A list, text or bytes come back in your buffer. `*size` gets the number of elements in the whole answer, without
 //   the zero that ends text. A null buffer with a capacity of 0 only asks for that number.
-// - A handle belongs to one thread at a time. Content may be shared.
+// - A handle belongs to one thread at a time. Content may be shared. One that has been freed, or is of another kind,
+//   is LOCKSTOW_BAD_ARGUMENT.
+// - A struct that ends in `struct_size` may gain members after it in a later version. See LOCKSTOW_SIZE_OF.
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -31,6 +33,12 @@
 /// 1.0 as a LockstowFixed.
 #define LOCKSTOW_FIXED_ONE INT64_C(65536)
 
+/// For `struct_size`: says how large the struct was when your program was compiled, so that a library of another
+/// version reads and writes no more. In a list, set it in the first element. Any other value, such as 0, stands for the
+/// members up to `struct_size`. A program that uses this must set or zero the member in every struct that it passes.
+#define LOCKSTOW_SIZE_OF(Type) (LOCKSTOW_SIZE_MARK + sizeof(Type))
+#define LOCKSTOW_SIZE_MARK UINT64_C(0x4C53E5173A9D0000)
+
 // NOLINTBEGIN(readability-identifier-naming)
 typedef enum LockstowStatus {
     LOCKSTOW_OK = 0,
@@ -40,7 +48,7 @@ typedef enum LockstowStatus {
     LOCKSTOW_NOT_FOUND = 4,
     LOCKSTOW_TOO_SMALL = 5,        ///< `*size` says how much room is needed
     LOCKSTOW_SYSTEM_ERROR = 6,     ///< a file or a socket
-    LOCKSTOW_CALLBACK_FAILED = 7,  ///< `create` refused, or `load` refused what `save` wrote
+    LOCKSTOW_CALLBACK_FAILED = 7,  ///< `create` refused, `step` failed, or `load` refused what `save` wrote
     LOCKSTOW_MISMATCH = 8,         ///< a hash is not the expected one
     LOCKSTOW_OUT_OF_MEMORY = 9,    ///< after this one and the next, the handle can only be freed
     LOCKSTOW_INTERNAL_ERROR = 10

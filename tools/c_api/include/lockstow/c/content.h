@@ -22,6 +22,7 @@ typedef struct LockstowLoadOptions {
     void* context;
     /// Hears each note after the load, also if `strict` refused it. It may be null, and cannot use the game.
     void (*note)(void* context, const LockstowLoadNote* note);
+    uint64_t struct_size;
 } LockstowLoadOptions;
 
 /// `lockstow_load` with options.

@@ -30,6 +30,7 @@ typedef struct LockstowSetup {
     LockstowLimits limits;
     const void* settings;  ///< your own game's
     size_t settings_size;
+    uint64_t struct_size;
 } LockstowSetup;
 
 /// One seat's input for one frame. It may come from another machine, so a step must survive any bytes.
@@ -43,7 +44,7 @@ typedef struct LockstowInput {
 typedef struct LockstowGameType {
     const char* id;
     uint32_t rules_version;      ///< raise it when the same inputs may give other hashes; 0 is 1
-    uint32_t frames_per_second;  ///< up to 1000; 0 is the content's, or 60 without content
+    uint32_t frames_per_second;  ///< up to 1000; 0 is the content's, or 60 without content. See `rate_seconds`.
     bool inputs_are_lists;       ///< commands rather than held buttons: a missing input is predicted to be empty
     bool uses_rules;             ///< the game has inventories, and so needs content
     void* context;
@@ -70,6 +71,12 @@ typedef struct LockstowGameType {
 
     /// Names this build, such as by its commit, so that a desync can tell whether two peers run the same one.
     const char* build;
+    /// For a rate that is not whole, the seconds that `frames_per_second` frames take: 59.94 is 60000 in 1001.
+    uint32_t rate_seconds;
+    /// Whether the state is one that `step` could have reached. It is asked after a snapshot from a file or a peer has
+    /// been loaded, and may read the game. False refuses the snapshot.
+    bool (*validate)(void* context, LockstowGame* game);
+    uint64_t struct_size;
 } LockstowGameType;
 
 /// From `save`, `predict` or `random_input`: appends a copy of some bytes to the answer.
@@ -104,6 +111,32 @@ LOCKSTOW_API LockstowStatus lockstow_emit(LockstowGame* game, uint32_t type, con
 /// From `step`: names the system whose writes follow, until the next label or the end of the step. A desync gives it
 /// as the cause. The text is copied; null ends the label.
 LOCKSTOW_API LockstowStatus lockstow_label(LockstowGame* game, const char* system);
+/// From `step`: gives the frame up. Once `step` returns, all that it wrote is undone, and the call that ran the frame
+/// gives LOCKSTOW_CALLBACK_FAILED with this message. It is how a binding carries an exception past the library.
+LOCKSTOW_API LockstowStatus lockstow_fail(LockstowGame* game, const char* message);
+
+typedef struct LockstowOwnEvent {
+    uint32_t type;
+    const void* data;  ///< as given to `lockstow_emit`, and not aligned; it lasts until the game next changes
+    size_t size;
+} LockstowOwnEvent;
+
+/// Your events of the frame being run, or between frames of the last one. A session has `lockstow_session_events`.
+LOCKSTOW_API LockstowStatus lockstow_own_events(LockstowGame* game, LockstowOwnEvent* events, size_t capacity,
+                                                size_t* size);
+
+// The end of a match
+
+typedef struct LockstowResult {
+    bool ended;
+    uint32_t winners;  ///< a bit for each seat; none for a draw
+    uint32_t detail;   ///< your own, such as a score or a reason
+} LockstowResult;
+
+/// From `step`: makes this frame the match's last. A rollback takes that back with the frame.
+LOCKSTOW_API LockstowStatus lockstow_end_match(LockstowGame* game, uint32_t winners, uint32_t detail);
+/// Whether the last frame ended the match. In a session that may be a prediction: use `LockstowSessionInfo::result`.
+LOCKSTOW_API LockstowStatus lockstow_result(LockstowGame* game, LockstowResult* result);
 
 // Snapshots
 
@@ -132,6 +165,23 @@ LOCKSTOW_API LockstowStatus lockstow_max_save_size(LockstowGame* game, uint64_t*
 /// From here, `lockstow_advance` records its frames. Call it between frames. A file that is at `path` already is
 /// renamed to `NAME.1.lsr`, or the next free number.
 LOCKSTOW_API LockstowStatus lockstow_record_start(LockstowGame* game, const char* path, uint32_t flags);
+
+/// Bytes in memory, which one recording fills.
+typedef struct LockstowBuffer LockstowBuffer;
+
+LOCKSTOW_API LockstowStatus lockstow_buffer_new(LockstowBuffer** buffer);
+/// It may be freed at any time. A recording that is filling it goes on unseen.
+LOCKSTOW_API LockstowStatus lockstow_buffer_free(LockstowBuffer* buffer);
+/// A copy of what it holds so far, which is a replay as a file would hold it.
+LOCKSTOW_API LockstowStatus lockstow_buffer_bytes(LockstowBuffer* buffer, void* bytes, size_t capacity, size_t* size);
+
+/// `lockstow_record_start` without a file. The buffer must be new.
+LOCKSTOW_API LockstowStatus lockstow_record_to_buffer(LockstowGame* game, LockstowBuffer* buffer, uint32_t flags);
+/// The same, keeping only the last so many seconds, for a bug report.
+LOCKSTOW_API LockstowStatus lockstow_record_recent(LockstowGame* game, uint32_t seconds, uint32_t flags);
+/// Puts what `lockstow_record_recent` has kept in a new buffer, as a complete replay. Recording goes on.
+LOCKSTOW_API LockstowStatus lockstow_record_dump(LockstowGame* game, LockstowBuffer* buffer);
+
 /// Records the held frames up to and including `frame`. If they are run again, it must be with the same inputs.
 LOCKSTOW_API LockstowStatus lockstow_record_confirm(LockstowGame* game, uint32_t frame);
 /// Points at the last frame recorded.

@@ -54,6 +54,7 @@ typedef struct LockstowPreview {
     LockstowOutcome outcome;
     size_t step_count;
     LockstowStep steps[16];  ///< of the reach that the command would begin
+    uint64_t struct_size;
 } LockstowPreview;
 
 /// Runs a command now, for a player or for LOCKSTOW_NOBODY. `outcome` may be null.
@@ -78,6 +79,7 @@ typedef struct LockstowTransaction {
     /// refuses the transaction, and later ones do nothing. Return 0, or a refusal of your own. Your own state is not
     /// taken back, so change it only once the transaction has succeeded.
     uint32_t (*body)(void* context, LockstowGame* game);
+    uint64_t struct_size;
 } LockstowTransaction;
 
 /// Runs a transaction now, whenever `lockstow_apply` could run a command. `outcome` may be null.
@@ -139,6 +141,7 @@ typedef struct LockstowPredicates {
     LockstowFixed (*search_radius)(void* context, uint32_t actor);
     /// False vetoes it. A stack that is to leave its container is asked about for taking, and then for the rest.
     bool (*permits)(void* context, const LockstowAttempt* attempt);
+    uint64_t struct_size;
 } LockstowPredicates;
 
 /// Sets the callbacks that later commands ask; null removes them. Their context must live for as long as they are set.
@@ -174,6 +177,7 @@ typedef struct LockstowActor {
     uint32_t step_ends;
     LockstowStep step;  ///< of the running reach
     bool replacement_due, equipment_blocked, belt_blocked;
+    uint64_t struct_size;
 } LockstowActor;
 
 typedef struct LockstowSlot {
@@ -181,18 +185,21 @@ typedef struct LockstowSlot {
     LockstowStack stack;  ///< its id is 0 in an empty slot
     bool lit;
     uint64_t kept_for;  ///< the item that an empty slot waits for, or 0
+    uint64_t struct_size;
 } LockstowSlot;
 
 typedef struct LockstowContainer {
     uint64_t id;
     uint64_t weight_thousandths;
     uint32_t active_slot;  ///< LOCKSTOW_NONE unless it is a hotbar that has one
+    uint64_t struct_size;
 } LockstowContainer;
 
 typedef struct LockstowAbility {
     const char* name;
     uint32_t source;  ///< a stack; 0 for the actor's default item
     uint64_t item;
+    uint64_t struct_size;
 } LockstowAbility;
 
 typedef struct LockstowShown {
@@ -200,18 +207,21 @@ typedef struct LockstowShown {
     const char* socket;
     LockstowFixed offset[3], rotation[3], scale[3];
     uint32_t source;
+    uint64_t struct_size;
 } LockstowShown;
 
 typedef struct LockstowGroundStack {
     uint32_t id, count;
     uint64_t item;
     LockstowVec2 position;
+    uint64_t struct_size;
 } LockstowGroundStack;
 
 typedef struct LockstowSpawner {
     uint32_t id, ready_at;
     uint64_t kind, item;
     LockstowVec2 position;
+    uint64_t struct_size;
 } LockstowSpawner;
 
 /// The id of every actor.

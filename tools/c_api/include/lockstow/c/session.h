@@ -30,6 +30,7 @@ typedef struct LockstowTransportType {
     void (*flush)(void* context);
     /// Optional: the peer is a player or the host, or is asked whether it is the host.
     void (*trust)(void* context, uint64_t peer);
+    uint64_t struct_size;
 } LockstowTransportType;
 
 /// Wraps your own networking for `lockstow_session_new`. The callbacks and their context must outlive the transport.
@@ -44,7 +45,7 @@ typedef void (*LockstowPlayersCallback)(void* context, const uint64_t* peers, si
 /// For your own transport, before a session has it. Null takes the callback away.
 LOCKSTOW_API LockstowStatus lockstow_transport_on_players(LockstowTransport* transport,
                                                           LockstowPlayersCallback callback);
-/// Fails while a session has it. Over UDP it waits up to a second for the last messages to arrive.
+/// Fails while a session, a lobby or a query has it. Over UDP it waits up to a second for the last messages to arrive.
 LOCKSTOW_API LockstowStatus lockstow_transport_free(LockstowTransport* transport);
 
 // UDP through ENet, authenticated and encrypted. In a build without ENet these are LOCKSTOW_WRONG_STATE.
@@ -55,6 +56,7 @@ typedef struct LockstowUdpSettings {
     uint32_t port;      ///< the host's; a host takes any that is free for 0
     const char* bind;   ///< the local IPv4 address, or "0.0.0.0" for all; a host's default is the loopback address
     const char* token;  ///< this peer's identity, to reclaim its seat after a restart; null for a new one
+    uint64_t struct_size;
 } LockstowUdpSettings;
 
 /// Opens a socket to host or join. Pass it to `lockstow_session_new`, and free it after the session.
@@ -79,6 +81,7 @@ typedef struct LockstowMeetingSettings {
     const char* secret;      ///< for hosting on a server that has one; else null
     const char* bind;        ///< the local IPv4 address; null for the usual one
     const char* token;       ///< as in `LockstowUdpSettings`
+    uint64_t struct_size;
 } LockstowMeetingSettings;
 
 /// Writes the invitation to a new match on `server`, which is "HOST:PORT". It sends nothing. With `private_addresses`
@@ -92,6 +95,15 @@ LOCKSTOW_API LockstowStatus lockstow_udp_meet(const LockstowMeetingSettings* set
 LOCKSTOW_API LockstowStatus lockstow_udp_routes(LockstowTransport* transport, uint32_t* direct, uint32_t* relayed);
 
 // The session
+
+// NOLINTBEGIN(readability-identifier-naming)
+/// Who may do a thing. The players include the host.
+typedef enum LockstowAllowed {
+    LOCKSTOW_ALLOWED_NO_ONE,
+    LOCKSTOW_ALLOWED_HOST,
+    LOCKSTOW_ALLOWED_PLAYERS
+} LockstowAllowed;
+// NOLINTEND(readability-identifier-naming)
 
 /// Start from `lockstow_session_defaults`.
 typedef struct LockstowSessionSettings {
@@ -107,8 +119,24 @@ typedef struct LockstowSessionSettings {
     // Of these, only the values set on the first host apply.
     uint32_t players_to_start;  ///< LOCKSTOW_NONE waits for all
     uint32_t max_spectators;
-    bool relay;          ///< everything goes through the host
-    bool resynchronise;  ///< after a desync, rather than stop
+    bool relay;               ///< everything goes through the host
+    bool resynchronise;       ///< after a desync, rather than stop
+    bool roster_from_server;  ///< nobody votes or times out: `lockstow_session_set_roster` says who plays
+    uint32_t spectator_delay_seconds;
+    uint32_t may_pause, may_change_speed;  ///< each a `LockstowAllowed`
+    uint32_t pause_seconds;                ///< what each guest's pauses and low speeds may cost the match, in all
+    uint32_t slow_percent, slow_seconds;   ///< a guest that holds the match below this speed for so long is dropped
+    const uint64_t* seat_owners;           ///< for each seat, the peer that it is kept for, or 0; none keeps no seat
+    size_t seat_owner_count;
+
+    // These are each peer's own again.
+    bool one_frame_per_update;  ///< the game keeps the time: see `LockstowSessionInfo::slowdown_microseconds`
+    const void* sent_commands;  ///< after a restart, the last `lockstow_session_sent_commands`
+    size_t sent_commands_size;
+    void* context;
+    /// Called from an update for each frame once it is final, in order. It cannot use the session.
+    void (*on_confirmed)(void* context, uint32_t frame, const LockstowInput* inputs, size_t players, uint64_t hash);
+    uint64_t struct_size;
 } LockstowSessionSettings;
 
 // NOLINTBEGIN(readability-identifier-naming)
@@ -167,6 +195,13 @@ typedef struct LockstowSessionInfo {
     uint32_t players[16];  ///< their seats
     uint32_t delay_frames;
     uint64_t stalled_frames, rollbacks, rolled_back_frames, bytes_sent;
+    LockstowResult result;  ///< once it has finished; the same on every peer
+    bool forked;
+    uint32_t spectators;           ///< on the host
+    LockstowFixed frame_fraction;  ///< from 0 to 1: how far to draw from the state before the last frame to the next
+    int64_t until_next_frame_microseconds;  ///< from the latest update, for a loop that sleeps
+    int64_t slowdown_microseconds;          ///< with `one_frame_per_update`: how much longer than a frame to take
+    uint64_t struct_size;
 } LockstowSessionInfo;
 
 typedef struct LockstowLink {
@@ -175,6 +210,7 @@ typedef struct LockstowLink {
     LockstowFixed frames_ahead;
     uint32_t loss_percent;
     bool relayed;
+    uint64_t struct_size;
 } LockstowLink;
 
 typedef struct LockstowDesyncField {
@@ -207,6 +243,7 @@ typedef struct LockstowNotice {
     uint64_t peer;
     const char* text;              ///< in words; for a desync, with its fields, its cause and its report's files
     const LockstowDesync* desync;  ///< null for any other kind
+    uint64_t struct_size;
 } LockstowNotice;
 
 /// The type of the rules' events.
@@ -220,6 +257,7 @@ typedef struct LockstowSessionEvent {
     const void* data;  ///< as given to `lockstow_emit`, and not aligned
     size_t size;
     LockstowEvent rules;  ///< if the type is LOCKSTOW_RULES_EVENT
+    uint64_t struct_size;
 } LockstowSessionEvent;
 
 /// Fills in the default settings. Call it first, then change what you need.
@@ -237,9 +275,15 @@ LOCKSTOW_API LockstowStatus lockstow_session_update(LockstowSession* session, in
 /// Held buttons: the input for every frame from now on. `local` counts this machine's players from 0.
 LOCKSTOW_API LockstowStatus lockstow_session_hold(LockstowSession* session, uint32_t local, const void* data,
                                                   size_t size);
+/// Held buttons: the bits that have gone down. Each reaches a frame even if it is released before that.
+LOCKSTOW_API LockstowStatus lockstow_session_press(LockstowSession* session, uint32_t local, const void* data,
+                                                   size_t size);
 /// Lists: adds a command. `frame`, which may be null, gets the frame that will apply it on every peer.
 LOCKSTOW_API LockstowStatus lockstow_session_submit(LockstowSession* session, uint32_t local, const void* data,
                                                     size_t size, uint32_t* frame);
+/// The commands that could still be lost. To survive a crash, store them after a submit and before the next update.
+LOCKSTOW_API LockstowStatus lockstow_session_sent_commands(LockstowSession* session, void* buffer, size_t capacity,
+                                                           size_t* size);
 
 /// The session's state and counters. Read them after an update.
 LOCKSTOW_API LockstowStatus lockstow_session_info(LockstowSession* session, LockstowSessionInfo* info);
@@ -271,18 +315,28 @@ typedef struct LockstowMetadata {
 /// As `lockstow_session_record`. `flags` is 0 or LOCKSTOW_RECORD_CHANGES. `metadata` may be null if `count` is 0.
 LOCKSTOW_API LockstowStatus lockstow_session_record_with(LockstowSession* session, const char* path, uint32_t flags,
                                                          const LockstowMetadata* metadata, size_t count);
+/// The same into a new buffer.
+LOCKSTOW_API LockstowStatus lockstow_session_record_to_buffer(LockstowSession* session, LockstowBuffer* buffer,
+                                                              uint32_t flags, const LockstowMetadata* metadata,
+                                                              size_t count);
 /// Puts a mark in the recording, on the frame that ran last.
 LOCKSTOW_API LockstowStatus lockstow_session_mark(LockstowSession* session, const char* text);
 /// Writes every confirmed frame and every mark now, as before an app is suspended, or says why recording stopped.
 LOCKSTOW_API LockstowStatus lockstow_session_flush_recording(LockstowSession* session);
 /// Changes how many frames pass before this machine's input takes effect.
 LOCKSTOW_API LockstowStatus lockstow_session_set_delay(LockstowSession* session, uint32_t frames);
-/// Pauses or resumes the match for everyone. A guest has two minutes of pauses in all.
+/// With rollback and no fixed delay: takes the delay that the last seconds call for. Call it between rounds.
+LOCKSTOW_API LockstowStatus lockstow_session_measure_delay_again(LockstowSession* session);
+/// Pauses or resumes the match for everyone, if the host's settings allow it.
 LOCKSTOW_API LockstowStatus lockstow_session_set_paused(LockstowSession* session, bool paused);
-/// On the host: changes the pace of the match for everyone. 100 is normal.
+/// Changes the pace of the match for everyone, likewise. 100 is normal.
 LOCKSTOW_API LockstowStatus lockstow_session_set_speed(LockstowSession* session, uint32_t percent);
 /// On the host: sends a peer away, and frees its seats. It cannot rejoin.
 LOCKSTOW_API LockstowStatus lockstow_session_drop(LockstowSession* session, uint64_t peer);
+/// The same, and the peer is refused for the rest of the match.
+LOCKSTOW_API LockstowStatus lockstow_session_bar(LockstowSession* session, uint64_t peer);
+/// With `roster_from_server`, tell every peer who may play or host.
+LOCKSTOW_API LockstowStatus lockstow_session_set_roster(LockstowSession* session, const uint64_t* peers, size_t count);
 /// When cut off: asks to come back, or plays on with those who were cut off too.
 LOCKSTOW_API LockstowStatus lockstow_session_rejoin(LockstowSession* session);
 LOCKSTOW_API LockstowStatus lockstow_session_fork(LockstowSession* session);

@@ -2,7 +2,7 @@
 
 #include <lockstow/c/game.h>
 
-// A plain struct as state, in place of the `save`, `load` and `visit` callbacks.
+// Plain structs and tables of them as state, in place of the `save`, `load` and `visit` callbacks.
 
 // NOLINTBEGIN(readability-identifier-naming)
 typedef enum LockstowFieldKind {
@@ -65,3 +65,28 @@ LOCKSTOW_API LockstowStatus lockstow_attach_struct_for_one_build(LockstowGame* g
 /// From `create`: lets snapshots load that have a struct or a field under an earlier name. `path` is what it is called
 /// now, such as "state.fighters.health", and `earlier` stands for its last part.
 LOCKSTOW_API LockstowStatus lockstow_add_earlier_name(LockstowGame* game, const char* path, const char* earlier);
+
+// Tables. A frame copies and hashes all of an attached struct, but of a table only the rows that it wrote.
+
+/// At most one row for each key. It lives as long as its game, and is not freed.
+typedef struct LockstowTable LockstowTable;
+
+/// From `create`: adds a table. A row has up to 256 bytes, and `fields` must name them all, so it has no padding.
+LOCKSTOW_API LockstowStatus lockstow_table_new(LockstowGame* game, const char* name, size_t row_size,
+                                               const LockstowField* fields, size_t field_count, LockstowTable** table);
+/// `*row` is null if there is no such row. It is for reading, until the row is erased or the game goes back or loads.
+LOCKSTOW_API LockstowStatus lockstow_table_find(LockstowTable* table, uint64_t key, const void** row);
+/// How many rows it has.
+LOCKSTOW_API LockstowStatus lockstow_table_size(LockstowTable* table, size_t* size);
+/// The keys from `first` on, in order, as many as there is room for. `*size` gets how many were written.
+LOCKSTOW_API LockstowStatus lockstow_table_keys(LockstowTable* table, uint64_t first, uint64_t* keys, size_t capacity,
+                                                size_t* size);
+
+// Only `create`, `step` and a transaction's body may write. A transaction that is refused takes its writes back.
+
+/// Adds the row, or replaces it. The bytes are copied.
+LOCKSTOW_API LockstowStatus lockstow_table_put(LockstowTable* table, uint64_t key, const void* row);
+/// The row, to write to at once: do not keep it past any other call on the game. LOCKSTOW_NOT_FOUND without one.
+LOCKSTOW_API LockstowStatus lockstow_table_edit(LockstowTable* table, uint64_t key, void** row);
+/// LOCKSTOW_NOT_FOUND if there is no such row.
+LOCKSTOW_API LockstowStatus lockstow_table_erase(LockstowTable* table, uint64_t key);

@@ -19,6 +19,62 @@ namespace Lockstow
         InternalError = 10,
     }
 
+    public enum LobbyState
+    {
+        Joining,
+        Open,
+        CutOff,
+        Refused,
+        Left,
+    }
+
+    public enum LobbyNoticeKind
+    {
+        Joined,
+        Left,
+        Message,
+        SeatsRefused,
+    }
+
+    public enum Trigger
+    {
+        Pressed,
+        Released,
+        Hold,
+        Tap,
+    }
+
+    public enum RouterMode
+    {
+        Game,
+        Ui,
+        Both,
+    }
+
+    public enum BindingSource
+    {
+        Action,
+        Axis,
+        Key,
+    }
+
+    public enum Action
+    {
+        Take,
+        Drop,
+        Equip,
+        Unequip,
+        Use,
+        Combine,
+    }
+
+    public enum Allowed
+    {
+        NoOne,
+        Host,
+        Players,
+    }
+
     public enum SessionState
     {
         Joining,
@@ -83,6 +139,63 @@ namespace Lockstow
     }
 
     [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct LockstowLoadNote
+    {
+        public byte* fate;
+        public uint actor;
+        public byte* what;
+        public uint count;
+        public byte* from;
+        public byte* to;
+        public byte* text;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct LockstowLoadOptions
+    {
+        public byte strict;
+        public byte allow_loss;
+        public IntPtr saved_with;
+        public void* context;
+        public IntPtr note;
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        internal unsafe delegate void Note(void* context, LockstowLoadNote* note);
+        public ulong struct_size;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct LockstowOpening
+    {
+        public uint owner;
+        public ulong container;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct LockstowPrice
+    {
+        public ulong item;
+        public ulong currency;
+        public uint price;
+        public byte sells;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct LockstowTrade
+    {
+        public uint other;
+        public uint revision;
+        public byte accepted;
+        public byte other_accepted;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct LockstowOffer
+    {
+        public LockstowStack stack;
+        public uint count;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
     internal unsafe struct LockstowLimits
     {
         public uint actors;
@@ -102,6 +215,7 @@ namespace Lockstow
         public LockstowLimits limits;
         public void* settings;
         public nuint settings_size;
+        public ulong struct_size;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -146,6 +260,139 @@ namespace Lockstow
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         internal unsafe delegate void RandomInput(void* context, uint player, ulong random, IntPtr @out);
         public byte* build;
+        public uint rate_seconds;
+        public IntPtr validate;
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        internal unsafe delegate byte Validate(void* context, IntPtr game);
+        public ulong struct_size;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct LockstowOwnEvent
+    {
+        public uint type;
+        public void* data;
+        public nuint size;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct LockstowResult
+    {
+        public byte ended;
+        public uint winners;
+        public uint detail;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct LockstowLobbySettings
+    {
+        public byte* name;
+        public uint local_players;
+        public uint drop_after_milliseconds;
+        public uint max_peers;
+        public ulong struct_size;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct LockstowLobbyInfo
+    {
+        public LobbyState state;
+        public byte active;
+        public byte can_start;
+        public byte* reason;
+        public ulong self;
+        public ulong struct_size;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct LockstowLobbyPeer
+    {
+        public ulong id;
+        public byte* name;
+        public uint seats;
+        public byte ready;
+        public void* choice;
+        public nuint choice_size;
+        public long ping_microseconds;
+        public ulong struct_size;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct LockstowLobbyNotice
+    {
+        public LobbyNoticeKind kind;
+        public ulong peer;
+        public byte* name;
+        public void* data;
+        public nuint size;
+        public ulong struct_size;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct LockstowMatchInfo
+    {
+        public uint number;
+        public fixed ulong seat_owners[16];
+        public ulong struct_size;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct LockstowReplayInfo
+    {
+        public byte* game_id;
+        public byte* build;
+        public uint rules_version;
+        public uint rate_frames;
+        public uint rate_seconds;
+        public uint players;
+        public ulong seed;
+        public uint first_frame;
+        public uint end_frame;
+        public byte complete;
+        public byte has_changes;
+        public ulong last_hash;
+        public LockstowResult result;
+        public ulong struct_size;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct LockstowMark
+    {
+        public uint frame;
+        public byte* text;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct LockstowRecordedFrame
+    {
+        public uint frame;
+        public ulong hash;
+        public uint players;
+        public LockstowInput inputs0, inputs1, inputs2, inputs3, inputs4, inputs5, inputs6, inputs7, inputs8, inputs9, inputs10, inputs11, inputs12, inputs13, inputs14, inputs15;
+        public ulong struct_size;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct LockstowFired
+    {
+        public byte* action;
+        public byte* key;
+        public Trigger trigger;
+        public byte* receiver;
+        public byte* command;
+        public ulong struct_size;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct LockstowBinding
+    {
+        public uint source;
+        public byte* name;
+        public byte* command;
+        public uint trigger;
+        public uint frames;
+        public byte passes_on;
+        public ulong struct_size;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -167,6 +414,7 @@ namespace Lockstow
         public uint stack;
         public ulong item;
         public uint frames;
+        public byte is_use;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -175,6 +423,55 @@ namespace Lockstow
         public LockstowOutcome outcome;
         public nuint step_count;
         public LockstowStep steps0, steps1, steps2, steps3, steps4, steps5, steps6, steps7, steps8, steps9, steps10, steps11, steps12, steps13, steps14, steps15;
+        public ulong struct_size;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct LockstowTransaction
+    {
+        public byte* label;
+        public uint actor;
+        public void* context;
+        public IntPtr body;
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        internal unsafe delegate uint Body(void* context, IntPtr game);
+        public ulong struct_size;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct LockstowStack
+    {
+        public uint id;
+        public uint count;
+        public ulong item;
+        public ulong container;
+        public uint x;
+        public uint y;
+        public uint slot;
+        public byte rotated;
+        public byte carried;
+        public byte equipped;
+        public byte drawn;
+        public byte waiting;
+        public uint holder;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct LockstowTrait
+    {
+        public uint id;
+        public long value;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct LockstowAttempt
+    {
+        public uint actor;
+        public uint action;
+        public uint owner;
+        public LockstowStack stack;
+        public LockstowTrait* traits;
+        public nuint trait_count;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -193,6 +490,10 @@ namespace Lockstow
         public IntPtr search_radius;
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         internal unsafe delegate long SearchRadius(void* context, uint actor);
+        public IntPtr permits;
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        internal unsafe delegate byte Permits(void* context, LockstowAttempt* attempt);
+        public ulong struct_size;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -231,23 +532,7 @@ namespace Lockstow
         public byte replacement_due;
         public byte equipment_blocked;
         public byte belt_blocked;
-    }
-
-    [StructLayout(LayoutKind.Sequential)]
-    internal unsafe struct LockstowStack
-    {
-        public uint id;
-        public uint count;
-        public ulong item;
-        public ulong container;
-        public uint x;
-        public uint y;
-        public uint slot;
-        public byte rotated;
-        public byte carried;
-        public byte equipped;
-        public byte drawn;
-        public byte waiting;
+        public ulong struct_size;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -256,6 +541,8 @@ namespace Lockstow
         public byte* filter;
         public LockstowStack stack;
         public byte lit;
+        public ulong kept_for;
+        public ulong struct_size;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -264,6 +551,7 @@ namespace Lockstow
         public ulong id;
         public ulong weight_thousandths;
         public uint active_slot;
+        public ulong struct_size;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -272,6 +560,7 @@ namespace Lockstow
         public byte* name;
         public uint source;
         public ulong item;
+        public ulong struct_size;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -283,6 +572,7 @@ namespace Lockstow
         public fixed long rotation[3];
         public fixed long scale[3];
         public uint source;
+        public ulong struct_size;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -292,6 +582,7 @@ namespace Lockstow
         public uint count;
         public ulong item;
         public Vec2 position;
+        public ulong struct_size;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -302,6 +593,7 @@ namespace Lockstow
         public ulong kind;
         public ulong item;
         public Vec2 position;
+        public ulong struct_size;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -331,6 +623,7 @@ namespace Lockstow
         public IntPtr trust;
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         internal unsafe delegate void Trust(void* context, ulong peer);
+        public ulong struct_size;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -341,6 +634,18 @@ namespace Lockstow
         public uint port;
         public byte* bind;
         public byte* token;
+        public ulong struct_size;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct LockstowMeetingSettings
+    {
+        public byte* invitation;
+        public byte hosts;
+        public byte* secret;
+        public byte* bind;
+        public byte* token;
+        public ulong struct_size;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -358,6 +663,23 @@ namespace Lockstow
         public uint max_spectators;
         public byte relay;
         public byte resynchronise;
+        public byte roster_from_server;
+        public uint spectator_delay_seconds;
+        public uint may_pause;
+        public uint may_change_speed;
+        public uint pause_seconds;
+        public uint slow_percent;
+        public uint slow_seconds;
+        public ulong* seat_owners;
+        public nuint seat_owner_count;
+        public byte one_frame_per_update;
+        public void* sent_commands;
+        public nuint sent_commands_size;
+        public void* context;
+        public IntPtr on_confirmed;
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        internal unsafe delegate void OnConfirmed(void* context, uint frame, LockstowInput* inputs, nuint players, ulong hash);
+        public ulong struct_size;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -379,6 +701,13 @@ namespace Lockstow
         public ulong rollbacks;
         public ulong rolled_back_frames;
         public ulong bytes_sent;
+        public LockstowResult result;
+        public byte forked;
+        public uint spectators;
+        public long frame_fraction;
+        public long until_next_frame_microseconds;
+        public long slowdown_microseconds;
+        public ulong struct_size;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -390,6 +719,7 @@ namespace Lockstow
         public long frames_ahead;
         public uint loss_percent;
         public byte relayed;
+        public ulong struct_size;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -432,6 +762,7 @@ namespace Lockstow
         public ulong peer;
         public byte* text;
         public LockstowDesync* desync;
+        public ulong struct_size;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -443,6 +774,7 @@ namespace Lockstow
         public void* data;
         public nuint size;
         public LockstowEvent rules;
+        public ulong struct_size;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -450,6 +782,19 @@ namespace Lockstow
     {
         public byte* key;
         public byte* value;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct LockstowLinkQuality
+    {
+        public uint latency_microseconds;
+        public uint jitter_microseconds;
+        public long loss_percent;
+        public uint burst_packets;
+        public uint duplicate_percent;
+        public uint reorder_percent;
+        public ulong bits_per_second;
+        public ulong struct_size;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -466,12 +811,15 @@ namespace Lockstow
 
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     internal unsafe delegate void LockstowAssertionHandler(byte* message, byte* file, int line);
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    internal unsafe delegate void LockstowPlayersCallback(void* context, ulong* peers, nuint count);
     internal static unsafe partial class Native
     {
         public const uint LOCKSTOW_NONE = uint.MaxValue;
         public const uint LOCKSTOW_RECORD_CHANGES = 1U;
         public const uint LOCKSTOW_RECORD_ROLLBACK = 2U;
         public const uint LOCKSTOW_NOBODY = 255U;
+        public const uint LOCKSTOW_INVITATION_SIZE = 520;
         public const uint LOCKSTOW_RULES_EVENT = 0xFF00U;
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern byte* lockstow_error();
@@ -482,6 +830,10 @@ namespace Lockstow
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern IntPtr lockstow_set_assertion_handler(IntPtr handler);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_load_with(IntPtr game, void* data, nuint size, LockstowLoadOptions* options);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_load_actor_with(IntPtr game, uint actor, void* data, nuint size, LockstowLoadOptions* options);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_data_number(IntPtr content, ulong item, byte* key, long* number);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_data_text(IntPtr content, ulong item, byte* key, byte* text, nuint capacity, nuint* size);
@@ -489,6 +841,24 @@ namespace Lockstow
         public static extern Status lockstow_display_number(IntPtr content, ulong item, byte* key, long* number);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_display_text(IntPtr content, ulong item, byte* key, byte* text, nuint capacity, nuint* size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_held_containers(IntPtr game, uint actor, uint holder, LockstowContainer* containers, nuint capacity, nuint* size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_contents(IntPtr game, uint actor, uint holder, LockstowStack* stacks, nuint capacity, nuint* size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_ground_contents(IntPtr game, uint holder, LockstowStack* stacks, nuint capacity, nuint* size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_access(IntPtr game, uint actor, uint owner, uint holder, ulong container, uint* refusal);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_openings(IntPtr game, uint actor, LockstowOpening* openings, nuint capacity, nuint* size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_prices(IntPtr game, uint keeper, LockstowPrice* prices, nuint capacity, nuint* size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_spendable(IntPtr game, uint actor, ulong item, ulong* count);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_trades(IntPtr game, uint actor, LockstowTrade* trades, nuint capacity, nuint* size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_offers(IntPtr game, uint actor, uint other, LockstowOffer* offers, nuint capacity, nuint* size);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_content_parse(byte* toml, nuint size, IntPtr* content);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -522,6 +892,14 @@ namespace Lockstow
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_label(IntPtr game, byte* system);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_fail(IntPtr game, byte* message);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_own_events(IntPtr game, LockstowOwnEvent* events, nuint capacity, nuint* size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_end_match(IntPtr game, uint winners, uint detail);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_result(IntPtr game, LockstowResult* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_save(IntPtr game, void* buffer, nuint capacity, nuint* size);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_save_for_this_build(IntPtr game, void* buffer, nuint capacity, nuint* size);
@@ -536,6 +914,18 @@ namespace Lockstow
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_record_start(IntPtr game, byte* path, uint flags);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_buffer_new(IntPtr* buffer);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_buffer_free(IntPtr buffer);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_buffer_bytes(IntPtr buffer, void* bytes, nuint capacity, nuint* size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_record_to_buffer(IntPtr game, IntPtr buffer, uint flags);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_record_recent(IntPtr game, uint seconds, uint flags);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_record_dump(IntPtr game, IntPtr buffer);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_record_confirm(IntPtr game, uint frame);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_record_mark(IntPtr game, byte* text);
@@ -547,6 +937,54 @@ namespace Lockstow
         public static extern Status lockstow_verify(LockstowGameType* type, byte* path, ulong* frames);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int lockstow_main(LockstowGameType* type, int argc, byte** argv);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_lobby_new(IntPtr transport, LockstowGameType* type, LockstowSetup* setup, LockstowLobbySettings* settings, IntPtr* lobby);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_lobby_free(IntPtr lobby);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_lobby_update(IntPtr lobby, long now_microseconds);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_lobby_info(IntPtr lobby, LockstowLobbyInfo* info);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_lobby_peers(IntPtr lobby, LockstowLobbyPeer* peers, nuint capacity, nuint* size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_lobby_notices(IntPtr lobby, LockstowLobbyNotice* notices, nuint capacity, nuint* size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_lobby_setup(IntPtr lobby, LockstowSetup* setup);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_lobby_send(IntPtr lobby, ulong to, void* data, nuint size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_lobby_choose_seats(IntPtr lobby, uint seats);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_lobby_set_choice(IntPtr lobby, void* data, nuint size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_lobby_set_ready(IntPtr lobby, byte ready);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_lobby_rejoin(IntPtr lobby);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_lobby_leave(IntPtr lobby);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_lobby_set_setup(IntPtr lobby, LockstowSetup* setup);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_lobby_start(IntPtr lobby, void* settings, nuint size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_lobby_drop(IntPtr lobby, ulong peer);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_lobby_take_match(IntPtr lobby, IntPtr* match);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_match_free(IntPtr match);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_match_info(IntPtr match, LockstowMatchInfo* info);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_match_setup(IntPtr match, LockstowSetup* setup);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_match_play(IntPtr match, IntPtr game, LockstowSessionSettings* settings, IntPtr* session);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_query_new(IntPtr transport, LockstowGameType* type, IntPtr* query);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_query_free(IntPtr query);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_query_poll(IntPtr query, long now_microseconds, byte* answered, LockstowSetup* setup);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern long lockstow_fixed_add(long a, long b);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -620,7 +1058,67 @@ namespace Lockstow
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_random_between(FixedRandom* random, long low, long high, long* value);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_replay_open(byte* path, IntPtr* replay);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_replay_from_bytes(void* data, nuint size, IntPtr* replay);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_replay_free(IntPtr replay);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_replay_info(IntPtr replay, LockstowReplayInfo* info);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_replay_marks(IntPtr replay, LockstowMark* marks, nuint capacity, nuint* size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_replay_metadata(IntPtr replay, LockstowMetadata* metadata, nuint capacity, nuint* size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_replay_frame(IntPtr replay, uint frame, LockstowRecordedFrame* recorded);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_playback_new(IntPtr replay, LockstowGameType* type, IntPtr* playback);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_playback_free(IntPtr playback);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_playback_game(IntPtr playback, IntPtr* game);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_playback_step(IntPtr playback, LockstowRecordedFrame* recorded);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_playback_seek(IntPtr playback, uint frame);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_router_new(IntPtr content, IntPtr* router);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_router_free(IntPtr router);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_router_key(IntPtr router, byte* key, byte down);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_router_stick(IntPtr router, byte* stick, long value);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_router_release_all(IntPtr router);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_router_end_frame(IntPtr router);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_router_fired(IntPtr router, LockstowFired* fired, nuint capacity, nuint* size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_router_axis(IntPtr router, byte* axis, byte* layer, long* value);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_router_held(IntPtr router, byte* action, byte* layer, byte* held);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_router_trace(IntPtr router, byte* key, byte* text, nuint capacity, nuint* size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_router_set_mode(IntPtr router, uint mode);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_router_set_focus(IntPtr router, byte** widgets, nuint count);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_router_enable_layer(IntPtr router, byte* layer, byte enabled);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_router_enable_context(IntPtr router, byte* context, byte enabled);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_router_bind(IntPtr router, byte* layer, LockstowBinding* binding);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_router_unbind(IntPtr router, byte* layer, uint source, byte* name);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_router_define(IntPtr router, IntPtr content);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ulong lockstow_id(byte* name);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern uint lockstow_short_id(byte* name);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_name(IntPtr game, byte* domain, ulong id, byte* text, nuint capacity, nuint* size);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -634,6 +1132,8 @@ namespace Lockstow
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int lockstow_event_kind_named(byte* name);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern byte lockstow_event_kind_is_private(uint kind);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_apply(IntPtr game, uint player, byte* command, LockstowOutcome* outcome);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_apply_bytes(IntPtr game, uint player, void* data, nuint size, LockstowOutcome* outcome);
@@ -643,6 +1143,10 @@ namespace Lockstow
         public static extern Status lockstow_preview(IntPtr game, uint player, byte* command, LockstowPreview* preview);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_preview_bytes(IntPtr game, uint player, void* data, nuint size, LockstowPreview* preview);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_transact(IntPtr game, uint player, LockstowTransaction* transaction, LockstowOutcome* outcome);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_preview_transaction(IntPtr game, uint player, LockstowTransaction* transaction, LockstowOutcome* outcome);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_encode_command(IntPtr game, byte* command, void* buffer, nuint capacity, nuint* size);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -678,6 +1182,14 @@ namespace Lockstow
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_stat(IntPtr game, uint actor, byte* stat, long* value);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_base_stat(IntPtr game, uint actor, byte* stat, long* value);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_meets_requirements(IntPtr game, uint actor, ulong item, byte* met);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_blocker(IntPtr game, uint actor, uint holder, ulong container, uint slot, uint* stack);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_cooldown_left(IntPtr game, uint actor, ulong item, uint* frames);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_shown(IntPtr game, uint actor, LockstowShown* shown, nuint capacity, nuint* size);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_save_actor(IntPtr game, uint actor, void* buffer, nuint capacity, nuint* size);
@@ -687,6 +1199,10 @@ namespace Lockstow
         public static extern Status lockstow_spawners(IntPtr game, LockstowSpawner* spawners, nuint capacity, nuint* size);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_transport_new(LockstowTransportType* type, IntPtr* transport);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_transport_set_max_packet_size(IntPtr transport, nuint bytes);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_transport_on_players(IntPtr transport, IntPtr callback);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_transport_free(IntPtr transport);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -700,6 +1216,12 @@ namespace Lockstow
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_random_token(byte* token);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_new_invitation(byte* server, byte private_addresses, byte* invitation);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_udp_meet(LockstowMeetingSettings* settings, IntPtr* transport);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_udp_routes(IntPtr transport, uint* direct, uint* relayed);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_session_defaults(LockstowSessionSettings* settings);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_session_new(IntPtr game, IntPtr transport, LockstowSessionSettings* settings, IntPtr* session);
@@ -710,11 +1232,19 @@ namespace Lockstow
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_session_hold(IntPtr session, uint local, void* data, nuint size);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_session_press(IntPtr session, uint local, void* data, nuint size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_session_submit(IntPtr session, uint local, void* data, nuint size, uint* frame);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_session_sent_commands(IntPtr session, void* buffer, nuint capacity, nuint* size);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_session_info(IntPtr session, LockstowSessionInfo* info);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_session_links(IntPtr session, LockstowLink* links, nuint capacity, nuint* size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_session_download(IntPtr session, ulong* received_bytes, ulong* total_bytes);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_session_bytes_to_upload(IntPtr session, ulong* bytes);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_session_notices(IntPtr session, LockstowNotice* notices, nuint capacity, nuint* size);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -724,11 +1254,15 @@ namespace Lockstow
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_session_record_with(IntPtr session, byte* path, uint flags, LockstowMetadata* metadata, nuint count);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_session_record_to_buffer(IntPtr session, IntPtr buffer, uint flags, LockstowMetadata* metadata, nuint count);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_session_mark(IntPtr session, byte* text);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_session_flush_recording(IntPtr session);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_session_set_delay(IntPtr session, uint frames);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_session_measure_delay_again(IntPtr session);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_session_set_paused(IntPtr session, byte paused);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -736,16 +1270,54 @@ namespace Lockstow
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_session_drop(IntPtr session, ulong peer);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_session_bar(IntPtr session, ulong peer);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_session_set_roster(IntPtr session, ulong* peers, nuint count);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_session_rejoin(IntPtr session);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_session_fork(IntPtr session);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_session_leave(IntPtr session);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_sim_new(ulong seed, LockstowLinkQuality* quality, IntPtr* network);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_sim_free(IntPtr network);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_sim_add_peer(IntPtr network, IntPtr* transport);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_sim_advance(IntPtr network, long microseconds, long* now);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_sim_set_quality(IntPtr network, ulong from, ulong to, LockstowLinkQuality* quality);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_sim_set_max_packet_size(IntPtr network, nuint bytes);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_sim_partition(IntPtr network, ulong* peers, nuint count);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_sim_heal(IntPtr network);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_sim_lag(IntPtr network, ulong peer, long microseconds);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_sim_restart(IntPtr network, ulong peer, ulong host);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_attach_struct(IntPtr game, byte* name, void* data, nuint size, LockstowField* fields, nuint field_count);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_attach_struct_for_one_build(IntPtr game, byte* name, void* data, nuint size, LockstowField* fields, nuint field_count, byte* build);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_add_earlier_name(IntPtr game, byte* path, byte* earlier);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_table_new(IntPtr game, byte* name, nuint row_size, LockstowField* fields, nuint field_count, IntPtr* table);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_table_find(IntPtr table, ulong key, void** row);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_table_size(IntPtr table, nuint* size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_table_keys(IntPtr table, ulong first, ulong* keys, nuint capacity, nuint* size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_table_put(IntPtr table, ulong key, void* row);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_table_edit(IntPtr table, ulong key, void** row);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_table_erase(IntPtr table, ulong key);
     }
 }
