@@ -106,14 +106,14 @@ typedef struct LockstowStack {
     uint32_t holder;  ///< the stack that `container` belongs to; 0 for one of the actor's own
 } LockstowStack;
 
-typedef enum LockstowAction {
+typedef enum LockstowItemAction {
     LOCKSTOW_ACTION_TAKE,
     LOCKSTOW_ACTION_DROP,
     LOCKSTOW_ACTION_EQUIP,
     LOCKSTOW_ACTION_UNEQUIP,
     LOCKSTOW_ACTION_USE,
     LOCKSTOW_ACTION_COMBINE
-} LockstowAction;
+} LockstowItemAction;
 
 typedef struct LockstowTrait {
     uint32_t id;  ///< as `lockstow_short_id` gives it
@@ -123,7 +123,7 @@ typedef struct LockstowTrait {
 /// What a command is about to do to a stack. It lasts until the predicate returns.
 typedef struct LockstowAttempt {
     uint32_t actor;   ///< whose command it is
-    uint32_t action;  ///< a LockstowAction
+    uint32_t action;  ///< a LockstowItemAction
     uint32_t owner;   ///< who has the stack
     LockstowStack stack;
     const LockstowTrait* traits;

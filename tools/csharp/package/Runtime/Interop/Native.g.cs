@@ -58,7 +58,7 @@ namespace Lockstow
         Key,
     }
 
-    public enum Action
+    public enum ItemAction
     {
         Take,
         Drop,
