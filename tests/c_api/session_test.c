@@ -244,7 +244,8 @@ static bool receive_nonsense(void* context, LockstowPacket* packet) {
 static void a_session_survives_a_faulty_transport_and_clock(void) {
     Counter counter = {0};
     size_t calls = 0;
-    const LockstowTransportType type = {&calls, 1, 1, send_nowhere, receive_nonsense, NULL, NULL};
+    const LockstowTransportType type = {
+        .context = &calls, .self = 1, .host = 1, .send = send_nowhere, .receive = receive_nonsense};
     End end = {.game = new_counter_game(&counter)};
     OK(lockstow_transport_new(&type, &end.transport));
     LockstowSessionSettings settings;

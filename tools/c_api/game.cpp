@@ -8,7 +8,7 @@ GameHandle& readable(LockstowGame* game) {
     GameHandle& handle = GameHandle::of(game);
     if (handle.broken) fail(LOCKSTOW_CALLBACK_FAILED, "the game's load refused what its save wrote");
     if (handle.phase == Phase::in_callback)
-        fail(LOCKSTOW_WRONG_STATE, "of the callbacks, only create, step and validate may use the game");
+        fail(LOCKSTOW_WRONG_STATE, "of the callbacks, only create and step may use the game, and validate may read it");
     return handle;
 }
 
@@ -16,7 +16,7 @@ namespace {
 
 void check_at_rest(const GameHandle& game) {
     if (game.phase != Phase::idle) fail(LOCKSTOW_WRONG_STATE, "this cannot be done from one of the game's callbacks");
-    if (game.in_session) fail(LOCKSTOW_WRONG_STATE, "a session or a playback has this game; free that first");
+    if (game.in_session) fail(LOCKSTOW_WRONG_STATE, "a session has this game, or a playback does; free that first");
 }
 
 /// The rules alone also take commands between the inputs, so their recording is a script of all that was applied.

@@ -48,7 +48,7 @@ private:
 };
 
 void check_unused(const TransportHandle& handle) {
-    if (handle.users != 0) fail(LOCKSTOW_WRONG_STATE, "a session, a lobby or a query has this transport");
+    if (handle.users != 0) fail(LOCKSTOW_WRONG_STATE, "a session has this transport, or a lobby or a query does");
 }
 
 CallbackTransport& unused_own(LockstowTransport* transport) {

@@ -7,7 +7,7 @@ namespace {
 constexpr Time cookie_life = std::chrono::seconds(10);
 constexpr std::size_t stranger_slots = 16'384;
 constexpr std::size_t least_packet_cost = 200;
-/// Until it has entered again, a peer whose port has changed is told so for each datagram.bytes.
+/// Until it has entered again, a peer whose port has changed is told so for each packet.
 constexpr std::uint64_t answers_for_an_entry = 10;
 
 }  // namespace
