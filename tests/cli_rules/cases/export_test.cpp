@@ -66,6 +66,26 @@ BOOST_AUTO_TEST_CASE(transactions_are_exported_traced_and_minimized) {
     run(1, {"run", path("small.scn")});
 }
 
+BOOST_AUTO_TEST_CASE(minimize_leaves_out_offers_and_follows_stacks_into_bags) {
+    const std::string lines = "content \"" LOCKSTOW_SOURCE_DIR R"(/tests/scenarios/expedition/content.toml"
+        spawn extra adventurer
+        spawn ann adventurer
+        spawn chest coffer player nobody
+        ann give stone
+        chest give bag
+        chest give herb to satchel in bag
+        ann move @3 in @2 of chest to pack
+        ann offer stone to chest
+        ann offer herb to chest
+        ann accept chest revision 2
+    )";
+    run(0, {"run", write("s.scn", lines), "--record", path("s.lsr")});
+    run(0, {"minimize", path("s.lsr"), "-o", path("small.scn"), "--given", "ann count herb = 1", "--expect", "ann accepted chest = no"});
+    BOOST_TEST(has(read("small.scn"), "ann accept chest revision 1"), read("small.scn"));
+    BOOST_TEST(!has(read("small.scn"), "extra"));
+    run(1, {"run", path("small.scn")});
+}
+
 BOOST_AUTO_TEST_CASE(export_replaces_only_the_file_that_was_named) {
     run(0, {"generate", "--content", path("armoury.toml"), "--frames", "20", "-o", path("a.lsr")});
     for (const char* name : {"a.content.toml", "a.start.lsr"}) write(name, "precious");

@@ -48,7 +48,10 @@ Refusal use_up(ActorEditor& editor, const Wanted& wanted, std::uint64_t count, E
     editor.list_in_stack_order(stacks, [&](const Stack& stack) {
         const bool matches =
             wanted.item != nullptr ? stack->item == wanted.item->id : wanted.tag->meets(editor.item_of(stack).tags);
-        return matches && editor.carried_for_spending(stack) && !editor.has_contents(stack);
+        if (!matches || !editor.carried_for_spending(stack)) return false;
+        if (!editor.has_contents(stack)) return true;
+        editor.explain(Omission::not_taken, Reason::not_empty, stack);
+        return false;
     });
     std::uint64_t vetoed = 0;
     for (const Turn turn : {Turn::named, Turn::stowed, Turn::in_hand}) {

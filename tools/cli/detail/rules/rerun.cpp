@@ -78,6 +78,12 @@ void rename_stacks(const World& world, Command& command,
     }
 }
 
+/// Leaving out an offer lowers the revisions after it, and an acceptance that held is meant to go on holding.
+void keep_accepting(const World& world, LoggedCommand& step) {
+    auto* const accept = step.command ? std::get_if<Accept>(&*step.command) : nullptr;
+    if (accept != nullptr) accept->revision = world.trade(accept->actor, accept->other).value_or(TradeView{}).revision;
+}
+
 void edit_commands(World& world, LoggedCommand& step, EntryEdit edit) {
     if (step.command) edit(world, step);
     if (!step.transaction) return;
@@ -117,6 +123,7 @@ Script rerun(const Script& old, const std::vector<ScriptEntry>& entries, Frame e
         while (world.frame() < entry.frame) stepper->end_frame();
         if (!entry.step.is_timers()) stepper->begin_frame();
         if (edit_entry != nullptr) edit_commands(world, entry.step, edit_entry);
+        if (entry.outcome) keep_accepting(world, entry.step);
         const Hash before = world.hash();
         entry.ran(world, stepper->run(entry.step));
         ids.note(old_entry, entry);
