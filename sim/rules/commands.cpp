@@ -21,6 +21,17 @@ struct NamedActors {
     std::size_t size = 1;
 };
 
+template <std::size_t Verb>
+const Command* read_fields(ByteReader& in, Command& command) {
+    decode(in, detail::alternative_for_decoding<Verb>(command));
+    return in.ok() ? &command : nullptr;
+}
+
+template <std::size_t... Verb>
+constexpr auto verb_readers(std::index_sequence<Verb...> /*verbs*/) {
+    return std::array{&read_fields<Verb>...};
+}
+
 }  // namespace
 
 void write_command(ByteWriter& out, const Command& command) { encode(out, command); }
@@ -31,8 +42,12 @@ bool read_command(ByteReader& in, Command& command) {
 }
 
 const Command* CommandReader::read(ByteReader& in) {
-    Command& command = commands_[in.rest().empty() || in.rest()[0] >= commands_.size() ? 0 : in.rest()[0]];
-    return read_command(in, command) ? &command : nullptr;
+    static constexpr auto readers = verb_readers(std::make_index_sequence<std::variant_size_v<Command>>{});
+    const std::uint64_t verb = in.varint();
+    const auto index = static_cast<std::size_t>(verb);
+    if (verb < readers.size()) return readers[index](in, commands_[index]);
+    in.fail();
+    return nullptr;
 }
 
 ActorId actor_of(const Command& command) { return actors_of(command)[0]; }

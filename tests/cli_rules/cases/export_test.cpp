@@ -80,7 +80,8 @@ BOOST_AUTO_TEST_CASE(minimize_leaves_out_offers_and_follows_stacks_into_bags) {
         ann accept chest revision 2
     )";
     run(0, {"run", write("s.scn", lines), "--record", path("s.lsr")});
-    run(0, {"minimize", path("s.lsr"), "-o", path("small.scn"), "--given", "ann count herb = 1", "--expect", "ann accepted chest = no"});
+    run(0, {"minimize", path("s.lsr"), "-o", path("small.scn"), "--given", "ann count herb = 1", "--expect",
+            "ann accepted chest = no"});
     BOOST_TEST(has(read("small.scn"), "ann accept chest revision 1"), read("small.scn"));
     BOOST_TEST(!has(read("small.scn"), "extra"));
     run(1, {"run", path("small.scn")});

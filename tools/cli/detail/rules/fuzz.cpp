@@ -97,7 +97,8 @@ private:
         if (spawn != nullptr && spawn->name.size() <= limits::actor_name_bytes) spawn->name.clear();
         if (random_.chance(1, 8)) step.player.reset();
         if (random_.chance(1, 32)) step.answers.overruled.push_back(random_.between(0U, 2U));
-        if (random_.chance(1, 32)) step.answers.overruled.push_back(Answers::first_permission + random_.between(0U, 2U));
+        if (random_.chance(1, 32))
+            step.answers.overruled.push_back(Answers::first_permission + random_.between(0U, 2U));
         return step;
     }
 
