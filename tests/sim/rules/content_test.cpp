@@ -326,7 +326,7 @@ container.bag = { layout = "grid", size = [2, 3] }
         {"item.a.equip.also = ['off']", "item.a.equip.also: unknown slot"},
         {"item.a.equip = { role = 'weapon', places = ['rihgt'] }",
          R"(item.a.equip.places: no other item uses the place "rihgt"; the nearest is "right")"},
-        {"item.a.equip = { role = 'weapon', places = ['right', 'left', 'tail'] }",
+        {"item.a.equip = { role = 'weapon', places = ['tail'] }\nitem.b.like = 'sword'",
          "item.a.equip.places: no other item uses the place \"tail\"\n"},
         {"item.a.equip.role = 'weapon'", "item.a.equip.role: without places"},
         {"item.a.equip.places = ['left']", "item.a.equip.places: without a role"},

@@ -259,4 +259,32 @@ BOOST_AUTO_TEST_CASE(every_item_is_where_it_was_or_in_the_report) {
         BOOST_TEST(fates[fate] > 10);
 }
 
+BOOST_AUTO_TEST_CASE(a_forged_world_is_refused_or_comes_out_sound) {
+    const ContentPtr content = estate();
+    const auto old = crowded_world(content, 9);
+    play_with_holders(*old, 9, 100);
+    const StateImage sound = old->store().image();
+    Random random = Random::stream(9, "forgery");
+    const auto pick = [&](std::size_t size) { return static_cast<std::uint32_t>(random.below(size)); };
+    std::array<int, 2> outcomes{};
+    for (int round = 0; round < 8; ++round) {
+        World world(built(RandomPatch(estate("item.new = {}")->spec(), random).spec));
+        for (int forgery = 0; forgery < 12; ++forgery) {
+            StateImage forged = sound;
+            for (int edits = 0; edits < 4; ++edits) {
+                RowImages& rows = forged.tables[pick(forged.tables.size())];
+                if (rows.empty()) continue;
+                const auto row = std::next(rows.begin(), pick(rows.size()));
+                row->second[pick(row->second.size())] = static_cast<std::uint8_t>(pick(4));
+                if (pick(4) == 0) rows.erase(row);
+            }
+            const Hash before = world.hash();
+            const bool loaded = static_cast<bool>(world.load(forged.to_snapshot()));
+            BOOST_REQUIRE(loaded ? static_cast<bool>(world.check_invariants()) : world.hash() == before);
+            ++outcomes[loaded ? 1 : 0];
+        }
+    }
+    BOOST_TEST((outcomes[0] > 5 && outcomes[1] > 5));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

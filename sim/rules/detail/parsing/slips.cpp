@@ -87,13 +87,13 @@ private:
         }
         for (const auto& [key, places] :
              {std::pair{"places", &equip.places}, std::pair{"alt_places", &equip.alt_places}}) {
-            for (const std::string& place : *places) check_place(cursor.at(key), place, equip.role);
+            for (const std::string& place : *places) check_place(cursor.at(key), place, equip);
         }
     }
 
-    /// A ring may well be alone on its finger, and so may everything in a small content. There a lone place is suspect
-    /// only if it looks like another.
-    void check_place(const TomlCursor& cursor, const std::string& place, Role role) const {
+    /// A ring may well be alone on its finger, a spear in the left hand, and everything in a small content. There a
+    /// lone place is suspect only if it looks like another.
+    void check_place(const TomlCursor& cursor, const std::string& place, const EquipSpec& equip) const {
         if (users_.at(place).size() > 1) return;
         std::vector<std::string_view> others;
         bool some_are_shared = false;
@@ -101,8 +101,10 @@ private:
             if (items != users_.at(place)) others.push_back(other);
             some_are_shared = some_are_shared || items.size() > 1;
         }
+        const bool competes = std::any_of(equip.places.begin(), equip.places.end(),
+                                          [&](const std::string& own) { return users_.at(own).size() > 1; });
         const std::string_view near = text::near_name(place, others);
-        if (near.empty() && (role == Role::worn || !some_are_shared)) return;
+        if (near.empty() && (equip.role == Role::worn || !some_are_shared || competes)) return;
         cursor.warn("no other item uses the place " + text::mention(place) +
                     (near.empty() ? "" : "; the nearest is " + text::mention(near)));
     }

@@ -228,6 +228,7 @@ Refusal restore_actor(ActorEditor& editor, const ActorSave& save, std::span<cons
     editor.selection_is_set = true;
     const Refusal refusal = ActorLoader(editor, save, ids, notes).run();
     editor.edits.arrivals.clear();
+    editor.check_totals = false;  // The fitting has kept within them, and checking would read every stack for each.
     return refusal;
 }
 
