@@ -137,7 +137,8 @@ LOCKSTOW_NOINLINE Refusal house(ActorEditor& editor) {
         IncomingItems incoming = IncomingItems::take(editor, editor[id], editor[id]->count);
         if (!find_address(editor, incoming)) return Refusal::no_space;
     }
-    return Refusal::none;
+    // One of them may have gone into a holder that is being used up. Ending that use frees the hands for the belt.
+    return is_use(editor.row().reach) && !use_can_go_on(editor) ? upkeep(editor) : Refusal::none;
 }
 
 /// Rule B7: puts a spare on an empty slot, or says why not.

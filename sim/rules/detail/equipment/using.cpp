@@ -70,7 +70,7 @@ bool use_can_go_on(const ActorReader& reader) {
         reader.item_of(*stack).spec->consumed_on_use > (*stack)->count)
         return false;
     return carried_or_equipped(reader, *stack) ||
-           (reader.row().reach == Reach::use_unselected && reader.container((*stack)->container).spec->active_only);
+           (reader.row().reach == Reach::use_unselected && reader.container((*stack)->container).equips);
 }
 
 }  // namespace lockstow::rules
