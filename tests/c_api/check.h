@@ -34,6 +34,7 @@ LockstowGameType counter_type(Counter* counter);
 LockstowGame* new_counter_game(Counter* counter);
 
 void test_rules(void);
+void test_built_commands(void);
 void test_gear(void);
 void test_dealings(void);
 void test_games(void);

@@ -52,6 +52,7 @@ int main(void) {
     OK(lockstow_check_platform());
     OK(lockstow_content_read(LOCKSTOW_SOURCE_DIR "/tools/examples/diamond_belt/content.toml", &content));
     test_rules();
+    test_built_commands();
     test_gear();
     test_dealings();
     test_games();

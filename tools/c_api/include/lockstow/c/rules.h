@@ -97,6 +97,34 @@ LOCKSTOW_API LockstowStatus lockstow_encode_command(LockstowGame* game, const ch
 LOCKSTOW_API LockstowStatus lockstow_print_command(LockstowGame* game, const void* data, size_t data_size, char* text,
                                                    size_t capacity, size_t* size);
 
+/// What an argument's `value` is, where its field could take several things.
+typedef enum LockstowArgumentForm {
+    LOCKSTOW_FORM_PLAIN,    ///< the field's own type; for a `stack` a stack's id, and for a `target` a container
+    LOCKSTOW_FORM_ADDRESS,  ///< a container, with `x`, `y` and `rotated`
+    LOCKSTOW_FORM_SLOT,     ///< the stack on this slot of the belt
+    LOCKSTOW_FORM_ITEM,     ///< this item's first stack
+    LOCKSTOW_FORM_OF        ///< the actor in whom to look, as `of` in text
+} LockstowArgumentForm;
+
+/// The value of one field of a command. Leave 0 what the field does not need. `traits` takes an argument for each
+/// trait. A stack, a target or a `within` takes a further one for each `in`, innermost first, and one for its `of`.
+typedef struct LockstowArgument {
+    const char* field;  ///< its name in the command's C++ struct, such as "actor" or "count"
+    uint64_t value;     ///< an id, a count, a slot or a player; 1 for a flag that is set, and for the direction `prev`
+    uint32_t form;      ///< a LockstowArgumentForm
+    bool is_holder;     ///< it names the stack in which to look, as `in` in text
+    bool rotated;
+    int64_t x, y;      ///< an address, or a position's two LockstowFixed; `x` is the value of a trait or a stat
+    uint64_t item;     ///< with a stack's id, the item that you expect there, or 0
+    const void* data;  ///< the bytes of a name, a tag or a save
+    size_t size;
+} LockstowArgument;
+
+/// Wire bytes without text, at any time. `verb` is the word in the command's text, such as "give" or "equip-new".
+/// A field with no argument keeps its default. Ids are checked when the command is applied.
+LOCKSTOW_API LockstowStatus lockstow_build_command(const char* verb, const LockstowArgument* arguments, size_t count,
+                                                   void* buffer, size_t capacity, size_t* size);
+
 typedef struct LockstowStack {
     uint32_t id, count;
     uint64_t item, container;

@@ -58,6 +58,15 @@ namespace Lockstow
         Key,
     }
 
+    public enum ArgumentForm
+    {
+        Plain,
+        Address,
+        Slot,
+        Item,
+        Of,
+    }
+
     public enum ItemAction
     {
         Take,
@@ -436,6 +445,21 @@ namespace Lockstow
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         internal unsafe delegate uint Body(void* context, IntPtr game);
         public ulong struct_size;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct LockstowArgument
+    {
+        public byte* field;
+        public ulong value;
+        public uint form;
+        public byte is_holder;
+        public byte rotated;
+        public long x;
+        public long y;
+        public ulong item;
+        public void* data;
+        public nuint size;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -1151,6 +1175,8 @@ namespace Lockstow
         public static extern Status lockstow_encode_command(IntPtr game, byte* command, void* buffer, nuint capacity, nuint* size);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_print_command(IntPtr game, void* data, nuint data_size, byte* text, nuint capacity, nuint* size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_build_command(byte* verb, LockstowArgument* arguments, nuint count, void* buffer, nuint capacity, nuint* size);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_set_predicates(IntPtr game, LockstowPredicates* predicates);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
