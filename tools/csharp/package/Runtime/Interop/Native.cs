@@ -17,8 +17,13 @@ namespace Lockstow
         /// <summary>A call that gives text in the caller's buffer.</summary>
         public delegate Status TextCall(byte* text, nuint capacity, nuint* size);
 
+        /// <summary>A call that gives a list in the caller's buffer.</summary>
+        public delegate Status ListCall<T>(IntPtr handle, T* items, nuint capacity, nuint* size) where T : unmanaged;
+
+        /// <summary>Throws what a callback threw during the call, or else the call's own error.</summary>
         public static void Check(Status status)
         {
+            Callbacks.Rethrow();
             if (status != Status.Ok) throw new LockstowException(status, Text(lockstow_error()));
         }
 
@@ -42,5 +47,47 @@ namespace Lockstow
             if (text.Contains('\0')) throw new ArgumentException("The text has a zero character in it.", nameof(text));
             return Encoding.UTF8.GetBytes(text + '\0');
         }
+
+        /// <summary>The same with no garbage, if it fits in <paramref name="room"/>.</summary>
+        public static Span<byte> Utf8(string? text, Span<byte> room)
+        {
+            if (text == null || text.Length * 3 >= room.Length || text.Contains('\0')) return Utf8(text);
+            room[Encoding.UTF8.GetBytes(text, room)] = 0;
+            return room;
+        }
+
+        public static string? TextOrNull(byte* text) => text == null ? null : Text(text);
+
+        /// <summary>Fetches a list into a buffer that is kept, and grown when it must be.</summary>
+        public static ArraySegment<T> Fetch<T>(IntPtr handle, ListCall<T> call, ref T[] buffer) where T : unmanaged
+        {
+            nuint size;
+            Status status;
+            fixed (T* items = buffer) status = call(handle, items, (nuint)buffer.Length, &size);
+            if (status != Status.TooSmall) Check(status);
+            if (size <= (nuint)buffer.Length) return new ArraySegment<T>(buffer, 0, (int)size);
+            buffer = new T[Math.Max(checked((int)size), 2 * buffer.Length)];
+            return Fetch(handle, call, ref buffer);
+        }
+
+        public static T[] Fetch<T>(IntPtr handle, ListCall<T> call) where T : unmanaged
+        {
+            T[] buffer = Array.Empty<T>();
+            ArraySegment<T> items = Fetch(handle, call, ref buffer);
+            return items.Count == buffer.Length ? buffer : items.ToArray();
+        }
+
+        public static byte[] Copy(void* data, nuint size) => new Span<byte>(data, (int)size).ToArray();
+
+        public static byte Flag(bool value) => value ? (byte)1 : (byte)0;
+
+        public static uint Unsigned(int value) =>
+            value >= 0 ? (uint)value : throw new ArgumentOutOfRangeException(nameof(value), value, "It is negative.");
+
+        public static long Microseconds(TimeSpan time) => time.Ticks / 10;
+
+        public static TimeSpan Time(long microseconds) => new(microseconds * 10);
+
+        public static uint Milliseconds(TimeSpan time) => checked((uint)Math.Ceiling(time.TotalMilliseconds));
     }
 }

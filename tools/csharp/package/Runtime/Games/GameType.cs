@@ -1,0 +1,180 @@
+#nullable enable
+using System;
+using System.Runtime.ExceptionServices;
+using System.Runtime.InteropServices;
+using System.Threading;
+
+namespace Lockstow
+{
+    /// <summary>A class of game as the native library takes it, for the length of a call that makes games.</summary>
+    internal sealed unsafe class GameType : IDisposable
+    {
+        private static readonly LockstowGameType.Create CreateCallback = Create;
+        private static readonly LockstowGameType.Destroy DestroyCallback = Destroy;
+        private static readonly LockstowGameType.Step StepCallback = Step;
+        private static readonly LockstowGameType.Validate ValidateCallback = Validate;
+        private static readonly LockstowGameType.Predict PredictCallback = Predict;
+        private static readonly LockstowGameType.RandomInput RandomInputCallback = RandomInput;
+
+        private readonly Pins _pins = new();
+        private readonly Func<Game>? _more;
+        private CustomGame? _first;
+        private GCHandle _context;
+        private ExceptionDispatchInfo? _failure;
+        private Exception? _refusal;
+
+        /// <summary>A tool needs <paramref name="more"/>, for the games after the first.</summary>
+        public GameType(Game first, Func<Game>? more)
+        {
+            (_first, _more) = (Unstarted(first) as CustomGame, more);
+            if (_first == null) return;
+            GameInfo info = _first.Info;
+            Pointer = _pins.One(new LockstowGameType
+            {
+                id = _pins.Text(info.Id),
+                build = _pins.Text(info.Build ?? info.OneBuild),
+                rules_version = Native.Unsigned(info.RulesVersion),
+                frames_per_second = Native.Unsigned(info.FramesPerSecond),
+                rate_seconds = Native.Unsigned(info.RateSeconds),
+                inputs_are_lists = Native.Flag(info.InputsAreLists),
+                uses_rules = Native.Flag(info.UsesRules),
+                create = Marshal.GetFunctionPointerForDelegate(CreateCallback),
+                destroy = Marshal.GetFunctionPointerForDelegate(DestroyCallback),
+                step = Marshal.GetFunctionPointerForDelegate(StepCallback),
+                validate = Marshal.GetFunctionPointerForDelegate(ValidateCallback),
+                predict = _first.HasPredict ? Marshal.GetFunctionPointerForDelegate(PredictCallback) : default,
+                random_input = _first.HasRandomInput ? Marshal.GetFunctionPointerForDelegate(RandomInputCallback) : default,
+                context = (void*)GCHandle.ToIntPtr(_context = GCHandle.Alloc(this)),
+            });
+        }
+
+        /// <summary>Null for the rules alone.</summary>
+        public LockstowGameType* Pointer { get; }
+
+        /// <summary>Why <c>Start</c> refused a tool's setup, if it did.</summary>
+        public Exception? Refusal => _refusal;
+
+        /// <summary><c>new TGame()</c>, but what the constructor throws comes out as it is.</summary>
+        public static TGame New<TGame>() where TGame : Game, new()
+        {
+            try
+            {
+                return new TGame();
+            }
+            catch (System.Reflection.TargetInvocationException wrapped) when (wrapped.InnerException != null)
+            {
+                ExceptionDispatchInfo.Throw(wrapped.InnerException);
+                throw;
+            }
+        }
+
+        /// <summary>Throws the first thing that one of a tool's games threw, on whatever thread.</summary>
+        public void Rethrow() => _failure?.Throw();
+
+        public void Dispose()
+        {
+            _pins.Dispose();
+            if (_context.IsAllocated) _context.Free();
+        }
+
+        private static Game Unstarted(Game game) =>
+            game.IsNew ? game : throw new InvalidOperationException("This game has started already. Make a new one each time.");
+
+        private static void Keep(GameType? tool, Exception thrown)
+        {
+            if (tool == null) Callbacks.Keep(thrown);
+            else Interlocked.CompareExchange(ref tool._failure, ExceptionDispatchInfo.Capture(thrown), null);
+        }
+
+        [MonoPInvokeCallback(typeof(LockstowGameType.Create))]
+        private static byte Create(void** context, IntPtr handle, LockstowSetup* setup)
+        {
+            using Callbacks.Scope scope = Callbacks.Enter();
+            GameType type = Callbacks.Target<GameType>(*context);
+            GameType? tool = type._more != null ? type : null;
+            CustomGame? game = null;
+            try
+            {
+                game = Interlocked.Exchange(ref type._first, null) ?? (CustomGame)Unstarted(type._more!());
+                game.Tool = tool;
+                game.RunStart(handle, new Setup(setup));
+                *context = game.Context;
+                return 1;
+            }
+            catch (Exception thrown)
+            {
+                game?.Forget();
+                if (tool != null && thrown.GetType() == typeof(ArgumentException)) tool._refusal = thrown;
+                else Keep(tool, thrown);
+                return 0;
+            }
+        }
+
+        [MonoPInvokeCallback(typeof(LockstowGameType.Destroy))]
+        private static void Destroy(void* context) => Callbacks.Target<CustomGame>(context).Forget();
+
+        [MonoPInvokeCallback(typeof(LockstowGameType.Step))]
+        private static void Step(void* context, IntPtr handle, LockstowInput* inputs, nuint players)
+        {
+            using Callbacks.Scope scope = Callbacks.Enter();
+            CustomGame game = Callbacks.Target<CustomGame>(context);
+            try
+            {
+                game.RunStep(new Inputs(inputs, (int)players));
+            }
+            catch (Exception thrown)
+            {
+                Keep(game.Tool, thrown);
+                fixed (byte* message = Native.Utf8($"Step threw {thrown.GetType().Name}")) Native.lockstow_fail(handle, message);
+            }
+        }
+
+        [MonoPInvokeCallback(typeof(LockstowGameType.Validate))]
+        private static byte Validate(void* context, IntPtr handle)
+        {
+            using Callbacks.Scope scope = Callbacks.Enter();
+            CustomGame game = Callbacks.Target<CustomGame>(context);
+            try
+            {
+                return Native.Flag(game.RunValidate());
+            }
+            catch (Exception thrown)
+            {
+                Keep(game.Tool, thrown);
+                return 0;
+            }
+        }
+
+        [MonoPInvokeCallback(typeof(LockstowGameType.Predict))]
+        private static byte Predict(void* context, uint player, void* last, nuint size, IntPtr writer)
+        {
+            using Callbacks.Scope scope = Callbacks.Enter();
+            CustomGame game = Callbacks.Target<CustomGame>(context);
+            try
+            {
+                var input = new Input(new LockstowInput { present = 1, data = last, size = size });
+                return Native.Flag(game.RunPredict((int)player, input, writer));
+            }
+            catch (Exception thrown)
+            {
+                Keep(game.Tool, thrown);
+                return 0;
+            }
+        }
+
+        [MonoPInvokeCallback(typeof(LockstowGameType.RandomInput))]
+        private static void RandomInput(void* context, uint player, ulong random, IntPtr writer)
+        {
+            using Callbacks.Scope scope = Callbacks.Enter();
+            CustomGame game = Callbacks.Target<CustomGame>(context);
+            try
+            {
+                game.RunRandomInput((int)player, new FixedRandom { Key = random }, writer);
+            }
+            catch (Exception thrown)
+            {
+                Keep(game.Tool, thrown);
+            }
+        }
+    }
+}
