@@ -33,9 +33,9 @@ LOCKSTOW_FLATTEN Occupancy::Occupancy(const ActorReader& reader, ContainerIndex 
         // The common case, without a branch for the processor to guess at.
         std::uint64_t bits = 0;
         for (const Stack& stack : reader.stacks()) {
-            // The two fields lie side by side and are read as one. No address counts as an x far past 64.
-            const std::uint32_t place = static_cast<std::uint16_t>(stack->x) | std::uint32_t{stack->container} << 16U;
-            bits |= std::uint64_t{place - (std::uint32_t{index} << 16U) < 64} << (place % 64);
+            // A stack without an address has an x far past 64, and so is told apart with those of other containers.
+            const std::uint32_t x = stack->column() - (std::uint32_t{index} << 16U);
+            bits |= std::uint64_t{x < 64} << (x % 64);
         }
         bits_[0] = bits;
         return;

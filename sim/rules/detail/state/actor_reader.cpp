@@ -58,7 +58,8 @@ std::optional<Location> ActorReader::location_of(ContainerIndex index, const Add
 const Stack* ActorReader::stack_at(Location at) const {
     const Container& in = container(at.container);
     if (in.layout != Layout::grid) {
-        return any_stack([&](const Stack& stack) { return stack->x == at.x && stack->container == at.container; });
+        const std::uint32_t column = StackRow{.x = at.x, .container = at.container}.column();
+        return any_stack([&](const Stack& stack) { return stack->column() == column; });
     }
     return any_stack([&](const Stack& stack) {
         return stack->container == at.container && stack->x >= 0 &&

@@ -11,9 +11,10 @@ class StackNames {
 public:
     StackNames(const ActorReader& reader, IsOpen is_open) : reader_(reader), is_open_(is_open) {}
 
-    [[nodiscard]] const Stack* stack(const StackRef& reference) const {
+    [[nodiscard]] LOCKSTOW_INLINE const Stack* stack(const StackRef& reference) const {
+        if (const auto* by_id = std::get_if<StackById>(&reference)) return with_id(*by_id);
         const auto* const nested = std::get_if<NestedStack>(&reference);
-        return nested == nullptr ? named(reference, {}) : nested_stack(*nested);
+        return nested == nullptr ? plain_stack(reference) : nested_stack(*nested);
     }
 
     [[nodiscard]] std::optional<ContainerIndex> container(ContainerId id, const Within& within) const {
@@ -22,6 +23,13 @@ public:
     }
 
 private:
+    [[nodiscard]] LOCKSTOW_INLINE const Stack* with_id(const StackById& name) const {
+        const Stack* const found = reader_.find(name.id);
+        return found != nullptr && (!name.item || (*found)->item == name.item) ? found : nullptr;
+    }
+
+    [[nodiscard]] LOCKSTOW_NOINLINE const Stack* plain_stack(const StackRef& name) const { return named(name, {}); }
+
     [[nodiscard]] LOCKSTOW_NOINLINE const Stack* nested_stack(const NestedStack& nested) const {
         const std::optional<StackId> in = holder(nested.within);
         return in ? named(nested.name, *in) : nullptr;
@@ -47,8 +55,7 @@ private:
     [[nodiscard]] LOCKSTOW_INLINE const Stack* named(const Name& name, StackId in) const {
         const Stack* found = nullptr;
         if (const auto* by_id = std::get_if<StackById>(&name)) {
-            found = reader_.find(by_id->id);
-            if (found != nullptr && by_id->item && (*found)->item != by_id->item) return nullptr;
+            found = with_id(*by_id);
         } else if (const auto* slot = std::get_if<Slot>(&name)) {
             if (slot->value < reader_.filters().size()) found = reader_.on_slot(static_cast<std::int16_t>(slot->value));
         } else if (const auto* item = std::get_if<ItemId>(&name)) {

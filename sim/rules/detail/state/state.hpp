@@ -67,6 +67,10 @@ struct StackRow {
         container = at.container;
         rotated = at.rotated;
     }
+    /// The container and `x` as one number. The two fields lie side by side, so it takes one read.
+    [[nodiscard]] std::uint32_t column() const {
+        return static_cast<std::uint16_t>(x) | std::uint32_t{container} << 16U;
+    }
     [[nodiscard]] bool on_belt() const { return slot != no_slot; }
     /// Sorts in stack order, except between two held containers: see `ActorReader::precedes`.
     [[nodiscard]] std::uint32_t order() const {
