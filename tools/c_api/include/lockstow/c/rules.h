@@ -134,6 +134,7 @@ typedef struct LockstowStack {
     uint32_t holder;  ///< the stack that `container` belongs to; 0 for one of the actor's own
 } LockstowStack;
 
+// NOLINTBEGIN(readability-identifier-naming)
 typedef enum LockstowItemAction {
     LOCKSTOW_ACTION_TAKE,
     LOCKSTOW_ACTION_DROP,
@@ -142,6 +143,7 @@ typedef enum LockstowItemAction {
     LOCKSTOW_ACTION_USE,
     LOCKSTOW_ACTION_COMBINE
 } LockstowItemAction;
+// NOLINTEND(readability-identifier-naming)
 
 typedef struct LockstowTrait {
     uint32_t id;  ///< as `lockstow_short_id` gives it
