@@ -10,7 +10,5 @@ if(LOCKSTOW_ENET)
     set_source_files_properties(${sources} PROPERTIES UNITY_GROUP server)
     set_target_properties(lockstow_enet PROPERTIES UNITY_BUILD_MODE GROUP)
     # Its time goes to the system and to libsodium, and most of its code runs once for a connection.
-    if(NOT MSVC)
-        target_compile_options(lockstow_enet PRIVATE "$<$<CONFIG:Release>:-Os>")
-    endif()
+    lockstow_optimise_for_size(lockstow_enet)
 endif()

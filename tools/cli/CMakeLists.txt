@@ -1,7 +1,7 @@
 # cli_base knows no items. cli adds the verbs of the rules, which the linker takes only for a game that has them.
 lockstow_library(cli_base DIRS . EXCLUDE main net detail/rules PUBLIC lockstow::replay
                  PRIVATE lockstow_dep::cli11 lockstow_dep::json lockstow_dep::fmt HEADERS main.hpp verb.hpp)
-lockstow_optimise_lightly(lockstow_cli_base)
+lockstow_optimise_for_size(lockstow_cli_base)
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
     target_link_options(lockstow_cli_base INTERFACE LINKER:--gc-sections)
 endif()

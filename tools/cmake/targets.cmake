@@ -29,6 +29,13 @@ function(lockstow_optimise_lightly target)
     endif()
 endfunction()
 
+# For code that every game links, and that spends its time elsewhere.
+function(lockstow_optimise_for_size target)
+    if(NOT MSVC)
+        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Os>)
+    endif()
+endfunction()
+
 # Sets `result` to the files that match `pattern` anywhere under `dirs`, but for the files and folders in `excluded`.
 function(lockstow_glob result pattern dirs excluded)
     set(files "")

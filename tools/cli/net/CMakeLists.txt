@@ -13,5 +13,5 @@ else()
     lockstow_library(cli_net DIRS detail/terminal EXCLUDE detail/terminal/curses
                      PUBLIC lockstow::cli_net_base lockstow::cli HEADERS verbs.hpp)
 endif()
-lockstow_optimise_lightly(lockstow_cli_net_base)
+lockstow_optimise_for_size(lockstow_cli_net_base)
 lockstow_optimise_lightly(lockstow_cli_net)

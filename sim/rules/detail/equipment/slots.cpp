@@ -73,6 +73,8 @@ Outcome send_back(ActorEditor& from, StackId id, ActorEditor& to, Location vacat
 /// Rules E2 and E9: the incoming stack takes a slot, and all that is in its way goes back to where it came from.
 Outcome displace(ActorEditor& editor, Location at, IncomingItems& incoming) {
     ActorEditor& source = *incoming.from;
+    // Events come in the order in which stacks were first touched, and the one that leaves the slot comes first.
+    if (const Stack* const occupant = editor.stack_at(at)) editor.remember(*occupant);
     incoming.lift();
     Scratch<StackId> displaced(editor.change.arena);
     const auto next_in_the_way = [&] {
