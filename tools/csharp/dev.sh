@@ -20,7 +20,8 @@ dotnet_build() {
 # declarations write|check
 declarations() {
     dotnet_build tools/csharp/generator
-    dotnet "$csharp_output/Generator/release/Generator.dll" "$1" tools/c_api/include/lockstow/c "$csharp_declarations"
+    dotnet "$csharp_output/Generator/release/Generator.dll" "$1" tools/c_api/include/lockstow/c "$csharp_declarations" \
+        sim/rules tools/csharp/package/Runtime/Rules/Rules.g.cs
 }
 
 # csharp_tests [PART_OF_A_NAME]

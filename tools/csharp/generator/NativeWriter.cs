@@ -66,10 +66,10 @@ namespace Lockstow.Generator
             return _code.ToString();
         }
 
-        private static string Pascal(IEnumerable<string> words) =>
+        public static string Pascal(IEnumerable<string> words) =>
             string.Concat(words.Select(word => char.ToUpperInvariant(word[0]) + word[1..].ToLowerInvariant()));
 
-        private static string Identifier(string name) => Keywords.Contains(name) ? "@" + name : name;
+        public static string Identifier(string name) => Keywords.Contains(name) ? "@" + name : name;
 
         private void Line(int depth, string text) => _code.Append(' ', 4 * depth).Append(text).Append('\n');
 

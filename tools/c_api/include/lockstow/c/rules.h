@@ -97,6 +97,7 @@ LOCKSTOW_API LockstowStatus lockstow_encode_command(LockstowGame* game, const ch
 LOCKSTOW_API LockstowStatus lockstow_print_command(LockstowGame* game, const void* data, size_t data_size, char* text,
                                                    size_t capacity, size_t* size);
 
+// NOLINTBEGIN(readability-identifier-naming)
 /// What an argument's `value` is, where its field could take several things.
 typedef enum LockstowArgumentForm {
     LOCKSTOW_FORM_PLAIN,    ///< the field's own type; for a `stack` a stack's id, and for a `target` a container
@@ -105,6 +106,7 @@ typedef enum LockstowArgumentForm {
     LOCKSTOW_FORM_ITEM,     ///< this item's first stack
     LOCKSTOW_FORM_OF        ///< the actor in whom to look, as `of` in text
 } LockstowArgumentForm;
+// NOLINTEND(readability-identifier-naming)
 
 /// The value of one field of a command. Leave 0 what the field does not need. `traits` takes an argument for each
 /// trait. A stack, a target or a `within` takes a further one for each `in`, innermost first, and one for its `of`.

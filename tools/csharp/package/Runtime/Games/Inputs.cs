@@ -44,6 +44,8 @@ namespace Lockstow
 
         public int Players { get; }
 
+        internal LockstowInput* InC => _seats;
+
         public Input this[int player] =>
             (uint)player < (uint)Players ? new(_seats[player]) : throw new ArgumentOutOfRangeException(nameof(player));
 
