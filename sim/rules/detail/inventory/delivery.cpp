@@ -281,8 +281,9 @@ Outcome deliver(ActorEditor& editor, IncomingItems& incoming, const Destination&
 
 Outcome hand_over(const ActorReader& giver, ActorEditor& receiver, IncomingItems& incoming, bool partial) {
     const Player player = receiver.row().player;
+    const Player from = giver.row().player;
     incoming.by_receiver = true;
-    incoming.is_gift = receiver.change.by_player && player != nobody && player != giver.row().player;
+    incoming.is_gift = receiver.change.by_player && player != nobody && from != nobody && player != from;
     receiver.receives_gift = receiver.receives_gift || incoming.is_gift;
     return deliver(receiver, incoming, Destination{}, partial);
 }

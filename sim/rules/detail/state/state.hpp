@@ -132,7 +132,7 @@ struct OpeningRow {
 };
 
 /// What an actor's timed steps are for. `draw_to_drive` also makes the drawn stack the driver.
-/// `use_unselected` is a use that began on a hotbar's inactive slot, whose stack was neither carried nor equipped.
+/// `use_unselected` is a use that began in a slot without effect: a hotbar's inactive one, or a socket not worn.
 enum class Reach : std::uint8_t { none, stow, draw, draw_to_drive, use, use_unselected };
 constexpr bool is_use(Reach reach) { return reach >= Reach::use; }
 constexpr auto enum_names(Reach /*reach*/) {
