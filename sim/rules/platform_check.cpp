@@ -165,7 +165,7 @@ constexpr std::array pins{
     Pin{"powers and turns", hash_of_powers_and_turns, 0x34f955134654ff53},
     Pin{"random streams", hash_of_random, 0x2da4eb1cbe06da17},
     Pin{"the store", hash_of_store, 0x5567d7fe3ef9a51f},
-    Pin{"the rules", hash_of_rules, 0x77c27b8c2ee9a9ef},
+    Pin{"the rules", hash_of_rules, 0xd1b2e278e7694590},
 };
 
 }  // namespace
