@@ -140,9 +140,14 @@ Outcome run(ActorEditor& editor, const Unequip& command) {
     const Stack* stack = editor.resolve(command.stack);
     if (const auto* item = std::get_if<ItemId>(&command.stack); item != nullptr && stack != nullptr) {
         // By name, the one that is worn is meant, though a spare in the pack may come first.
-        const Stack* const worn = editor.first_stack(
-            [&](const Stack& one) { return one->item == *item && editor.container(one->container).equips; });
-        if (worn != nullptr) stack = worn;
+        // A socket of a spare comes after one that is in effect.
+        for (const bool in_effect : {false, true}) {
+            const Stack* const worn = editor.first_stack([&](const Stack& one) {
+                return one->item == *item &&
+                       (in_effect ? editor.equips_now(one->container) : editor.container(one->container).equips);
+            });
+            if (worn != nullptr) stack = worn;
+        }
     }
     if (stack == nullptr) return Refusal::no_such_stack;
     if (!editor.container((*stack)->container).equips) return Refusal::not_equipped;

@@ -116,10 +116,14 @@ bool Change::in_range(ActorEditor& other) {
 }
 
 LOCKSTOW_NOINLINE bool Change::permits(const ActorEditor& owner, ItemAction action, const Stack& stack) {
+    return permits(owner.id(), action, owner.view_of(stack));
+}
+
+LOCKSTOW_NOINLINE bool Change::permits(ActorId owner, ItemAction action, const StackView& stack) {
     return answer(Answers::first_permission + permissions++, true, [&] {
         Scratch<Trait> traits(arena);
-        for (const auto& trait : state.traits.of(stack.key())) traits.push_back({trait.key(), trait->value});
-        return predicates->permits({actor().id(), action, owner.id(), owner.view_of(stack), traits});
+        for (const auto& trait : state.traits.of(stack.id)) traits.push_back({trait.key(), trait->value});
+        return predicates->permits({actor().id(), action, owner, stack, traits});
     });
 }
 

@@ -181,6 +181,8 @@ public:
     [[nodiscard]] bool asks_game() const { return predicates != nullptr || recorded != nullptr; }
     /// Rule A7.
     bool permits(const ActorEditor& owner, ItemAction action, const Stack& stack);
+    /// The same for items that may be new or on the ground, and so have no owner.
+    bool permits(ActorId owner, ItemAction action, const StackView& stack);
     bool in_range(const ActorEditor& editor, Vec2 to, ActorId other = {});
     /// Whether another actor is within range of the command's own. The game is asked once at most.
     bool in_range(ActorEditor& other);

@@ -109,6 +109,22 @@ void for_each_in_routing_order(const ActorEditor& editor, const IncomingItems& i
     }
 }
 
+/// Rule A7: whether the game keeps a player's routing from putting the items on.
+LOCKSTOW_NOINLINE bool is_vetoed_gear(ActorEditor& editor, ContainerIndex index, const IncomingItems& incoming) {
+    Change& change = editor.change;
+    if (!change.by_player || !change.asks_game()) return false;
+    if (incoming.from == nullptr) {
+        const StackView loose{.id = incoming.source, .item = incoming.item->id, .count = incoming.size};
+        return !change.permits(ActorId{}, ItemAction::equip, loose);
+    }
+    if (incoming.from == &editor && incoming.origin.container == index) return false;
+    StackView stack = incoming.from->view_of((*incoming.from)[incoming.source]);
+    // It may have been lifted from its address by now.
+    if (const Location& at = incoming.origin; at.has_address())
+        stack.address = Address{stack.container, static_cast<std::uint32_t>(at.x), at.y, at.rotated};
+    return !change.permits(incoming.from->id(), ItemAction::equip, stack);
+}
+
 /// Why routing passes over a container that is open, if it does.
 std::optional<Reason> passed_over(ActorEditor& editor, ContainerIndex index, const IncomingItems& incoming) {
     const Container& container = editor.container(index);
@@ -117,6 +133,7 @@ std::optional<Reason> passed_over(ActorEditor& editor, ContainerIndex index, con
     if (!admits(editor, index, *incoming.item)) return Reason::not_accepted;
     if (incoming.is_gift && container.equips) return Reason::gift;
     if (too_demanding(editor, index, incoming)) return Reason::requirements;
+    if (container.equips && is_vetoed_gear(editor, index, incoming)) return Reason::vetoed;
     return {};
 }
 
@@ -198,7 +215,7 @@ bool route(ActorEditor& editor, IncomingItems& incoming, Among among) {
         if (incoming.avoid && editor.is_within(index, *incoming.avoid)) return;
         std::optional<Reason> reason = Reason::no_access;
         if (const Refusal shut = check_access(editor, index, incoming.by_receiver); shut == Refusal::none) {
-            any_open = true;
+            any_open = any_open || container.spec->accessible;
             reason = passed_over(editor, index, incoming);
         } else if (incoming.shut != Refusal::out_of_range) {
             incoming.shut = shut;
