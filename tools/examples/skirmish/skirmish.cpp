@@ -78,7 +78,10 @@ Skirmish::Skirmish(ContentPtr content, const MatchSetup& setup, std::uint32_t un
 }
 
 GameInfo Skirmish::info() const {
-    return {.id = "lockstow.skirmish", .input_style = InputStyle::commands, .content_hash = content_hash()};
+    return {.id = "lockstow.skirmish",
+            .rules_version = 2,
+            .input_style = InputStyle::commands,
+            .content_hash = content_hash()};
 }
 
 void Skirmish::step(const Inputs& inputs) {
