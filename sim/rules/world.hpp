@@ -54,7 +54,7 @@ public:
     struct Attempt {
         ActorId actor;  ///< whose command it is
         ItemAction action = ItemAction::take;
-        ActorId owner;  ///< who has the stack
+        ActorId owner;  ///< who has the stack; none while it is on its way from the ground, a shop or a trade
         StackView stack;
         std::span<const Trait> traits;  ///< valid during the call
     };

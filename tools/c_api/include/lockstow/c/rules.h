@@ -156,7 +156,7 @@ typedef struct LockstowTrait {
 typedef struct LockstowAttempt {
     uint32_t actor;   ///< whose command it is
     uint32_t action;  ///< a LockstowItemAction
-    uint32_t owner;   ///< who has the stack
+    uint32_t owner;   ///< who has the stack; 0 while it is on its way from the ground, a shop or a trade
     LockstowStack stack;
     const LockstowTrait* traits;
     size_t trait_count;
