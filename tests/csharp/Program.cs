@@ -1,5 +1,7 @@
 using System;
 using System.Collections.Generic;
+using System.Diagnostics;
+using System.IO;
 using System.Linq;
 using System.Reflection;
 
@@ -11,15 +13,35 @@ namespace Lockstow.Tests
     {
     }
 
-    /// <summary>Runs every test, or those whose names contain the second argument.</summary>
+    /// <summary>
+    /// Runs every test, or those whose names contain the second argument, or with "--bench" the benchmark.
+    /// </summary>
     internal static class Program
     {
         /// <summary>The folder with the C++ programs.</summary>
         public static string BuildFolder { get; private set; } = "";
 
+        /// <summary>Starts one of the C++ programs.</summary>
+        public static Process Start(string name, string arguments) =>
+            Process.Start(new ProcessStartInfo(Path.Combine(BuildFolder, name), arguments)
+            {
+                RedirectStandardOutput = true,
+                UseShellExecute = false,
+            })!;
+
+        /// <summary>Waits for it to end, and expects it to succeed.</summary>
+        public static string OutputOf(Process process)
+        {
+            string output = process.StandardOutput.ReadToEnd();
+            process.WaitForExit();
+            Expect.Equal(0, process.ExitCode, output);
+            return output;
+        }
+
         private static int Main(string[] arguments)
         {
             BuildFolder = arguments[0];
+            if (arguments.Contains("--bench")) return FrameBench.Run();
             List<MethodInfo> tests = typeof(Program).Assembly.GetTypes()
                 .SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Static))
                 .Where(method => method.IsDefined(typeof(TestAttribute)))

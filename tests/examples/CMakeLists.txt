@@ -75,9 +75,12 @@ endfunction()
 
 set(sources "")
 collect_example_sources("${examples}")
+# `tools/dev csharp` compiles these.
+file(GLOB csharp_sources "${examples}/csharp_*/*.cs")
+list(APPEND sources ${csharp_sources})
 set(check "${CMAKE_CURRENT_SOURCE_DIR}/check_code_blocks.cmake")
 add_test(NAME code_in_docs WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" COMMAND "${CMAKE_COMMAND}" "-DSOURCES=${sources}"
-         "-DPAGES=README.md;docs/tutorial.md;docs/determinism.md;docs/c-api.md;docs/from-ggpo.md;docs/rules/transactions.md" -P "${check}")
+         "-DPAGES=README.md;docs/tutorial.md;docs/determinism.md;docs/c-api.md;docs/csharp.md;docs/from-ggpo.md;docs/rules/transactions.md" -P "${check}")
 add_test(NAME stale_code_in_docs COMMAND "${CMAKE_COMMAND}" "-DSOURCES=${sources}"
          "-DPAGES=${CMAKE_CURRENT_SOURCE_DIR}/stale_page.md" -P "${check}")
 set_tests_properties(stale_code_in_docs PROPERTIES PASS_REGULAR_EXPRESSION "In no compiled example.*renamed"

@@ -1,5 +1,5 @@
-# Fails unless every cpp or c block of each page stands, indentation aside, in one of the sources or in a header that
-# they include with quotes.
+# Fails unless every cpp, c or csharp block of each page stands, indentation aside, in one of the sources or in a header
+# that they include with quotes.
 #
 #     cmake -D "PAGES=a.md;b.md" -D "SOURCES=a.cpp;b.c" -P check_code_blocks.cmake
 cmake_minimum_required(VERSION 3.21)
@@ -37,7 +37,7 @@ foreach(page IN LISTS PAGES)
         continue()
     endif()
     read_unindented("${page}" rest)
-    while("${rest}" MATCHES "\n```(cpp|c)[ \t]*(\n.*)")
+    while("${rest}" MATCHES "\n```(cpp|c|csharp)[ \t]*(\n.*)")
         set(rest "${CMAKE_MATCH_2}")
         string(FIND "${rest}" "\n```" end)
         if(end EQUAL -1)

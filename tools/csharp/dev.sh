@@ -1,6 +1,8 @@
 # shellcheck shell=bash
 # The `csharp` command of tools/dev, which sources this file.
 
+source tools/csharp/pack.sh
+
 csharp_output=build/csharp/bin
 csharp_declarations=tools/csharp/package/Runtime/Interop/Native.g.cs
 
@@ -14,7 +16,7 @@ need_dotnet() {
 }
 
 dotnet_build() {
-    dotnet build "$1" --configuration Release --verbosity quiet --disable-build-servers -consoleLoggerParameters:NoSummary
+    dotnet build "$@" --configuration Release --verbosity quiet --disable-build-servers -consoleLoggerParameters:NoSummary
 }
 
 # declarations write|check
@@ -24,17 +26,32 @@ declarations() {
         sim/rules tools/csharp/package/Runtime/Rules/Rules.g.cs
 }
 
-# csharp_tests [PART_OF_A_NAME]
-csharp_tests() {
-    need mono-runtime mono-devel
+# build_native TARGET...
+build_native() {
+    need mono-runtime mono-devel patchelf
     configure release
-    cmake --build build --parallel "$jobs" --target lockstow_c number_digests
-    build/number_digests >build/number_digests.txt
-    declarations check
+    cmake --build build --parallel "$jobs" --target lockstow_c "$@"
+}
+
+# on_both_runtimes [ARGUMENT]: runs the test program.
+on_both_runtimes() {
+    local runtime status=0
     dotnet_build tests/csharp
     for runtime in dotnet mono; do
-        LD_LIBRARY_PATH=$PWD/build show "$runtime" "$csharp_output/Tests/release/Tests.dll" "$PWD/build" "$@"
+        LD_LIBRARY_PATH=$PWD/build show "$runtime" "$csharp_output/Tests/release/Tests.dll" "$PWD/build" "$@" || status=1
     done
+    return $status
+}
+
+# csharp_tests [PART_OF_A_NAME]
+csharp_tests() {
+    build_native number_digests chase
+    build/number_digests >build/number_digests.txt
+    declarations check
+    on_both_runtimes "$@"
+    (($# == 0)) || return 0
+    pack build/liblockstow_c.so
+    try_packages
 }
 
 csharp() {
@@ -42,6 +59,15 @@ csharp() {
     case ${1:-test} in
     test) csharp_tests "${@:2}" ;;
     generate) declarations write ;;
-    *) fail "csharp takes test or generate, not '$1'" ;;
+    bench)
+        build_native frame_bench
+        on_both_runtimes --bench
+        ;;
+    pack)
+        build_native
+        dotnet_build tools/csharp/library
+        pack build/liblockstow_c.so
+        ;;
+    *) fail "csharp takes test, generate, bench or pack, not '$1'" ;;
     esac
 }

@@ -43,13 +43,27 @@ namespace Lockstow
         internal bool IsNew => _handle == IntPtr.Zero && !IsDisposed;
 
         /// <summary>What a callback finds this by.</summary>
-        internal void* Context => (void*)GCHandle.ToIntPtr(_context.IsAllocated ? _context : _context = GCHandle.Alloc(this));
+        internal void* Context =>
+            (void*)GCHandle.ToIntPtr(_context.IsAllocated ? _context : _context = GCHandle.Alloc(this));
 
         /// <summary>It may be called twice, but not from a callback that this is running.</summary>
         public void Dispose()
         {
             if (_owned == null) return;
-            while (_users.Count != 0) _users[^1].Dispose();
+            while (_users.Count != 0)
+            {
+                NativeObject user = _users[^1];
+                try
+                {
+                    user.Dispose();
+                }
+                catch
+                {
+                    // A transport may throw as a session says goodbye, and the session is then gone all the same.
+                    if (user.IsDisposed) Dispose();
+                    throw;
+                }
+            }
             Status status = Free(_handle);
             if (status == Status.Ok) Forget();
             GC.SuppressFinalize(this);
@@ -104,7 +118,8 @@ namespace Lockstow
 
         private protected Exception Unusable() => IsDisposed
             ? new ObjectDisposedException(GetType().Name, "It has been disposed of, or something that it needs has.")
-            : new InvalidOperationException($"This {GetType().Name} has not started. Make it with Game.Create, and set it up in Start.");
+            : new InvalidOperationException(
+                $"This {GetType().Name} has not started. Make it with Game.Create, and set it up in Start.");
 
         private static void DisposeOfAll()
         {

@@ -18,7 +18,10 @@ namespace Lockstow
         {
             byte[] bytes = Encoding.UTF8.GetBytes(toml);
             IntPtr handle;
-            fixed (byte* text = bytes) return new(Native.lockstow_content_parse(text, (nuint)bytes.Length, &handle), &handle);
+            fixed (byte* text = bytes)
+            {
+                return new(Native.lockstow_content_parse(text, (nuint)bytes.Length, &handle), &handle);
+            }
         }
 
         public static Content Read(string path)

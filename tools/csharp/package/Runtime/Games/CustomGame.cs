@@ -10,7 +10,7 @@ namespace Lockstow
     /// </summary>
     public abstract unsafe partial class CustomGame : Game
     {
-        private delegate bool Predictor(int player, Input last, InputWriter guess);
+        private delegate bool Predictor(int player, SeatInput last, InputWriter guess);
         private delegate void Bot(int player, ref FixedRandom random, InputWriter input);
 
         public abstract GameInfo Info { get; }
@@ -34,7 +34,8 @@ namespace Lockstow
 
         internal bool RunValidate() => Validate();
 
-        internal bool RunPredict(int player, Input last, IntPtr writer) => Predict(player, last, new(writer, AllowsFloats));
+        internal bool RunPredict(int player, SeatInput last, IntPtr writer) =>
+            Predict(player, last, new(writer, AllowsFloats));
 
         internal void RunRandomInput(int player, FixedRandom random, IntPtr writer) =>
             RandomInput(player, ref random, new(writer, AllowsFloats));
@@ -54,14 +55,16 @@ namespace Lockstow
         protected virtual bool Validate() => true;
 
         /// <summary>Guesses a player's input from their last known one. False leaves the guess to Lockstow.</summary>
-        protected virtual bool Predict(int player, Input last, InputWriter guess) => false;
+        protected virtual bool Predict(int player, SeatInput last, InputWriter guess) => false;
 
         /// <summary>Writes a plausible input, for the tools' bots.</summary>
         protected virtual void RandomInput(int player, ref FixedRandom random, InputWriter input)
         {
         }
 
-        /// <summary>From <see cref="Step"/>: logs an event, whose struct has a <see cref="GameEventAttribute"/>.</summary>
+        /// <summary>
+        /// From <see cref="Step"/>: logs an event, whose struct has a <see cref="GameEventAttribute"/>.
+        /// </summary>
         protected void Emit<TEvent>(TEvent happened) where TEvent : unmanaged
         {
             Layout<TEvent>.Prepare(&happened, AllowsFloats);
@@ -69,12 +72,15 @@ namespace Lockstow
         }
 
         /// <summary>
-        /// From <see cref="Step"/>: names the system whose writes follow, until the next label or the end of the step. A
-        /// desync gives it as the cause. Null ends the label.
+        /// From <see cref="Step"/>: names the system whose writes follow, until the next label or the end of the step.
+        /// A desync gives it as the cause. Null ends the label.
         /// </summary>
         protected void Label(string? system)
         {
-            fixed (byte* text = Native.Utf8(system, stackalloc byte[256])) Native.Check(Native.lockstow_label(Handle, text));
+            fixed (byte* text = Native.Utf8(system, stackalloc byte[256]))
+            {
+                Native.Check(Native.lockstow_label(Handle, text));
+            }
         }
 
         /// <summary>From <see cref="Step"/>: makes this frame the match's last. A rollback takes that back.</summary>
@@ -85,8 +91,8 @@ namespace Lockstow
         protected Table<TRow> AddTable<TRow>(string name) where TRow : unmanaged => new(this, name);
 
         /// <summary>
-        /// From <see cref="Start"/>: lets snapshots load that have a field under an earlier name. The path is what it is
-        /// called now, such as "state.fighters.health", and the earlier name stands for its last part.
+        /// From <see cref="Start"/>: lets snapshots load that have a field under an earlier name. The path is what it
+        /// is called now, such as "state.fighters.health", and the earlier name stands for its last part.
         /// </summary>
         protected void AddEarlierName(string path, string earlier)
         {
@@ -103,8 +109,8 @@ namespace Lockstow
     /// </summary>
     public abstract unsafe class Game<TState> : CustomGame where TState : struct
     {
-        // The native library reads and writes this in place. It is a pinned array, so that a reference to the state that
-        // outlives the game still points at memory of ours.
+        // The native library reads and writes this in place. It is a pinned array, so that a reference to the state
+        // that outlives the game still points at memory of ours.
         private long[]? _memory;
         private GCHandle _pin;
 
@@ -133,7 +139,8 @@ namespace Lockstow
             Native.Check(AllowsFloats
                 ? Native.lockstow_attach_struct_for_one_build(
                     Handle, name, Bytes, (nuint)layout.Size, whole.fields, whole.field_count, pins.Text(info.OneBuild))
-                : Native.lockstow_attach_struct(Handle, name, Bytes, (nuint)layout.Size, whole.fields, whole.field_count));
+                : Native.lockstow_attach_struct(
+                    Handle, name, Bytes, (nuint)layout.Size, whole.fields, whole.field_count));
         }
 
         private protected sealed override void Release()

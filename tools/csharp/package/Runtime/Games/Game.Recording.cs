@@ -19,11 +19,15 @@ namespace Lockstow
     public abstract unsafe partial class Game
     {
         /// <summary>
-        /// Between frames, and without a session: records every frame from here. A file that is there already is renamed.
+        /// Between frames, and without a session: records every frame from here. A file that is there already is
+        /// renamed.
         /// </summary>
         public void Record(string path, RecordOptions options = RecordOptions.None)
         {
-            fixed (byte* text = Native.Utf8(path)) Native.Check(Native.lockstow_record_start(Handle, text, (uint)options));
+            fixed (byte* text = Native.Utf8(path))
+            {
+                Native.Check(Native.lockstow_record_start(Handle, text, (uint)options));
+            }
         }
 
         /// <summary>The same into new memory.</summary>
@@ -69,7 +73,8 @@ namespace Lockstow
 
         /// <summary>A copy of what it holds so far, which is a replay as a file would hold it.</summary>
         public byte[] ToArray() =>
-            Native.Fetch<byte>(Handle, (buffer, bytes, room, size) => Native.lockstow_buffer_bytes(buffer, bytes, room, size));
+            Native.Fetch<byte>(Handle,
+                (buffer, bytes, room, size) => Native.lockstow_buffer_bytes(buffer, bytes, room, size));
 
         private protected override Status Free(IntPtr handle) => Native.lockstow_buffer_free(handle);
     }

@@ -5,8 +5,8 @@ using System.Runtime.InteropServices;
 namespace Lockstow
 {
     /// <summary>
-    /// One simulation. Derive your own from <see cref="Game{TState}"/>, or use <see cref="RulesGame"/>. While a session or
-    /// a playback has it, only that may change it.
+    /// One simulation. Derive your own from <see cref="Game{TState}"/>, or use <see cref="RulesGame"/>. While a session
+    /// or a playback has it, only that may change it.
     /// </summary>
     public abstract unsafe partial class Game : NativeObject
     {
@@ -42,7 +42,9 @@ namespace Lockstow
             }
         }
 
-        /// <summary>Null unless the last frame ended the match. In a session, use <see cref="Session.Result"/>.</summary>
+        /// <summary>
+        /// Null unless the last frame ended the match. In a session, use <see cref="Session.Result"/>.
+        /// </summary>
         public MatchResult? Result
         {
             get
@@ -54,8 +56,8 @@ namespace Lockstow
         }
 
         /// <summary>
-        /// What <c>Emit</c> logged in the frame being run, or between frames in the last one. The list lasts until this is
-        /// next read. In a session, use <see cref="Session.Events"/>.
+        /// What <c>Emit</c> logged in the frame being run, or between frames in the last one. The list lasts until this
+        /// is next read. In a session, use <see cref="Session.Events"/>.
         /// </summary>
         public ArraySegment<OwnEvent> OwnEvents
         {
@@ -96,7 +98,10 @@ namespace Lockstow
         /// <inheritdoc cref="Advance{TInput}(TInput[])"/>
         public ulong Advance<TInput>(ReadOnlySpan<TInput> inputs) where TInput : unmanaged
         {
-            if (inputs.Length > Seats.Most) throw new ArgumentException("There are more inputs than seats.", nameof(inputs));
+            if (inputs.Length > Seats.Most)
+            {
+                throw new ArgumentException("There are more inputs than seats.", nameof(inputs));
+            }
             TInput* copies = stackalloc TInput[inputs.Length];
             LockstowInput* seats = stackalloc LockstowInput[inputs.Length];
             inputs.CopyTo(new Span<TInput>(copies, inputs.Length));
@@ -121,15 +126,19 @@ namespace Lockstow
         }
 
         /// <summary>Sets how many frames can be rewound: 16 at first.</summary>
-        public void KeepHistory(int frames) => Native.Check(Native.lockstow_keep_history(Handle, Native.Unsigned(frames)));
+        public void KeepHistory(int frames) =>
+            Native.Check(Native.lockstow_keep_history(Handle, Native.Unsigned(frames)));
 
         /// <summary>Undoes that frame and all after it.</summary>
         public void Rewind(uint frame) => Native.Check(Native.lockstow_rewind(Handle, frame));
 
         /// <summary>Between frames: a snapshot of the whole state.</summary>
-        public byte[] Save() => Native.Fetch<byte>(Handle, (game, bytes, room, size) => Native.lockstow_save(game, bytes, room, size));
+        public byte[] Save() =>
+            Native.Fetch<byte>(Handle, (game, bytes, room, size) => Native.lockstow_save(game, bytes, room, size));
 
-        /// <summary>The same with no garbage. False if it does not fit; <paramref name="size"/> is what it takes.</summary>
+        /// <summary>
+        /// The same with no garbage. False if it does not fit; <paramref name="size"/> is what it takes.
+        /// </summary>
         public bool TrySave(Span<byte> buffer, out int size)
         {
             nuint needed;
@@ -141,8 +150,8 @@ namespace Lockstow
         }
 
         /// <summary>
-        /// Loads and checks a snapshot from a file or a peer. If that throws, nothing has changed. Values that this build
-        /// has no place for are an error, unless you allow their loss.
+        /// Loads and checks a snapshot from a file or a peer. If that throws, nothing has changed. Values that this
+        /// build has no place for are an error, unless you allow their loss.
         /// </summary>
         public void Load(ReadOnlySpan<byte> snapshot, bool allowLoss = false)
         {
@@ -154,7 +163,9 @@ namespace Lockstow
             }
         }
 
-        /// <summary>Goes back to what this program saved, as in your own rollback. It is quicker, and checks less.</summary>
+        /// <summary>
+        /// Goes back to what this program saved, as in your own rollback. It is quicker, and checks less.
+        /// </summary>
         public void Restore(ReadOnlySpan<byte> snapshot)
         {
             fixed (byte* bytes = &MemoryMarshal.GetReference(snapshot))
@@ -181,7 +192,9 @@ namespace Lockstow
         }
     }
 
-    /// <summary>The rules alone: an input is a list of commands, and the <c>lockstow</c> program plays its recordings.</summary>
+    /// <summary>
+    /// The rules alone: an input is a list of commands, and the <c>lockstow</c> program plays its recordings.
+    /// </summary>
     public sealed partial class RulesGame : Game
     {
         public RulesGame(Setup setup) => Begin(setup);

@@ -30,12 +30,14 @@ namespace Lockstow
         /// <summary>What the state struct is called in a field's path.</summary>
         public string StateName { get; set; } = "state";
 
-        /// <summary>Names this build, such as by its commit, so that a desync can tell whether two peers differ.</summary>
+        /// <summary>
+        /// Names this build, such as by its commit, so that a desync can tell whether two peers differ.
+        /// </summary>
         public string? Build { get; set; }
 
         /// <summary>
-        /// Lets the state hold floats and padding, for a game whose players all run one binary on one kind of processor.
-        /// It names that binary, and a session refuses a peer that gives another name.
+        /// Lets the state hold floats and padding, for a game whose players all run one binary on one kind of
+        /// processor. It names that binary, and a session refuses a peer that gives another name.
         /// </summary>
         public string? OneBuild { get; set; }
     }

@@ -21,7 +21,6 @@ namespace Lockstow
         private CustomGame? _first;
         private GCHandle _context;
         private ExceptionDispatchInfo? _failure;
-        private Exception? _refusal;
 
         /// <summary>A tool needs <paramref name="more"/>, for the games after the first.</summary>
         public GameType(Game first, Func<Game>? more)
@@ -43,7 +42,8 @@ namespace Lockstow
                 step = Marshal.GetFunctionPointerForDelegate(StepCallback),
                 validate = Marshal.GetFunctionPointerForDelegate(ValidateCallback),
                 predict = _first.HasPredict ? Marshal.GetFunctionPointerForDelegate(PredictCallback) : default,
-                random_input = _first.HasRandomInput ? Marshal.GetFunctionPointerForDelegate(RandomInputCallback) : default,
+                random_input =
+                    _first.HasRandomInput ? Marshal.GetFunctionPointerForDelegate(RandomInputCallback) : default,
                 context = (void*)GCHandle.ToIntPtr(_context = GCHandle.Alloc(this)),
             });
         }
@@ -51,8 +51,11 @@ namespace Lockstow
         /// <summary>Null for the rules alone.</summary>
         public LockstowGameType* Pointer { get; }
 
-        /// <summary>Why <c>Start</c> refused a tool's setup, if it did.</summary>
-        public Exception? Refusal => _refusal;
+        /// <summary>
+        /// What <c>Start</c> last threw for a tool. A tool may try a setup only to learn about the game, so this counts
+        /// only if the tool failed.
+        /// </summary>
+        public Exception? Refusal { get; private set; }
 
         /// <summary><c>new TGame()</c>, but what the constructor throws comes out as it is.</summary>
         public static TGame New<TGame>() where TGame : Game, new()
@@ -78,7 +81,8 @@ namespace Lockstow
         }
 
         private static Game Unstarted(Game game) =>
-            game.IsNew ? game : throw new InvalidOperationException("This game has started already. Make a new one each time.");
+            game.IsNew ? game : throw new InvalidOperationException(
+                "This game has started already. Make a new one each time.");
 
         private static void Keep(GameType? tool, Exception thrown)
         {
@@ -104,8 +108,8 @@ namespace Lockstow
             catch (Exception thrown)
             {
                 game?.Forget();
-                if (tool != null && thrown.GetType() == typeof(ArgumentException)) tool._refusal = thrown;
-                else Keep(tool, thrown);
+                if (tool != null) tool.Refusal = thrown;
+                else Callbacks.Keep(thrown);
                 return 0;
             }
         }
@@ -125,7 +129,10 @@ namespace Lockstow
             catch (Exception thrown)
             {
                 Keep(game.Tool, thrown);
-                fixed (byte* message = Native.Utf8($"Step threw {thrown.GetType().Name}")) Native.lockstow_fail(handle, message);
+                fixed (byte* message = Native.Utf8($"Step threw {thrown.GetType().Name}"))
+                {
+                    Native.lockstow_fail(handle, message);
+                }
             }
         }
 
@@ -152,7 +159,7 @@ namespace Lockstow
             CustomGame game = Callbacks.Target<CustomGame>(context);
             try
             {
-                var input = new Input(new LockstowInput { present = 1, data = last, size = size });
+                var input = new SeatInput(new LockstowInput { present = 1, data = last, size = size });
                 return Native.Flag(game.RunPredict((int)player, input, writer));
             }
             catch (Exception thrown)

@@ -4,12 +4,14 @@ using System.Runtime.InteropServices;
 
 namespace Lockstow
 {
-    /// <summary>One seat's input for one frame. It may come from another machine, so it may be any bytes at all.</summary>
-    public readonly unsafe ref struct Input
+    /// <summary>
+    /// One seat's input for one frame. It may come from another machine, so it may be any bytes at all.
+    /// </summary>
+    public readonly unsafe ref struct SeatInput
     {
         private readonly LockstowInput _raw;
 
-        internal Input(LockstowInput raw) => _raw = raw;
+        internal SeatInput(LockstowInput raw) => _raw = raw;
 
         /// <summary>False for a seat with nobody in it.</summary>
         public bool IsPresent => _raw.present != 0;
@@ -17,8 +19,8 @@ namespace Lockstow
         public ReadOnlySpan<byte> Bytes => new(_raw.data, (int)_raw.size);
 
         /// <summary>
-        /// The input as a struct, which is all zero if the size is wrong. Its bools are true or false, but its numbers and
-        /// enums may have any value.
+        /// The input as a struct, which is all zero if the size is wrong. Its bools are true or false, but its numbers
+        /// and enums may have any value.
         /// </summary>
         public T As<T>() where T : unmanaged => Bytes.Length == sizeof(T) ? Layout<T>.Read(_raw.data) : default;
 
@@ -46,10 +48,10 @@ namespace Lockstow
 
         internal LockstowInput* InC => _seats;
 
-        public Input this[int player] =>
+        public SeatInput this[int player] =>
             (uint)player < (uint)Players ? new(_seats[player]) : throw new ArgumentOutOfRangeException(nameof(player));
 
-        /// <summary>For <c>foreach</c>: each player who is present, with their <see cref="Input.As{T}"/>.</summary>
+        /// <summary>For <c>foreach</c>: each player who is present, with their <see cref="SeatInput.As{T}"/>.</summary>
         public TypedInputs<T> As<T>() where T : unmanaged => new(this);
     }
 

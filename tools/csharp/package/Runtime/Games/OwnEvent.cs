@@ -38,7 +38,8 @@ namespace Lockstow
         private static readonly GameEventAttribute? Marked = typeof(TEvent).GetCustomAttribute<GameEventAttribute>();
 
         public static uint Value => Marked?.Type ??
-            throw new InvalidOperationException($"{typeof(TEvent).Name} is not an event. Mark it with [GameEvent(NUMBER)].");
+            throw new InvalidOperationException(
+                $"{typeof(TEvent).Name} is not an event. Mark it with [GameEvent(NUMBER)].");
     }
 
     /// <summary>Copies of native bytes, in memory that is used again after each <see cref="Clear"/>.</summary>

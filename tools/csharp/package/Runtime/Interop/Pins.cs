@@ -13,7 +13,8 @@ namespace Lockstow
 
         public byte* Text(string? text) => Copy(Native.Utf8(text));
 
-        public byte** Texts(IEnumerable<string> texts) => (byte**)Copy(texts.Select(text => (IntPtr)Text(text)).ToArray());
+        public byte** Texts(IEnumerable<string> texts) =>
+            (byte**)Copy(texts.Select(text => (IntPtr)Text(text)).ToArray());
 
         public T* Copy<T>(T[]? items) where T : unmanaged
         {

@@ -5,8 +5,8 @@ using System.Collections.Generic;
 namespace Lockstow
 {
     /// <summary>
-    /// Turns one player's keys and sticks into actions, axes and commands, by the bindings in content. Report keys as they
-    /// come, and call <see cref="EndFrame"/> once a frame.
+    /// Turns one player's keys and sticks into actions, axes and commands, by the bindings in content. Report keys as
+    /// they come, and call <see cref="EndFrame"/> once a frame.
     /// </summary>
     public sealed unsafe class Router : NativeObject
     {
@@ -24,22 +24,36 @@ namespace Lockstow
             Own(Native.lockstow_router_new(content.Handle, &handle), &handle);
         }
 
-        /// <summary>Reports a press or a release. A key that is down already, as with auto-repeat, does nothing.</summary>
+        /// <summary>
+        /// Reports a press or a release. A key that is down already, as with auto-repeat, does nothing.
+        /// </summary>
         public void Key(string key, bool down)
         {
-            fixed (byte* name = Native.Utf8(key, stackalloc byte[Room])) Native.Check(Native.lockstow_router_key(Handle, name, Native.Flag(down)));
+            fixed (byte* name = Native.Utf8(key, stackalloc byte[Room]))
+            {
+                Native.Check(Native.lockstow_router_key(Handle, name, Native.Flag(down)));
+            }
         }
 
-        /// <summary>One direction of a stick, or an analogue trigger, from -1 to 1. It drives axes and fires nothing.</summary>
+        /// <summary>
+        /// One direction of a stick, or an analogue trigger, from -1 to 1. It drives axes and fires nothing.
+        /// </summary>
         public void Stick(string stick, Fixed value)
         {
-            fixed (byte* name = Native.Utf8(stick, stackalloc byte[Room])) Native.Check(Native.lockstow_router_stick(Handle, name, value.Raw));
+            fixed (byte* name = Native.Utf8(stick, stackalloc byte[Room]))
+            {
+                Native.Check(Native.lockstow_router_stick(Handle, name, value.Raw));
+            }
         }
 
-        /// <summary>For when the window loses focus: releases every key, with no taps, and centres every stick.</summary>
+        /// <summary>
+        /// For when the window loses focus: releases every key, with no taps, and centres every stick.
+        /// </summary>
         public void ReleaseAll() => Native.Check(Native.lockstow_router_release_all(Handle));
 
-        /// <summary>Ends the frame, and gives what fired in it, in order. The list lasts until the next one is ended.</summary>
+        /// <summary>
+        /// Ends the frame, and gives what fired in it, in order. The list lasts until the next one is ended.
+        /// </summary>
         public ArraySegment<Fired> EndFrame()
         {
             Native.Check(Native.lockstow_router_end_frame(Handle));
@@ -48,7 +62,8 @@ namespace Lockstow
             for (int at = 0; at < count; ++at)
             {
                 LockstowFired raw = _rawFired[at];
-                _fired[at] = new Fired(Name(raw.action), Name(raw.key), raw.trigger, Name(raw.receiver), Name(raw.command));
+                _fired[at] =
+                    new Fired(Name(raw.action), Name(raw.key), raw.trigger, Name(raw.receiver), Name(raw.command));
             }
             return new(_fired, 0, count);
         }
@@ -57,7 +72,8 @@ namespace Lockstow
         public Fixed Axis(string axis, string? layer = null)
         {
             long value;
-            fixed (byte* name = Native.Utf8(axis, stackalloc byte[Room]), only = Native.Utf8(layer, stackalloc byte[Room]))
+            fixed (byte* name = Native.Utf8(axis, stackalloc byte[Room]),
+                only = Native.Utf8(layer, stackalloc byte[Room]))
             {
                 Native.Check(Native.lockstow_router_axis(Handle, name, only, &value));
             }
@@ -68,7 +84,8 @@ namespace Lockstow
         public bool IsHeld(string action, string? layer = null)
         {
             byte held;
-            fixed (byte* name = Native.Utf8(action, stackalloc byte[Room]), only = Native.Utf8(layer, stackalloc byte[Room]))
+            fixed (byte* name = Native.Utf8(action, stackalloc byte[Room]),
+                only = Native.Utf8(layer, stackalloc byte[Room]))
             {
                 Native.Check(Native.lockstow_router_held(Handle, name, only, &held));
             }
@@ -79,7 +96,8 @@ namespace Lockstow
         public string Trace(string key)
         {
             using var pins = new Pins();
-            return Native.Text((text, room, size) => Native.lockstow_router_trace(Handle, pins.Text(key), text, room, size));
+            return Native.Text(
+                (text, room, size) => Native.lockstow_router_trace(Handle, pins.Text(key), text, room, size));
         }
 
         /// <summary>Chooses whether keys go to the game's layers, the UI's widgets or both.</summary>
@@ -94,17 +112,23 @@ namespace Lockstow
 
         public void EnableLayer(string layer, bool enabled = true)
         {
-            fixed (byte* name = Native.Utf8(layer)) Native.Check(Native.lockstow_router_enable_layer(Handle, name, Native.Flag(enabled)));
+            fixed (byte* name = Native.Utf8(layer))
+            {
+                Native.Check(Native.lockstow_router_enable_layer(Handle, name, Native.Flag(enabled)));
+            }
         }
 
         public void EnableContext(string context, bool enabled = true)
         {
-            fixed (byte* name = Native.Utf8(context)) Native.Check(Native.lockstow_router_enable_context(Handle, name, Native.Flag(enabled)));
+            fixed (byte* name = Native.Utf8(context))
+            {
+                Native.Check(Native.lockstow_router_enable_context(Handle, name, Native.Flag(enabled)));
+            }
         }
 
         /// <summary>
-        /// Gives a layer a claim on an action, an axis or a bare key. The command is handed back when it fires. The trigger
-        /// and its frames are for a bare key. With <paramref name="passesOn"/>, later layers see the key too.
+        /// Gives a layer a claim on an action, an axis or a bare key. The command is handed back when it fires. The
+        /// trigger and its frames are for a bare key. With <paramref name="passesOn"/>, later layers see the key too.
         /// </summary>
         public void Bind(
             string layer, BindingSource source, string name, string? command = null, Trigger trigger = Trigger.Pressed,

@@ -22,8 +22,9 @@ namespace Lockstow
     }
 
     /// <summary>
-    /// Your own networking, such as a store's relay. Peers have numbers other than 0, the same on every machine, and one
-    /// must not be able to pass for another. No method may block. What one throws comes out of the update that called it.
+    /// Your own networking, such as a store's relay. Peers have numbers other than 0, the same on every machine, and
+    /// one must not be able to pass for another. No method may block. What one throws comes out of the update that
+    /// called it.
     /// </summary>
     public abstract unsafe class CustomTransport : Transport
     {
@@ -36,7 +37,9 @@ namespace Lockstow
         private IntPtr _received;
         private int _room;
 
-        /// <summary>To start a match, give this peer's own number as the host. A packet may be limited to as few as 256 bytes.</summary>
+        /// <summary>
+        /// To start a match, give this peer's own number as the host. A packet may be limited to as few as 256 bytes.
+        /// </summary>
         protected CustomTransport(ulong self, ulong host, int maxPacketSize = 1100)
         {
             var type = new LockstowTransportType
@@ -54,7 +57,8 @@ namespace Lockstow
             try
             {
                 Native.Check(Native.lockstow_transport_set_max_packet_size(handle, Native.Unsigned(maxPacketSize)));
-                Native.Check(Native.lockstow_transport_on_players(handle, Marshal.GetFunctionPointerForDelegate(PlayersCallback)));
+                Native.Check(Native.lockstow_transport_on_players(handle,
+                    Marshal.GetFunctionPointerForDelegate(PlayersCallback)));
             }
             catch
             {
@@ -117,11 +121,13 @@ namespace Lockstow
         private static void OnFlush(void* context) => Guard(context, 0, static (self, _) => self.Flush());
 
         [MonoPInvokeCallback(typeof(LockstowTransportType.Trust))]
-        private static void OnTrust(void* context, ulong peer) => Guard(context, peer, static (self, one) => self.Trust(one));
+        private static void OnTrust(void* context, ulong peer) =>
+            Guard(context, peer, static (self, one) => self.Trust(one));
 
         [MonoPInvokeCallback(typeof(LockstowPlayersCallback))]
         private static void OnPlayers(void* context, ulong* peers, nuint count) =>
-            Guard(context, new Span<ulong>(peers, (int)count).ToArray(), static (self, all) => self.PlayersChanged(all));
+            Guard(
+                context, new Span<ulong>(peers, (int)count).ToArray(), static (self, all) => self.PlayersChanged(all));
 
         private void Receive(LockstowPacket* into)
         {
@@ -134,7 +140,13 @@ namespace Lockstow
                 (_received, _room) = (larger, size + 1024);
             }
             packet.Bytes.Span.CopyTo(new Span<byte>((void*)_received, size));
-            *into = new LockstowPacket { from = packet.From, data = (void*)_received, size = (nuint)size, lost = Native.Flag(packet.IsLoss) };
+            *into = new LockstowPacket
+            {
+                from = packet.From,
+                data = (void*)_received,
+                size = (nuint)size,
+                lost = Native.Flag(packet.IsLoss),
+            };
         }
     }
 }

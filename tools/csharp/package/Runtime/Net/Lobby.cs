@@ -6,8 +6,8 @@ using System.Runtime.InteropServices;
 namespace Lockstow
 {
     /// <summary>
-    /// Who is connected, their messages and their seats, and any number of matches on the same connections. Disposing of it
-    /// leaves it, and any match.
+    /// Who is connected, their messages and their seats, and any number of matches on the same connections. Disposing
+    /// of it leaves it, and any match.
     /// </summary>
     public sealed unsafe class Lobby : NativeObject
     {
@@ -25,7 +25,8 @@ namespace Lockstow
             };
             LockstowSetup* given = setup != null ? setup.ToNative(pins) : null;
             IntPtr handle;
-            Own(Native.lockstow_lobby_new(transport.Handle, KindOf(game, pins), given, &raw, &handle), &handle, transport);
+            Own(Native.lockstow_lobby_new(transport.Handle, KindOf(game, pins), given, &raw, &handle), &handle,
+                transport);
         }
 
         public LobbyState State => Info.state;
@@ -47,7 +48,8 @@ namespace Lockstow
             get
             {
                 LockstowLobbyNotice[] raw = Native.Fetch(Handle, FetchNotices);
-                return raw.Length == 0 ? Array.Empty<LobbyNotice>() : Array.ConvertAll(raw, one => new LobbyNotice(one));
+                return raw.Length == 0
+                    ? Array.Empty<LobbyNotice>() : Array.ConvertAll(raw, one => new LobbyNotice(one));
             }
         }
 
@@ -61,21 +63,30 @@ namespace Lockstow
             }
         }
 
-        /// <summary>Hosts or joins, as the transport says. The host gives the setup; a guest's counts only for its content.</summary>
-        public static Lobby Open<TGame>(Transport transport, Setup? setup = null, LobbySettings? settings = null) where TGame : Game =>
+        /// <summary>
+        /// Hosts or joins, as the transport says. The host gives the setup; a guest's counts only for its content.
+        /// </summary>
+        public static Lobby Open<TGame>(Transport transport, Setup? setup = null, LobbySettings? settings = null)
+            where TGame : Game =>
             new(transport, typeof(TGame), setup, settings ?? new LobbySettings());
 
         /// <summary>Takes in all packets, and sends. Call it every frame, just before a session's update.</summary>
         public void Update() => Update(Clock.Now);
 
         /// <summary>The same by a steady clock of your own.</summary>
-        public void Update(TimeSpan now) => Native.Check(Native.lockstow_lobby_update(Handle, Native.Microseconds(now)));
+        public void Update(TimeSpan now) =>
+            Native.Check(Native.lockstow_lobby_update(Handle, Native.Microseconds(now)));
 
-        /// <summary>A new list of everyone, in order of arrival, so the host is first. Nobody unless the lobby is open.</summary>
+        /// <summary>
+        /// A new list of everyone, in order of arrival, so the host is first. Nobody unless the lobby is open.
+        /// </summary>
         public LobbyPeer[] GetPeers() =>
-            Array.ConvertAll(Native.Fetch<LockstowLobbyPeer>(Handle, Native.lockstow_lobby_peers), raw => new LobbyPeer(raw));
+            Array.ConvertAll(
+                Native.Fetch<LockstowLobbyPeer>(Handle, Native.lockstow_lobby_peers), raw => new LobbyPeer(raw));
 
-        /// <summary>A copy of the host's setup for the next match. Its content lasts until the lobby is next updated or changed.</summary>
+        /// <summary>
+        /// A copy of the host's setup for the next match. Its content lasts until the lobby is next updated or changed.
+        /// </summary>
         public Setup GetSetup()
         {
             LockstowSetup setup = default;
@@ -94,28 +105,41 @@ namespace Lockstow
 
         /// <summary>Asks for these seats in place of its own. With none it spectates.</summary>
         public void ChooseSeats(params int[] seats) =>
-            Native.Check(Native.lockstow_lobby_choose_seats(Handle, seats.Aggregate(0U, (bits, seat) => bits | Seats.Bit(seat))));
+            Native.Check(Native.lockstow_lobby_choose_seats(Handle,
+                seats.Aggregate(0U, (bits, seat) => bits | Seats.Bit(seat))));
 
-        /// <summary>Shows up to 128 bytes of your own, such as a character, to all who are there or come later.</summary>
+        /// <summary>
+        /// Shows up to 128 bytes of your own, such as a character, to all who are there or come later.
+        /// </summary>
         public void SetChoice(params byte[] choice)
         {
-            fixed (byte* bytes = choice) Native.Check(Native.lockstow_lobby_set_choice(Handle, bytes, (nuint)choice.Length));
+            fixed (byte* bytes = choice)
+            {
+                Native.Check(Native.lockstow_lobby_set_choice(Handle, bytes, (nuint)choice.Length));
+            }
         }
 
-        /// <summary>Agrees to play the setup as it is now. A change of setup or the start of a match takes that back.</summary>
-        public void SetReady(bool ready = true) => Native.Check(Native.lockstow_lobby_set_ready(Handle, Native.Flag(ready)));
+        /// <summary>
+        /// Agrees to play the setup as it is now. A change of setup or the start of a match takes that back.
+        /// </summary>
+        public void SetReady(bool ready = true) =>
+            Native.Check(Native.lockstow_lobby_set_ready(Handle, Native.Flag(ready)));
 
         /// <summary>When cut off: asks to come back.</summary>
         public void Rejoin() => Native.Check(Native.lockstow_lobby_rejoin(Handle));
 
-        /// <summary>On the host: changes the next match. Nobody is then ready, unless only the seed has changed.</summary>
+        /// <summary>
+        /// On the host: changes the next match. Nobody is then ready, unless only the seed has changed.
+        /// </summary>
         public void SetSetup(Setup setup)
         {
             using var pins = new Pins();
             Native.Check(Native.lockstow_lobby_set_setup(Handle, setup.ToNative(pins)));
         }
 
-        /// <summary>On the host: starts a match. Any settings replace the setup's for it, so they can hold the players' choices.</summary>
+        /// <summary>
+        /// On the host: starts a match. Any settings replace the setup's for it, so they can hold the players' choices.
+        /// </summary>
         public void Start(byte[]? settings = null)
         {
             using var pins = new Pins();
@@ -125,12 +149,14 @@ namespace Lockstow
         /// <summary>On the host: sends a guest away, from any match too, and does not let it back.</summary>
         public void Drop(ulong peer) => Native.Check(Native.lockstow_lobby_drop(Handle, peer));
 
-        /// <summary>Gives each match once, when it has started or this peer arrives during it. Ask after each update.</summary>
-        public Match? TakeMatch()
+        /// <summary>
+        /// Gives each match once, when it has started or this peer arrives during it. Ask after each update.
+        /// </summary>
+        public LobbyMatch? TakeMatch()
         {
             IntPtr match;
             Native.Check(Native.lockstow_lobby_take_match(Handle, &match));
-            return match != IntPtr.Zero ? new Match(this, match) : null;
+            return match != IntPtr.Zero ? new LobbyMatch(this, match) : null;
         }
 
         /// <summary>Here the native library only tells a game of your own from the rules alone.</summary>

@@ -58,12 +58,14 @@ namespace Lockstow
         public byte[] Message { get; }
     }
 
-    /// <summary>A match that a lobby's host has started. This peer is in it until this and its session are disposed of.</summary>
-    public sealed unsafe class Match : NativeObject
+    /// <summary>
+    /// A match that a lobby's host has started. This peer is in it until this and its session are disposed of.
+    /// </summary>
+    public sealed unsafe class LobbyMatch : NativeObject
     {
         private readonly Lobby _lobby;
 
-        internal Match(Lobby lobby, IntPtr handle)
+        internal LobbyMatch(Lobby lobby, IntPtr handle)
         {
             Own(handle, _lobby = lobby);
             LockstowMatchInfo info = default;
@@ -90,7 +92,9 @@ namespace Lockstow
         private protected override Status Free(IntPtr handle) => Native.lockstow_match_free(handle);
     }
 
-    /// <summary>Asks a host for its setup, without a lobby. Dispose of it before making the session on its transport.</summary>
+    /// <summary>
+    /// Asks a host for its setup, without a lobby. Dispose of it before making the session on its transport.
+    /// </summary>
     public sealed unsafe class SetupQuery : NativeObject
     {
         private SetupQuery(Transport transport, Type game)
@@ -102,7 +106,9 @@ namespace Lockstow
 
         public static SetupQuery Ask<TGame>(Transport transport) where TGame : Game => new(transport, typeof(TGame));
 
-        /// <summary>Call it every frame or so, until it gives the setup, which has no content. Ten seconds of silence throw.</summary>
+        /// <summary>
+        /// Call it every frame or so, until it gives the setup, which has no content. Ten seconds of silence throw.
+        /// </summary>
         public Setup? Poll() => Poll(Clock.Now);
 
         /// <summary>The same by a steady clock of your own.</summary>

@@ -11,7 +11,8 @@ namespace Lockstow
 
         internal Notice(LockstowNotice raw)
         {
-            (Kind, Peer, Player, _text) = (raw.kind, raw.peer, SessionSettings.Optional(raw.player), Native.Text(raw.text));
+            (Kind, Peer, Player, _text) =
+                (raw.kind, raw.peer, SessionSettings.Optional(raw.player), Native.Text(raw.text));
             Frame = raw.frame != Native.LOCKSTOW_NONE ? raw.frame : null;
             Desync = raw.desync != null ? new Desync(raw.frame, raw.desync) : null;
         }
@@ -40,7 +41,8 @@ namespace Lockstow
         internal Desync(uint frame, LockstowDesync* raw)
         {
             (Frame, InputsDiffer, Finding) = (frame, raw->inputs_differ != 0, raw->finding);
-            (Cause, Explanation, Problem) = (Native.Text(raw->cause), Native.Text(raw->explanation), Native.Text(raw->problem));
+            (Cause, Explanation, Problem) =
+                (Native.Text(raw->cause), Native.Text(raw->explanation), Native.Text(raw->problem));
             (Here, There) = (new DesyncSide(raw->a), new DesyncSide(raw->b));
             var fields = new DesyncField[(int)raw->field_count];
             for (int at = 0; at < fields.Length; ++at) fields[at] = new DesyncField(raw->fields[at]);

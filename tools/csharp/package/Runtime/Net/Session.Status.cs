@@ -70,10 +70,14 @@ namespace Lockstow
         /// <summary>From the latest update, for a loop that sleeps.</summary>
         public TimeSpan UntilNextFrame => Native.Time(Info.until_next_frame_microseconds);
 
-        /// <summary>With <see cref="SessionSettings.OneFramePerUpdate"/>: how much longer than a frame to take.</summary>
+        /// <summary>
+        /// With <see cref="SessionSettings.OneFramePerUpdate"/>: how much longer than a frame to take.
+        /// </summary>
         public TimeSpan Slowdown => Native.Time(Info.slowdown_microseconds);
 
-        /// <summary>For a progress bar, while the match's state is on its way here. Both are 0 when it is not.</summary>
+        /// <summary>
+        /// For a progress bar, while the match's state is on its way here. Both are 0 when it is not.
+        /// </summary>
         public (ulong Received, ulong Total) Download
         {
             get
@@ -103,11 +107,14 @@ namespace Lockstow
                 IntPtr handle = Handle;
                 if (_notices != null) return _notices;
                 LockstowNotice[] raw = Native.Fetch(handle, FetchNotices);
-                return _notices = raw.Length == 0 ? Array.Empty<Notice>() : Array.ConvertAll(raw, one => new Notice(one));
+                return _notices =
+                    raw.Length == 0 ? Array.Empty<Notice>() : Array.ConvertAll(raw, one => new Notice(one));
             }
         }
 
-        /// <summary>The game's events from the latest update, for sound and effects. They last until the next one.</summary>
+        /// <summary>
+        /// The game's events from the latest update, for sound and effects. They last until the next one.
+        /// </summary>
         public ArraySegment<SessionEvent> Events
         {
             get
@@ -157,7 +164,8 @@ namespace Lockstow
     public readonly unsafe partial struct SessionEvent
     {
         internal SessionEvent(in LockstowSessionEvent raw, ByteStore bytes) =>
-            (Frame, Status, Own, RawRules) = (raw.frame, raw.status, new OwnEvent(raw.type, bytes.Add(raw.data, raw.size)), raw.rules);
+            (Frame, Status, Own, RawRules) =
+                (raw.frame, raw.status, new OwnEvent(raw.type, bytes.Add(raw.data, raw.size)), raw.rules);
 
         public uint Frame { get; }
         public EventStatus Status { get; }

@@ -16,12 +16,15 @@ namespace Lockstow
 
         private readonly FrameConfirmed? _onConfirmed;
 
-        /// <summary>Hosts or joins, as the transport says. The game has run no frame, and from here only this changes it.</summary>
-        public Session(Game game, Transport transport, SessionSettings? settings = null) : this(game, transport, null, settings)
+        /// <summary>
+        /// Hosts or joins, as the transport says. The game has run no frame, and from here only this changes it.
+        /// </summary>
+        public Session(Game game, Transport transport, SessionSettings? settings = null)
+            : this(game, transport, null, settings)
         {
         }
 
-        internal Session(Game game, NativeObject carrier, Match? match, SessionSettings? settings)
+        internal Session(Game game, NativeObject carrier, LobbyMatch? match, SessionSettings? settings)
         {
             settings ??= new SessionSettings();
             (Game, _onConfirmed) = (game, settings.OnConfirmed);
@@ -49,10 +52,14 @@ namespace Lockstow
             }
         }
 
-        /// <summary>Takes in packets, rolls back if it must, runs the frames that are due, and sends. Call it every frame.</summary>
+        /// <summary>
+        /// Takes in packets, rolls back if it must, runs the frames that are due, and sends. Call it every frame.
+        /// </summary>
         public void Update() => Update(Clock.Now);
 
-        /// <summary>The same by a steady clock of your own, such as <see cref="SimNetwork.Now"/>. Keep to one clock.</summary>
+        /// <summary>
+        /// The same by a steady clock of your own, such as <see cref="SimNetwork.Now"/>. Keep to one clock.
+        /// </summary>
         public void Update(TimeSpan now)
         {
             (_notices, _eventCount) = (null, null);
@@ -72,7 +79,9 @@ namespace Lockstow
             }
         }
 
-        /// <summary>Held buttons: the bits that have gone down. Each reaches a frame even if it is released before that.</summary>
+        /// <summary>
+        /// Held buttons: the bits that have gone down. Each reaches a frame even if it is released before that.
+        /// </summary>
         public void Press<TInput>(TInput input, int local = 0) where TInput : unmanaged
         {
             Layout<TInput>.Prepare(&input, Game.AllowsFloats);
@@ -89,20 +98,25 @@ namespace Lockstow
             uint frame;
             fixed (byte* bytes = &MemoryMarshal.GetReference(command))
             {
-                Native.Check(Native.lockstow_session_submit(Handle, Native.Unsigned(local), bytes, (nuint)command.Length, &frame));
+                Native.Check(Native.lockstow_session_submit(Handle, Native.Unsigned(local), bytes,
+                    (nuint)command.Length, &frame));
             }
             return frame;
         }
 
-        /// <summary>The commands that could still be lost. To survive a crash, store them between a submit and the next update.</summary>
+        /// <summary>
+        /// The commands that could still be lost. To survive a crash, store them between a submit and the next update.
+        /// </summary>
         public byte[] SentCommands() =>
-            Native.Fetch<byte>(Handle, (session, bytes, room, size) => Native.lockstow_session_sent_commands(session, bytes, room, size));
+            Native.Fetch<byte>(Handle,
+                (session, bytes, room, size) => Native.lockstow_session_sent_commands(session, bytes, room, size));
 
         /// <summary>
-        /// Records confirmed frames until the session leaves. A file that is there already is renamed. If a write fails, a
-        /// notice says so, and play goes on. The metadata is your own, such as the map.
+        /// Records confirmed frames until the session leaves. A file that is there already is renamed. If a write
+        /// fails, a notice says so, and play goes on. The metadata is your own, such as the map.
         /// </summary>
-        public void Record(string path, RecordOptions options = RecordOptions.None, IReadOnlyDictionary<string, string>? metadata = null)
+        public void Record(string path, RecordOptions options = RecordOptions.None,
+            IReadOnlyDictionary<string, string>? metadata = null)
         {
             using var pins = new Pins();
             Native.Check(Native.lockstow_session_record_with(
@@ -110,7 +124,8 @@ namespace Lockstow
         }
 
         /// <summary>The same into new memory.</summary>
-        public void Record(MemoryRecording memory, RecordOptions options = RecordOptions.None, IReadOnlyDictionary<string, string>? metadata = null)
+        public void Record(MemoryRecording memory, RecordOptions options = RecordOptions.None,
+            IReadOnlyDictionary<string, string>? metadata = null)
         {
             using var pins = new Pins();
             Native.Check(Native.lockstow_session_record_to_buffer(
@@ -123,20 +138,29 @@ namespace Lockstow
             fixed (byte* bytes = Native.Utf8(text)) Native.Check(Native.lockstow_session_mark(Handle, bytes));
         }
 
-        /// <summary>Writes every confirmed frame now, as before an app is suspended, or throws why recording stopped.</summary>
+        /// <summary>
+        /// Writes every confirmed frame now, as before an app is suspended, or throws why recording stopped.
+        /// </summary>
         public void FlushRecording() => Native.Check(Native.lockstow_session_flush_recording(Handle));
 
-        /// <summary>Changes how many frames pass before this machine's input takes effect. Null follows the latency.</summary>
-        public void SetDelay(int? frames) => Native.Check(Native.lockstow_session_set_delay(Changing, SessionSettings.Optional(frames)));
+        /// <summary>
+        /// Changes how many frames pass before this machine's input takes effect. Null follows the latency.
+        /// </summary>
+        public void SetDelay(int? frames) =>
+            Native.Check(Native.lockstow_session_set_delay(Changing, SessionSettings.Optional(frames)));
 
-        /// <summary>With rollback and no fixed delay: takes the delay that the last seconds call for. Call it between rounds.</summary>
+        /// <summary>
+        /// With rollback and no fixed delay: takes the delay that the last seconds call for. Call it between rounds.
+        /// </summary>
         public void MeasureDelayAgain() => Native.Check(Native.lockstow_session_measure_delay_again(Changing));
 
         /// <summary>Pauses or resumes the match for everyone, if the host's settings allow it.</summary>
-        public void SetPaused(bool paused) => Native.Check(Native.lockstow_session_set_paused(Changing, Native.Flag(paused)));
+        public void SetPaused(bool paused) =>
+            Native.Check(Native.lockstow_session_set_paused(Changing, Native.Flag(paused)));
 
         /// <summary>Changes the pace of the match for everyone, likewise. 100 is normal.</summary>
-        public void SetSpeed(int percent) => Native.Check(Native.lockstow_session_set_speed(Changing, Native.Unsigned(percent)));
+        public void SetSpeed(int percent) =>
+            Native.Check(Native.lockstow_session_set_speed(Changing, Native.Unsigned(percent)));
 
         /// <summary>On the host: sends a peer away, and frees its seats.</summary>
         public void Drop(ulong peer) => Native.Check(Native.lockstow_session_drop(Changing, peer));
@@ -144,10 +168,15 @@ namespace Lockstow
         /// <summary>The same, and the peer is refused for the rest of the match.</summary>
         public void Bar(ulong peer) => Native.Check(Native.lockstow_session_bar(Changing, peer));
 
-        /// <summary>With <see cref="SessionSettings.RosterFromServer"/>, tell every peer who may play or host.</summary>
+        /// <summary>
+        /// With <see cref="SessionSettings.RosterFromServer"/>, tell every peer who may play or host.
+        /// </summary>
         public void SetRoster(params ulong[] peers)
         {
-            fixed (ulong* first = peers) Native.Check(Native.lockstow_session_set_roster(Changing, first, (nuint)peers.Length));
+            fixed (ulong* first = peers)
+            {
+                Native.Check(Native.lockstow_session_set_roster(Changing, first, (nuint)peers.Length));
+            }
         }
 
         /// <summary>When cut off: asks to come back.</summary>
@@ -156,7 +185,9 @@ namespace Lockstow
         /// <summary>When cut off: plays on with those who were cut off too.</summary>
         public void Fork() => Native.Check(Native.lockstow_session_fork(Changing));
 
-        /// <summary>Says goodbye and finishes the recording. Unlike disposing, it throws if the recording failed.</summary>
+        /// <summary>
+        /// Says goodbye and finishes the recording. Unlike disposing, it throws if the recording failed.
+        /// </summary>
         public void Leave() => Native.Check(Native.lockstow_session_leave(Changing));
 
         private protected override Status Free(IntPtr handle)
@@ -165,8 +196,10 @@ namespace Lockstow
             return Native.lockstow_session_free(handle);
         }
 
-        private static LockstowMetadata* ToNative(IReadOnlyDictionary<string, string>? metadata, Pins pins) => pins.Copy(
-            metadata?.Select(entry => new LockstowMetadata { key = pins.Text(entry.Key), value = pins.Text(entry.Value) }).ToArray());
+        private static LockstowMetadata* ToNative(IReadOnlyDictionary<string, string>? metadata, Pins pins) =>
+            pins.Copy(metadata
+                ?.Select(entry => new LockstowMetadata { key = pins.Text(entry.Key), value = pins.Text(entry.Value) })
+                .ToArray());
 
         [MonoPInvokeCallback(typeof(LockstowSessionSettings.OnConfirmed))]
         private static void OnConfirmed(void* context, uint frame, LockstowInput* inputs, nuint players, ulong hash)

@@ -6,7 +6,9 @@ namespace Lockstow
     /// <summary>Hears of a frame once it is final. It cannot use the session.</summary>
     public delegate void FrameConfirmed(uint frame, Inputs inputs, ulong hash);
 
-    /// <summary>How a session plays. Each starts at its default, and all are read once, when the session is made.</summary>
+    /// <summary>
+    /// How a session plays. Each starts at its default, and all are read once, when the session is made.
+    /// </summary>
     public sealed unsafe class SessionSettings
     {
         private LockstowSessionSettings _raw;
@@ -45,7 +47,7 @@ namespace Lockstow
             set => _raw.runahead_frames = Native.Unsigned(value);
         }
 
-        /// <summary>How many frames of history are kept. Peers must agree.</summary>
+        /// <summary>How far the game may run past the last frame that all have vouched for. Peers must agree.</summary>
         public int HistoryFrames
         {
             get => (int)_raw.history_frames;
@@ -80,7 +82,9 @@ namespace Lockstow
             set => _raw.resynchronise = Native.Flag(value);
         }
 
-        /// <summary>The first host's: nobody votes or times out, and <see cref="Session.SetRoster"/> says who plays.</summary>
+        /// <summary>
+        /// The first host's: nobody votes or times out, and <see cref="Session.SetRoster"/> says who plays.
+        /// </summary>
         public bool RosterFromServer
         {
             get => _raw.roster_from_server != 0;

@@ -36,8 +36,8 @@ namespace Lockstow
     }
 
     /// <summary>
-    /// A network in memory with a virtual clock, to try a game under lag and loss in one program. The same seed and calls
-    /// give the same packets at the same times. Disposing of it disposes of its transports.
+    /// A network in memory with a virtual clock, to try a game under lag and loss in one program. The same seed and
+    /// calls give the same packets at the same times. Disposing of it disposes of its transports.
     /// </summary>
     public sealed unsafe class SimNetwork : NativeObject
     {
@@ -70,18 +70,23 @@ namespace Lockstow
         }
 
         /// <summary>Makes every transport refuse a longer packet. Call it before making sessions.</summary>
-        public void SetMaxPacketSize(int bytes) => Native.Check(Native.lockstow_sim_set_max_packet_size(Handle, Native.Unsigned(bytes)));
+        public void SetMaxPacketSize(int bytes) =>
+            Native.Check(Native.lockstow_sim_set_max_packet_size(Handle, Native.Unsigned(bytes)));
 
         /// <summary>Cuts every link between these peers and everyone else, until <see cref="Heal"/>.</summary>
         public void Partition(params ulong[] peers)
         {
-            fixed (ulong* first = peers) Native.Check(Native.lockstow_sim_partition(Handle, first, (nuint)peers.Length));
+            fixed (ulong* first = peers)
+            {
+                Native.Check(Native.lockstow_sim_partition(Handle, first, (nuint)peers.Length));
+            }
         }
 
         public void Heal() => Native.Check(Native.lockstow_sim_heal(Handle));
 
         /// <summary>Holds everything to and from a peer for a while, and then delivers it at once.</summary>
-        public void Lag(ulong peer, TimeSpan time) => Native.Check(Native.lockstow_sim_lag(Handle, peer, Native.Microseconds(time)));
+        public void Lag(ulong peer, TimeSpan time) =>
+            Native.Check(Native.lockstow_sim_lag(Handle, peer, Native.Microseconds(time)));
 
         /// <summary>As if the peer's program had been killed and started again, to ask the host for a place.</summary>
         public void Restart(ulong peer, ulong host) => Native.Check(Native.lockstow_sim_restart(Handle, peer, host));

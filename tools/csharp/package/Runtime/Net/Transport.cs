@@ -4,7 +4,9 @@ using System.Diagnostics;
 
 namespace Lockstow
 {
-    /// <summary>Carries the packets of one session or lobby. For your own, derive from <see cref="CustomTransport"/>.</summary>
+    /// <summary>
+    /// Carries the packets of one session or lobby. For your own, derive from <see cref="CustomTransport"/>.
+    /// </summary>
     public abstract class Transport : NativeObject
     {
         private protected Transport()
@@ -14,7 +16,9 @@ namespace Lockstow
         private protected sealed override Status Free(IntPtr handle) => Native.lockstow_transport_free(handle);
     }
 
-    /// <summary>UDP, authenticated and encrypted. Disposing of it waits up to a second for the last messages to arrive.</summary>
+    /// <summary>
+    /// UDP, authenticated and encrypted. Disposing of it waits up to a second for the last messages to arrive.
+    /// </summary>
     public sealed unsafe class UdpTransport : Transport
     {
         private UdpTransport(Status status, IntPtr* handle) => Own(status, handle);
@@ -58,13 +62,14 @@ namespace Lockstow
         }
 
         /// <summary>
-        /// Hosts on a port, or with 0 on any that is free. The key is from <see cref="RandomKey"/>, or a passphrase. Only
-        /// this machine can join, unless you bind "0.0.0.0" or another address.
+        /// Hosts on a port, or with 0 on any that is free. The key is from <see cref="RandomKey"/>, or a passphrase.
+        /// Only this machine can join, unless you bind "0.0.0.0" or another address.
         /// </summary>
         public static UdpTransport Listen(string key, int port = 0, string? bind = null, string? token = null) =>
             Open(null, port, key, bind, token);
 
-        public static UdpTransport Connect(string host, int port, string key, string? bind = null, string? token = null) =>
+        public static UdpTransport Connect(
+            string host, int port, string key, string? bind = null, string? token = null) =>
             Open(host ?? throw new ArgumentNullException(nameof(host)), port, key, bind, token);
 
         /// <summary>
@@ -81,8 +86,11 @@ namespace Lockstow
             return Native.Text(invitation);
         }
 
-        /// <summary>Opens the match on its server, which blocks for up to five seconds. Some servers need a secret.</summary>
-        public static UdpTransport HostInvitation(string invitation, string? secret = null, string? bind = null, string? token = null) =>
+        /// <summary>
+        /// Opens the match on its server, which blocks for up to five seconds. Some servers need a secret.
+        /// </summary>
+        public static UdpTransport HostInvitation(
+            string invitation, string? secret = null, string? bind = null, string? token = null) =>
             Meet(invitation, true, secret, bind, token);
 
         /// <summary>Joins by an invitation, as a guest pasted or typed it.</summary>

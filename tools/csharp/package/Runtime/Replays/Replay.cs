@@ -53,7 +53,9 @@ namespace Lockstow
             }
         }
 
-        /// <summary>Simulates a recording again, and gives its number of frames. It throws unless every hash agrees.</summary>
+        /// <summary>
+        /// Simulates a recording again, and gives its number of frames. It throws unless every hash agrees.
+        /// </summary>
         public static ulong Verify<TGame>(string path) where TGame : Game, new() => Verify(path, GameType.New<TGame>);
 
         /// <summary>The same for a class whose constructor takes arguments.</summary>
@@ -64,13 +66,14 @@ namespace Lockstow
             Status status;
             fixed (byte* text = Native.Utf8(path)) status = Native.lockstow_verify(type.Pointer, text, &frames);
             type.Rethrow();
-            if (type.Refusal != null) ExceptionDispatchInfo.Throw(type.Refusal);
+            if (status != Status.Ok && type.Refusal != null) ExceptionDispatchInfo.Throw(type.Refusal);
             Native.Check(status);
             return frames;
         }
 
         public (uint Frame, string Text)[] GetMarks() =>
-            Array.ConvertAll(Native.Fetch<LockstowMark>(Handle, Native.lockstow_replay_marks), mark => (mark.frame, Native.Text(mark.text)));
+            Array.ConvertAll(Native.Fetch<LockstowMark>(Handle, Native.lockstow_replay_marks),
+                mark => (mark.frame, Native.Text(mark.text)));
 
         /// <summary>The game's own facts about the recording.</summary>
         public Dictionary<string, string> GetMetadata()
@@ -83,14 +86,19 @@ namespace Lockstow
             return metadata;
         }
 
-        /// <summary>A frame's hash and inputs, with null for an empty seat. It needs no game, and is quickest in order.</summary>
+        /// <summary>
+        /// A frame's hash and inputs, with null for an empty seat. It needs no game, and is quickest in order.
+        /// </summary>
         public (ulong Hash, byte[]?[] Inputs) ReadFrame(uint frame)
         {
             LockstowRecordedFrame recorded = default;
             Native.Check(Native.lockstow_replay_frame(Handle, frame, &recorded));
             var inputs = new byte[]?[recorded.players];
             LockstowInput* seat = &recorded.inputs0;
-            for (int at = 0; at < inputs.Length; ++at, ++seat) inputs[at] = seat->present != 0 ? Native.Copy(seat->data, seat->size) : null;
+            for (int at = 0; at < inputs.Length; ++at, ++seat)
+            {
+                inputs[at] = seat->present != 0 ? Native.Copy(seat->data, seat->size) : null;
+            }
             return (recorded.hash, inputs);
         }
 
@@ -116,7 +124,9 @@ namespace Lockstow
             game.Borrow(played);
         }
 
-        /// <summary>To look at and to draw. Only the playback changes it, and it is disposed of with the playback.</summary>
+        /// <summary>
+        /// To look at and to draw. Only the playback changes it, and it is disposed of with the playback.
+        /// </summary>
         public TGame Game { get; }
 
         /// <summary>

@@ -26,7 +26,10 @@ namespace Lockstow
             _bools = Enumerable.Range(0, size).Where(at => owners[at]?.Kind == FieldKind.Bool).ToArray();
             _padding = Enumerable.Range(0, size).Where(at => owners[at] == null).ToArray();
             _float = Array.Find(owners, owner => owner?.Kind == FieldKind.Float)?.Label;
-            if (_padding.Length != 0) _beforePadding = _padding[0] == 0 ? "the start of " + whole.Label : owners[_padding[0] - 1]!.Label;
+            if (_padding.Length != 0)
+            {
+                _beforePadding = _padding[0] == 0 ? "the start of " + whole.Label : owners[_padding[0] - 1]!.Label;
+            }
         }
 
         public int Size { get; }
@@ -38,14 +41,16 @@ namespace Lockstow
             if (_beforePadding == null) return;
             throw new NotSupportedException(
                 $"There is padding after {_beforePadding}, whose bytes may differ between machines. Put " +
-                $"[StructLayout(LayoutKind.Sequential, Pack = 1)] on the struct that has it, or fill it with fields. {otherwise}".TrimEnd());
+                "[StructLayout(LayoutKind.Sequential, Pack = 1)] on the struct that has it, " +
+                $"or fill it with fields. {otherwise}".TrimEnd());
         }
 
         public void RequireNoFloats(string otherwise = OneBuild)
         {
             if (_float == null) return;
             throw new NotSupportedException(
-                $"{_float} is a floating-point number, whose results differ between machines. Use Fixed. {otherwise}".TrimEnd());
+                $"{_float} is a floating-point number, whose results differ between machines. " +
+                $"Use Fixed. {otherwise}".TrimEnd());
         }
 
         /// <summary>Zeroes the padding, and makes each bool 0 or 1.</summary>

@@ -7,12 +7,16 @@ using System.Text.RegularExpressions;
 
 namespace Lockstow
 {
-    /// <summary>A field of a struct, and where it lies in the outermost one. For an array, that is its first element.</summary>
+    /// <summary>
+    /// A field of a struct, and where it lies in the outermost one. For an array, that is its first element.
+    /// </summary>
     internal sealed unsafe class Member
     {
         private const BindingFlags AllFields = BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic;
 
-        /// <summary>Finds where a number lies, given the fields that lead to it and a value whose first byte is 1.</summary>
+        /// <summary>
+        /// Finds where a number lies, given the fields that lead to it and a value whose first byte is 1.
+        /// </summary>
         public delegate int Locator(FieldInfo[] path, object marker);
 
         private Member(string label, FieldKind kind, int offset, int size, Member[] members) =>
@@ -35,7 +39,10 @@ namespace Lockstow
         /// <summary>Throws if the type holds what can never be state.</summary>
         public static Member Describe(Type type, FieldInfo[] path, string label, Locator locate)
         {
-            if (Number(type) is var (kind, size, marker)) return new(label, kind, locate(path, marker), size, Array.Empty<Member>());
+            if (Number(type) is var (kind, size, marker))
+            {
+                return new(label, kind, locate(path, marker), size, Array.Empty<Member>());
+            }
             if (ArrayLengthAttribute.Of(type) is int length) return DescribeArray(type, length, path, label, locate);
             Member[] members = type.GetFields(AllFields)
                 .Select(field => DescribeField(field, path, label, locate))
@@ -46,19 +53,28 @@ namespace Lockstow
             return new(label, FieldKind.Struct, offset, end - offset, members);
         }
 
-        /// <summary>Throws if the type, or a field at any depth, is a reference, an address or one of .NET's structs.</summary>
+        /// <summary>
+        /// Throws if the type, or a field at any depth, is a reference, an address or one of .NET's structs.
+        /// </summary>
         public static void RequirePlain(Type type, string label)
         {
             if (Number(type) != null) return;
             string? advice =
                 type.IsArray ? "is a reference. Use an array that lies in the struct, such as Array4<T>, or a table"
-                : !type.IsValueType || type.IsPrimitive ? "is a reference or an address. Keep a number that stands for it"
+                : !type.IsValueType || type.IsPrimitive ? "is a reference or an address. Keep a number instead"
                 : type.Assembly == typeof(int).Assembly || type.IsAutoLayout
                     ? "is laid out as each runtime likes. Use a plain struct of your own, or Fixed for a number"
                 : null;
-            if (advice != null) throw new NotSupportedException($"{label} cannot be hashed or saved, since {type.Name} {advice}.");
-            if (ArrayLengthAttribute.Of(type) != null) RequirePlain(type.GenericTypeArguments[0], label + "[0]");
-            else Array.ForEach(type.GetFields(AllFields), field => RequirePlain(field.FieldType, $"{label}.{NameOf(field)}"));
+            if (advice != null)
+            {
+                throw new NotSupportedException($"{label} cannot be hashed or saved, since {type.Name} {advice}.");
+            }
+            bool isArray = ArrayLengthAttribute.Of(type) != null;
+            foreach (FieldInfo field in isArray ? Array.Empty<FieldInfo>() : type.GetFields(AllFields))
+            {
+                RequirePlain(field.FieldType, $"{label}.{NameOf(field)}");
+            }
+            if (isArray) RequirePlain(type.GenericTypeArguments[0], label + "[0]");
         }
 
         /// <summary>Visits each number, in every element of every array, with its offset.</summary>
@@ -83,10 +99,12 @@ namespace Lockstow
         };
 
         /// <summary>An auto-property's field is called <c>&lt;Name&gt;k__BackingField</c>.</summary>
-        private static string NameOf(FieldInfo field) => field.Name[0] == '<' ? field.Name[1..field.Name.IndexOf('>')] : field.Name;
+        private static string NameOf(FieldInfo field) =>
+            field.Name[0] == '<' ? field.Name[1..field.Name.IndexOf('>')] : field.Name;
 
         private static string SnakeCase(string name) =>
-            Regex.Replace(name.TrimStart('_'), "(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_").ToLowerInvariant();
+            Regex.Replace(
+                name.TrimStart('_'), "(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_").ToLowerInvariant();
 
         private static FieldInfo[] Into(FieldInfo[] path, FieldInfo field) => path.Append(field).ToArray();
 
@@ -96,7 +114,8 @@ namespace Lockstow
             Member member;
             if (field.GetCustomAttribute<FixedBufferAttribute>() is { } buffer)
             {
-                member = Describe(buffer.ElementType, Into(Into(path, field), field.FieldType.GetFields(AllFields)[0]), label, locate);
+                member = Describe(buffer.ElementType, Into(Into(path, field), field.FieldType.GetFields(AllFields)[0]),
+                    label, locate);
                 member.Count = buffer.Length;
             }
             else
@@ -112,9 +131,13 @@ namespace Lockstow
             // A long array is two of half its length, so go down to the one that holds the first two elements.
             Type element = type.GenericTypeArguments[0];
             FieldInfo first;
-            while ((first = type.GetField("_first", AllFields)!).FieldType != element) (path, type) = (Into(path, first), first.FieldType);
+            while ((first = type.GetField("_first", AllFields)!).FieldType != element)
+            {
+                (path, type) = (Into(path, first), first.FieldType);
+            }
             Member member = Describe(element, Into(path, first), label + "[0]", locate);
-            int stride = Describe(element, Into(path, type.GetField("_second", AllFields)!), label, locate).Offset - member.Offset;
+            int stride = Describe(
+                element, Into(path, type.GetField("_second", AllFields)!), label, locate).Offset - member.Offset;
             if (member.Count != 0)
             {
                 // The native library has no array of arrays, so the inner one becomes a struct's only field.

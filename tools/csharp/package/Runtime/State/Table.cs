@@ -1,11 +1,13 @@
 #nullable enable
 using System;
+using System.Collections.Generic;
 
 namespace Lockstow
 {
     /// <summary>
     /// State with at most one row for each key. A frame copies and hashes only the rows that it wrote. Read it at any
-    /// time, and write to it only in <c>Start</c> and <c>Step</c>. Rows come and go as copies. It lasts as long as its game.
+    /// time, and write to it only in <c>Start</c> and <c>Step</c>. Rows come and go as copies. It lasts as long as its
+    /// game.
     /// </summary>
     public sealed unsafe class Table<TRow> where TRow : unmanaged
     {
@@ -18,7 +20,8 @@ namespace Lockstow
             using var pins = new Pins();
             LockstowField row = Layout<TRow>.Value.ToNative(pins);
             IntPtr table;
-            Native.Check(Native.lockstow_table_new(game.Handle, pins.Text(name), (nuint)sizeof(TRow), row.fields, row.field_count, &table));
+            Native.Check(Native.lockstow_table_new(game.Handle, pins.Text(name), (nuint)sizeof(TRow), row.fields,
+                row.field_count, &table));
             (_game, _table) = (game, table);
         }
 
@@ -37,7 +40,7 @@ namespace Lockstow
         /// <summary>Setting adds the row or replaces it.</summary>
         public TRow this[ulong key]
         {
-            get => TryGet(key, out TRow row) ? row : throw new System.Collections.Generic.KeyNotFoundException($"The table has no row {key}.");
+            get => TryGet(key, out TRow row) ? row : throw new KeyNotFoundException($"The table has no row {key}.");
             set => Native.Check(Native.lockstow_table_put(Handle, key, &value));
         }
 
@@ -75,7 +78,10 @@ namespace Lockstow
             {
                 ulong key = 0;
                 nuint found = 0;
-                if (_next is ulong first) Native.Check(Native.lockstow_table_keys(_rows.Handle, first, &key, 1, &found));
+                if (_next is ulong first)
+                {
+                    Native.Check(Native.lockstow_table_keys(_rows.Handle, first, &key, 1, &found));
+                }
                 if (found == 0) return false;
                 Current = (key, _rows[key]);
                 _next = key == ulong.MaxValue ? null : key + 1;
