@@ -63,7 +63,7 @@ static void test_reading_and_seeking(void) {
     OK(lockstow_replay_free(replay));
     LockstowGame* game = NULL;
     OK(lockstow_playback_game(playback, &game));
-    FAILS(run_frame(game, 1), LOCKSTOW_WRONG_STATE, "a playback does");
+    FAILS(run_frame(game, 1), LOCKSTOW_WRONG_STATE, "a playback has this game");
     OK(lockstow_playback_seek(playback, 200));
     CHECK(distance_of(runners, 0) == 100);
     FAILS(lockstow_playback_step(playback, NULL), LOCKSTOW_NOT_FOUND, "no more frames");

@@ -45,8 +45,9 @@ void test_router(void) {
     OK(lockstow_router_release_all(router));
     OK(lockstow_router_held(router, "interact", NULL, &held));
     CHECK(!held);
+    OK(lockstow_router_end_frame(router));
     OK(lockstow_router_set_mode(router, LOCKSTOW_MODE_UI));
-    CHECK(strcmp(tap(router, "f"), "use door_key") != 0);
+    CHECK(strcmp(tap(router, "f"), "nothing") == 0);
     FAILS(lockstow_router_set_mode(router, 3), LOCKSTOW_BAD_ARGUMENT, "mode is 3");
     OK(lockstow_router_free(router));
 }

@@ -16,7 +16,8 @@ namespace {
 
 void check_at_rest(const GameHandle& game) {
     if (game.phase != Phase::idle) fail(LOCKSTOW_WRONG_STATE, "this cannot be done from one of the game's callbacks");
-    if (game.in_session) fail(LOCKSTOW_WRONG_STATE, "a session has this game, or a playback does; free that first");
+    if (game.in_session) fail(LOCKSTOW_WRONG_STATE, "a session has this game; free that session first");
+    if (game.in_playback) fail(LOCKSTOW_WRONG_STATE, "a playback has this game, and only it may change it");
 }
 
 /// The rules alone also take commands between the inputs, so their recording is a script of all that was applied.
@@ -30,9 +31,11 @@ void record_frame(GameHandle& game, const Inputs& inputs) {
 }
 
 void save_snapshot(LockstowGame* game, SaveFor purpose, void* buffer, std::size_t capacity, std::size_t* size) {
-    const Store& store = (readable(game).in_session && GameHandle::of(game).phase == Phase::idle ? GameHandle::of(game)
-                                                                                                 : between_frames(game))
-                             .game->store();
+    const Store& store =
+        ((readable(game).in_session || readable(game).in_playback) && readable(game).phase == Phase::idle
+             ? GameHandle::of(game)
+             : between_frames(game))
+            .game->store();
     LOCKSTOW_AT(size) = buffer != nullptr ? store.save({static_cast<std::uint8_t*>(buffer), capacity}, purpose) : 0;
     if (*size == 0 && has_room(buffer, capacity, store.save_size(purpose), size)) {
         fail(LOCKSTOW_CALLBACK_FAILED, "the game's save wrote other bytes the second time");

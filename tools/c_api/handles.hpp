@@ -49,10 +49,11 @@ struct GameHandle : Handle<GameHandle, LockstowGame> {
     World* world = nullptr;
     Phase phase = Phase::idle;
     bool rules_alone = false;
-    bool in_session = false;  ///< or in a playback
-    bool mid_frame = false;   ///< commands have been applied since the last frame ended
-    bool in_step = false;     ///< also while `step` is in a transaction
-    bool broken = false;      ///< `load` refused what `save` wrote
+    bool in_session = false;
+    bool in_playback = false;
+    bool mid_frame = false;  ///< commands have been applied since the last frame ended
+    bool in_step = false;    ///< also while `step` is in a transaction
+    bool broken = false;     ///< `load` refused what `save` wrote
     std::unique_ptr<Predicates> predicates;
     std::list<TableHandle> tables;
     /// Null for a game that a tool made, which owns its handle instead.

@@ -24,7 +24,7 @@ struct PlaybackHandle : Handle<PlaybackHandle, LockstowPlayback> {
             game->setup = playback.setup();
             point_at_rules(*game, static_cast<RulesGame&>(playback.game()));
         }
-        game->in_session = true;
+        game->in_playback = true;
     }
 
     void check_free() const {

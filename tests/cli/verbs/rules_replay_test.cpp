@@ -101,7 +101,8 @@ BOOST_AUTO_TEST_CASE(a_fault_in_each_field_of_the_rules_state_is_named_exactly) 
     for (std::uint32_t table = 0; table < state.schema.size(); ++table) {
         const TableSchema& schema = state.schema[table];
         if (schema.role != TableRole::state) continue;
-        if (state.tables[table].empty()) state.tables[table][1] = Bytes(schema.row_size);
+        const std::uint64_t any_key = schema.shape == TableShape::single ? 0 : 1;
+        if (state.tables[table].empty()) state.tables[table][any_key] = Bytes(schema.row_size);
         const auto& [key, row] = *state.tables[table].begin();
         const Replay right = frame_that_writes(replay.header(), state, table, row);
         for (const FieldSchema& field : schema.fields) {

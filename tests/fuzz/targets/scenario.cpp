@@ -57,7 +57,8 @@ std::vector<Bytes> scenario_seeds() {
                 if (lines == &whole.preamble) text += "case one\n";
             }
             constexpr std::string_view statement = "content \"";
-            if (file.parent_path() != scenario_folder()) text.insert(text.find(statement) + statement.size(), "rules/");
+            const std::string folder = file.parent_path().lexically_relative(scenario_folder()).generic_string();
+            if (folder != ".") text.insert(text.find(statement) + statement.size(), folder + '/');
             seeds.push_back(to_bytes(as_bytes(text)));
         }
     }

@@ -18,7 +18,7 @@ public:
             return;
         }
     }
-    [[nodiscard]] Fixed value() const { return Fixed::from_int(whole_) + Fixed::from_ratio(fraction_, finest); }
+    [[nodiscard]] Fixed value() const { return Fixed::from_ratio(fraction_, finest) + whole_; }
 
 private:
     static constexpr std::int64_t finest = 100'000;
