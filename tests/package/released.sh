@@ -38,7 +38,11 @@ run ./own_ecs
 run ./own_rollback own_rollback.lsr
 run ./layered_keys "$examples/layered_keys/keys.toml"
 run ./duel test tests/examples/golden/duel "$examples/diamond_belt"
-run ./skirmish test tests/examples/golden/skirmish/small.lsr
+# The rules' tables have another layout now. Blessing a folder fails unless behaviour is proved to be the same.
+mkdir skirmish_goldens
+cp tests/examples/golden/skirmish/small.lsr skirmish_goldens
+run ./skirmish test skirmish_goldens --bless
+run ./skirmish test skirmish_goldens
 run ./c_belt "$examples/diamond_belt/content.toml"
 run ./c_tug netsim --frames 300
 run ./c_tug_match
