@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# released.sh PREFIX: builds and runs the examples of the last release, unedited, against the Lockstow installed there.
+# released.sh PREFIX: builds and runs the examples of the last release against the Lockstow installed there. Their code
+# is not edited. Their data gets only the upgrade steps that the changelog gives.
 set -euo pipefail
 release=a50754f
 prefix=$(realpath "$1")
@@ -46,6 +47,8 @@ run ./skirmish test skirmish_goldens
 run ./c_belt "$examples/diamond_belt/content.toml"
 run ./c_tug netsim --frames 300
 run ./c_tug_match
+# The changelog's step for a wardrobe that belongs to nobody.
+sed -i '/^\[container\.shelves\]$/a access = "nearby"' "$examples/armour_and_hotbar/content.toml"
 run "$prefix/bin/lockstow" test "$examples"
 
 # A game without items has neither the code of the rules nor their verbs, and a game with items has both.

@@ -21,8 +21,9 @@ BOOST_AUTO_TEST_CASE(random_play_goes_there_and_back_with_equal_hashes) {
 }
 
 BOOST_AUTO_TEST_CASE(random_dealings_go_there_and_back_too) {
-    run(0, {"generate", "--content", LOCKSTOW_SOURCE_DIR "/tests/scenarios/crowded.toml", "--actors", "8", "--players",
-            "2", "--frames", "600", "--rate", "2", "-o", path("a.lsr")});
+    const std::string crowded = LOCKSTOW_SOURCE_DIR "/tests/scenarios/crowded.toml";
+    run(0, {"generate", "--content", crowded, "--actors", "8", "--players", "2", "--frames", "600", "--rate", "2", "-o",
+            path("a.lsr")});
     run(0, {"export", path("a.lsr"), "-o", path("a.scn")});
     for (const char* words : {" together ", " in ", " of ", " accept "}) BOOST_TEST(has(read("a.scn"), words), words);
     run(0, {"run", path("a.scn"), "--record", path("b.lsr")});
