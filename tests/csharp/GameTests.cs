@@ -26,7 +26,7 @@ namespace Lockstow.Tests
                 (first, 999_995, true), (other.Hash, other.State.Fighters[1].Health, other.Bruises.Contains(5)));
             Expect.Equal((false, snapshot.Length), (other.TrySave(new byte[3], out int size), size));
             Expect.Equal(Status.WrongState, Expect.Throws<LockstowException>(() => game.Bruises.Remove(5)).Status);
-            Expect.Throws<IndexOutOfRangeException>(() => game.State.Fighters[2].Hit());
+            Expect.Throws<ArgumentOutOfRangeException>(() => game.State.Fighters[2].Hit());
         }
 
         [Test]
@@ -166,7 +166,7 @@ namespace Lockstow.Tests
         public static void WhatIsForgottenIsDisposedOfWhenScriptsReload()
         {
             // Unity reloads by unloading a domain, which only Mono has.
-            if (Type.GetType("Mono.Runtime") == null) return;
+            if (!Program.OnMono) return;
             using var files = new Scratch();
             AppDomain scripts = AppDomain.CreateDomain("scripts");
             scripts.SetData("recording", files["a.lsr"]);

@@ -21,6 +21,8 @@ namespace Lockstow.Tests
         /// <summary>The folder with the C++ programs.</summary>
         public static string BuildFolder { get; private set; } = "";
 
+        public static bool OnMono => Type.GetType("Mono.Runtime") != null;
+
         /// <summary>Starts one of the C++ programs.</summary>
         public static Process Start(string name, string arguments) =>
             Process.Start(new ProcessStartInfo(Path.Combine(BuildFolder, name), arguments)

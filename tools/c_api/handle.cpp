@@ -71,7 +71,9 @@ Registered& Registered::find(const void* token, std::string_view kind) {
     if (place == nullptr || place->living_token.load(std::memory_order_acquire) != number) {
         fail(LOCKSTOW_BAD_ARGUMENT, "the " + std::string(kind) + " has been freed, or was never made");
     }
-    if (place->object->kind_ != kind) refuse(" is really a " + std::string(place->object->kind_));
+    // The same kind is nearly always the same literal, which spares every call a comparison of text.
+    const std::string_view found = place->object->kind_;
+    if (found.data() != kind.data() && found != kind) refuse(" is really a " + std::string(found));
     return *place->object;
 }
 

@@ -19,7 +19,7 @@ namespace Lockstow
         private NativeObject[] _used = Array.Empty<NativeObject>();
         private LinkedListNode<NativeObject>? _owned;
         private GCHandle _context;
-        private IntPtr _handle;
+        private nint _handle;
 
         static NativeObject() => AppDomain.CurrentDomain.DomainUnload += (_, _) => DisposeOfAll();
 
@@ -38,9 +38,9 @@ namespace Lockstow
 
         public bool IsDisposed { get; private set; }
 
-        internal IntPtr Handle => _handle != IntPtr.Zero ? _handle : throw Unusable();
+        internal IntPtr Handle => _handle != 0 ? _handle : throw Unusable();
 
-        internal bool IsNew => _handle == IntPtr.Zero && !IsDisposed;
+        internal bool IsNew => _handle == 0 && !IsDisposed;
 
         /// <summary>What a callback finds this by.</summary>
         internal void* Context =>
@@ -102,7 +102,7 @@ namespace Lockstow
         internal void Forget()
         {
             if (IsDisposed) return;
-            (_handle, IsDisposed) = (IntPtr.Zero, true);
+            (_handle, IsDisposed) = (0, true);
             foreach (NativeObject one in _used) one._users.Remove(this);
             if (_context.IsAllocated) _context.Free();
             lock (Owned) _owned?.List!.Remove(_owned);

@@ -13,6 +13,10 @@ namespace Lockstow
         private delegate bool Predictor(int player, SeatInput last, InputWriter guess);
         private delegate void Bot(int player, ref FixedRandom random, InputWriter input);
 
+        // A loop gives one label again and again: the one in force, and the one whose bytes are at hand.
+        private string? _label, _encoded;
+        private byte[] _labelBytes = new byte[256];
+
         public abstract GameInfo Info { get; }
 
         internal bool HasPredict => new Predictor(Predict).Method.DeclaringType != typeof(CustomGame);
@@ -30,7 +34,17 @@ namespace Lockstow
             StartWithState(info, setup);
         }
 
-        internal virtual void RunStep(Inputs inputs) => Step(inputs);
+        internal virtual void RunStep(Inputs inputs)
+        {
+            try
+            {
+                Step(inputs);
+            }
+            finally
+            {
+                _label = null;
+            }
+        }
 
         internal bool RunValidate() => Validate();
 
@@ -77,10 +91,16 @@ namespace Lockstow
         /// </summary>
         protected void Label(string? system)
         {
-            fixed (byte* text = Native.Utf8(system, stackalloc byte[256]))
+            if (system != null && ReferenceEquals(system, _label)) return;
+            if (!ReferenceEquals(system, _encoded))
             {
-                Native.Check(Native.lockstow_label(Handle, text));
+                Span<byte> bytes = Native.Utf8(system, _labelBytes);
+                if (bytes.Length > _labelBytes.Length) _labelBytes = new byte[4 * bytes.Length];
+                bytes.CopyTo(_labelBytes);
+                _encoded = system;
             }
+            fixed (byte* text = _labelBytes) Native.Check(Native.lockstow_label(Handle, system != null ? text : null));
+            _label = system;
         }
 
         /// <summary>From <see cref="Step"/>: makes this frame the match's last. A rollback takes that back.</summary>
@@ -111,41 +131,39 @@ namespace Lockstow
     {
         // The native library reads and writes this in place. It is a pinned array, so that a reference to the state
         // that outlives the game still points at memory of ours.
-        private long[]? _memory;
         private GCHandle _pin;
+        private byte* _bytes;
 
         /// <summary>Read it at any time. Write to it only in <c>Start</c> and <c>Step</c>.</summary>
-        public ref TState State => ref MemoryMarshal.Cast<long, TState>(new Span<long>(_memory ?? throw Unusable()))[0];
-
-        private byte* Bytes => (byte*)_pin.AddrOfPinnedObject();
+        public ref TState State => ref new Span<TState>(_bytes != null ? _bytes : throw Unusable(), 1)[0];
 
         internal sealed override void RunStep(Inputs inputs)
         {
-            Step(inputs);
-            if (AllowsFloats) Layout<TState>.Value.Clean(Bytes);
+            base.RunStep(inputs);
+            if (AllowsFloats) Layout<TState>.Value.Clean(_bytes);
         }
 
         private protected sealed override void StartWithState(GameInfo info, Setup setup)
         {
             Layout layout = Layout<TState>.Value;
             if (!AllowsFloats) layout.RequirePortable();
-            _memory = new long[(layout.Size + 7) / 8];
-            _pin = GCHandle.Alloc(_memory, GCHandleType.Pinned);
+            _pin = GCHandle.Alloc(new long[(layout.Size + 7) / 8], GCHandleType.Pinned);
+            _bytes = (byte*)_pin.AddrOfPinnedObject();
             Start(setup);
-            layout.Clean(Bytes);
+            layout.Clean(_bytes);
             using var pins = new Pins();
             byte* name = pins.Text(info.StateName);
             LockstowField whole = layout.ToNative(pins);
             Native.Check(AllowsFloats
                 ? Native.lockstow_attach_struct_for_one_build(
-                    Handle, name, Bytes, (nuint)layout.Size, whole.fields, whole.field_count, pins.Text(info.OneBuild))
+                    Handle, name, _bytes, (nuint)layout.Size, whole.fields, whole.field_count, pins.Text(info.OneBuild))
                 : Native.lockstow_attach_struct(
-                    Handle, name, Bytes, (nuint)layout.Size, whole.fields, whole.field_count));
+                    Handle, name, _bytes, (nuint)layout.Size, whole.fields, whole.field_count));
         }
 
         private protected sealed override void Release()
         {
-            _memory = null;
+            _bytes = null;
             if (_pin.IsAllocated) _pin.Free();
         }
     }

@@ -22,14 +22,14 @@ namespace Lockstow
         /// The input as a struct, which is all zero if the size is wrong. Its bools are true or false, but its numbers
         /// and enums may have any value.
         /// </summary>
-        public T As<T>() where T : unmanaged => Bytes.Length == sizeof(T) ? Layout<T>.Read(_raw.data) : default;
+        public T As<T>() where T : unmanaged => (int)_raw.size == sizeof(T) ? Layout.Read<T>(_raw.data) : default;
 
         /// <summary>For an input that is a list: how many whole commands of this type it holds.</summary>
         public int CountOf<T>() where T : unmanaged => Bytes.Length / sizeof(T);
 
         /// <summary>For an input that is a list: one of its commands.</summary>
         public T At<T>(int index) where T : unmanaged => (uint)index < (uint)CountOf<T>()
-            ? Layout<T>.Read((T*)_raw.data + index)
+            ? Layout.Read<T>((T*)_raw.data + index)
             : throw new ArgumentOutOfRangeException(nameof(index));
     }
 

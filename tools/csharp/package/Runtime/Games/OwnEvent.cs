@@ -28,7 +28,7 @@ namespace Lockstow
         {
             happened = default;
             if (Type != EventType<TEvent>.Value || Bytes.Count != sizeof(TEvent)) return false;
-            fixed (byte* bytes = Bytes.AsSpan()) happened = Layout<TEvent>.Read(bytes);
+            fixed (byte* bytes = Bytes.AsSpan()) happened = Layout.Read<TEvent>(bytes);
             return true;
         }
     }

@@ -2,6 +2,7 @@
 using System;
 using System.Runtime.ExceptionServices;
 using System.Runtime.InteropServices;
+using System.Threading;
 
 namespace Lockstow
 {
@@ -14,26 +15,32 @@ namespace Lockstow
         [ThreadStatic]
         private static ExceptionDispatchInfo? _kept;
 
+        // How many threads have one. It is nearly always 0, and far quicker to read than a thread's own field.
+        private static int _keepers;
+
         /// <summary>Only the first is kept, since later ones tend to follow from it.</summary>
-        public static void Keep(Exception thrown) => _kept ??= ExceptionDispatchInfo.Capture(thrown);
+        public static void Keep(Exception thrown) => Exchange(_kept ?? ExceptionDispatchInfo.Capture(thrown));
 
         public static void Rethrow()
         {
-            if (_kept != null) Take()!.Throw();
+            if (_keepers != 0) Exchange(null)?.Throw();
         }
 
-        public static ExceptionDispatchInfo? Take()
-        {
-            ExceptionDispatchInfo? kept = _kept;
-            _kept = null;
-            return kept;
-        }
+        public static ExceptionDispatchInfo? Take() => _keepers != 0 ? Exchange(null) : null;
 
         /// <summary>Hides what an earlier callback threw from the calls that this one makes.</summary>
         public static Scope Enter() => new(Take());
 
         /// <summary>The object whose <see cref="GCHandle"/> is a callback's context.</summary>
         public static T Target<T>(void* context) where T : class => (T)GCHandle.FromIntPtr((IntPtr)context).Target!;
+
+        private static ExceptionDispatchInfo? Exchange(ExceptionDispatchInfo? next)
+        {
+            ExceptionDispatchInfo? kept = _kept;
+            _kept = next;
+            Interlocked.Add(ref _keepers, (next != null ? 1 : 0) - (kept != null ? 1 : 0));
+            return kept;
+        }
 
         internal readonly ref struct Scope
         {
@@ -43,7 +50,7 @@ namespace Lockstow
 
             public void Dispose()
             {
-                if (_earlier != null) _kept = _earlier;
+                if (_earlier != null) Exchange(_earlier);
             }
         }
     }

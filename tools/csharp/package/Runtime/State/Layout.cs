@@ -34,6 +34,16 @@ namespace Lockstow
 
         public int Size { get; }
 
+        /// <summary>Reads bytes that may be anything, and need not be aligned.</summary>
+        public static T Read<T>(void* bytes) where T : unmanaged
+        {
+            T value = default;
+            if ((nuint)bytes % 8 == 0) value = *(T*)bytes;
+            else Buffer.MemoryCopy(bytes, &value, sizeof(T), sizeof(T));
+            Layout<T>.Value.Clean((byte*)&value);
+            return value;
+        }
+
         /// <summary>Throws if the struct has floats or padding.</summary>
         public void RequirePortable(string otherwise = OneBuild)
         {
@@ -84,16 +94,6 @@ namespace Lockstow
             if (!allowsFloats) layout.RequireNoFloats();
             layout.Clean((byte*)value);
             return new(value, layout.Size);
-        }
-
-        /// <summary>Reads bytes that may be anything, and need not be aligned.</summary>
-        public static T Read(void* bytes)
-        {
-            T value = default;
-            Span<byte> copy = MemoryMarshal.AsBytes(MemoryMarshal.CreateSpan(ref value, 1));
-            new Span<byte>(bytes, copy.Length).CopyTo(copy);
-            fixed (byte* own = copy) Value.Clean(own);
-            return value;
         }
 
         private static Layout Describe()

@@ -50,7 +50,7 @@ namespace Lockstow
         {
             void* found;
             Native.Check(Native.lockstow_table_find(Handle, key, &found));
-            row = found != null ? Layout<TRow>.Read(found) : default;
+            row = found != null ? Layout.Read<TRow>(found) : default;
             return found != null;
         }
 
