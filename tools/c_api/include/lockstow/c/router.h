@@ -3,7 +3,8 @@
 #include <lockstow/c/game.h>
 
 /// Turns one player's keys and sticks into actions, axes and commands, by the bindings in content. Report keys as they
-/// come, and call `lockstow_router_end_frame` once a frame. A name that it does not know is LOCKSTOW_NOT_FOUND.
+/// come, and call `lockstow_router_end_frame` once a frame. Changing a layer, a context or a widget that it does
+/// not know is LOCKSTOW_NOT_FOUND. An axis or an action that nothing is bound to is at rest.
 typedef struct LockstowRouter LockstowRouter;
 
 // NOLINTBEGIN(readability-identifier-naming)
