@@ -1,6 +1,6 @@
 #include "check.h"
 
-enum { HERO = 1, FRIEND, CHEST, SMITH };
+enum { the_hero = 1, the_friend, the_chest, the_smith };
 
 static LockstowGame* new_expedition(void) {
     LockstowContent* content = NULL;
@@ -20,7 +20,7 @@ static bool is(uint32_t refusal, const char* name) { return (int32_t)refusal == 
 
 static uint64_t count_of(LockstowGame* game, const char* item) {
     uint64_t count = 0;
-    OK(lockstow_count(game, HERO, lockstow_id(item), &count));
+    OK(lockstow_count(game, the_hero, lockstow_id(item), &count));
     return count;
 }
 
@@ -30,22 +30,22 @@ static void holders_show_what_they_hold(void) {
     apply(game, "hero give brick*2 to satchel[1] in bag");
     size_t size = 0;
     LockstowStack stack;
-    OK(lockstow_contents(game, HERO, bag, &stack, 1, &size));
+    OK(lockstow_contents(game, the_hero, bag, &stack, 1, &size));
     CHECK(size == 1 && stack.holder == bag && stack.container == lockstow_id("satchel") && stack.x == 1);
     LockstowContainer held;
-    OK(lockstow_held_containers(game, HERO, bag, &held, 1, &size));
+    OK(lockstow_held_containers(game, the_hero, bag, &held, 1, &size));
     CHECK(held.id == lockstow_id("satchel") && held.weight_thousandths == 4000);
-    FAILS(lockstow_contents(game, FRIEND, bag, &stack, 1, &size), LOCKSTOW_NOT_FOUND, "no stack");
+    FAILS(lockstow_contents(game, the_friend, bag, &stack, 1, &size), LOCKSTOW_NOT_FOUND, "no stack");
 
     uint32_t refusal = 0;
-    OK(lockstow_access(game, FRIEND, HERO, bag, held.id, &refusal));
+    OK(lockstow_access(game, the_friend, the_hero, bag, held.id, &refusal));
     CHECK(is(refusal, "not_owner"));
     apply(game, "friend open hero pack");
-    OK(lockstow_access(game, FRIEND, HERO, bag, held.id, &refusal));
+    OK(lockstow_access(game, the_friend, the_hero, bag, held.id, &refusal));
     CHECK(refusal == 0);
     LockstowOpening opening;
-    OK(lockstow_openings(game, FRIEND, &opening, 1, &size));
-    CHECK(size == 1 && opening.owner == HERO && opening.container == lockstow_id("pack"));
+    OK(lockstow_openings(game, the_friend, &opening, 1, &size));
+    CHECK(size == 1 && opening.owner == the_hero && opening.container == lockstow_id("pack"));
     CHECK(lockstow_event_kind_is_private((uint32_t)lockstow_event_kind_named("opened")));
     CHECK(!lockstow_event_kind_is_private((uint32_t)lockstow_event_kind_named("dropped")));
 
@@ -60,25 +60,25 @@ static void shops_and_trades_can_be_drawn(void) {
     apply(game, "hero give gold*40");
     apply(game, "hero give gold*100 to bank");
     uint64_t gold = 0;
-    OK(lockstow_spendable(game, HERO, lockstow_id("gold"), &gold));
+    OK(lockstow_spendable(game, the_hero, lockstow_id("gold"), &gold));
     CHECK(gold == 40);
     size_t size = 0;
     LockstowPrice prices[8];
-    OK(lockstow_prices(game, SMITH, prices, 8, &size));
+    OK(lockstow_prices(game, the_smith, prices, 8, &size));
     CHECK(size >= 2 && prices[0].sells && !prices[size - 1].sells && prices[0].currency == lockstow_id("gold"));
-    OK(lockstow_prices(game, CHEST, prices, 8, &size));
+    OK(lockstow_prices(game, the_chest, prices, 8, &size));
     CHECK(size == 0);
 
     apply(game, "hero offer gold*7 to friend");
     apply(game, "friend accept hero revision 1");
     LockstowTrade trade;
-    OK(lockstow_trades(game, HERO, &trade, 1, &size));
-    CHECK(size == 1 && trade.other == FRIEND && trade.revision == 1 && !trade.accepted && trade.other_accepted);
+    OK(lockstow_trades(game, the_hero, &trade, 1, &size));
+    CHECK(size == 1 && trade.other == the_friend && trade.revision == 1 && !trade.accepted && trade.other_accepted);
     LockstowOffer offer;
-    OK(lockstow_offers(game, HERO, FRIEND, &offer, 1, &size));
+    OK(lockstow_offers(game, the_hero, the_friend, &offer, 1, &size));
     CHECK(size == 1 && offer.count == 7 && offer.stack.count == 40);
     apply(game, "hero accept friend");
-    OK(lockstow_trades(game, HERO, &trade, 1, &size));
+    OK(lockstow_trades(game, the_hero, &trade, 1, &size));
     CHECK(size == 0 && count_of(game, "gold") == 133);
     OK(lockstow_game_free(game));
 }
@@ -86,7 +86,7 @@ static void shops_and_trades_can_be_drawn(void) {
 static bool keep_sharp_swords(void* context, const LockstowAttempt* attempt) {
     (void)context;
     if (attempt->action != LOCKSTOW_ACTION_DROP || attempt->trait_count != 1) return true;
-    CHECK(attempt->actor == HERO && attempt->owner == HERO && attempt->stack.item == lockstow_id("sword"));
+    CHECK(attempt->actor == the_hero && attempt->owner == the_hero && attempt->stack.item == lockstow_id("sword"));
     return attempt->traits[0].id != lockstow_short_id("sharpness") || attempt->traits[0].value < 5 * LOCKSTOW_FIXED_ONE;
 }
 
@@ -118,7 +118,8 @@ static void a_transaction_is_whole_or_not_at_all(void) {
     OK(lockstow_advance(game, NULL, 0, NULL));
     const uint64_t before = hash_of(game);
     uint32_t verdict = 0;
-    const LockstowTransaction deal = {.label = "herbalist", .actor = HERO, .context = &verdict, .body = sell_a_herb};
+    const LockstowTransaction deal = {
+        .label = "herbalist", .actor = the_hero, .context = &verdict, .body = sell_a_herb};
     LockstowOutcome outcome;
     OK(lockstow_preview_transaction(game, 0, &deal, &outcome));
     CHECK(outcome.refusal == 0 && hash_of(game) == before);
