@@ -83,7 +83,8 @@ void SendWindow::adapt() {
     // The effect of a change shows a round trip later, so the steps are small unless the queue has stayed short.
     cautious_rounds_ = queue >= allowed * 2 / 3 ? 4 : std::max(cautious_rounds_ - 1, 0);
     const Time change = cautious_rounds_ == 0 ? std::max<Time>(30ms, cycle_ / 5) : (allowed - queue) / 2;
-    std::int64_t next = std::clamp(window_ + window_ * change.count() / cycle_.count(), window_ / 2, window_ * 3 / 2);
+    std::int64_t next =
+        std::clamp<std::int64_t>(window_ + window_ * change.count() / cycle_.count(), window_ / 2, window_ * 3 / 2);
     if (!std::exchange(held_back_, false)) next = std::min(next, window_);
 
     if (window_ <= window_for(first_rate)) {
@@ -96,7 +97,7 @@ void SendWindow::adapt() {
     // A delay that stays when next to nothing is sent is the route's own.
     rounds_at_least_ = uplink_.bytes_a_second <= 2 * least_rate && queue > allowed ? rounds_at_least_ + 1 : 0;
     if (rounds_at_least_ >= 4) shortest_ = quickest;
-    window_ = std::max(std::min(next, 2 * max_pieces_a_second * piece_size_ * cycle_.count() / million),
+    window_ = std::max(std::min<std::int64_t>(next, 2 * max_pieces_a_second * piece_size_ * cycle_.count() / million),
                        window_for(least_rate));
 }
 
