@@ -24,7 +24,8 @@ Congestion::Congestion(std::size_t segment_size, std::size_t max_window)
 void Congestion::advance(Time now) {
     const Time elapsed = std::min(now - advanced_at_, longest_burst);
     const auto earned = [&](Time time) { return window_ * 5 / 4 * time.count() / (smoothed_.count() + 1); };
-    credit_ = std::min(credit_ + earned(elapsed), std::max(least_segments * segment_, earned(longest_burst)));
+    credit_ =
+        std::min(credit_ + earned(elapsed), std::max<std::int64_t>(least_segments * segment_, earned(longest_burst)));
     advanced_at_ = now;
 }
 

@@ -314,7 +314,7 @@ BOOST_AUTO_TEST_CASE(the_highest_rate_and_speed_trip_no_limit) {
     BOOST_TEST(network.now().count() < 3'000'000);
     for (const Session& session : sessions) {
         BOOST_TEST((session.state() == SessionState::finished && session.stats().packets_rejected == 0));
-        BOOST_TEST(session.stats().packets_sent * 1s / network.now() < 2500U);
+        BOOST_TEST((session.stats().packets_sent * 1s / network.now()) < 2500U);
     }
 }
 
