@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(lockstow VERSION 0.1.0 DESCRIPTION "Deterministic lockstep simulation with replay" LANGUAGES CXX)
+project(lockstow VERSION 0.2.0 DESCRIPTION "Deterministic lockstep simulation with replay" LANGUAGES CXX)
 
 option(LOCKSTOW_WERROR "Treat warnings as errors" OFF)
 option(LOCKSTOW_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

@@ -62,7 +62,7 @@ install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 
 install(EXPORT lockstow NAMESPACE lockstow:: FILE targets.cmake DESTINATION "${package_dir}")
 configure_file(tools/cmake/lockstow-config.cmake.in package/lockstow-config.cmake @ONLY)
-write_basic_package_version_file(package/lockstow-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(package/lockstow-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES tools/cmake/dependencies.cmake replay/goldens.cmake
               "${PROJECT_BINARY_DIR}/package/lockstow-config.cmake"
               "${PROJECT_BINARY_DIR}/package/lockstow-config-version.cmake" DESTINATION "${package_dir}")

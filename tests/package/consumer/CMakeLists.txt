@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(consumer C CXX)
 
-find_package(lockstow 0.1 REQUIRED COMPONENTS ${PARTS})
+find_package(lockstow 0.2 REQUIRED COMPONENTS ${PARTS})
 
 add_executable(counter ../counter.cpp)
 target_link_libraries(counter PRIVATE lockstow::core)

@@ -1,7 +1,8 @@
 # Builds the examples of an earlier release, as they were, against an installed Lockstow. EXAMPLES is their folder.
 cmake_minimum_required(VERSION 3.21)
 project(released C CXX)
-find_package(lockstow REQUIRED COMPONENTS core sim replay net enet cli cli_net c)
+# The version is the one that the release's manual asks for.
+find_package(lockstow 0.1 REQUIRED COMPONENTS core sim replay net enet cli cli_net c)
 set(LOCKSTOW_ENET ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 

@@ -64,7 +64,7 @@ typedef struct LockstowVec2 {
 
 /// Why this thread's last failed call failed. The text lasts until its next one fails.
 LOCKSTOW_API const char* lockstow_error(void);
-/// Such as "0.1.0".
+/// The release, as "MAJOR.MINOR.PATCH".
 LOCKSTOW_API const char* lockstow_version(void);
 /// Whether this build, on this machine, gives the hashes that every other platform does.
 LOCKSTOW_API LockstowStatus lockstow_check_platform(void);

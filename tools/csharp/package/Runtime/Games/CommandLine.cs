@@ -40,7 +40,7 @@ namespace Lockstow
     /// <summary>The native library itself.</summary>
     public static unsafe class LockstowLibrary
     {
-        /// <summary>Such as "0.1.0".</summary>
+        /// <summary>The release, as "MAJOR.MINOR.PATCH".</summary>
         public static string Version => Native.Text(Native.lockstow_version());
 
         /// <summary>
