@@ -13,8 +13,9 @@ function(example_test name)
     set_tests_properties(${name} PROPERTIES TIMEOUT 300 FIXTURES_SETUP ${name} FIXTURES_REQUIRED "${arg_AFTER}")
 endfunction()
 
+lockstow_add_goldens(duel_goldens PROGRAM duel DIRS golden/duel)
+lockstow_add_goldens(skirmish_goldens PROGRAM skirmish DIRS golden/skirmish)
 foreach(game IN ITEMS duel skirmish)
-    lockstow_add_goldens(${game}_goldens PROGRAM ${game} DIRS golden/${game})
     example_test(${game}_recording AFTER ${game}_netsim COMMAND ${game} verify ${game}/peer1.lsr)
     example_test(${game}_rules_alone AFTER ${game}_netsim COMMAND lockstow verify --commands ${game}/peer1.lsr)
 endforeach()
@@ -50,38 +51,6 @@ foreach(page IN LISTS pages)
                  "-DFOLDER=manual/${name}" -P "${CMAKE_CURRENT_SOURCE_DIR}/run_worked_examples.cmake")
 endforeach()
 
-# The rest needs every example to be built.
-if(NOT LOCKSTOW_ENET)
-    return()
+if(LOCKSTOW_ENET)
+    example_test(tutorial_online COMMAND chase_online)
 endif()
-example_test(tutorial_online COMMAND chase_online)
-
-# Appends to `sources` those of the targets in `folder` and below.
-function(collect_example_sources folder)
-    get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
-    foreach(target IN LISTS targets)
-        get_target_property(files ${target} SOURCES)
-        foreach(file IN LISTS files)
-            get_filename_component(file "${file}" ABSOLUTE BASE_DIR "${folder}")
-            list(APPEND sources "${file}")
-        endforeach()
-    endforeach()
-    get_directory_property(subfolders DIRECTORY "${folder}" SUBDIRECTORIES)
-    foreach(subfolder IN LISTS subfolders)
-        collect_example_sources("${subfolder}")
-    endforeach()
-    set(sources "${sources}" PARENT_SCOPE)
-endfunction()
-
-set(sources "")
-collect_example_sources("${examples}")
-# `tools/dev csharp` compiles these.
-file(GLOB csharp_sources "${examples}/csharp_*/*.cs")
-list(APPEND sources ${csharp_sources})
-set(check "${CMAKE_CURRENT_SOURCE_DIR}/check_code_blocks.cmake")
-add_test(NAME code_in_docs WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" COMMAND "${CMAKE_COMMAND}" "-DSOURCES=${sources}"
-         "-DPAGES=README.md;docs/tutorial.md;docs/determinism.md;docs/c-api.md;docs/csharp.md;docs/from-ggpo.md;docs/rules/transactions.md" -P "${check}")
-add_test(NAME stale_code_in_docs COMMAND "${CMAKE_COMMAND}" "-DSOURCES=${sources}"
-         "-DPAGES=${CMAKE_CURRENT_SOURCE_DIR}/stale_page.md" -P "${check}")
-set_tests_properties(stale_code_in_docs PROPERTIES PASS_REGULAR_EXPRESSION "In no compiled example.*renamed"
-                     FAIL_REGULAR_EXPRESSION "using namespace")

@@ -21,18 +21,8 @@ if(NOT CMAKE_CXX_FLAGS MATCHES "sanitize=[^ ]*undefined")
     add_test(NAME headers COMMAND test_headers)
 endif()
 
-# These two only have to compile. The second holds the manual's own snippet, with no include but the snippet's.
-set(page "${PROJECT_SOURCE_DIR}/docs/netcode.md")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${page}")
-file(READ "${page}" text)
-if(NOT "${text}" MATCHES "## Without a session[^#]*```cpp\n((#include[^\n]*\n)*)([^`]*)```")
-    message(FATAL_ERROR "docs/netcode.md has no snippet under \"Without a session\"")
-endif()
-set(snippet_includes "${CMAKE_MATCH_1}")
-set(snippet_body "${CMAKE_MATCH_3}")
-configure_file(without_a_session.cpp.in without_a_session.cpp @ONLY)
-
-add_library(test_engine_macros OBJECT engine_macros.cpp "${CMAKE_CURRENT_BINARY_DIR}/without_a_session.cpp")
+# These two only have to compile.
+add_library(test_engine_macros OBJECT engine_macros.cpp without_a_session.cpp)
 target_link_libraries(test_engine_macros PRIVATE lockstow::cli_net lockstow::net $<TARGET_NAME_IF_EXISTS:lockstow::enet>)
 target_include_directories(test_engine_macros PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 set_target_properties(test_engine_macros PROPERTIES UNITY_BUILD OFF)

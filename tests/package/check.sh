@@ -75,7 +75,7 @@ tar -C "$checkout" --exclude=./build --exclude=./.git --exclude=./.cache -c . | 
 git -C repository init -q -b main
 git -C repository add -A
 git -C repository -c user.name=Lockstow -c user.email= -c commit.gpgsign=false commit -q -m "The checkout"
-configure from_git fetched "${sparse[@]}" "-DURL=file://$PWD/repository"
+configure from_git fetched "${sparse[@]}" "-DLOCKSTOW_URL=file://$PWD/repository" -DLOCKSTOW_COMMIT=main
 cmake --build fetched
 [[ $(find fetched -name 'liblockstow*' -printf %f) == liblockstow_core.a ]] || fail "more than the linked part was built"
 ctest --test-dir fetched -N | grep "Total Tests: 0" || fail "Lockstow's tests are part of the consumer's"

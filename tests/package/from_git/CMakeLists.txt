@@ -3,7 +3,7 @@ project(from_git CXX)
 enable_testing()
 
 include(FetchContent)
-FetchContent_Declare(lockstow GIT_REPOSITORY "${URL}" GIT_TAG main)
+FetchContent_Declare(lockstow GIT_REPOSITORY "${LOCKSTOW_URL}" GIT_TAG "${LOCKSTOW_COMMIT}")
 FetchContent_MakeAvailable(lockstow)
 
 add_executable(counter ../counter.cpp)

@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.21)
 project(chase CXX)
-find_package(lockstow REQUIRED COMPONENTS cli_net net enet)
+find_package(lockstow 0.2 REQUIRED COMPONENTS cli_net net enet)
 
 add_executable(chase main.cpp)
 target_link_libraries(chase PRIVATE lockstow::cli_net)
