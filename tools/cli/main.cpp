@@ -58,7 +58,7 @@ void declare(CLI::App& parser, const Option& option, std::vector<std::string>& v
 }
 
 Result<Report> parse_and_run(const Program& program, std::vector<std::string> arguments, std::ostream& out,
-                             std::ostream* terminal) {
+                             JsonStream& json, std::ostream* terminal) {
     CLI::App parser("Simulate, record, replay and compare deterministic matches.", program.name);
     parser.footer("Each verb has --help and --json. Exit status: 0 all is well, 1 a finding, 2 bad input or usage.");
     parser.set_version_flag("--version", "Lockstow " LOCKSTOW_VERSION);
@@ -96,7 +96,7 @@ Result<Report> parse_and_run(const Program& program, std::vector<std::string> ar
             if (Status valid = option.check(value); !valid) return valid.error().in(last_name(option));
         }
     }
-    return chosen->run(Call(program, std::move(given), out, terminal));
+    return chosen->run(Call(program, std::move(given), out, json, terminal));
 }
 
 }  // namespace
@@ -111,19 +111,25 @@ Program standard_program(GameFactory factory) {
 int run(const Program& program, const std::vector<std::string>& arguments, std::ostream& out, std::ostream& errors,
         std::ostream* terminal) {
     const bool json = std::find(arguments.begin(), arguments.end(), "--json") != arguments.end();
+    JsonStream stream(out);
     const Result<Report> report = [&]() -> Result<Report> {
         try {
-            return parse_and_run(program, arguments, out, terminal);
+            return parse_and_run(program, arguments, out, stream, terminal);
         } catch (const std::exception& error) {
             return Error{std::string("stopped by an exception: ") + error.what(), ErrorCode::other};
         }
     }();
     if (!report) {
         errors << program.name << ": " << printable(report.error().message) << '\n';
-        if (json) out << Json::object().set("ok", false).set("error", report.error().message).dump() << '\n';
+        stream.discard();
+        if (json) stream.finish(Json::object().set("ok", false).set("error", report.error().message));
         return static_cast<int>(Exit::bad_input);
     }
-    out << (json ? report->json.dump() + '\n' : printable(report->text)) << std::flush;
+    if (json) {
+        stream.finish(report->json);
+    } else {
+        out << printable(report->text) << std::flush;
+    }
     std::istringstream problems(printable(report->problems));
     for (std::string line; std::getline(problems, line);) errors << program.name << ": " << line << '\n';
     if (out) return static_cast<int>(report->exit);

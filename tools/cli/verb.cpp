@@ -35,10 +35,9 @@ public:
 
     void show(std::uint64_t done, std::uint64_t total) {
         const std::uint64_t percent = std::min<std::uint64_t>(done * 100 / std::max<std::uint64_t>(total, 1), 100);
-        if (percent_.load(std::memory_order_relaxed) == percent) return;
+        if (shown_.load(std::memory_order_relaxed) == percent || Clock::now() < next_.load()) return;
         const std::lock_guard lock(mutex_);
-        percent_ = percent;
-        if (Clock::now() < next_) return;
+        shown_ = percent;
         next_ = Clock::now() + interval;
         const std::string line = fmt::format("{} {:3}%", label_, percent);
         width_ = line.size();
@@ -52,8 +51,8 @@ private:
     std::ostream& terminal_;
     std::string label_;
     std::mutex mutex_;
-    std::atomic<std::uint64_t> percent_ = 0;
-    Clock::time_point next_ = Clock::now() + interval;
+    std::atomic<std::uint64_t> shown_ = UINT64_MAX;
+    std::atomic<Clock::time_point> next_ = Clock::now() + interval;
     std::size_t width_ = 0;
 };
 
@@ -111,8 +110,8 @@ Status Option::check(const std::string& value) const {
     return {};
 }
 
-Call::Call(const Program& program, Values values, std::ostream& out, std::ostream* terminal)
-    : program_(program), values_(std::move(values)), out_(out), terminal_(terminal) {}
+Call::Call(const Program& program, Values values, std::ostream& out, JsonStream& json, std::ostream* terminal)
+    : program_(program), values_(std::move(values)), out_(out), json_(json), terminal_(terminal) {}
 
 const std::vector<std::string>& Call::texts(std::string_view name) const {
     static const std::vector<std::string> none;
@@ -170,6 +169,7 @@ Option jobs_option() {
 
 std::string printable(std::string_view text) {
     std::string result;
+    result.reserve(text.size());
     for (const char character : text) {
         const auto byte = static_cast<std::uint8_t>(character);
         if ((byte < 0x20 && byte != '\n' && byte != '\t') || byte == 0x7F) {

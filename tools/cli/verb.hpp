@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstow/cli/detail/json.hpp>
+#include <lockstow/cli/detail/json_stream.hpp>
 #include <lockstow/replay/detail/jobs.hpp>
 #include <lockstow/replay/files.hpp>
 #include <lockstow/replay/playback.hpp>
@@ -66,7 +66,7 @@ class Call {
 public:
     using Values = std::map<std::string, std::vector<std::string>, std::less<>>;
 
-    Call(const Program& program, Values values, std::ostream& out, std::ostream* terminal);
+    Call(const Program& program, Values values, std::ostream& out, JsonStream& json, std::ostream* terminal);
 
     [[nodiscard]] const Program& program() const { return program_; }
     /// Whether the option was given or has a default.
@@ -89,6 +89,8 @@ public:
     [[nodiscard]] bool wants_json() const { return has("--json"); }
     /// Prints now, ahead of the report, for long output. With `--json` it prints nothing.
     void print(std::string_view text) const;
+    /// The same for long lists in the JSON output, which the report's `json` then follows. Without `--json` it is null.
+    [[nodiscard]] JsonStream* json_stream() const { return wants_json() ? &json_ : nullptr; }
     /// Shows progress if standard error is a terminal. The callback is cheap enough for every frame, may be called
     /// from any thread, and wipes its line when its last copy goes.
     [[nodiscard]] ProgressCallback progress(std::string label) const;
@@ -99,6 +101,7 @@ private:
     const Program& program_;
     Values values_;
     std::ostream& out_;
+    JsonStream& json_;
     std::ostream* terminal_;
 };
 

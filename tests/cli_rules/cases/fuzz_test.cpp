@@ -32,12 +32,16 @@ BOOST_AUTO_TEST_CASE(a_broken_invariant_is_written_as_a_short_scenario_whatever_
     const auto fuzzed = [&](const std::string& jobs) {
         const cli::Program program;
         std::ostringstream out;
+        cli::JsonStream json(out);
         const cli::Call call(
             program, {{"--seed", {"4"}}, {"--commands", {"50000"}}, {"--jobs", {jobs}}, {"--output", {path("f.scn")}}},
-            out, nullptr);
+            out, json, nullptr);
         const Result<cli::Report> report = cli::rules::fuzz_content(call, content);
         BOOST_REQUIRE(report && report->exit == cli::Exit::finding);
-        return report->text + read("f.scn");
+        // The search may be long, so the finding is printed before it, and the report comes after.
+        BOOST_TEST(out.str().starts_with("Broken after "));
+        BOOST_TEST(out.str().ends_with("Looking for the fewest commands that break it.\n"));
+        return out.str() + report->text + read("f.scn");
     };
     const std::string found = fuzzed("1");
     BOOST_TEST(test::has(found, "abilities: not what its equipment grants"), found);

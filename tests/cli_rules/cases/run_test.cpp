@@ -58,6 +58,45 @@ BOOST_AUTO_TEST_CASE(a_recording_verifies_and_can_start_another_case) {
     BOOST_TEST(has(run(2, {"run", write("seed.scn", "start \"first.lsr\"\nseed 1")}).text, "seed.scn:2: "));
 }
 
+BOOST_AUTO_TEST_CASE(a_start_under_other_content_says_what_it_moved) {
+    const std::string before = scenario("before.scn", "spawn a knight\na give sword to pack[3]\n");
+    run(0, {"run", before, "--record", path("before.lsr")});
+    const std::string same = "start \"before.lsr\" at 1\n";
+    BOOST_TEST(!has(run(0, {"run", write("same.scn", same)}).text, "warning"));
+
+    const std::string patched = write("patched.scn", same + "set container.pack.capacity = 2\n");
+    const std::string note = patched + ":1: a: moved sword from pack[3] to pack";
+    BOOST_TEST(run(0, {"run", patched}).text == "warning: " + note + "\npass  patched.scn\n1 passed, 0 failed\n");
+    BOOST_TEST(has(run(0, {"run", patched, "--json"})["cases"], "moved sword from pack[3] to pack"));
+}
+
+BOOST_AUTO_TEST_CASE(an_audit_accepts_a_running_use_that_a_patch_has_made_instant) {
+    const std::string before =
+        scenario("before.scn", "set item.potion.use_frames = 20\nspawn a knight\na give potion*3\na use potion\n");
+    run(0, {"run", before, "--record", path("before.lsr")});
+    run(0, {"run", "--audit",
+            scenario("patched.scn",
+                     "start \"before.lsr\" at 2\nexpect a reach = use potion\nsettle\n"
+                     "expect a count potion = 2\n")});
+}
+
+BOOST_AUTO_TEST_CASE(long_json_is_written_as_it_goes_and_stays_one_object_after_an_error) {
+    std::string lines = "spawn a knight\n";
+    for (int i = 0; i < 300; ++i) lines += "a give herb\na consume herb\n";
+    const Run whole = run(0, {"run", scenario("long.scn", lines), "--trace", "--json", "--record", path("long.lsr")});
+    BOOST_TEST(whole.json().dump() + '\n' == whole.text);
+    const Run traced = run(0, {"trace", path("long.lsr"), "--json"});
+    BOOST_TEST(traced.json()["steps"].elements().size() == 601U);
+    BOOST_TEST(traced.text == "{\"steps\":" + whole.json()["cases"].elements().at(0)["trace"].dump() +
+                                  ",\"first_bad_frame\":null,\"complete\":true}\n");
+
+    const Run late = run(2, {"run", scenario("late.scn", lines + "a give swrod\n"), "--trace", "--json"});
+    BOOST_TEST(late.json()["cases"].elements().at(0)["trace"].dump() == traced["steps"]);
+    BOOST_TEST((late["ok"] == "false" && has(late["error"], "late.scn:603: unknown item")));
+    const Run early = run(2, {"run", scenario("early.scn", "spawn a knight\na give swrod\n"), "--trace", "--json"});
+    BOOST_TEST(early.text.starts_with("{\"ok\":false,\"error\":"));
+}
+
 BOOST_AUTO_TEST_CASE(check_lists_errors_and_warnings) {
     const Run clean = run(0, {"check", path("armoury.toml"), "--json"});
     BOOST_TEST(clean["errors"] == "[]");

@@ -31,7 +31,8 @@ Status only_sample_content(const std::string& path) {
 }
 
 bool run_scenario(ByteSpan input) {
-    const auto parsed = scenario::Scenario::parse(as_text(input), (scenario_folder() / "given.scn").generic_string());
+    const auto parsed =
+        scenario::Scenario::parse(std::string(as_text(input)), (scenario_folder() / "given.scn").generic_string());
     if (!accepted(parsed)) return false;
     CaseChecker checker;
     try {
@@ -53,7 +54,7 @@ std::vector<Bytes> scenario_seeds() {
         for (const scenario::Case& each : whole.cases) {
             std::string text;
             for (const auto* lines : {&whole.preamble, &each.lines}) {
-                for (const scenario::Line& line : *lines) text += line.text + '\n';
+                for (const scenario::Line& line : *lines) text.append(line.text).append("\n");
                 if (lines == &whole.preamble) text += "case one\n";
             }
             constexpr std::string_view statement = "content \"";

@@ -72,8 +72,10 @@ BOOST_AUTO_TEST_CASE(together_runs_its_lines_whole_or_not_at_all) {
     BOOST_TEST(armed("together\nhero press 0") == "error 5: together needs an end");
     BOOST_TEST(armed("end") == "error 5: end needs a together above it");
     BOOST_TEST(armed("together\nhero press 0 -> ok\nend").starts_with("error 6: a transaction has one outcome"));
-    for (const std::string line : {"by 0 hero press 0", "& hero press 0", "expect frames = 1", "together"})
+    for (const std::string line :
+         {"by 0 hero press 0", "& hero press 0", "expect frames = 1", "together", "hero save a"})
         BOOST_TEST(armed("together\n" + line + "\nend").ends_with("cannot stand between together and end"));
+    BOOST_TEST(armed("by 0 hero save a").ends_with("save is not a command, so nothing but & may come before it"));
     for (const std::string word : {"together", "end", "lay", "scatter", "in", "of"})
         BOOST_TEST(armed("spawn " + word + " knight").find("is a keyword") != std::string::npos);
 }

@@ -159,7 +159,7 @@ private:
     Result<FrameLine> read_frame_line(const Line& line, text::Tokens in) {
         FrameLine read{&line};
         const bool has_outcome = cut_outcome(in, read.expected);
-        if (in.peek(1) == "save" && !text::is_keyword(in.peek())) {
+        if (is_save(in)) {
             read.saved_actor = stepper_.words().read_actor(in);
             in.expect("save");
             read.save_name = in.word("a name for the save");
@@ -236,7 +236,8 @@ private:
     }
 
     void fail(const Line& line, const std::string& expected, const std::string& actual) {
-        if (!failure_) failure_ = Failure{scenario_.place_of(line), line.number, line.text, expected, actual};
+        if (!failure_)
+            failure_ = Failure{scenario_.place_of(line), line.number, std::string(line.text), expected, actual};
     }
 
     const Scenario& scenario_;
@@ -262,6 +263,9 @@ Result<std::optional<Failure>> run_case(const Scenario& scenario, const Case& wh
     if (!setup) return setup.error();
     const Result<std::unique_ptr<Stepper>> stepper = Stepper::open(setup->stepper);
     if (!stepper) return stepper.error().in(setup->start_place);
+    for (const LoadNote& note : (*stepper)->load_notes()) {
+        if (options.warn) options.warn(setup->start_place + ": " + note.text);
+    }
     for (Watcher* watcher : options.watchers) (*stepper)->watch(*watcher);
     return CaseRunner(scenario, *setup, **stepper).run(options);
 }

@@ -28,7 +28,7 @@ public:
                          ErrorCode::bad_text};
         }
         if (keyword == "set") {
-            edits_.push_back({std::string_view(line.text).substr(keyword.size()), scenario_.path, line.number});
+            edits_.push_back({line.text.substr(keyword.size()), scenario_.path, line.number});
             return text::Tokens(line.text.substr(0, line.text.find('='))).rest().size() == 1
                        ? Error{"expected a line of TOML, such as set belt.plain.restore = false", ErrorCode::bad_text}
                        : Status{};

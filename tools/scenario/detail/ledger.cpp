@@ -3,7 +3,6 @@
 #include <lockstow/sim/rules/detail/state/catalogue.hpp>
 
 #include <algorithm>
-#include <set>
 
 namespace lockstow::scenario {
 namespace {
@@ -53,20 +52,25 @@ ItemLedger::GroundStack ItemLedger::with_contents(const World& world, StackId id
     return all;
 }
 
-std::map<StackId, ItemLedger::GroundStack> ItemLedger::ground_of(const World& world) {
-    std::map<StackId, GroundStack> ground;
-    for (const GroundView& stack : world.ground())
-        ground[stack.id] = with_contents(world, stack.id, stack.item, stack.count);
-    return ground;
-}
-
 void ItemLedger::begin(const World& world) {
     *this = {};
-    ground_ = ground_of(world);
+    for (const GroundView& stack : world.ground())
+        ground_[stack.id] = with_contents(world, stack.id, stack.item, stack.count);
     for (const SpawnerView& spawner : world.spawners()) spawners_[spawner.id] = spawner.kind;
+    for (const ActorId actor : world.actors()) {
+        const std::optional<ReachStep> step = world.actor(actor).value_or(ActorView{}).step;
+        if (step && step->action == HandAction::use) using_at_start_.insert(actor);
+    }
 }
 
-bool ItemLedger::ground_matches(const World& world) const { return ground_ == ground_of(world); }
+bool ItemLedger::ground_matches(const World& world) const {
+    const std::vector<GroundView> ground = world.ground();
+    return ground.size() == ground_.size() && std::all_of(ground.begin(), ground.end(), [&](const GroundView& stack) {
+               const auto followed = ground_.find(stack.id);
+               return followed != ground_.end() &&
+                      followed->second == with_contents(world, stack.id, stack.item, stack.count);
+           });
+}
 
 void ItemLedger::appeared(ItemId item, std::int64_t count) {
     for (Tally& pile : surplus_) {
@@ -213,7 +217,7 @@ bool ItemLedger::observe_use(const World& world, const LoggedCommand& step, cons
     created(event.item, -std::int64_t{consumed});
     if (!item.leaves.empty()) created(id_of<ItemId>(item.leaves), consumed);
     if (event.consumed() != consumed) return false;
-    if (!step.command) return item.use_frames != 0;
+    if (!step.command) return using_at_start_.erase(event.actor) != 0 || item.use_frames != 0;
     return std::holds_alternative<Use>(*step.command) || std::holds_alternative<Press>(*step.command);
 }
 

@@ -2,6 +2,8 @@
 
 #include <lockstow/scenario/detail/actor_mirror.hpp>
 
+#include <set>
+
 namespace lockstow::scenario {
 
 /// Checks that no item is duplicated or lost. For each step it compares what the command and the content say should be
@@ -33,7 +35,6 @@ private:
     using GroundStack = std::vector<Tally>;
 
     static GroundStack with_contents(const World& world, StackId id, ItemId item, std::uint32_t count);
-    static std::map<StackId, GroundStack> ground_of(const World& world);
     void appeared(ItemId item, std::int64_t count);
     void created(ItemId item, std::int64_t count) { appeared(item, -count); }
     void stake(const World& world, ActorId actor, const StackView& stack, std::uint32_t count);
@@ -50,6 +51,8 @@ private:
     const Combine* combine_ = nullptr;  ///< the command, from `declare` until `close`
     std::map<StackId, GroundStack> ground_;
     std::map<SpawnerId, SpawnerKindId> spawners_;
+    /// Whose use was running at `begin`. It may have begun under other content, in which it took time.
+    std::set<ActorId> using_at_start_;
 };
 
 }  // namespace lockstow::scenario

@@ -23,15 +23,15 @@ std::string_view take_line(std::string_view& file) {
 }  // namespace
 
 Result<Scenario> Scenario::read(const std::string& path) {
-    const Result<std::string> file = text::read_text_file(path, max_scenario_bytes);
+    Result<std::string> file = text::read_text_file(path, max_scenario_bytes);
     if (!file) return file.error();
-    return parse(*file, path);
+    return parse(std::move(*file), path);
 }
 
-Result<Scenario> Scenario::parse(std::string_view file, const std::string& path) {
-    Result<std::string_view> rest = text::utf8_text(file);
+Result<Scenario> Scenario::parse(std::string file, const std::string& path) {
+    Scenario scenario{path, std::make_shared<const std::string>(std::move(file))};
+    Result<std::string_view> rest = text::utf8_text(*scenario.source);
     if (!rest) return rest.error().in(path);
-    Scenario scenario{path};
     for (std::uint32_t number = 1; !rest->empty(); ++number) {
         const std::string_view line = trimmed(take_line(*rest));
         if (line.empty() || line.starts_with('#')) continue;
@@ -42,8 +42,7 @@ Result<Scenario> Scenario::parse(std::string_view file, const std::string& path)
 
         const std::string_view first_word = line.substr(0, line.find_first_of(" \t#"));
         if (fold_case(first_word) != "case") {
-            (scenario.cases.empty() ? scenario.preamble : scenario.cases.back().lines)
-                .push_back({number, std::string(line)});
+            (scenario.cases.empty() ? scenario.preamble : scenario.cases.back().lines).push_back({number, line});
             continue;
         }
         const std::string_view name = trimmed(line.substr(0, line.find('#')).substr(first_word.size()));

@@ -10,7 +10,7 @@ inline constexpr std::size_t max_line_bytes = std::size_t{16} << 20U;
 
 struct Line {
     std::uint32_t number = 0;
-    std::string text;  ///< without the spaces around it
+    std::string_view text;  ///< in `Scenario::source`, without the spaces around it
 };
 
 struct Case {
@@ -21,12 +21,13 @@ struct Case {
 /// A `.scn` file, split into cases. Statements are understood only as a case runs, since names depend on its content.
 struct Scenario {
     std::string path;
+    std::shared_ptr<const std::string> source;
     std::vector<Line> preamble;  ///< the lines above the first case
     std::vector<Case> cases;     ///< a file that names none is one case
 
     static Result<Scenario> read(const std::string& path);
     /// `path` names the text in messages, and other files are found beside it.
-    static Result<Scenario> parse(std::string_view file, const std::string& path);
+    static Result<Scenario> parse(std::string file, const std::string& path);
 
     /// `file:line`.
     [[nodiscard]] std::string place_of(const Line& line) const { return path + ':' + std::to_string(line.number); }

@@ -50,6 +50,8 @@ std::string print_together(const text::Vocabulary& words, const LoggedCommand& s
 
 }  // namespace
 
+bool is_save(const text::Tokens& in) { return in.peek(1) == "save" && !text::is_keyword(in.peek()); }
+
 LoggedCommand read_step(const text::Vocabulary& words, text::Tokens& in) {
     LoggedCommand step{.answers = read_answers(in)};
     if (in.take("timers")) return step;
@@ -63,6 +65,7 @@ LoggedCommand read_step(const text::Vocabulary& words, text::Tokens& in) {
         if (in.take("for")) transaction.actor = words.read_actor(in);
         return step;
     }
+    if (is_save(in)) in.fail("save is not a command, so nothing but & may come before it");
     step.command = text::read_command(words, in);
     if (!issuer_named) step.player = usual_issuer(words.world(), *step.command);
     return step;
@@ -88,6 +91,7 @@ void read_part(const text::Vocabulary& words, text::Tokens& in, LoggedCommand& w
     LoggedCommand part{.answers = read_answers(in)};
     if (std::find(barred.begin(), barred.end(), in.peek()) != barred.end())
         return in.fail(text::mention(in.peek()) + " cannot stand between together and end");
+    if (is_save(in)) return in.fail(text::mention("save") + " cannot stand between together and end");
     if (in.cut_at_last("->")) return in.fail("a transaction has one outcome, which goes after end");
 
     const bool issuer_named = take_bracketed(in, "issuer");

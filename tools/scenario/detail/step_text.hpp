@@ -6,6 +6,8 @@
 
 namespace lockstow::scenario {
 
+/// Whether the line goes on with `A save NAME`, which takes a frame but is not a step.
+bool is_save(const text::Tokens& in);
 /// Reads `[overrule[N,...]] [radius[R]] [by PLAYER|game] COMMAND`, where the command may be `timers`. It may also be
 /// the first line of a transaction, `together ["LABEL"] [for A]`, which gives one that has no commands yet.
 LoggedCommand read_step(const text::Vocabulary& words, text::Tokens& in);

@@ -81,7 +81,8 @@ Status Stepper::run_frame(ByteSpan commands) {
 }
 
 Status Stepper::load(ByteSpan snapshot, std::string_view saved_with) {
-    if (Status loaded = world().load(snapshot, {.allow_loss = true, .saved_with = saved_with}); !loaded) return loaded;
+    const LoadOptions options{.allow_loss = true, .report = &load_report_, .saved_with = saved_with};
+    if (Status loaded = world().load(snapshot, options); !loaded) return loaded;
     words_.emplace(world());
     words_->learn_actors();
     for (Watcher* watcher : watchers_) watcher->began(*this);

@@ -45,6 +45,8 @@ public:
     World& world() { return game_.world(); }
     Game& game() { return game_; }
     text::Vocabulary& words() { return *words_; }
+    /// What the latest `load` had to move or leave out, under other content.
+    [[nodiscard]] const std::vector<LoadNote>& load_notes() const { return load_report_.notes; }
     /// What a recording of this stepper is made from.
     [[nodiscard]] MatchSetup match_setup() const;
 
@@ -69,6 +71,7 @@ private:
     RulesGame game_;
     std::optional<text::Vocabulary> words_;
     std::vector<Watcher*> watchers_;
+    LoadReport load_report_;
     bool in_frame_ = false;
 };
 

@@ -20,7 +20,7 @@ Result<Report> export_recording(const Call& call) {
     if (!played) return played.error();
     const std::string hash = hash_to_string(track.recorded_hash());
     writer.add("expect hash = " + hash);
-    files.lines = writer.lines();
+    files.lines = writer.take_lines();
     const std::string& output = call.text("--output");
     if (const Status written = files.write(output, input_files(call)); !written) return written.error();
 

@@ -128,7 +128,8 @@ Result<Report> report_violation(const Call& call, const FuzzPlan& plan, std::uin
     const std::string violation = round.play(plan.commands_in(number))->text;
     std::uint64_t commands = number * commands_per_round;
     for (const std::uint64_t count : round.outcomes()) commands += count;
-    Report report{Exit::finding, fmt::format("Broken after {} commands: {}\n", commands, violation)};
+    call.print(fmt::format("Broken after {} commands: {}\n", commands, violation));
+    Report report{Exit::finding};
     report.json.set("ok", false).set("commands", commands).set("violation", violation);
 
     const FoundFault fault = broken_invariant(script);
@@ -136,8 +137,10 @@ Result<Report> report_violation(const Call& call, const FuzzPlan& plan, std::uin
         report.text += "The same commands do not break it again, so choosing a command must have changed the world.\n";
         return report;
     }
+    call.print("Looking for the fewest commands that break it.\n");
+    const std::uint64_t work = usual_work(script);
     const ScenarioFiles files =
-        (*fault)->as_scenario(shrink(script, **fault, usual_work(script), call.progress("minimize")).script);
+        (*fault)->as_scenario(shrink(std::move(script), **fault, work, call.progress("minimize")).script);
     const bool named = call.has("--output");
     const Result<std::string> chosen = named ? call.text("--output") : files.add(fmt::format("fuzz-{}.scn", plan.seed));
     if (!chosen) return chosen.error();

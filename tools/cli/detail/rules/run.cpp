@@ -44,12 +44,21 @@ Result<std::vector<Scenario>> read_chosen_cases(const Call& call) {
     return scenarios;
 }
 
-/// Runs a case, prints how it went, and gives the same as JSON.
-Result<Json> run_and_print(const Call& call, const Scenario& file, const Case& which, bool& passed) {
-    Json steps = Json::list();
-    scenario::Tracer tracer([&](const scenario::TracedStep& step) {
-        call.wants_json() ? static_cast<void>(steps.add(to_json(step))) : call.print(step.print());
-    });
+Json outcome_json(const std::optional<Failure>& failure, const std::vector<std::string>& warnings) {
+    Json json = Json::object().set("passed", !failure);
+    if (failure) {
+        json.set("line", failure->line).set("statement", failure->statement);
+        json.set("expected", failure->expected).set("actual", failure->actual);
+    }
+    if (!warnings.empty()) json.set("warnings", Json::list(warnings));
+    return json;
+}
+
+/// Runs a case, prints how it went as text or JSON, and gives whether it passed.
+Result<bool> run_and_print(const Call& call, const Scenario& file, const Case& which) {
+    JsonStream* const json = call.json_stream();
+    if (json != nullptr) json->open_object(Json::object().set("file", file.path).set("name", which.name));
+    scenario::Tracer tracer([&](const scenario::TracedStep& step) { print_step(call, step); });
     StepperRecorder recorder;
     scenario::RunOptions options = options_for(call.program().engine);
     options.audit = call.has("--audit");
@@ -67,6 +76,7 @@ Result<Json> run_and_print(const Call& call, const Scenario& file, const Case& w
     if (call.has("--trace")) {
         options.watchers.push_back(&tracer);
         call.print(fmt::format("case {}\n", which.name));
+        if (json != nullptr) json->open_list("trace");
     }
     const Result<std::optional<Failure>> ran = run_case(file, which, options);
     if (!ran) return ran.error();
@@ -75,35 +85,30 @@ Result<Json> run_and_print(const Call& call, const Scenario& file, const Case& w
     }
 
     const std::optional<Failure>& failure = *ran;
-    passed = !failure;
-    call.print(fmt::format("{}  {}\n{}", passed ? "pass" : "FAIL", which.name, passed ? "" : failure->print()));
-    Json json = Json::object().set("file", file.path).set("name", which.name).set("passed", passed);
-    if (failure) {
-        json.set("line", failure->line).set("statement", failure->statement);
-        json.set("expected", failure->expected).set("actual", failure->actual);
+    call.print(fmt::format("{}  {}\n{}", failure ? "FAIL" : "pass", which.name, failure ? failure->print() : ""));
+    if (json != nullptr) {
+        if (call.has("--trace")) json->close();
+        json->add_members(outcome_json(failure, warnings));
+        json->close();
     }
-    if (!warnings.empty()) json.set("warnings", Json::list(warnings));
-    if (call.has("--trace")) json.set("trace", std::move(steps));
-    return json;
+    return !failure;
 }
 
 Result<Report> run_scenarios(const Call& call) {
     const Result<std::vector<Scenario>> scenarios = read_chosen_cases(call);
     if (!scenarios) return scenarios.error();
-    Json cases = Json::list();
+    if (JsonStream* const json = call.json_stream()) json->open_list("cases");
     std::size_t passes = 0;
     std::size_t failures = 0;
     for (const Scenario& file : *scenarios) {
         for (const Case& which : file.cases) {
-            bool passed = false;
-            Result<Json> json = run_and_print(call, file, which, passed);
-            if (!json) return json.error();
-            cases.add(std::move(*json));
-            ++(passed ? passes : failures);
+            const Result<bool> passed = run_and_print(call, file, which);
+            if (!passed) return passed.error();
+            ++(*passed ? passes : failures);
         }
     }
     return Report{failures == 0 ? Exit::ok : Exit::finding, fmt::format("{} passed, {} failed\n", passes, failures),
-                  Json::object().set("passed", passes).set("failed", failures).set("cases", std::move(cases))};
+                  Json::object().set("passed", passes).set("failed", failures)};
 }
 
 }  // namespace

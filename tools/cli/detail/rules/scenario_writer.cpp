@@ -101,8 +101,9 @@ Result<std::string> ScenarioFiles::write_parts(const std::string& path) const {
     }
     const Result<std::string> content = add_file(beside(".content.toml"), as_bytes(setup.content->to_toml()));
     if (!content) return content.error();
-    return fmt::format("format {}\ncontent {}\n{}\ncase {}\n{}", scenario::scenario_format, quoted_name(*content),
-                       start, case_name, lines);
+    return fmt::format("format {}\ncontent {}\n{}\ncase {}\n", scenario::scenario_format, quoted_name(*content), start,
+                       case_name) +
+           lines;
 }
 
 Status ScenarioFiles::write(const std::string& path, const std::vector<std::string>& inputs) const {

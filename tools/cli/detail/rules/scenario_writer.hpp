@@ -11,6 +11,7 @@ public:
     void add(const std::string& line);
     /// Once the stepper has finished.
     [[nodiscard]] const std::string& lines() const { return lines_; }
+    std::string take_lines() { return std::exchange(lines_, {}); }
     [[nodiscard]] std::size_t commands() const { return commands_; }
 
     void before(scenario::Stepper& stepper, const LoggedCommand& step) override;

@@ -50,13 +50,13 @@ private:
     /// Takes these entries if they still show the fault.
     bool attempt(const std::vector<ScriptEntry>& entries, Frame end, EntryEdit edit_entry = nullptr) {
         if (work_left_ == 0) return false;
+        if (progress_) progress_(first_size_ - best_.entries.size(), first_size_);
         work_left_ -= std::min(work_left_, work_of(best_, entries, end));
         Script trial = rerun(best_, entries, end, edit_entry);
         const std::optional<Frame> needed = fault_.shown_by(trial);
         if (!needed) return false;
         trial.cut(*needed);
         best_ = std::move(trial);
-        if (progress_) progress_(first_size_ - best_.entries.size(), first_size_);
         return true;
     }
 

@@ -17,12 +17,12 @@ Result<Report> trace_recording(const Call& call) {
     if (!stretch) return stretch.error();
     CommandTrack& track = stretch->track;
 
-    Json steps = Json::list();
+    if (JsonStream* const json = call.json_stream()) json->open_list("steps");
     bool any = false;
     scenario::Tracer tracer(
         [&](const scenario::TracedStep& step) {
             any = true;
-            call.wants_json() ? static_cast<void>(steps.add(to_json(step))) : call.print(step.print());
+            print_step(call, step);
         },
         filter);
     track.stepper().watch(tracer);
@@ -31,20 +31,22 @@ Result<Report> trace_recording(const Call& call) {
 
     const std::optional<Frame> divergence = track.divergence();
     Report report{Exit::ok, (any ? "" : "Nothing happened that matches.\n") + track.divergence_note()};
-    report.json.set("steps", std::move(steps)).set("first_bad_frame", divergence ? Json(divergence->value) : Json());
+    report.json.set("first_bad_frame", divergence ? Json(divergence->value) : Json());
     return verbs::noting_incomplete(std::move(report), {track.replay()});
 }
 
 }  // namespace
 
-Json to_json(const scenario::TracedStep& step) {
-    return Json::object()
-        .set("frame", step.frame.value)
-        .set("command", step.command)
-        .set("outcome", step.outcome.empty() ? Json() : Json(step.outcome))
-        .set("parts", Json::list(step.parts))
-        .set("events", Json::list(step.events))
-        .set("reasons", Json::list(step.reasons));
+void print_step(const Call& call, const scenario::TracedStep& step) {
+    JsonStream* const json = call.json_stream();
+    if (json == nullptr) return call.print(step.print());
+    json->add(Json::object()
+                  .set("frame", step.frame.value)
+                  .set("command", step.command)
+                  .set("outcome", step.outcome.empty() ? Json() : Json(step.outcome))
+                  .set("parts", Json::list(step.parts))
+                  .set("events", Json::list(step.events))
+                  .set("reasons", Json::list(step.reasons)));
 }
 
 Verb trace_verb() {

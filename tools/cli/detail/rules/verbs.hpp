@@ -17,6 +17,7 @@ Verb minimize_verb();
 Result<std::vector<CaseResult>> run_scenario_file(const Engine& engine, const std::string& path);
 /// `fuzz`, once its content is read.
 Result<Report> fuzz_content(const Call& call, const ContentPtr& content);
-Json to_json(const scenario::TracedStep& step);
+/// Prints it as text, or adds it to the open list of the JSON output.
+void print_step(const Call& call, const scenario::TracedStep& step);
 
 }  // namespace lockstow::cli::rules
