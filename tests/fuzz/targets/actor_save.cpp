@@ -38,13 +38,11 @@ bool run_actor_save(ByteSpan input) {
 }
 
 std::vector<Bytes> actor_save_seeds() {
-    std::vector<Bytes> seeds;
+    std::vector<Bytes> seeds{frozen_file("v1/hero.save"), frozen_file("v4/hero.save")};
     const auto world = busy_world(rich_content(), 16, 2);
     play_randomly(*world, 400);
-    for (const ActorId actor : world->actors()) {
-        Bytes& seed = seeds.emplace_back(world->save_actor(actor));
-        seed.resize(seed.size() - sizeof(Hash));
-    }
+    for (const ActorId actor : world->actors()) seeds.push_back(world->save_actor(actor));
+    for (Bytes& seed : seeds) seed.resize(seed.size() - sizeof(Hash));
     return seeds;
 }
 

@@ -2,6 +2,7 @@
 
 #include <lockstow/scenario/detail/random_player.hpp>
 #include <lockstow/sim/core/wire.hpp>
+#include <lockstow/sim/rules/detail/text/command_fields.hpp>
 #include <lockstow/sim/rules/text/command_text.hpp>
 
 // An input is one byte that gives the form of its commands, and then a part for each frame.
@@ -79,6 +80,10 @@ bool run_commands(ByteSpan input) {
     return whole;
 }
 
+LoggedCommand as_transaction(const Command& command) {
+    return {.transaction = LoggedTransaction{"twice"}, .steps = {{Player{0}, command}, {{}, command}}};
+}
+
 Bytes commands_seed(CommandForm form, std::uint64_t seed) {
     const auto world = sample_world();
     Random random = Random::stream(seed, "seed");
@@ -87,7 +92,8 @@ Bytes commands_seed(CommandForm form, std::uint64_t seed) {
     for (int frame = 0; frame < 6; ++frame) {
         const Command command = random_command(*world, Player{0}, random).value();
         if (form == CommandForm::player_input) write_command(out, command);
-        if (form == CommandForm::log) write_logged(out, {Player{0}, command});
+        if (form == CommandForm::log)
+            write_logged(out, frame == 5 ? as_transaction(command) : LoggedCommand{Player{0}, command});
         if (form == CommandForm::text) out.bytes(as_bytes(print_command(*world, command)));
         out.bytes(as_bytes(part_end));
         world->apply(Player{0}, command);
@@ -101,6 +107,12 @@ std::vector<Bytes> commands_seeds() {
     for (std::size_t seed = 0; seed < seeds.size(); ++seed) {
         seeds[seed] =
             commands_seed(static_cast<CommandForm>(seed % static_cast<std::size_t>(CommandForm::count)), seed);
+    }
+    // Random play leaves some commands out, and a fuzzer is slow to guess a keyword.
+    const auto world = sample_world();
+    for (std::size_t index = 0; index < std::variant_size_v<Command>; ++index) {
+        const std::string line = print_command(*world, text::blank_command(index));
+        seeds.push_back(to_bytes(as_bytes(static_cast<char>(CommandForm::text) + line)));
     }
     return seeds;
 }

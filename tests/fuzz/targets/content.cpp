@@ -19,7 +19,8 @@ bool run_content(ByteSpan input) {
 }
 
 std::vector<Bytes> content_seeds() {
-    std::vector<Bytes> seeds;
+    std::vector<Bytes> seeds{to_bytes(as_bytes(rich_content()->to_toml())),
+                             to_bytes(as_bytes("item.a.data.b = 1\nitem.c = { like = 'a', display.d.e = 'f' }"))};
     for (const std::string_view folder : {"tests/scenarios", "tools/examples"}) {
         for (const auto& file : files_under(in_source(folder), ".toml")) {
             seeds.push_back(to_bytes(as_bytes(contents_of(file))));

@@ -46,4 +46,38 @@ std::vector<Forgery> read_forgeries(ByteSpan bytes) {
     return forgeries;
 }
 
+ForgedNetwork::ForgedNetwork(std::vector<Forgery> forgeries, std::uint8_t machines, std::uint8_t steps, KindOf kind_of)
+    : forgeries_(std::move(forgeries)), steps_(steps), kind_of_(kind_of) {
+    for (Forgery& forgery : forgeries_) {
+        forgery.step %= steps;
+        forgery.from %= machines;
+        forgery.to %= machines;
+    }
+    while (wires_.size() < machines) wires_.emplace_back(*this, network_.add_peer());
+}
+
+void ForgedNetwork::run(const std::function<void(std::uint8_t step)>& work) {
+    for (step_ = 0; step_ < steps_; ++step_) {
+        network_.advance(std::chrono::milliseconds(100));
+        work(step_);
+        for (const Forgery& forgery : forgeries_) {
+            if (forgery.step != step_ || forgery.from == forgery.to) continue;
+            wires_[forgery.from].carrier_.send(wires_[forgery.to].self(), Channel::reliable, forgery.packet);
+        }
+    }
+}
+
+void ForgedNetwork::Wire::send(PeerId peer, Channel channel, ByteSpan bytes) {
+    require(bytes.size() <= max_packet_size(), "a packet is in bounds");
+    if (!peer || peer.value > all_.wires_.size()) return;
+    const auto from = static_cast<std::uint8_t>(self().value - 1);
+    const auto to = static_cast<std::uint8_t>(peer.value - 1);
+    if (all_.honest_traffic != nullptr) all_.honest_traffic->push_back({all_.step_, from, to, true, to_bytes(bytes)});
+    const auto replaces_it = [&](const Forgery& one) {
+        return one.replaces && one.step == all_.step_ && one.from == from && one.to == to &&
+               all_.kind_of_(one.packet) == all_.kind_of_(bytes);
+    };
+    if (std::none_of(all_.forgeries_.begin(), all_.forgeries_.end(), replaces_it)) carrier_.send(peer, channel, bytes);
+}
+
 }  // namespace lockstow::fuzz

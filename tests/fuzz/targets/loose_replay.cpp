@@ -54,17 +54,22 @@ Bytes seal_replay(ByteSpan loose) {
     detail::ChunkPacker packer;
     detail::IndexBuilder builder({});
     std::uint64_t index_offset = 0;
+    Bytes ending;
     for (const ByteSpan part : parts_of(start.rest())) {
         ByteReader in(part);
         const auto given = in.raw<LooseHead>();
         detail::ChunkHead head{static_cast<ChunkKind>(given.kind), given.count, given.frame};
         Bytes payload = sealed_if_snapshot(in.rest());
         const std::size_t offset = out.size();
+        if (head.kind == ChunkKind::result) ending = payload;
         if (head.kind == ChunkKind::index) {
             index_offset = offset;
-            payload = overlaid(encoded(builder.index()), in.rest());
+            Bytes truth = encoded(builder.index());
             // Without the right hash of the stored chunks, each of them is unpacked to be checked.
-            if (given.packed < 2) payload.resize(encoded(builder.index()).size() + (version >= 2 ? sizeof(Hash) : 0));
+            if (version >= 2) truth.resize(truth.size() + sizeof(Hash));
+            truth.insert(truth.end(), ending.begin(), ending.end());
+            payload = overlaid(truth, in.rest());
+            if (given.packed < 2) payload.resize(truth.size());
         }
         if (head.kind == ChunkKind::end) payload = overlaid(to_bytes(bytes_of(index_offset)), in.rest());
         const bool packed = given.packed % 2 == 1;

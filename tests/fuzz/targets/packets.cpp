@@ -3,7 +3,6 @@
 
 #include <lockstow/net/detail/messages.hpp>
 #include <lockstow/net/session.hpp>
-#include <lockstow/net/sim_network.hpp>
 
 #include <net/session/tally.hpp>
 
@@ -30,32 +29,24 @@ constexpr std::uint8_t stranger = 4;
 constexpr std::uint8_t machine_count = 5;
 constexpr std::uint8_t step_count = 48;
 
-std::uint8_t kind_of(ByteSpan packet) { return packet.empty() ? 0 : std::min(packet[0], net::frame_tag); }
+std::uint32_t kind_of(ByteSpan packet) { return packet.empty() ? 0 : std::min(packet[0], net::frame_tag); }
 
 class ForgedMatch {
 public:
     ForgedMatch(std::uint8_t course, std::vector<Forgery> forgeries)
-        : course_(course), forgeries_(std::move(forgeries)) {
-        for (Forgery& forgery : forgeries_) {
-            forgery.step %= step_count;
-            forgery.from %= machine_count;
-            forgery.to %= machine_count;
-        }
+        : network(std::move(forgeries), machine_count, step_count, kind_of), course_(course) {
+        if (has(with_long_messages)) network.max_packet_size = min_packet_size;
         for (std::uint8_t index = 0; index < machine_count; ++index) machines_.emplace_back(*this, index);
     }
 
     void run() {
-        SetupQuery query(machines_[stranger]);
-        for (step_ = 0; step_ < step_count; ++step_) {
-            network_.advance(100ms);
+        SetupQuery query(network.wire(stranger));
+        network.run([&](std::uint8_t step) {
+            step_ = step;
             direct();
             for (Machine& machine : machines_) machine.update();
-            if (step_ == 4 || step_ == 8) query.poll(network_.now());
-            for (const Forgery& forgery : forgeries_) {
-                if (forgery.step != step_ || forgery.from == forgery.to) continue;
-                machines_[forgery.from].wire.send(machines_[forgery.to].self(), Channel::reliable, forgery.packet);
-            }
-        }
+            if (step == 4 || step == 8) query.poll(network.now());
+        });
         for (Machine& machine : machines_) machine.check_end();
     }
 
@@ -68,7 +59,7 @@ public:
     }
     /// Whether no forger has ever been a member, nor has asked to be one.
     [[nodiscard]] bool only_outsiders_forge() const {
-        return std::all_of(forgeries_.begin(), forgeries_.end(), [](const Forgery& forgery) {
+        return std::all_of(network.forgeries().begin(), network.forgeries().end(), [](const Forgery& forgery) {
             const std::optional<net::Message> message = net::read_message(forgery.packet);
             const auto* const hello = message ? std::get_if<net::Hello>(&*message) : nullptr;
             // A greeting may also come in parts.
@@ -77,33 +68,11 @@ public:
         });
     }
 
-    std::vector<Forgery>* honest_traffic = nullptr;
+    ForgedNetwork network;
 
 private:
-    struct Machine final : Transport {
-        Machine(ForgedMatch& owner, std::uint8_t number)
-            : match(owner), index(number), wire(match.network_.add_peer()) {}
-
-        [[nodiscard]] PeerId self() const override { return wire.self(); }
-        [[nodiscard]] PeerId host() const override { return wire.host(); }
-        std::optional<Packet> receive() override { return wire.receive(); }
-        [[nodiscard]] std::size_t max_packet_size() const override {
-            return match.has(with_long_messages) ? min_packet_size : default_packet_size;
-        }
-        void send(PeerId peer, Channel channel, ByteSpan bytes) override {
-            require(bytes.size() <= max_packet_size(), "a packet is in bounds");
-            if (!peer || peer.value > machine_count) return;
-            const auto to = static_cast<std::uint8_t>(peer.value - 1);
-            if (match.honest_traffic != nullptr) {
-                match.honest_traffic->push_back({match.step_, index, to, true, to_bytes(bytes)});
-            }
-            const auto replaced = [&](const Forgery& one) {
-                return one.replaces && one.step == match.step_ && one.from == index && one.to == to &&
-                       kind_of(one.packet) == kind_of(bytes);
-            };
-            if (std::none_of(match.forgeries_.begin(), match.forgeries_.end(), replaced))
-                wire.send(peer, channel, bytes);
-        }
+    struct Machine {
+        Machine(ForgedMatch& owner, std::uint8_t number) : match(owner), index(number) {}
 
         void start() {
             const MatchSetup setup =
@@ -121,14 +90,14 @@ private:
             settings.on_confirmed = [this](const ConfirmedFrame& done) {
                 require(done.frame + 1 == session->confirmed_frame(), "frames are confirmed in order");
             };
-            session.emplace(*game, setup, *this, settings);
+            session.emplace(*game, setup, match.network.wire(index), settings);
         }
 
         void update() {
             if (!session) return;
             const std::array<std::uint8_t, 4> input{static_cast<std::uint8_t>(match.step_ / 3), index};
             if (!session->hold(0, input) && match.step_ % 3 == 0) static_cast<void>(session->submit(0, input));
-            session->update(match.network_.now());
+            session->update(match.network.now());
             require(session->confirmed_frame() <= session->frame(), "no frame is confirmed before it has run");
             for (const Notice& notice : session->notices()) {
                 require(!to_string(notice).empty(), "a notice prints");
@@ -149,7 +118,6 @@ private:
 
         ForgedMatch& match;
         std::uint8_t index;
-        Transport& wire;
         std::unique_ptr<test::Tally> game;
         std::optional<Session> session;
         bool saw_desync = false;
@@ -168,8 +136,6 @@ private:
     }
 
     std::uint8_t course_;
-    std::vector<Forgery> forgeries_;
-    SimNetwork network_{1};
     std::deque<Machine> machines_;
     std::uint8_t step_ = 0;
 };
@@ -189,7 +155,7 @@ std::vector<Bytes> packets_seeds() {
                              with_long_messages | with_desync}) {
         std::vector<Forgery> traffic;
         ForgedMatch match(static_cast<std::uint8_t>(course), {});
-        match.honest_traffic = &traffic;
+        match.network.honest_traffic = &traffic;
         match.run();
         std::set<std::array<std::size_t, 4>> seen;
         for (Forgery& forgery : traffic) {

@@ -107,6 +107,17 @@ bool run_snapshot(ByteSpan input) {
     return (input[0] % 2 == 0 ? load_into_world : load_into_mixed_state)(packing, input.subspan(1));
 }
 
+Bytes snapshot_seed(Packing packing, bool mixed, ByteSpan snapshot) {
+    const detail::SnapshotParts parts = must(detail::open_snapshot(snapshot), "the snapshot opens");
+    ByteWriter out;
+    out.raw(static_cast<std::uint8_t>(static_cast<int>(packing) * 2 + (mixed ? 1 : 0)));
+    packing == Packing::whole ? out.raw(parts.header) : out.raw(parts.header.frames_run);
+    if (packing != Packing::own_schema) out.bytes(parts.schema);
+    out.bytes(parts.tables);
+    out.bytes(parts.objects);
+    return to_bytes(out.span());
+}
+
 void add_snapshot_seeds(std::vector<Bytes>& seeds, const Store& store, bool mixed) {
     StateImage renamed = store.image();
     renamed.schema.push_back(renamed.schema.front());
@@ -114,14 +125,7 @@ void add_snapshot_seeds(std::vector<Bytes>& seeds, const Store& store, bool mixe
     renamed.tables.emplace_back();
     for (const Packing packing : {Packing::own_schema, Packing::given_schema, Packing::whole}) {
         const Bytes snapshot = packing == Packing::given_schema ? renamed.to_snapshot() : store.save();
-        const detail::SnapshotParts parts = must(detail::open_snapshot(snapshot), "the snapshot opens");
-        ByteWriter out;
-        out.raw(static_cast<std::uint8_t>(static_cast<int>(packing) * 2 + (mixed ? 1 : 0)));
-        packing == Packing::whole ? out.raw(parts.header) : out.raw(parts.header.frames_run);
-        if (packing != Packing::own_schema) out.bytes(parts.schema);
-        out.bytes(parts.tables);
-        out.bytes(parts.objects);
-        seeds.push_back(to_bytes(out.span()));
+        seeds.push_back(snapshot_seed(packing, mixed, snapshot));
     }
 }
 
@@ -129,12 +133,18 @@ std::vector<Bytes> snapshot_seeds() {
     std::vector<Bytes> seeds;
     MixedState state;
     for (std::uint64_t seed = 0; seed < 12; ++seed) {
-        const auto world = busy_world(rich_content(), 2, seed);
-        play_randomly(*world, 150);
+        const auto world = seed % 2 == 0 ? busy_world(rich_content(), 2, seed) : sample_world();
+        play_randomly(*world, seed % 2 == 0 ? 150 : static_cast<std::uint32_t>(seed - 1));
         add_snapshot_seeds(seeds, world->store(), false);
         state.play_frame();
         if (seed % 4 == 0) add_snapshot_seeds(seeds, state.store(), true);
     }
+    // Objects that are stored as text alone are loaded field by field.
+    StateImage as_fields = state.store().image();
+    as_fields.object_bytes_known = false;
+    seeds.push_back(snapshot_seed(Packing::own_schema, true, as_fields.to_snapshot()));
+    // A world of other content is fitted to this content.
+    seeds.push_back(snapshot_seed(Packing::given_schema, false, frozen_file("v4/world.snapshot")));
     return seeds;
 }
 

@@ -48,6 +48,8 @@ std::filesystem::path in_source(std::string_view path) { return std::filesystem:
 
 std::string contents_of(const std::filesystem::path& file) { return *read_whole_file(utf8_of(file)); }
 
+Bytes frozen_file(std::string_view name) { return to_bytes(as_bytes(contents_of(in_source("tests/formats") / name))); }
+
 std::vector<std::filesystem::path> files_under(const std::filesystem::path& folder, std::string_view extension) {
     std::vector<std::filesystem::path> files;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {

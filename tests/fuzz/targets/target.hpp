@@ -48,6 +48,8 @@ Bytes sealed_if_snapshot(ByteSpan bytes);
 
 std::filesystem::path in_source(std::string_view path);
 std::string contents_of(const std::filesystem::path& file);
+/// A file of `tests/formats`.
+Bytes frozen_file(std::string_view name);
 /// At any depth, in order. `extension` has its dot.
 std::vector<std::filesystem::path> files_under(const std::filesystem::path& folder, std::string_view extension);
 

@@ -1,12 +1,13 @@
 #include "worlds.hpp"
 
 #include <lockstow/scenario/detail/random_player.hpp>
+#include <lockstow/sim/rules/text/command_text.hpp>
 
 namespace lockstow::fuzz {
 
 const ContentPtr& rich_content() {
     static const ContentPtr content =
-        must(Content::read(in_source("tests/scenarios/rules/content.toml").string()), "the content is good");
+        must(Content::read(in_source("tests/fuzz/content.toml").string()), "the content is good");
     return content;
 }
 
@@ -18,8 +19,25 @@ std::unique_ptr<World> busy_world(const ContentPtr& content, std::uint32_t actor
     return world;
 }
 
+namespace {
+
+/// Random play takes long to come to a trade, an opened container or a full bag, so these are set up by hand.
+std::unique_ptr<World> dealing_world() {
+    auto world = busy_world(rich_content(), 3, 1);
+    for (const std::string line :
+         {"spawn hero adventurer player 0", "spawn smith merchant player 1", "hero give elixir*2", "hero use elixir",
+          "hero give ruby to satchel in bag", "smith open hero bank", "smith offer bottle*2 to hero",
+          "hero offer gold*3 to smith", "smith accept hero", "lay bag at 0 0", "hero use tonic"}) {
+        require(static_cast<bool>(world->apply(must(parse_command(*world, line), line))), line);
+    }
+    world->end_frame();
+    return world;
+}
+
+}  // namespace
+
 std::unique_ptr<World> sample_world() {
-    static const Bytes snapshot = busy_world(rich_content(), 4, 1)->store().save();
+    static const Bytes snapshot = dealing_world()->store().save();
     auto world = std::make_unique<World>(rich_content());
     must(world->restore(snapshot), "the sample is restored");
     return world;
