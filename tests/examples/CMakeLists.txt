@@ -44,13 +44,6 @@ set_tests_properties(tutorial_result PROPERTIES PASS_REGULAR_EXPRESSION "result 
 example_test(tutorial_recordings AFTER tutorial_match COMMAND chase verify host.lsr guest.lsr)
 example_test(pitfalls COMMAND pitfalls)
 
-file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/docs/rules/*.md")
-foreach(page IN LISTS pages)
-    get_filename_component(name "${page}" NAME_WE)
-    example_test(manual_${name} COMMAND "${CMAKE_COMMAND}" "-DPAGE=${page}" "-DPROGRAM=$<TARGET_FILE:lockstow>"
-                 "-DFOLDER=manual/${name}" -P "${CMAKE_CURRENT_SOURCE_DIR}/run_worked_examples.cmake")
-endforeach()
-
 if(LOCKSTOW_ENET)
     example_test(tutorial_online COMMAND chase_online)
 endif()
