@@ -53,6 +53,23 @@ const std::vector<Frozen>& all_frozen() {
          "test.orchard, 2 players, seed 5, 200 frames from 0 to 200, complete, keyframes 0, mark odd tree at 70, map "
          "hillside",
          0xd6bca3bdf4065061},
+        {"v5/dealings.lsr", 0x44dd956201e67834,
+         "lockstow.rules, 3 players, seed 3, 400 frames from 0 to 400, complete, keyframes 0 400", 0x02baf1a6e2d96f5e},
+        {"v5/derby.lsr", 0x4f094d16fa552ed9,
+         "test.derby, 2 players, seed 9, 34 frames from 0 to 34, complete, keyframes 0 34", 0xf347e2180f874a17},
+        {"v5/desync-a.lsr", 0xc27c2cd34c1236c9,
+         "test.derby, 2 players, seed 9, 1 frames from 7 to 8, complete, keyframes 7, lockstow.desync Side a ran the "
+         "frame again and got the same result.",
+         0x35053bd4b8ebc134},
+        {"v5/desync-b.lsr", 0x5c23b4369f94d522,
+         "test.derby, 2 players, seed 9, 1 frames from 7 to 8, complete, keyframes 7, lockstow.desync Side b ran the "
+         "frame again and got another result, so state lies outside the store. Look for a member left out of a field "
+         "list, a global, a clock, or a write from outside step.",
+         0x8654aa8b160d4089},
+        {"v5/from_c.lsr", 0x57f48e8998dfb350,
+         "paddles, 2 players, seed 0, 40 frames from 0 to 40, complete, keyframes 0", 0xf38f4aab7359f3f8},
+        {"v5/from_csharp.lsr", 0xc3fd1db6b8e2f2c1,
+         "chase, 2 players, seed 2, 99 frames from 0 to 99, complete, keyframes 0", 0xac59d3af927a4414},
     };
     return all;
 }
@@ -148,9 +165,9 @@ BOOST_AUTO_TEST_CASE(each_that_uses_the_rules_plays_again) {
                             return factory_of<RulesGame>()(setup);
                         }};
     for (const Frozen& frozen : all_frozen()) {
-        if (frozen.name.ends_with("objects.lsr")) continue;
         BOOST_TEST_INFO_SCOPE(frozen.name);
         const Replay replay = opened(Replay::open(frozen_path(frozen.name)));
+        if (!engine.plays(replay) && replay.header().game.id != "pad game") continue;
         const PlayOptions options{.track = engine.plays(replay) ? Track::inputs : Track::commands};
         Playback playback = opened(Playback::open(replay, engine, options));
         std::uint32_t played = 0;
