@@ -21,7 +21,7 @@ void write_seeds(const std::filesystem::path& corpus) {
 }  // namespace
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
-extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments) {
+extern "C" int LLVMFuzzerInitialize(const int* count, char*** arguments) {
     const std::span<char*> given(*arguments, static_cast<std::size_t>(*count));
     for (const auto& [name, target] : lockstow::fuzz::all_targets()) {
         if (given.size() == 1) std::cout << name << '\n';
@@ -32,9 +32,10 @@ extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments) {
         std::exit(given.size() > 1 ? 2 : 0);
     }
     if (given.size() > 2 && std::filesystem::is_directory(given[2])) write_seeds(given[2]);
-    given[1] = given[0];
-    ++*arguments;
-    --*count;
+    // libFuzzer must not see the target's name. Its usual way of choosing inputs would take up to two thirds of the
+    // time, since each input reaches so much code.
+    static std::string plain_choice = "-entropic=0";
+    given[1] = plain_choice.data();
     return 0;
 }
 

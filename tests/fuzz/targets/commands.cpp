@@ -5,6 +5,8 @@
 #include <lockstow/sim/rules/detail/text/command_fields.hpp>
 #include <lockstow/sim/rules/text/command_text.hpp>
 
+#include <algorithm>
+
 // An input is one byte that gives the form of its commands, and then a part for each frame.
 
 namespace lockstow::fuzz {
@@ -12,15 +14,32 @@ namespace {
 
 enum class CommandForm : std::uint8_t { player_input, log, text, count };
 
+/// Such a reference is printed as the plain one, and so must do the same.
+bool is_nested_in_nothing(Command command) {
+    const text::CommandFields fields(command);
+    return std::any_of(fields.all().begin(), fields.all().end(), [](const text::CommandFields::Field& field) {
+        const Within* const within = text::within_in(field.pointer);
+        return within != nullptr && within->empty();
+    });
+}
+
+std::pair<std::string, Hash> effect_of(World& world, const Command& command) {
+    std::pair<std::string, Hash> effect;
+    world.rehearse([&] { effect = {print_outcome(world.apply(command)), world.hash()}; });
+    return effect;
+}
+
 void apply_checked(World& world, const LoggedCommand& logged) {
     const Command& command = *logged.command;
     const Bytes wire = encoded(command);
     require(encoded(decoded<Command>(wire).value()) == wire, "a command's bytes read back");
     const std::string printed = print_command(world, command);
-    require(encoded(must(parse_command(world, printed), "'" + printed + "' parses")) == wire,
+    const Command parsed = must(parse_command(world, printed), "'" + printed + "' parses");
+    world.advance();
+    require(encoded(parsed) == wire ||
+                (is_nested_in_nothing(command) && effect_of(world, parsed) == effect_of(world, command)),
             "'" + printed + "' parses to the command that was printed");
 
-    world.advance();
     const Hash before = world.hash();
     const Preview preview = logged.player ? world.preview(*logged.player, command) : world.preview(command);
     require(world.hash() == before, "a preview changes nothing");
