@@ -43,7 +43,10 @@ std::string_view nothing_found(const Call& call) {
 
 std::size_t commands_in(const Script& script) {
     std::size_t commands = 0;
-    for (const ScriptEntry& entry : script.entries) commands += scenario::commands_in(entry.step).size();
+    for (const ScriptEntry& entry : script.entries) {
+        const LoggedCommand step = entry.step.unpacked();
+        commands += scenario::commands_in(step).size();
+    }
     return commands;
 }
 

@@ -106,26 +106,28 @@ void for_each_pointer(LoggedCommand& step, const std::function<void(const text::
 
 Script rerun(const Script& old, const std::vector<ScriptEntry>& entries, Frame end, EntryEdit edit_entry) {
     Renumberings ids;
-    for (const ScriptEntry& entry : old.entries) ids.note(entry, {});
+    const ScriptEntry left_out;
+    for (const ScriptEntry& entry : old.entries) ids.note(entry, left_out);
     Script script{old.setup, old.first, end};
     script.entries.reserve(entries.size());
     const auto stepper = script.open_stepper();
     World& world = stepper->world();
     for (const ScriptEntry& old_entry : entries) {
-        ScriptEntry entry = old_entry;
+        LoggedCommand step = old_entry.step.unpacked();
         // A transaction's commands can name the actors that it spawns.
-        for (std::uint32_t i = 0; i < entry.actors.size(); ++i)
-            ids.actors.note(entry.actors[i], {world.next_actor().value + i});
-        if (!ids.apply(entry.step)) {
-            ids.note(old_entry, {});
+        for (std::uint32_t i = 0; i < old_entry.actors.size(); ++i)
+            ids.actors.note(old_entry.actors[i], {world.next_actor().value + i});
+        if (!ids.apply(step)) {
+            ids.note(old_entry, left_out);
             continue;
         }
-        while (world.frame() < entry.frame) stepper->end_frame();
-        if (!entry.step.is_timers()) stepper->begin_frame();
-        if (edit_entry != nullptr) edit_commands(world, entry.step, edit_entry);
-        if (entry.outcome) keep_accepting(world, entry.step);
+        while (world.frame() < old_entry.frame) stepper->end_frame();
+        if (!step.is_timers()) stepper->begin_frame();
+        if (edit_entry != nullptr) edit_commands(world, step, edit_entry);
+        if (old_entry.outcome) keep_accepting(world, step);
         const Hash before = world.hash();
-        entry.ran(world, stepper->run(entry.step));
+        ScriptEntry entry{old_entry.frame, step};
+        entry.ran(world, stepper->run(step));
         ids.note(old_entry, entry);
         if (world.hash() != before || entry.frame + 1 == end) script.entries.push_back(std::move(entry));
     }

@@ -12,6 +12,19 @@ std::vector<ScriptEntry>::const_iterator first_entry_from(const std::vector<Scri
 
 }  // namespace
 
+PackedStep::PackedStep(const LoggedCommand& step) {
+    ByteWriter out;
+    write_logged(out, step);
+    bytes_ = as_text(out.span());
+}
+
+LoggedCommand PackedStep::unpacked() const {
+    LoggedCommand step;
+    ByteReader in(as_bytes(bytes_));
+    LOCKSTOW_ASSERT(read_logged(in, step));
+    return step;
+}
+
 void ScriptEntry::ran(const World& world, const Outcome& result) {
     outcome = result;
     stacks.clear();
@@ -31,7 +44,7 @@ void ScriptRecorder::after(scenario::Stepper& stepper, const LoggedCommand& step
 void Script::play(scenario::Stepper& stepper, Frame until) const {
     Frame frame = stepper.world().frame();
     for (auto entry = first_entry_from(entries, frame); frame < until; ++frame) {
-        for (; entry != entries.end() && entry->frame == frame; ++entry) stepper.run(entry->step);
+        for (; entry != entries.end() && entry->frame == frame; ++entry) stepper.run(entry->step.unpacked());
         stepper.end_frame();
     }
 }

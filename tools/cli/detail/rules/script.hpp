@@ -4,10 +4,21 @@
 
 namespace lockstow::cli::rules {
 
+/// A step as the bytes that a log has for it. An hour of them unpacked would take over a hundred megabytes.
+class PackedStep {
+public:
+    PackedStep(const LoggedCommand& step = {});
+
+    [[nodiscard]] LoggedCommand unpacked() const;
+
+private:
+    std::string bytes_;  ///< most are short enough for a string to need no memory of its own
+};
+
 /// One step of a script, with its frame and what it did.
 struct ScriptEntry {
     Frame frame;
-    LoggedCommand step;
+    PackedStep step;
     Outcome outcome;              ///< as it last ran
     std::vector<StackId> stacks;  ///< those that then came to an actor or to the ground
     std::vector<ActorId> actors;  ///< those that it then spawned

@@ -77,15 +77,18 @@ private:
     /// An expectation that says `actor7` must go on meaning that actor when its id changes.
     void name_actors() {
         for (ScriptEntry& entry : best_.entries) {
-            auto* spawn =
-                entry.outcome.actor && entry.step.command ? std::get_if<Spawn>(&*entry.step.command) : nullptr;
-            if (spawn != nullptr && !text::is_plain_word(spawn->name))
-                spawn->name = "actor" + std::to_string(entry.outcome.actor.value);
+            if (!entry.outcome.actor) continue;
+            LoggedCommand step = entry.step.unpacked();
+            auto* spawn = step.command ? std::get_if<Spawn>(&*step.command) : nullptr;
+            if (spawn == nullptr || text::is_plain_word(spawn->name)) continue;
+            spawn->name = "actor" + std::to_string(entry.outcome.actor.value);
+            entry.step = step;
         }
     }
 
     static ActorId subject(const ScriptEntry& entry) {
-        const auto commands = scenario::commands_in(entry.step);
+        const LoggedCommand step = entry.step.unpacked();
+        const auto commands = scenario::commands_in(step);
         return entry.outcome.actor || commands.empty() ? entry.outcome.actor : actor_of(*commands.front().command);
     }
 
@@ -115,7 +118,8 @@ private:
               [&](std::size_t from, std::size_t size) {
                   const std::vector<ActorId> actors = subjects();
                   return keep_if([&](const ScriptEntry& entry, std::size_t /*index*/) {
-                      return subject(entry) < actors[from] || subject(entry) > actors[from + size - 1];
+                      const ActorId actor = subject(entry);
+                      return actor < actors[from] || actor > actors[from + size - 1];
                   });
               });
     }
@@ -133,15 +137,17 @@ private:
     /// Tries each transaction without each of its commands, and one that has a single command as just that.
     void drop_parts() {
         for (std::size_t index = 0; index < best_.entries.size() && work_left_ != 0; ++index) {
-            for (std::size_t part = best_.entries[index].step.steps.size(); part > 0; --part) {
-                if (index >= best_.entries.size() || part > best_.entries[index].step.steps.size()) break;
-                std::vector<ScriptEntry> entries = best_.entries;
-                LoggedCommand& step = entries[index].step;
+            for (std::size_t part = best_.entries[index].step.unpacked().steps.size(); part > 0; --part) {
+                if (index >= best_.entries.size()) break;
+                LoggedCommand step = best_.entries[index].step.unpacked();
+                if (part > step.steps.size()) break;
                 if (step.steps.size() == 1) {
                     step = LoggedCommand(step.steps.front());
                 } else {
                     step.steps.erase(step.steps.begin() + static_cast<std::ptrdiff_t>(part - 1));
                 }
+                std::vector<ScriptEntry> entries = best_.entries;
+                entries[index].step = step;
                 attempt(entries, best_.end);
             }
         }
@@ -177,16 +183,21 @@ private:
             lowered = number > by;
             if (lowered) number -= by;
         };
-        if (index < entries.size()) for_each_field<std::uint32_t>(entries[index].step, lower);
+        if (index < entries.size()) {
+            LoggedCommand step = entries[index].step.unpacked();
+            for_each_field<std::uint32_t>(step, lower);
+            entries[index].step = step;
+        }
         if (dropped < entries.size()) entries.erase(entries.begin() + static_cast<std::ptrdiff_t>(dropped));
         return lowered && attempt(entries, best_.end);
     }
 
     /// Tries each field of one entry at its default value.
     void clear_fields(std::size_t index) {
-        for (std::size_t field = 0; index < best_.entries.size() && best_.entries[index].step.command; ++field) {
-            std::vector<ScriptEntry> entries = best_.entries;
-            Command& command = *entries[index].step.command;
+        for (std::size_t field = 0; index < best_.entries.size(); ++field) {
+            LoggedCommand step = best_.entries[index].step.unpacked();
+            if (!step.command) return;
+            Command& command = *step.command;
             Command blank = text::blank_command(command.index());
             const text::CommandFields fields(command);
             const text::CommandFields defaults(blank);
@@ -194,6 +205,8 @@ private:
             if (fields.all()[field].name == "name") continue;
             std::visit([&]<class T>(T* value) { *value = *std::get<T*>(defaults.all()[field].pointer); },
                        fields.all()[field].pointer);
+            std::vector<ScriptEntry> entries = best_.entries;
+            entries[index].step = step;
             attempt(entries, best_.end);
         }
     }
