@@ -132,8 +132,9 @@ bool run_handshake(ByteSpan input) {
         for (std::size_t at = 0; (flags & repeated) != 0 && at < std::min(bytes.size(), packet.size()); ++at) {
             packet[at] ^= bytes[at];
         }
-        spent += (flags & from_elsewhere) != 0 ? packet.size() : 0;
-        internet.inject((flags & from_elsewhere) != 0 ? outsider : last_from, last_to, packet);
+        const net::Endpoint sender = (flags & from_elsewhere) != 0 ? outsider : last_from;
+        if (sender == outsider) spent += packet.size();
+        internet.inject(sender, last_to, packet);
         guest->send(host->self(), Channel::reliable, as_bytes("true"));
         for (net::UdpTransport* const end : {host.get(), guest.get()}) {
             while (const std::optional<Packet> got = end->receive()) {
