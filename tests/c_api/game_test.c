@@ -91,12 +91,20 @@ static void calls_at_the_wrong_time_are_errors(void) {
     OK(lockstow_game_free(game));
 }
 
+static bool refuse_with_a_reason(void** context, LockstowGame* game, const LockstowSetup* setup) {
+    (void)context, (void)setup;
+    OK(lockstow_fail(game, "there is no such map"));
+    return false;
+}
+
 static void create_may_refuse(void) {
-    const LockstowGameType type = counter_type(NULL);
+    LockstowGameType type = counter_type(NULL);
     const LockstowSetup setup = {.players = 2, .content = test_content()};
     LockstowGame* game = NULL;
     FAILS(lockstow_game_new(&type, &setup, &game), LOCKSTOW_CALLBACK_FAILED, "create");
     CHECK(game == NULL);
+    type.create = refuse_with_a_reason;
+    FAILS(lockstow_game_new(&type, &setup, &game), LOCKSTOW_CALLBACK_FAILED, "there is no such map");
 }
 
 void test_games(void) {

@@ -24,10 +24,15 @@ static int64_t update_pair(Pair* pair, int frames) {
     for (; frames > 0; --frames) {
         OK(lockstow_sim_advance(pair->network, 16667, &now));
         for (size_t at = 0; at < 2 && pair->sessions[at] != NULL; ++at) {
-            OK(lockstow_session_update(pair->sessions[at], now));
+            LockstowUpdateCounts counts = {0};
+            OK(lockstow_session_update_and_count(pair->sessions[at], now, &counts));
+            CHECK(counts.local_players == 0 || (counts.local_players == 1 && counts.players[0] == at));
             LockstowNotice notices[8] = {{0}};
             size_t count = 0;
+            OK(lockstow_session_events(pair->sessions[at], NULL, 0, &count));
+            CHECK(counts.events == count);
             OK(lockstow_session_notices(pair->sessions[at], notices, 8, &count));
+            CHECK(counts.notices == count);
             for (const LockstowNotice* notice = notices; notice != notices + count; ++notice) {
                 if (notice->desync == NULL || notice->desync->field_count == 0) continue;
                 snprintf(pair->desync, sizeof pair->desync, "%u %s %s", (unsigned)notice->frame,

@@ -1,4 +1,5 @@
 using System;
+using System.Diagnostics;
 using System.Linq;
 
 namespace Lockstow.Tests
@@ -130,7 +131,16 @@ namespace Lockstow.Tests
             Expect.Equal(1, CommandLine.Run(Changed, "verify", files["a.lsr"]));
             Expect.Equal(
                 Status.Mismatch, Expect.Throws<LockstowException>(() => Replay.Verify(files["a.lsr"], Changed)).Status);
-            Expect.Equal(2, CommandLine.Run<Brawl>("generate", "--players", "3", "-o", files["b.lsr"]));
+        }
+
+        [Test]
+        public static void TheCommandLineSaysWhyASetupWasRefused()
+        {
+            using var files = new Scratch();
+            using Process tool = Program.StartAgain($"--brawl generate --players 3 -o \"{files["a.lsr"]}\"");
+            string[] lines = tool.StandardError.ReadToEnd().Trim().Split('\n');
+            tool.WaitForExit();
+            Expect.Equal((2, "brawl: brawl is for 2 players"), (tool.ExitCode, lines.Single()));
         }
 
         [Test]
@@ -175,20 +185,6 @@ namespace Lockstow.Tests
             AppDomain.Unload(scripts);
             using Replay replay = Replay.Open(files["a.lsr"]);
             Expect.Equal((true, true), (replay.IsComplete, replay.EndFrame > 30));
-        }
-
-        [Test]
-        public static void TheRouterFiresBindings()
-        {
-            using Content content = Content.Parse("[layer.knight]\nrole = 'pawn'");
-            using var router = new Router(content);
-            router.Bind("knight", BindingSource.Key, "f9", "wave");
-            router.Key("f9", true);
-            Fired fired = router.EndFrame().Single();
-            Expect.Equal(("f9", "knight", "wave"), (fired.Key, fired.Receiver, fired.Command));
-            Expect.Equal(0, router.EndFrame().Count);
-            Expect.Contains("knight", router.Trace("f9"));
-            Expect.Equal(Status.NotFound, Expect.Throws<LockstowException>(() => router.EnableLayer("nothing")).Status);
         }
 
         private static string Refusal<T>() =>

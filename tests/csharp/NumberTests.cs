@@ -76,6 +76,23 @@ namespace Lockstow.Tests
         }
 
         [Test]
+        public static void RootsRoundAsTheLibraryDoesOnBothSidesOfAHalf()
+        {
+            // The length of (n^2, n) is just under n^2 + 1/2, and that of (n^2 - 1, n) just over n^2 - 1/2. A quaternion
+            // is always measured by the library.
+            for (long n = 1; n <= 1 << 15; ++n)
+            {
+                foreach (Fixed x in new[] { Fixed.FromRaw(n * n), Fixed.FromRaw((n * n) - 1), Fixed.FromRaw(-n * n) })
+                {
+                    Fixed y = Fixed.FromRaw(n);
+                    Expect.Equal(new Quat(x, y, 0, 0).Length, new Vec2(x, y).Length);
+                    Quat unit = new Quat(x, x, x, 0).Normalized;
+                    Expect.Equal(new Vec3(unit.X, unit.Y, unit.Z), new Vec3(x, x, x).Normalized);
+                }
+            }
+        }
+
+        [Test]
         public static void TextAndDecimalsDoNotDependOnTheCulture()
         {
             var german = (CultureInfo)CultureInfo.InvariantCulture.Clone();

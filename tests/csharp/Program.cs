@@ -14,7 +14,8 @@ namespace Lockstow.Tests
     }
 
     /// <summary>
-    /// Runs every test, or those whose names contain the second argument, or with "--bench" the benchmark.
+    /// Runs every test, or those whose names contain the second argument, or with "--bench" or "--calls" a benchmark.
+    /// "--brawl" gives the rest to that game's command line.
     /// </summary>
     internal static class Program
     {
@@ -27,7 +28,17 @@ namespace Lockstow.Tests
         public static Process Start(string name, string arguments) =>
             Process.Start(new ProcessStartInfo(Path.Combine(BuildFolder, name), arguments)
             {
+                RedirectStandardInput = true,
                 RedirectStandardOutput = true,
+                UseShellExecute = false,
+            })!;
+
+        /// <summary>Starts this program again on the same runtime, to read its errors.</summary>
+        public static Process StartAgain(string arguments) =>
+            Process.Start(new ProcessStartInfo(
+                OnMono ? "mono" : "dotnet", $"\"{typeof(Program).Assembly.Location}\" \"{BuildFolder}\" {arguments}")
+            {
+                RedirectStandardError = true,
                 UseShellExecute = false,
             })!;
 
@@ -43,7 +54,9 @@ namespace Lockstow.Tests
         private static int Main(string[] arguments)
         {
             BuildFolder = arguments[0];
+            if (arguments.Contains("--brawl")) return CommandLine.Run<Brawl>(arguments.Skip(2).ToArray());
             if (arguments.Contains("--bench")) return FrameBench.Run();
+            if (arguments.Contains("--calls")) return CallBench.Run();
             List<MethodInfo> tests = typeof(Program).Assembly.GetTypes()
                 .SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Static))
                 .Where(method => method.IsDefined(typeof(TestAttribute)))

@@ -2,7 +2,6 @@ using System;
 using System.Collections.Generic;
 using System.IO;
 using System.Linq;
-using System.Text.RegularExpressions;
 using static Lockstow.Tests.Expedition;
 
 namespace Lockstow.Tests
@@ -76,16 +75,6 @@ namespace Lockstow.Tests
                 Console.SetOut(console);
             }
             Expect.Equal(ReadSource("tools/examples/csharp_inventory/output.txt").Replace("\r", ""), printed.ToString());
-        }
-
-        [Test]
-        public static void TheManualsCodeIsTheExamples()
-        {
-            static string Unindented(string path) => Regex.Replace(ReadSource(path), @"\r?\n *", "\n");
-            string example = Unindented("tools/examples/csharp_inventory/Program.cs");
-            MatchCollection blocks = Regex.Matches(Unindented("docs/csharp-rules.md"), "```csharp(.*?)```", RegexOptions.Singleline);
-            Expect.Equal(true, blocks.Count > 0);
-            foreach (string code in blocks.Select(block => block.Groups[1].Value)) Expect.Contains(code, example);
         }
 
         private sealed class Market : CustomGame

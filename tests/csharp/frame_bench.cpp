@@ -1,8 +1,11 @@
 // Times a frame of two peers of chase. FrameBench.cs plays the same match in C#, and compares.
+// For each line of input it plays some rounds, and prints the processor time of the best and where the match stands.
 
 #include "../../tools/examples/tutorial/chase/peer.hpp"
 
 #include <lockstow/net/sim_network.hpp>
+
+#include <ctime>
 
 using namespace std::chrono_literals;
 
@@ -16,10 +19,9 @@ int main(int argc, char** argv) {
     const auto other = or_exit(make_game<Chase>(setup));
     Session host(*one, setup, network.add_peer());
     Session guest(*other, setup, network.add_peer());
-    auto best = std::chrono::nanoseconds::max();
     std::size_t heard = 0;
-    for (int round = 0; round < rounds; ++round) {
-        const auto start = std::chrono::steady_clock::now();
+    const auto time_round = [&] {
+        const std::clock_t start = std::clock();
         for (int frame = 0; frame < frames; ++frame) {
             network.advance(16'667us);
             const Stick stick{.x = static_cast<std::int8_t>(frame / 8 % 2 == 0 ? 1 : -1)};
@@ -29,8 +31,12 @@ int main(int argc, char** argv) {
                 heard += peer->notices().size() + peer->events().size();
             }
         }
-        best = std::min<std::chrono::nanoseconds>(best, (std::chrono::steady_clock::now() - start) / frames);
+        return (std::clock() - start) * (std::int64_t{1'000'000'000} / CLOCKS_PER_SEC);
+    };
+    for (std::string line; std::getline(std::cin, line);) {
+        std::int64_t best = INT64_MAX;
+        for (int round = 0; round < rounds; ++round) best = std::min<std::int64_t>(best, time_round());
+        std::cout << best << ' ' << host.confirmed_frame().value << ' ' << host.confirmed_hash() << ' ' << heard
+                  << std::endl;
     }
-    std::cout << best.count() << ' ' << host.confirmed_frame().value << ' ' << host.confirmed_hash() << ' ' << heard
-              << '\n';
 }

@@ -59,7 +59,9 @@ file(GLOB csharp_sources "${examples}/csharp_*/*.cs")
 list(APPEND sources ${csharp_sources})
 
 page_test(code_in_docs check_code_blocks "${pages}" "-DLANGUAGES=cpp|c|cmake" "-DSOURCES=${sources}")
-page_test(csharp_in_docs check_code_blocks "${PROJECT_SOURCE_DIR}/docs/csharp.md" -DLANGUAGES=csharp "-DSOURCES=${sources}")
+# The scripts for Unity and Godot need their engines, and their pages say so.
+file(GLOB csharp_pages "${PROJECT_SOURCE_DIR}/docs/csharp*.md")
+page_test(csharp_in_docs check_code_blocks "${csharp_pages}" -DLANGUAGES=csharp "-DSOURCES=${sources}")
 page_test(stale_code_in_docs check_code_blocks "${stale_page}" "-DLANGUAGES=cpp|c|cmake" "-DSOURCES=${sources}")
 set_tests_properties(stale_code_in_docs PROPERTIES FAIL_REGULAR_EXPRESSION "using namespace"
                      PASS_REGULAR_EXPRESSION "renamed.*moved.hpp.*lockstow 9")

@@ -11,7 +11,12 @@ endif()
 
 if(TARGET lockstow::c AND NOT CMAKE_CROSSCOMPILING)
     enable_language(C)
-    lockstow_c_program(bench_c_calls c_calls.c)
+    lockstow_c_program(bench_c_calls c_calls.c c_calls_main.c)
+    target_compile_definitions(bench_c_calls PRIVATE "CONTENT_FILE=\"${CMAKE_CURRENT_SOURCE_DIR}/calls.toml\"")
+    if(LOCKSTOW_TESTS)
+        # It fails if a call does, or if a command is refused.
+        add_test(NAME bench_c_calls COMMAND bench_c_calls 4)
+    endif()
 endif()
 
 if(LOCKSTOW_TESTS)

@@ -76,6 +76,8 @@ void fail(LockstowStatus status, std::string message) {
                   {std::move(message), status == LOCKSTOW_BAD_ARGUMENT ? ErrorCode::bad_argument : ErrorCode::other}};
 }
 
+void fail(LockstowStatus status, const char* message) { fail(status, std::string(message)); }
+
 void fail(const Error& error, std::optional<LockstowStatus> every_error) {
     throw Failure{every_error.value_or(status_of(error.code)), error};
 }
@@ -96,8 +98,9 @@ ByteSpan span_of(const void* data, std::size_t size) {
     return {static_cast<const std::uint8_t*>(not_null(data, "data")), size};
 }
 
-void check_range(const char* name, std::uint64_t value, std::uint64_t low, std::uint64_t high) {
-    if (value >= low && value <= high) return;
+void fail_null(const char* name) { fail(LOCKSTOW_BAD_ARGUMENT, std::string(name) + " is null"); }
+
+void fail_range(const char* name, std::uint64_t value, std::uint64_t low, std::uint64_t high) {
     fail(LOCKSTOW_BAD_ARGUMENT, std::string(name) + " is " + std::to_string(value) + ", and must be from " +
                                     std::to_string(low) + " to " + std::to_string(high));
 }

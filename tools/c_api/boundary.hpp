@@ -26,6 +26,8 @@ LockstowStatus status_of(ErrorCode code);
 Error latest_error();
 
 [[noreturn]] void fail(LockstowStatus status, std::string message);
+/// The same, with no string for the caller to make, which keeps a check small.
+[[noreturn]] void fail(LockstowStatus status, const char* message);
 /// For a failure that is an everyday answer, which throwing would make slow: keeps the message, and returns `status`.
 LockstowStatus remember(LockstowStatus status, const char* message, ErrorCode code = ErrorCode::other);
 /// Call it in a catch block: keeps the message for `lockstow_error`.
@@ -45,9 +47,11 @@ LockstowStatus guarded(Body body) noexcept {
     }
 }
 
+[[noreturn]] void fail_null(const char* name);
+
 template <class T>
 T* not_null(T* pointer, const char* name) {
-    if (pointer == nullptr) fail(LOCKSTOW_BAD_ARGUMENT, std::string(name) + " is null");
+    if (pointer == nullptr) fail_null(name);
     return pointer;
 }
 /// What an argument points at, or an error that names it.
@@ -55,7 +59,11 @@ T* not_null(T* pointer, const char* name) {
 #define LOCKSTOW_TEXT(argument) std::string(::lockstow::c_api::not_null(argument, #argument))
 
 ByteSpan span_of(const void* data, std::size_t size);
-void check_range(const char* name, std::uint64_t value, std::uint64_t low, std::uint64_t high);
+
+[[noreturn]] void fail_range(const char* name, std::uint64_t value, std::uint64_t low, std::uint64_t high);
+inline void check_range(const char* name, std::uint64_t value, std::uint64_t low, std::uint64_t high) {
+    if (value < low || value > high) fail_range(name, value, low, high);
+}
 
 template <class Number>
 Number in_range(const char* name, std::uint64_t value, Number low, Number high) {

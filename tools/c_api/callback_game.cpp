@@ -46,9 +46,11 @@ public:
     CallbackGame(const CallbackGame&) = delete;
     CallbackGame& operator=(const CallbackGame&) = delete;
 
-    void start(ContentPtr content) {
+    /// Takes the arguments of a `SetupParts`.
+    template <class... Parts>
+    void start(const Parts&... parts) {
         const MatchSetup& setup = handle_.setup;
-        const RulesSettings& rules = setup_.emplace(setup, false, std::move(content)).rules();
+        const RulesSettings& rules = setup_.emplace(parts...).rules();
         if (type_.uses_rules) {
             if (!setup_->content()) fail(LOCKSTOW_BAD_ARGUMENT, "the rules need content, but the setup's is null");
             handle_.world = &world_.emplace(store(), setup_->content(),
@@ -61,6 +63,7 @@ public:
             const Scoped phase(handle_.phase, Phase::creating);
             created_ = type_.create == nullptr || type_.create(&type_.context, handle_.token(), &given);
         }
+        if (handle_.failure) fail(LOCKSTOW_CALLBACK_FAILED, *handle_.failure);
         if (!created_) fail(LOCKSTOW_CALLBACK_FAILED, "the game's create refused this setup");
         if (type_.save != nullptr && detail::StoreAccess::objects(store()).has("state"))
             fail(LOCKSTOW_BAD_ARGUMENT, "what save writes is called state, so a struct needs another name");
@@ -85,7 +88,8 @@ public:
     }
 
     void step(const Inputs& inputs) override {
-        const CSeats seats = to_c(inputs.seats());
+        CSeats seats;
+        copy_to_c(inputs.seats(), seats);
         if (world_) world_->advance();
         const Scoped phase(handle_.phase, Phase::stepping);
         const Scoped in_step(handle_.in_step, true);
@@ -101,10 +105,10 @@ public:
     }
 
     bool predict(Player player, ByteSpan last, ByteWriter& out) const override {
+        if (type_.predict == nullptr) return false;
         const Scoped phase(handle_.phase, Phase::in_callback);
         const WriterHandle writer(out);
-        return type_.predict != nullptr &&
-               type_.predict(type_.context, player.value, last.data(), last.size(), writer.token());
+        return type_.predict(type_.context, player.value, last.data(), last.size(), writer.token());
     }
 
     bool random_input(Player player, Random& random, Fixed /*rate*/, ByteWriter& out) override {
@@ -171,7 +175,7 @@ Result<std::unique_ptr<Game>> game_for_a_tool(const LockstowGameType& type, cons
         handle->setup = setup;
         game = std::make_unique<CallbackGame>(type, *handle);
         game->own(std::move(handle));
-        game->start(type.uses_rules ? require(Content::parse(setup.content)) : nullptr);
+        game->start(setup, false, type.uses_rules);
     });
     if (status != LOCKSTOW_OK) return latest_error();
     return std::unique_ptr<Game>(std::move(game));
@@ -179,10 +183,10 @@ Result<std::unique_ptr<Game>> game_for_a_tool(const LockstowGameType& type, cons
 
 }  // namespace
 
-std::unique_ptr<Game> make_callback_game(const LockstowGameType& type, GameHandle& handle, ContentPtr content) {
+std::unique_ptr<Game> make_callback_game(const LockstowGameType& type, GameHandle& handle, const LockstowSetup& setup) {
     check_type(type);
     auto game = std::make_unique<CallbackGame>(type, handle);
-    game->start(std::move(content));
+    game->start(setup);
     return game;
 }
 

@@ -2,7 +2,7 @@
 
 #include <lockstow/sim/rules/detail/text/command_fields.hpp>
 
-#include <algorithm>
+#include <unordered_map>
 
 namespace lockstow::c_api {
 namespace {
@@ -120,18 +120,18 @@ private:
 
 Command blank_with_verb(std::string_view verb) {
     static const auto verbs = [] {
-        std::array<std::string_view, std::variant_size_v<Command>> words;
-        for (std::size_t index = 0; index < words.size(); ++index) {
+        std::unordered_map<std::string_view, std::size_t> indices;
+        for (std::size_t index = 0; index < std::variant_size_v<Command>; ++index) {
             Command blank = text::blank_command(index);
             std::string_view syntax = text::CommandFields(blank).syntax();
             if (syntax.starts_with('{')) syntax.remove_prefix(syntax.find(' ') + 1);
-            words[index] = syntax.substr(0, syntax.find(' '));
+            indices.emplace(syntax.substr(0, syntax.find(' ')), index);
         }
-        return words;
+        return indices;
     }();
-    const auto index = static_cast<std::size_t>(std::find(verbs.begin(), verbs.end(), verb) - verbs.begin());
-    if (index == verbs.size()) fail(LOCKSTOW_BAD_ARGUMENT, "there is no command '" + std::string(verb) + "'");
-    return text::blank_command(index);
+    const auto found = verbs.find(verb);
+    if (found == verbs.end()) fail(LOCKSTOW_BAD_ARGUMENT, "there is no command '" + std::string(verb) + "'");
+    return text::blank_command(found->second);
 }
 
 text::FieldPointer field_named(const text::CommandFields& fields, const char* verb, std::string_view name) {
@@ -158,7 +158,8 @@ LockstowStatus lockstow_build_command(const char* verb, const LockstowArgument* 
             const LockstowArgument& argument = not_null(arguments, "arguments")[index];
             std::visit(FieldSetter(argument), field_named(fields, verb, not_null(argument.field, "field")));
         }
-        ByteWriter out;
+        thread_local ByteWriter out;
+        out.clear();
         write_command(out, command);
         give_bytes(out.span(), buffer, capacity, size);
     });

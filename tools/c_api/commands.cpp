@@ -54,7 +54,7 @@ std::optional<Player> issuer_of(std::uint32_t player) {
     return Player{in_range<std::uint8_t>("player", player, 0, max_players - 1)};
 }
 
-Command command_from_text(LockstowGame* game, const char* command) {
+Command command_from_text(GameArgument game, const char* command) {
     const World& world = world_of(game);
     return require(parse_command(world, LOCKSTOW_TEXT(command)));
 }
@@ -76,15 +76,15 @@ LockstowOutcome outcome_to_c(const Outcome& outcome) {
             outcome.container.value};
 }
 
-void apply_command(LockstowGame* game, std::uint32_t player, const Command& command, LockstowOutcome* outcome) {
+void apply_command(GameHandle& game, std::uint32_t player, const Command& command, LockstowOutcome* outcome) {
     World& world = writable_world(game);
     const std::optional<Player> issuer = issuer_of(player);
     const Outcome result = issuer ? world.apply(*issuer, command) : world.apply(command);
-    GameHandle::of(game).mid_frame = GameHandle::of(game).rules_alone;
+    game.mid_frame = game.rules_alone;
     if (outcome != nullptr) *outcome = outcome_to_c(result);
 }
 
-LockstowPreview preview_command(LockstowGame* game, std::uint32_t player, const Command& command) {
+LockstowPreview preview_command(GameArgument game, std::uint32_t player, const Command& command) {
     World& world = world_of(game);
     const std::optional<Player> issuer = issuer_of(player);
     const Preview preview = issuer ? world.preview(*issuer, command) : world.preview(command);
@@ -94,14 +94,14 @@ LockstowPreview preview_command(LockstowGame* game, std::uint32_t player, const 
     return result;
 }
 
-Outcome transact_in(LockstowGame* game, std::uint32_t player, const LockstowTransaction& given, bool keep) {
+Outcome transact_in(GameHandle& game, std::uint32_t player, const LockstowTransaction& given, bool keep) {
     World& world = keep ? writable_world(game) : world_of(game);
     not_null(given.body, "body");
     const TransactionSettings settings{given.label != nullptr ? given.label : "", issuer_of(player), {given.actor}};
-    const Scoped phase(GameHandle::of(game).phase, Phase::transacting);
-    const Scoped mid_frame(GameHandle::of(game).mid_frame, GameHandle::of(game).mid_frame);
+    const Scoped phase(game.phase, Phase::transacting);
+    const Scoped mid_frame(game.mid_frame, game.mid_frame);
     const auto body = [&](Transaction& whole) {
-        const std::uint32_t refusal = given.body(given.context, game);
+        const std::uint32_t refusal = given.body(given.context, game.token());
         whole.refuse(enum_of<Refusal>("the body's refusal", refusal));
     };
     return keep ? world.transact(settings, body) : world.preview_transaction(settings, body);
@@ -145,10 +145,9 @@ Event event_from_c(const LockstowEvent& event) {
 }  // namespace
 
 // A command from anywhere else would be missing from recordings and from the other peers.
-World& writable_world(LockstowGame* game) {
+World& writable_world(GameArgument game) {
     World& world = world_of(game);
-    if (const Phase phase = GameHandle::of(game).phase; phase != Phase::idle && phase != Phase::validating)
-        return world;
+    if (const Phase phase = game.handle.phase; phase != Phase::idle && phase != Phase::validating) return world;
     if (!at_rest(game).rules_alone) fail(LOCKSTOW_WRONG_STATE, "a game of your own applies commands in create or step");
     return world;
 }
@@ -198,27 +197,33 @@ bool lockstow_event_kind_is_private(uint32_t kind) {
 }
 
 LockstowStatus lockstow_apply(LockstowGame* game, uint32_t player, const char* command, LockstowOutcome* outcome) {
-    return guarded([&] { apply_command(game, player, command_from_text(game, command), outcome); });
+    return guarded([&] {
+        GameHandle& handle = GameHandle::of(game);
+        apply_command(handle, player, command_from_text(handle, command), outcome);
+    });
 }
 
 LockstowStatus lockstow_apply_bytes(LockstowGame* game, uint32_t player, const void* data, size_t size,
                                     LockstowOutcome* outcome) {
-    return guarded([&] { apply_command(game, player, command_from_bytes(data, size), outcome); });
+    return guarded([&] { apply_command(GameHandle::of(game), player, command_from_bytes(data, size), outcome); });
 }
 
 LockstowStatus lockstow_apply_inputs(LockstowGame* game, const LockstowInput* inputs, size_t count) {
     return guarded([&] {
-        World& world = writable_world(game);
-        if (GameHandle::of(game).phase == Phase::transacting)
-            fail(LOCKSTOW_WRONG_STATE, "inputs cannot be part of a transaction");
+        GameHandle& handle = GameHandle::of(game);
+        World& world = writable_world(handle);
+        if (handle.phase == Phase::transacting) fail(LOCKSTOW_WRONG_STATE, "inputs cannot be part of a transaction");
         Seats seats{};
-        world.apply_inputs(inputs_of(GameHandle::of(game), inputs, count, seats));
-        GameHandle::of(game).mid_frame = GameHandle::of(game).rules_alone;
+        world.apply_inputs(inputs_of(handle, inputs, count, seats));
+        handle.mid_frame = handle.rules_alone;
     });
 }
 
 LockstowStatus lockstow_preview(LockstowGame* game, uint32_t player, const char* command, LockstowPreview* preview) {
-    return guarded([&] { give_struct(preview_command(game, player, command_from_text(game, command)), preview); });
+    return guarded([&] {
+        GameHandle& handle = GameHandle::of(game);
+        give_struct(preview_command(handle, player, command_from_text(handle, command)), preview);
+    });
 }
 
 LockstowStatus lockstow_preview_bytes(LockstowGame* game, uint32_t player, const void* data, size_t size,
@@ -229,16 +234,19 @@ LockstowStatus lockstow_preview_bytes(LockstowGame* game, uint32_t player, const
 LockstowStatus lockstow_transact(LockstowGame* game, uint32_t player, const LockstowTransaction* transaction,
                                  LockstowOutcome* outcome) {
     return guarded([&] {
-        const Outcome result = transact_in(game, player, LOCKSTOW_READ(transaction), true);
-        GameHandle::of(game).mid_frame = GameHandle::of(game).rules_alone;
+        GameHandle& handle = GameHandle::of(game);
+        const Outcome result = transact_in(handle, player, LOCKSTOW_READ(transaction), true);
+        handle.mid_frame = handle.rules_alone;
         if (outcome != nullptr) *outcome = outcome_to_c(result);
     });
 }
 
 LockstowStatus lockstow_preview_transaction(LockstowGame* game, uint32_t player, const LockstowTransaction* transaction,
                                             LockstowOutcome* outcome) {
-    return guarded(
-        [&] { LOCKSTOW_AT(outcome) = outcome_to_c(transact_in(game, player, LOCKSTOW_READ(transaction), false)); });
+    return guarded([&] {
+        LOCKSTOW_AT(outcome) =
+            outcome_to_c(transact_in(GameHandle::of(game), player, LOCKSTOW_READ(transaction), false));
+    });
 }
 
 LockstowStatus lockstow_encode_command(LockstowGame* game, const char* command, void* buffer, size_t capacity,
@@ -260,12 +268,12 @@ LockstowStatus lockstow_print_command(LockstowGame* game, const void* data, size
 
 LockstowStatus lockstow_set_predicates(LockstowGame* game, const LockstowPredicates* predicates) {
     return guarded([&] {
-        World& world = world_of(game);
-        GameHandle::of(game).predicates =
-            predicates != nullptr
-                ? std::make_unique<CallbackPredicates>(LOCKSTOW_READ(predicates), GameHandle::of(game).phase)
-                : nullptr;
-        world.set_predicates(GameHandle::of(game).predicates.get());
+        GameHandle& handle = GameHandle::of(game);
+        World& world = world_of(handle);
+        handle.predicates = predicates != nullptr
+                                ? std::make_unique<CallbackPredicates>(LOCKSTOW_READ(predicates), handle.phase)
+                                : nullptr;
+        world.set_predicates(handle.predicates.get());
     });
 }
 

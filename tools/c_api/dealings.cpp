@@ -43,10 +43,11 @@ LockstowStatus lockstow_ground_contents(LockstowGame* game, uint32_t holder, Loc
 LockstowStatus lockstow_access(LockstowGame* game, uint32_t actor, uint32_t owner, uint32_t holder, uint64_t container,
                                uint32_t* refusal) {
     return guarded([&] {
-        world_with(game, owner);
+        GameHandle& handle = GameHandle::of(game);
+        world_with(handle, owner);
         Within within{{}, {owner}};
         if (holder != 0) within.in.emplace_back(StackById{{holder}});
-        LOCKSTOW_AT(refusal) = static_cast<uint32_t>(world_with(game, actor).access({actor}, {container}, within));
+        LOCKSTOW_AT(refusal) = static_cast<uint32_t>(world_with(handle, actor).access({actor}, {container}, within));
     });
 }
 

@@ -4,8 +4,8 @@
 
 namespace lockstow::c_api {
 
-GameHandle& readable(LockstowGame* game) {
-    GameHandle& handle = GameHandle::of(game);
+GameHandle& readable(GameArgument game) {
+    GameHandle& handle = game.handle;
     if (handle.broken) fail(LOCKSTOW_CALLBACK_FAILED, "the game's load refused what its save wrote");
     if (handle.phase == Phase::in_callback)
         fail(LOCKSTOW_WRONG_STATE, "of the callbacks, only create and step may use the game, and validate may read it");
@@ -31,11 +31,10 @@ void record_frame(GameHandle& game, const Inputs& inputs) {
 }
 
 void save_snapshot(LockstowGame* game, SaveFor purpose, void* buffer, std::size_t capacity, std::size_t* size) {
-    const Store& store =
-        ((readable(game).in_session || readable(game).in_playback) && readable(game).phase == Phase::idle
-             ? GameHandle::of(game)
-             : between_frames(game))
-            .game->store();
+    GameHandle& handle = readable(game);
+    // A session or a playback leaves its game between frames.
+    if (handle.phase != Phase::idle || !(handle.in_session || handle.in_playback)) between_frames(handle);
+    const Store& store = handle.game->store();
     LOCKSTOW_AT(size) = buffer != nullptr ? store.save({static_cast<std::uint8_t*>(buffer), capacity}, purpose) : 0;
     if (*size == 0 && has_room(buffer, capacity, store.save_size(purpose), size)) {
         fail(LOCKSTOW_CALLBACK_FAILED, "the game's save wrote other bytes the second time");
@@ -58,15 +57,16 @@ void go_back(GameHandle& game, Frame frame, Go go) {
         recording->recorder.rewind(frame);
         recording->end = frame;
     }
-    readable(game.token());
+    readable(game);
 }
 
 }  // namespace
 
 void load_snapshot(LockstowGame* game, ByteSpan snapshot, const LoadOptions& options) {
-    if (at_rest(game).recording) fail(LOCKSTOW_WRONG_STATE, "finish the recording first");
-    require(GameHandle::of(game).game->store().load(snapshot, options), LOCKSTOW_BAD_DATA);
-    GameHandle::of(game).mid_frame = false;
+    GameHandle& handle = at_rest(game);
+    if (handle.recording) fail(LOCKSTOW_WRONG_STATE, "finish the recording first");
+    require(handle.game->store().load(snapshot, options), LOCKSTOW_BAD_DATA);
+    handle.mid_frame = false;
 }
 
 void GameHandle::check_free() const {
@@ -74,19 +74,19 @@ void GameHandle::check_free() const {
     if (!owned) fail(LOCKSTOW_WRONG_STATE, "a tool made this game, and will free it");
 }
 
-GameHandle& at_rest(LockstowGame* game) {
+GameHandle& at_rest(GameArgument game) {
     GameHandle& handle = readable(game);
     check_at_rest(handle);
     return handle;
 }
 
-GameHandle& between_frames(LockstowGame* game) {
+GameHandle& between_frames(GameArgument game) {
     GameHandle& handle = at_rest(game);
     if (handle.mid_frame) fail(LOCKSTOW_WRONG_STATE, "commands have begun a frame; end it with lockstow_advance");
     return handle;
 }
 
-Store& store_being_made(LockstowGame* game) {
+Store& store_being_made(GameArgument game) {
     const GameHandle& handle = readable(game);
     if (handle.phase != Phase::creating) fail(LOCKSTOW_WRONG_STATE, "only create may do this");
     return handle.game->store();
@@ -98,17 +98,16 @@ void point_at_rules(GameHandle& handle, RulesGame& game) {
     handle.rules_alone = true;
 }
 
-CSeats to_c(std::span<const Input> seats) {
-    CSeats result{};
-    std::transform(seats.begin(), seats.end(), result.begin(), [](const Input& input) {
+void copy_to_c(std::span<const Input> seats, std::span<LockstowInput> into) {
+    std::transform(seats.begin(), seats.end(), into.begin(), [](const Input& input) {
         return LockstowInput{input.present, input.bytes.data(), input.bytes.size()};
     });
-    return result;
 }
 
-World& world_of(LockstowGame* game) {
-    if (readable(game).world == nullptr) fail(LOCKSTOW_WRONG_STATE, "this game's type does not have uses_rules");
-    return *GameHandle::of(game).world;
+World& world_of(GameArgument game) {
+    World* const world = readable(game).world;
+    if (world == nullptr) fail(LOCKSTOW_WRONG_STATE, "this game's type does not have uses_rules");
+    return *world;
 }
 
 Inputs inputs_of(const GameHandle& game, const LockstowInput* inputs, std::size_t count, Seats& seats) {
@@ -147,13 +146,12 @@ LockstowStatus lockstow_game_new(const LockstowGameType* type, const LockstowSet
         const LockstowSetup given = LOCKSTOW_READ(setup);
         auto made = std::make_unique<GameHandle>();
         made->setup = match_setup_of(given, type == nullptr);
-        if (type == nullptr) not_null(given.content, "the rules need content, but the setup's");
-        const ContentPtr content = given.content != nullptr ? ContentHandle::of(given.content).content : nullptr;
         if (type != nullptr) {
-            made->owned = make_callback_game(LOCKSTOW_READ(type), *made, content);
+            made->owned = make_callback_game(LOCKSTOW_READ(type), *made, given);
             return made;
         }
-        auto rules = std::make_unique<RulesGame>(content, made->setup, SetupParts(made->setup, true, content).rules());
+        not_null(given.content, "the rules need content, but the setup's");
+        auto rules = std::make_unique<RulesGame>(content_of(given), made->setup, rules_settings_of(given));
         rules->store().start_as_made();
         point_at_rules(*made, *rules);
         made->owned = std::move(rules);
@@ -191,8 +189,10 @@ LockstowStatus lockstow_result(LockstowGame* game, LockstowResult* result) {
 
 LockstowStatus lockstow_fail(LockstowGame* game, const char* message) {
     return guarded([&] {
-        if (!GameHandle::of(game).in_step) fail(LOCKSTOW_WRONG_STATE, "only step may fail its frame");
-        GameHandle::of(game).failure = LOCKSTOW_TEXT(message);
+        GameHandle& handle = GameHandle::of(game);
+        if (!handle.in_step && handle.phase != Phase::creating)
+            fail(LOCKSTOW_WRONG_STATE, "only step may fail its frame, and create its setup");
+        handle.failure = LOCKSTOW_TEXT(message);
     });
 }
 
@@ -220,10 +220,10 @@ LockstowStatus lockstow_rewind(LockstowGame* game, uint32_t frame) {
 
 LockstowStatus lockstow_emit(LockstowGame* game, uint32_t type, const void* data, size_t size) {
     return guarded([&] {
-        if (!readable(game).in_step) fail(LOCKSTOW_WRONG_STATE, "only step may emit an event");
+        const GameHandle& handle = readable(game);
+        if (!handle.in_step) fail(LOCKSTOW_WRONG_STATE, "only step may emit an event");
         check_range("size", size, 0, 0xFFFF);
-        GameHandle::of(game).game->store().emit(
-            {in_range<uint16_t>("type", type, 0, Event::event_type - 1), span_of(data, size)});
+        handle.game->store().emit({in_range<uint16_t>("type", type, 0, Event::event_type - 1), span_of(data, size)});
     });
 }
 
@@ -244,10 +244,10 @@ LockstowStatus lockstow_own_events(LockstowGame* game, LockstowOwnEvent* events,
 
 LockstowStatus lockstow_label(LockstowGame* game, const char* system) {
     return guarded([&] {
-        if (readable(game).phase != Phase::stepping) fail(LOCKSTOW_WRONG_STATE, "only step may label its writes");
-        GameHandle::of(game).label.reset();
-        if (system != nullptr)
-            GameHandle::of(game).label.emplace(GameHandle::of(game).game->store(), std::string_view(system));
+        GameHandle& handle = readable(game);
+        if (handle.phase != Phase::stepping) fail(LOCKSTOW_WRONG_STATE, "only step may label its writes");
+        handle.label.reset();
+        if (system != nullptr) handle.label.emplace(handle.game->store(), std::string_view(system));
     });
 }
 
@@ -270,16 +270,16 @@ LockstowStatus lockstow_load_allowing_loss(LockstowGame* game, const void* data,
 LockstowStatus lockstow_restore(LockstowGame* game, const void* data, size_t size) {
     return guarded([&] {
         const ByteSpan snapshot = span_of(data, size);
-        at_rest(game);
+        GameHandle& handle = at_rest(game);
         const Frame frame = require(detail::open_snapshot(snapshot), LOCKSTOW_BAD_DATA).header.frames_run.next();
-        go_back(GameHandle::of(game), frame,
-                [&](Store& store) { require(store.restore(snapshot), LOCKSTOW_BAD_DATA); });
+        go_back(handle, frame, [&](Store& store) { require(store.restore(snapshot), LOCKSTOW_BAD_DATA); });
     });
 }
 
 LockstowStatus lockstow_max_save_size(LockstowGame* game, uint64_t* size) {
     return guarded([&] {
-        if (!readable(game).rules_alone) fail(LOCKSTOW_WRONG_STATE, "only the rules alone have a known largest size");
-        LOCKSTOW_AT(size) = GameHandle::of(game).world->max_save_size();
+        const GameHandle& handle = readable(game);
+        if (!handle.rules_alone) fail(LOCKSTOW_WRONG_STATE, "only the rules alone have a known largest size");
+        LOCKSTOW_AT(size) = handle.world->max_save_size();
     });
 }

@@ -43,6 +43,14 @@ struct HandleTable {
 
 HandleTable handle_table;
 
+/// `found` is the kind that the token has, or empty if nothing has it.
+[[noreturn]] void refuse_token(const void* token, std::string_view kind, std::string_view found) {
+    const std::string why = token == nullptr ? " is null"
+                            : found.empty()  ? " has been freed, or was never made"
+                                             : " is really a " + std::string(found);
+    fail(LOCKSTOW_BAD_ARGUMENT, "the " + std::string(kind) + why);
+}
+
 }  // namespace
 
 Registered::Registered(std::string_view kind) : kind_(kind) {
@@ -65,15 +73,12 @@ Registered::~Registered() {
 
 Registered& Registered::find(const void* token, std::string_view kind) {
     const auto number = reinterpret_cast<std::uintptr_t>(token);
-    const auto refuse = [&](const std::string& why) { fail(LOCKSTOW_BAD_ARGUMENT, "the " + std::string(kind) + why); };
-    if (token == nullptr) refuse(" is null");
     const HandlePlace* const place = handle_table.place_of(number);
-    if (place == nullptr || place->living_token.load(std::memory_order_acquire) != number) {
-        fail(LOCKSTOW_BAD_ARGUMENT, "the " + std::string(kind) + " has been freed, or was never made");
-    }
+    if (number == 0 || place == nullptr || place->living_token.load(std::memory_order_acquire) != number)
+        refuse_token(token, kind, {});
     // The same kind is nearly always the same literal, which spares every call a comparison of text.
     const std::string_view found = place->object->kind_;
-    if (found.data() != kind.data() && found != kind) refuse(" is really a " + std::string(found));
+    if (found.data() != kind.data() && found != kind) refuse_token(token, kind, found);
     return *place->object;
 }
 

@@ -60,7 +60,7 @@ struct GameHandle : Handle<GameHandle, LockstowGame> {
     std::unique_ptr<Game> owned;
     std::optional<Recording> recording;
     std::optional<Savepoint> label;      ///< only in `step`
-    std::optional<std::string> failure;  ///< from `lockstow_fail`, until `step` returns
+    std::optional<std::string> failure;  ///< from `lockstow_fail`, until `create` or `step` returns
 };
 
 struct TransportHandle : Handle<TransportHandle, LockstowTransport> {
@@ -90,26 +90,36 @@ private:
     TransportHandle& handle_;
 };
 
+/// An argument that is a game's token or its handle. A call that needs the game twice looks it up once, and passes on
+/// the handle.
+struct GameArgument {
+    GameArgument(LockstowGame* token) : handle(GameHandle::of(token)) {}
+    GameArgument(GameHandle& found) : handle(found) {}
+
+    GameHandle& handle;
+};
+
 /// A game that may be looked at now.
-GameHandle& readable(LockstowGame* game);
+GameHandle& readable(GameArgument game);
 /// A game that is in none of its callbacks and in no session.
-GameHandle& at_rest(LockstowGame* game);
+GameHandle& at_rest(GameArgument game);
 /// The same, with no command applied since its last frame.
-GameHandle& between_frames(LockstowGame* game);
-World& world_of(LockstowGame* game);
+GameHandle& between_frames(GameArgument game);
+World& world_of(GameArgument game);
 /// The same, if it has that actor.
-const World& world_with(LockstowGame* game, std::uint32_t actor);
+const World& world_with(GameArgument game, std::uint32_t actor);
 
 /// The same, if commands may be applied to it now.
-World& writable_world(LockstowGame* game);
+World& writable_world(GameArgument game);
 void load_snapshot(LockstowGame* game, ByteSpan snapshot, const LoadOptions& options);
 /// The store, from `create`.
-Store& store_being_made(LockstowGame* game);
+Store& store_being_made(GameArgument game);
 
 /// One input for each of the game's seats, in `seats`.
 Inputs inputs_of(const GameHandle& game, const LockstowInput* inputs, std::size_t count, Seats& seats);
 using CSeats = std::array<LockstowInput, max_players>;
-CSeats to_c(std::span<const Input> seats);
+/// Fills the start of `into`.
+void copy_to_c(std::span<const Input> seats, std::span<LockstowInput> into);
 inline LockstowResult to_c(const std::optional<MatchResult>& result) {
     return result ? LockstowResult{true, result->winners, result->detail} : LockstowResult{};
 }
@@ -121,8 +131,8 @@ LockstowEvent to_c(const Event& event);
 LockstowStack stack_to_c(const std::optional<StackView>& found);
 LockstowStep to_c(const ReachStep& step);
 
-/// Makes the game that `type` describes from `handle.setup`, and points the handle at it.
-std::unique_ptr<Game> make_callback_game(const LockstowGameType& type, GameHandle& handle, ContentPtr content);
+/// Makes the game that `type` describes, and points the handle at it.
+std::unique_ptr<Game> make_callback_game(const LockstowGameType& type, GameHandle& handle, const LockstowSetup& setup);
 /// For tools. A null type is the rules alone.
 Engine engine_for(const LockstowGameType* type);
 /// Null unless the game is one that `engine_for` made from a type.

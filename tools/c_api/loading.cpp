@@ -42,7 +42,8 @@ LockstowStatus lockstow_load_with(LockstowGame* game, const void* data, size_t s
 LockstowStatus lockstow_load_actor_with(LockstowGame* game, uint32_t actor, const void* data, size_t size,
                                         const LockstowLoadOptions* options) {
     return load_with(options, [&](const LoadOptions& chosen) {
-        require(writable_world(game).load_actor({actor}, span_of(data, size), chosen), LOCKSTOW_BAD_DATA);
-        GameHandle::of(game).mid_frame = GameHandle::of(game).rules_alone;
+        GameHandle& handle = GameHandle::of(game);
+        require(writable_world(handle).load_actor({actor}, span_of(data, size), chosen), LOCKSTOW_BAD_DATA);
+        handle.mid_frame = handle.rules_alone;
     });
 }

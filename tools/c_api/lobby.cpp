@@ -59,17 +59,18 @@ struct QueryHandle : Handle<QueryHandle, LockstowSetupQuery>, TransportReader {
     SetupQuery query{*transport};
 };
 
-/// `body` may give a `Status`, whose error is the call's.
+/// `body` takes the `Lobby`, or its handle. It may give a `Status`, whose error is the call's.
 template <class Body>
 LockstowStatus with_lobby(LockstowLobby* lobby, Body body) noexcept {
     return guarded([&] {
         LobbyHandle& handle = LobbyHandle::of(lobby);
         handle.check_free();
         const Scoped busy(handle.busy, true);
-        if constexpr (std::is_void_v<decltype(body(*handle.lobby))>) {
-            body(*handle.lobby);
+        auto& taken = std::get < std::is_invocable_v<Body, Lobby&> ? 0 : 1 > (std::tie(*handle.lobby, handle));
+        if constexpr (std::is_void_v<decltype(body(taken))>) {
+            body(taken);
         } else {
-            require(body(*handle.lobby));
+            require(body(taken));
         }
     });
 }
@@ -119,9 +120,10 @@ LockstowStatus lockstow_lobby_update(LockstowLobby* lobby, int64_t now_microseco
 }
 
 LockstowStatus lockstow_lobby_info(LockstowLobby* lobby, LockstowLobbyInfo* info) {
-    return with_lobby(lobby, [&](const Lobby& room) {
+    return with_lobby(lobby, [&](const LobbyHandle& handle) {
+        const Lobby& room = *handle.lobby;
         give_struct({static_cast<LockstowLobbyState>(room.state()), room.active(), room.can_start(),
-                     room.reason().message.c_str(), (*LobbyHandle::of(lobby).transport).self().value},
+                     room.reason().message.c_str(), (*handle.transport).self().value},
                     info);
     });
 }
@@ -141,8 +143,7 @@ LockstowStatus lockstow_lobby_notices(LockstowLobby* lobby, LockstowLobbyNotice*
 }
 
 LockstowStatus lockstow_lobby_setup(LockstowLobby* lobby, LockstowSetup* setup) {
-    return with_lobby(lobby,
-                      [&](const Lobby& /*room*/) { give_struct(LobbyHandle::of(lobby).setup_parts().to_c(), setup); });
+    return with_lobby(lobby, [&](LobbyHandle& handle) { give_struct(handle.setup_parts().to_c(), setup); });
 }
 
 LockstowStatus lockstow_lobby_send(LockstowLobby* lobby, uint64_t to, const void* data, size_t size) {
@@ -180,15 +181,15 @@ LockstowStatus lockstow_lobby_leave(LockstowLobby* lobby) {
 }
 
 LockstowStatus lockstow_lobby_set_setup(LockstowLobby* lobby, const LockstowSetup* setup) {
-    return with_lobby(lobby, [&](Lobby& room) {
-        return room.set_setup(match_setup_of(LOCKSTOW_READ(setup), LobbyHandle::of(lobby).rules_alone));
+    return with_lobby(lobby, [&](LobbyHandle& handle) {
+        return handle.lobby->set_setup(match_setup_of(LOCKSTOW_READ(setup), handle.rules_alone));
     });
 }
 
 LockstowStatus lockstow_lobby_start(LockstowLobby* lobby, const void* settings, size_t size) {
-    return with_lobby(lobby, [&](Lobby& room) {
+    return with_lobby(lobby, [&](LobbyHandle& handle) {
+        Lobby& room = *handle.lobby;
         if (settings == nullptr) return room.start();
-        LobbyHandle& handle = LobbyHandle::of(lobby);
         if (handle.rules_alone) fail(LOCKSTOW_BAD_ARGUMENT, "the rules alone have no settings of your own");
         return room.start(pack_settings(handle.setup_parts().rules(), span_of(settings, size)));
     });
@@ -199,10 +200,10 @@ LockstowStatus lockstow_lobby_drop(LockstowLobby* lobby, uint64_t peer) {
 }
 
 LockstowStatus lockstow_lobby_take_match(LockstowLobby* lobby, LockstowMatch** match) {
-    return with_lobby(lobby, [&](Lobby& room) {
+    return with_lobby(lobby, [&](LobbyHandle& handle) {
         LOCKSTOW_AT(match) = nullptr;
-        if (std::optional<LobbyMatch> taken = room.take_match())
-            *match = (new MatchHandle(LobbyHandle::of(lobby), std::move(*taken)))->token();
+        if (std::optional<LobbyMatch> taken = handle.lobby->take_match())
+            *match = (new MatchHandle(handle, std::move(*taken)))->token();
     });
 }
 

@@ -24,11 +24,13 @@ LockstowShown shown_to_c(const Shown& shown) {
 /// For a view of a whole string of the content, which therefore ends with a zero.
 const char* content_text(std::string_view text) { return text.empty() ? "" : text.data(); }
 
+std::string no_actor(std::uint32_t actor) { return "there is no actor " + std::to_string(actor); }
+
 }  // namespace
 
-const World& world_with(LockstowGame* game, std::uint32_t actor) {
+const World& world_with(GameArgument game, std::uint32_t actor) {
     const World& world = world_of(game);
-    if (!world.actor({actor})) fail(LOCKSTOW_NOT_FOUND, "there is no actor " + std::to_string(actor));
+    if (!world.actor({actor})) fail(LOCKSTOW_NOT_FOUND, no_actor(actor));
     return world;
 }
 
@@ -73,8 +75,10 @@ LockstowStatus lockstow_actors(LockstowGame* game, uint32_t* actors, size_t capa
 
 LockstowStatus lockstow_actor(LockstowGame* game, uint32_t actor, LockstowActor* view) {
     return guarded([&] {
-        const World& world = world_with(game, actor);
-        const ActorView found = *world.actor({actor});
+        const World& world = world_of(game);
+        const std::optional<ActorView> known = world.actor({actor});
+        if (!known) return remember(LOCKSTOW_NOT_FOUND, no_actor(actor).c_str());
+        const ActorView& found = *known;
         const LockstowActor answer{.id = actor,
                                    .player = found.player.value,
                                    .kind = found.kind.value,
@@ -92,6 +96,7 @@ LockstowStatus lockstow_actor(LockstowGame* game, uint32_t actor, LockstowActor*
                                    .equipment_blocked = found.equipment_blocked,
                                    .belt_blocked = found.belt_blocked};
         give_struct(answer, view);
+        return LOCKSTOW_OK;
     });
 }
 

@@ -23,7 +23,7 @@ private:
     std::shared_ptr<Bytes> bytes_;
 };
 
-Recording& recording_of(LockstowGame* game) {
+Recording& recording_of(GameArgument game) {
     std::optional<Recording>& recording = at_rest(game).recording;
     if (!recording) fail(LOCKSTOW_WRONG_STATE, "the game is not being recorded");
     return *recording;
@@ -112,8 +112,8 @@ LockstowStatus lockstow_record_flush(LockstowGame* game) {
 
 LockstowStatus lockstow_record_finish(LockstowGame* game) {
     return guarded([&] {
-        const Status finished = recording_of(game).recorder->finish();
         GameHandle& handle = GameHandle::of(game);
+        const Status finished = recording_of(handle).recorder->finish();
         handle.recording.reset();
         handle.game->store().trace_objects(false);
         require(finished, LOCKSTOW_SYSTEM_ERROR);

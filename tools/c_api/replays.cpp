@@ -44,8 +44,7 @@ PlaybackHandle& idle_playback(LockstowPlayback* playback) {
 
 void give_frame(const RecordedFrame& frame, LockstowRecordedFrame* recorded) {
     LockstowRecordedFrame answer{frame.frame.value, frame.hash, static_cast<std::uint32_t>(frame.inputs.size())};
-    const CSeats seats = to_c(frame.inputs);
-    std::copy(seats.begin(), seats.end(), answer.inputs);
+    copy_to_c(frame.inputs, answer.inputs);
     give_struct(answer, recorded);
 }
 

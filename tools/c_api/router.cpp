@@ -55,7 +55,10 @@ LockstowStatus lockstow_router_release_all(LockstowRouter* router) {
 }
 
 LockstowStatus lockstow_router_end_frame(LockstowRouter* router) {
-    return guarded([&] { RouterHandle::of(router).fired = router_of(router).end_frame(); });
+    return guarded([&] {
+        RouterHandle& handle = RouterHandle::of(router);
+        handle.fired = handle.router.end_frame();
+    });
 }
 
 LockstowStatus lockstow_router_fired(LockstowRouter* router, LockstowFired* fired, size_t capacity, size_t* size) {

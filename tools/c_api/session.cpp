@@ -15,19 +15,22 @@ void require_allowed(const Session& peer, bool asked) {
 }
 
 void require_style(const SessionHandle& session, InputStyle style, const char* otherwise) {
-    if (session.game.game->info().input_style != style) fail(LOCKSTOW_WRONG_STATE, otherwise);
+    if (session.input_style != style) fail(LOCKSTOW_WRONG_STATE, otherwise);
 }
 
 void require_cut_off(const Session& session) {
     if (session.state() != SessionState::cut_off) fail(LOCKSTOW_WRONG_STATE, "the session is not cut off");
 }
 
-void require_host(LockstowSession* session, const char* otherwise) {
-    const SessionHandle& handle = SessionHandle::of(session);
-    if (handle.session.host() != (*handle.transport).self()) fail(LOCKSTOW_WRONG_STATE, otherwise);
+void update_session(SessionHandle& handle, std::int64_t now_microseconds) {
+    const std::chrono::microseconds now = time_of(now_microseconds);
+    readable(handle.game);
+    if (!handle.notice_parts.empty()) handle.notice_parts.clear();
+    handle.session.update(now);
+    readable(handle.game);
 }
 
-GameHandle& game_for_a_session(LockstowGame* game) {
+GameHandle& game_for_a_session(GameArgument game) {
     if (readable(game).in_session)
         fail(LOCKSTOW_WRONG_STATE, "a session has this game already; each session needs a game of its own");
     GameHandle& handle = between_frames(game);
@@ -38,18 +41,18 @@ GameHandle& game_for_a_session(LockstowGame* game) {
 
 LockstowStatus give_buttons(LockstowSession* session, bool (Session::*give)(std::size_t, ByteSpan), std::uint32_t local,
                             const void* data, std::size_t size) {
-    return with_session(session, [&](Session& peer) {
-        require_style(SessionHandle::of(session), InputStyle::held,
-                      "this game's inputs are lists; use lockstow_session_submit");
+    return with_session(session, [&](SessionHandle& handle) {
+        require_style(handle, InputStyle::held, "this game's inputs are lists; use lockstow_session_submit");
         check_range("size", size, 0, max_input_size);
-        if (!(peer.*give)(local, span_of(data, size)))
+        if (!(handle.session.*give)(local, span_of(data, size)))
             fail(LOCKSTOW_BAD_ARGUMENT, "there is no local player " + std::to_string(local));
     });
 }
 
 LockstowStatus send_away(LockstowSession* session, void (Session::*how)(PeerId), std::uint64_t peer) {
-    return with_session(session, [&](Session& host) {
-        require_host(session, "only the host can drop a peer");
+    return with_session(session, [&](SessionHandle& handle) {
+        Session& host = handle.session;
+        if (host.host() != (*handle.transport).self()) fail(LOCKSTOW_WRONG_STATE, "only the host can drop a peer");
         if (peer == 0 || peer == host.host().value) fail(LOCKSTOW_BAD_ARGUMENT, "the peer is 0, or the host itself");
         (host.*how)({peer});
     });
@@ -68,9 +71,13 @@ RecordOptions record_options_of(std::uint32_t flags, const LockstowMetadata* met
 
 }  // namespace
 
-SessionHandle::SessionHandle(LockstowGame* given, const TransportUse& use,
+SessionHandle::SessionHandle(GameArgument given, const TransportUse& use,
                              const std::function<Session(GameHandle&)>& start)
-    : game(game_for_a_session(given)), game_taken(game.in_session, true), transport(use), session(start(game)) {
+    : game(game_for_a_session(given)),
+      game_taken(game.in_session, true),
+      input_style(game.game->info().input_style),
+      transport(use),
+      session(start(game)) {
     if (session.state() == SessionState::refused) fail(LOCKSTOW_BAD_ARGUMENT, session.reason());
 }
 
@@ -86,9 +93,9 @@ using namespace lockstow::c_api;
 LockstowStatus lockstow_session_new(LockstowGame* game, LockstowTransport* transport,
                                     const LockstowSessionSettings* settings, LockstowSession** session) {
     return make_handle(session, [&] {
-        game_for_a_session(game);
+        GameHandle& played = game_for_a_session(game);
         const TransportUse use(transport);
-        return std::make_unique<SessionHandle>(game, use, [&](GameHandle& handle) {
+        return std::make_unique<SessionHandle>(played, use, [&](GameHandle& handle) {
             return Session(*handle.game, handle.setup, *use, session_settings_of(settings));
         });
     });
@@ -97,13 +104,19 @@ LockstowStatus lockstow_session_new(LockstowGame* game, LockstowTransport* trans
 LockstowStatus lockstow_session_free(LockstowSession* session) { return free_handle<SessionHandle>(session); }
 
 LockstowStatus lockstow_session_update(LockstowSession* session, int64_t now_microseconds) {
-    return with_session(session, [&](Session& peer) {
-        SessionHandle& handle = SessionHandle::of(session);
-        const std::chrono::microseconds now = time_of(now_microseconds);
-        readable(handle.game.token());
-        handle.notice_parts.clear();
-        peer.update(now);
-        readable(handle.game.token());
+    return with_session(session, [&](SessionHandle& handle) { update_session(handle, now_microseconds); });
+}
+
+LockstowStatus lockstow_session_update_and_count(LockstowSession* session, int64_t now_microseconds,
+                                                 LockstowUpdateCounts* counts) {
+    return with_session(session, [&](SessionHandle& handle) {
+        not_null(counts, "counts");
+        update_session(handle, now_microseconds);
+        const Session& peer = handle.session;
+        counts->notices = peer.notices().size();
+        counts->events = peer.events().size();
+        counts->local_players = 0;
+        for (const Player player : peer.players()) counts->players[counts->local_players++] = player.value;
     });
 }
 
@@ -122,17 +135,17 @@ LockstowStatus lockstow_session_sent_commands(LockstowSession* session, void* bu
 
 LockstowStatus lockstow_session_submit(LockstowSession* session, uint32_t local, const void* data, size_t size,
                                        uint32_t* frame) {
-    return with_session(session, [&](Session& peer) {
-        require_style(SessionHandle::of(session), InputStyle::commands,
-                      "this game's inputs are held; use lockstow_session_hold");
+    return with_session(session, [&](SessionHandle& handle) {
+        require_style(handle, InputStyle::commands, "this game's inputs are held; use lockstow_session_hold");
         check_range("size", size, 0, max_input_size);
-        const Frame due = require(peer.submit(local, span_of(data, size)), LOCKSTOW_WRONG_STATE);
+        const Frame due = require(handle.session.submit(local, span_of(data, size)), LOCKSTOW_WRONG_STATE);
         if (frame != nullptr) *frame = due.value;
     });
 }
 
 LockstowStatus lockstow_session_info(LockstowSession* session, LockstowSessionInfo* info) {
-    return with_session(session, [&](const Session& peer) {
+    return with_session(session, [&](const SessionHandle& handle) {
+        const Session& peer = handle.session;
         const SessionStats& stats = peer.stats();
         LockstowSessionInfo answer{.state = static_cast<LockstowSessionState>(peer.state()),
                                    .active = peer.active(),
@@ -141,7 +154,7 @@ LockstowStatus lockstow_session_info(LockstowSession* session, LockstowSessionIn
                                    .frame = peer.frame().value,
                                    .confirmed_frame = peer.confirmed_frame().value,
                                    .confirmed_hash = peer.confirmed_hash(),
-                                   .self = (*SessionHandle::of(session).transport).self().value,
+                                   .self = (*handle.transport).self().value,
                                    .host = peer.host().value,
                                    .delay_frames = stats.delay_frames,
                                    .stalled_frames = stats.stalled_frames,

@@ -19,26 +19,32 @@ struct SessionHandle : Handle<SessionHandle, LockstowSession> {
     static constexpr std::string_view kind = "session";
 
     /// Takes the game, and has `start` make the session for it.
-    SessionHandle(LockstowGame* given, const TransportUse& use, const std::function<Session(GameHandle&)>& start);
+    SessionHandle(GameArgument given, const TransportUse& use, const std::function<Session(GameHandle&)>& start);
     ~SessionHandle() { busy = true; }
 
     void check_free() const;
 
     GameHandle& game;
     Scoped<bool> game_taken;
+    InputStyle input_style;
     TransportUse transport;
     std::deque<NoticeParts> notice_parts;
     bool busy = false;  ///< one of its calls is running, so this one comes from a callback
     Session session;
 };
 
+/// `body` takes the `Session`, or its handle.
 template <class Body>
 LockstowStatus with_session(LockstowSession* session, Body body) noexcept {
     return guarded([&] {
         SessionHandle& handle = SessionHandle::of(session);
         handle.check_free();
         const Scoped busy(handle.busy, true);
-        body(handle.session);
+        if constexpr (std::is_invocable_v<Body, SessionHandle&>) {
+            body(handle);
+        } else {
+            body(handle.session);
+        }
     });
 }
 

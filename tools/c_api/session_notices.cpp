@@ -58,8 +58,9 @@ using namespace lockstow::c_api;
 
 LockstowStatus lockstow_session_notices(LockstowSession* session, LockstowNotice* notices, size_t capacity,
                                         size_t* size) {
-    return with_session(session, [&](const Session& peer) {
-        std::deque<NoticeParts>& parts = SessionHandle::of(session).notice_parts;
+    return with_session(session, [&](SessionHandle& handle) {
+        const Session& peer = handle.session;
+        std::deque<NoticeParts>& parts = handle.notice_parts;
         for (const Notice& notice : peer.notices().subspan(parts.size())) fill_parts(notice, parts.emplace_back());
         auto own = parts.begin();
         give_list(peer.notices(), notices, capacity, size,

@@ -39,7 +39,9 @@ SessionSettings session_settings_of(const LockstowSessionSettings* chosen) {
     settings.policy.slow_seconds = in_range<std::uint16_t>("slow_seconds", given.slow_seconds, 0, UINT16_MAX);
     if (given.on_confirmed != nullptr) {
         settings.on_confirmed = [tell = given.on_confirmed, context = given.context](const ConfirmedFrame& done) {
-            tell(context, done.frame.value, to_c(done.inputs.seats()).data(), done.inputs.players(), done.hash);
+            CSeats seats;
+            copy_to_c(done.inputs.seats(), seats);
+            tell(context, done.frame.value, seats.data(), done.inputs.players(), done.hash);
         };
     }
     return settings;

@@ -13,6 +13,12 @@ struct StoredSettings {
     LOCKSTOW_SERIALIZE(rules, own)
 };
 
+}  // namespace
+
+ContentPtr content_of(const LockstowSetup& setup) {
+    return setup.content != nullptr ? ContentHandle::of(setup.content).content : nullptr;
+}
+
 RulesSettings rules_settings_of(const LockstowSetup& setup) {
     const auto or_usual = [](std::uint32_t given, std::uint32_t usual) { return given != 0 ? given : usual; };
     const WorldLimits usual;
@@ -23,8 +29,6 @@ RulesSettings rules_settings_of(const LockstowSetup& setup) {
                        or_usual(most.spawners, usual.spawners)}};
 }
 
-}  // namespace
-
 Bytes pack_settings(const RulesSettings& rules, ByteSpan own) {
     // The command line gives no settings, and its peers must be able to play with these.
     if (own.empty() && rules.to_bytes() == RulesSettings{}.to_bytes()) return {};
@@ -33,7 +37,7 @@ Bytes pack_settings(const RulesSettings& rules, ByteSpan own) {
 
 MatchSetup match_setup_of(const LockstowSetup& setup, bool rules_alone) {
     MatchSetup match{in_range<std::uint8_t>("players", setup.players, 1, max_players), setup.seed};
-    if (setup.content != nullptr) match.content = ContentHandle::of(setup.content).content->to_toml();
+    if (const ContentPtr content = content_of(setup)) match.content = content->to_toml();
     if (rules_alone) check_range("settings_size, without a type,", setup.settings_size, 0, 0);
     const RulesSettings rules = rules_settings_of(setup);
     match.settings =
@@ -41,9 +45,16 @@ MatchSetup match_setup_of(const LockstowSetup& setup, bool rules_alone) {
     return match;
 }
 
-SetupParts::SetupParts(const MatchSetup& setup, bool rules_alone, ContentPtr content)
-    : players_(setup.players), seed_(setup.seed), content_(std::move(content)) {
-    if (!content_.content && !setup.content.empty()) content_.content = require(Content::parse(setup.content));
+SetupParts::SetupParts(const LockstowSetup& setup)
+    : players_(static_cast<std::uint8_t>(setup.players)),
+      seed_(setup.seed),
+      content_(content_of(setup)),
+      rules_(rules_settings_of(setup)),
+      own_(to_bytes(span_of(setup.settings, setup.settings_size))) {}
+
+SetupParts::SetupParts(const MatchSetup& setup, bool rules_alone, bool needs_content)
+    : players_(setup.players), seed_(setup.seed) {
+    if (needs_content || !setup.content.empty()) content_.content = require(Content::parse(setup.content));
     std::optional<StoredSettings> stored = rules_alone || setup.settings.empty()
                                                ? StoredSettings{setup.settings}
                                                : decoded<StoredSettings>(setup.settings);

@@ -7,6 +7,9 @@
 
 namespace lockstow::c_api {
 
+/// Null if it has none.
+ContentPtr content_of(const LockstowSetup& setup);
+RulesSettings rules_settings_of(const LockstowSetup& setup);
 MatchSetup match_setup_of(const LockstowSetup& setup, bool rules_alone);
 
 /// What `MatchSetup::settings` holds for a game with a type.
@@ -15,8 +18,10 @@ Bytes pack_settings(const RulesSettings& rules, ByteSpan own);
 /// A `MatchSetup` taken apart, and the owner of all that its C form points at.
 class SetupParts {
 public:
-    /// `content` saves parsing the setup's, if the caller has it.
-    SetupParts(const MatchSetup& setup, bool rules_alone, ContentPtr content = nullptr);
+    /// With `needs_content`, no text is content that defines nothing.
+    SetupParts(const MatchSetup& setup, bool rules_alone, bool needs_content = false);
+    /// A copy of a setup that `match_setup_of` has checked.
+    explicit SetupParts(const LockstowSetup& setup);
 
     [[nodiscard]] LockstowSetup to_c() const;
     [[nodiscard]] const RulesSettings& rules() const { return rules_; }

@@ -85,7 +85,8 @@ LockstowStatus lockstow_table_new(LockstowGame* game, const char* name, size_t r
                                   size_t field_count, LockstowTable** table) {
     return guarded([&] {
         LOCKSTOW_AT(table) = nullptr;
-        Store& store = store_being_made(game);
+        GameHandle& handle = GameHandle::of(game);
+        Store& store = store_being_made(handle);
         TableSchema described{.name = LOCKSTOW_TEXT(name),
                               .row_size = in_range<uint16_t>("row_size", row_size, 1, max_row_size),
                               .key_size = 8};
@@ -100,7 +101,6 @@ LockstowStatus lockstow_table_new(LockstowGame* game, const char* name, size_t r
             fail(LOCKSTOW_BAD_ARGUMENT,
                  sound.error().message +
                      ": a table needs a name of its own, and fields that cover its row, padding too");
-        GameHandle& handle = GameHandle::of(game);
         *table = handle.tables.emplace_back(handle, described).token();
     });
 }

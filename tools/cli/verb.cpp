@@ -138,7 +138,10 @@ Result<std::optional<std::string>> Call::file_text(std::string_view name) const 
 }
 
 Error Call::about_content(const Error& error) const {
-    if (!has("--content")) return error.in("without --content");
+    if (!has("--content")) {
+        // Only a game with the rules is sure to have a use for content.
+        return program_.rules.read_content ? error.followed_by(" (no --content was given)") : error;
+    }
     // A game gets the text alone, so its messages call it "content".
     constexpr std::string_view unnamed = "content:";
     if (!error.message.starts_with(unnamed)) return error.in(text("--content"));

@@ -45,7 +45,7 @@ on_both_runtimes() {
 
 # csharp_tests [PART_OF_A_NAME]
 csharp_tests() {
-    build_native number_digests chase
+    build_native number_digests chase lockstow
     build/number_digests >build/number_digests.txt
     declarations check
     on_both_runtimes "$@"
@@ -63,11 +63,15 @@ csharp() {
         build_native frame_bench
         on_both_runtimes --bench
         ;;
+    calls)
+        build_native
+        on_both_runtimes --calls
+        ;;
     pack)
         build_native
         dotnet_build tools/csharp/library
         pack build/liblockstow_c.so
         ;;
-    *) fail "csharp takes test, generate, bench or pack, not '$1'" ;;
+    *) fail "csharp takes test, generate, bench, calls or pack, not '$1'" ;;
     esac
 }

@@ -1,7 +1,8 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
-using System.Runtime.InteropServices;
+using System.Runtime.CompilerServices;
+using static System.Runtime.CompilerServices.MethodImplOptions;
 
 namespace Lockstow
 {
@@ -18,7 +19,7 @@ namespace Lockstow
         private readonly List<NativeObject> _users = new();
         private NativeObject[] _used = Array.Empty<NativeObject>();
         private LinkedListNode<NativeObject>? _owned;
-        private GCHandle _context;
+        private void* _context;
         private nint _handle;
 
         static NativeObject() => AppDomain.CurrentDomain.DomainUnload += (_, _) => DisposeOfAll();
@@ -38,13 +39,16 @@ namespace Lockstow
 
         public bool IsDisposed { get; private set; }
 
-        internal IntPtr Handle => _handle != 0 ? _handle : throw Unusable();
+        internal IntPtr Handle
+        {
+            [MethodImpl(AggressiveInlining)]
+            get => _handle != 0 ? _handle : throw Unusable();
+        }
 
         internal bool IsNew => _handle == 0 && !IsDisposed;
 
         /// <summary>What a callback finds this by.</summary>
-        internal void* Context =>
-            (void*)GCHandle.ToIntPtr(_context.IsAllocated ? _context : _context = GCHandle.Alloc(this));
+        internal void* Context => _context != null ? _context : _context = Contexts.Add(this);
 
         /// <summary>It may be called twice, but not from a callback that this is running.</summary>
         public void Dispose()
@@ -104,7 +108,7 @@ namespace Lockstow
             if (IsDisposed) return;
             (_handle, IsDisposed) = (0, true);
             foreach (NativeObject one in _used) one._users.Remove(this);
-            if (_context.IsAllocated) _context.Free();
+            Contexts.Remove(ref _context);
             lock (Owned) _owned?.List!.Remove(_owned);
             _owned = null;
             Release();

@@ -113,6 +113,7 @@ LOCKSTOW_API LockstowStatus lockstow_emit(LockstowGame* game, uint32_t type, con
 LOCKSTOW_API LockstowStatus lockstow_label(LockstowGame* game, const char* system);
 /// From `step`: gives the frame up. Once `step` returns, all that it wrote is undone, and the call that ran the frame
 /// gives LOCKSTOW_CALLBACK_FAILED with this message. It is how a binding carries an exception past the library.
+/// From `create`: refuses the setup, with this message as the reason.
 LOCKSTOW_API LockstowStatus lockstow_fail(LockstowGame* game, const char* message);
 
 typedef struct LockstowOwnEvent {

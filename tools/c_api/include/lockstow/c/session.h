@@ -272,6 +272,18 @@ LOCKSTOW_API LockstowStatus lockstow_session_free(LockstowSession* session);
 /// Takes in packets, rolls back if it must, runs the frames that are due, and sends. Call it at least once a frame,
 /// with the time from any steady clock, from 0 to 2^62.
 LOCKSTOW_API LockstowStatus lockstow_session_update(LockstowSession* session, int64_t now_microseconds);
+
+/// What an update left to be read.
+typedef struct LockstowUpdateCounts {
+    size_t notices, events;
+    uint32_t local_players;
+    uint32_t players[16];  ///< their seats
+} LockstowUpdateCounts;
+
+/// The same for a language in which each call to C is slow. On most frames it spares the calls that read empty lists.
+LOCKSTOW_API LockstowStatus lockstow_session_update_and_count(LockstowSession* session, int64_t now_microseconds,
+                                                              LockstowUpdateCounts* counts);
+
 /// Held buttons: the input for every frame from now on. `local` counts this machine's players from 0.
 LOCKSTOW_API LockstowStatus lockstow_session_hold(LockstowSession* session, uint32_t local, const void* data,
                                                   size_t size);

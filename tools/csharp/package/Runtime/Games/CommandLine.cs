@@ -32,7 +32,6 @@ namespace Lockstow
             type.Rethrow();
             if (exit != BadInput || type.Refusal == null) return exit;
             if (type.Refusal.GetType() != typeof(ArgumentException)) ExceptionDispatchInfo.Throw(type.Refusal);
-            Console.Error.WriteLine(type.Refusal.Message);
             return exit;
         }
     }

@@ -1,6 +1,8 @@
 #nullable enable
 using System;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
+using static System.Runtime.CompilerServices.MethodImplOptions;
 
 namespace Lockstow
 {
@@ -91,16 +93,7 @@ namespace Lockstow
         /// </summary>
         protected void Label(string? system)
         {
-            if (system != null && ReferenceEquals(system, _label)) return;
-            if (!ReferenceEquals(system, _encoded))
-            {
-                Span<byte> bytes = Native.Utf8(system, _labelBytes);
-                if (bytes.Length > _labelBytes.Length) _labelBytes = new byte[4 * bytes.Length];
-                bytes.CopyTo(_labelBytes);
-                _encoded = system;
-            }
-            fixed (byte* text = _labelBytes) Native.Check(Native.lockstow_label(Handle, system != null ? text : null));
-            _label = system;
+            SetLabel(system);
         }
 
         /// <summary>From <see cref="Step"/>: makes this frame the match's last. A rollback takes that back.</summary>
@@ -121,6 +114,20 @@ namespace Lockstow
         }
 
         private protected virtual void StartWithState(GameInfo info, Setup setup) => Start(setup);
+
+        private void SetLabel(string? system)
+        {
+            if (system != null && ReferenceEquals(system, _label)) return;
+            if (!ReferenceEquals(system, _encoded))
+            {
+                Span<byte> bytes = Native.Utf8(system, _labelBytes);
+                if (bytes.Length > _labelBytes.Length) _labelBytes = new byte[4 * bytes.Length];
+                bytes.CopyTo(_labelBytes);
+                _encoded = system;
+            }
+            fixed (byte* text = _labelBytes) Native.Check(Native.lockstow_label(Handle, system != null ? text : null));
+            _label = system;
+        }
     }
 
     /// <summary>
@@ -135,7 +142,16 @@ namespace Lockstow
         private byte* _bytes;
 
         /// <summary>Read it at any time. Write to it only in <c>Start</c> and <c>Step</c>.</summary>
-        public ref TState State => ref new Span<TState>(_bytes != null ? _bytes : throw Unusable(), 1)[0];
+        public ref TState State
+        {
+            [MethodImpl(AggressiveInlining)]
+            get
+            {
+                if (_bytes == null) throw Unusable();
+                var state = new Span<TState>(_bytes, 1);
+                return ref state[0];
+            }
+        }
 
         internal sealed override void RunStep(Inputs inputs)
         {

@@ -19,7 +19,7 @@ namespace Lockstow
         private readonly Pins _pins = new();
         private readonly Func<Game>? _more;
         private CustomGame? _first;
-        private GCHandle _context;
+        private void* _context;
         private ExceptionDispatchInfo? _failure;
 
         /// <summary>A tool needs <paramref name="more"/>, for the games after the first.</summary>
@@ -44,7 +44,7 @@ namespace Lockstow
                 predict = _first.HasPredict ? Marshal.GetFunctionPointerForDelegate(PredictCallback) : default,
                 random_input =
                     _first.HasRandomInput ? Marshal.GetFunctionPointerForDelegate(RandomInputCallback) : default,
-                context = (void*)GCHandle.ToIntPtr(_context = GCHandle.Alloc(this)),
+                context = _context = Contexts.Add(this),
             });
         }
 
@@ -77,7 +77,7 @@ namespace Lockstow
         public void Dispose()
         {
             _pins.Dispose();
-            if (_context.IsAllocated) _context.Free();
+            Contexts.Remove(ref _context);
         }
 
         private static Game Unstarted(Game game) =>
@@ -90,11 +90,16 @@ namespace Lockstow
             else Interlocked.CompareExchange(ref tool._failure, ExceptionDispatchInfo.Capture(thrown), null);
         }
 
+        private static void Fail(IntPtr game, string reason)
+        {
+            fixed (byte* text = Native.Utf8(reason.Replace('\0', ' '))) Native.lockstow_fail(game, text);
+        }
+
         [MonoPInvokeCallback(typeof(LockstowGameType.Create))]
         private static byte Create(void** context, IntPtr handle, LockstowSetup* setup)
         {
             using Callbacks.Scope scope = Callbacks.Enter();
-            GameType type = Callbacks.Target<GameType>(*context);
+            GameType type = (GameType)Contexts.Owner(*context);
             GameType? tool = type._more != null ? type : null;
             CustomGame? game = null;
             try
@@ -110,18 +115,19 @@ namespace Lockstow
                 game?.Forget();
                 if (tool != null) tool.Refusal = thrown;
                 else Callbacks.Keep(thrown);
+                Fail(handle, thrown.Message);
                 return 0;
             }
         }
 
         [MonoPInvokeCallback(typeof(LockstowGameType.Destroy))]
-        private static void Destroy(void* context) => Callbacks.Target<CustomGame>(context).Forget();
+        private static void Destroy(void* context) => ((CustomGame)Contexts.Owner(context)).Forget();
 
         [MonoPInvokeCallback(typeof(LockstowGameType.Step))]
         private static void Step(void* context, IntPtr handle, LockstowInput* inputs, nuint players)
         {
             using Callbacks.Scope scope = Callbacks.Enter();
-            CustomGame game = Callbacks.Target<CustomGame>(context);
+            CustomGame game = (CustomGame)Contexts.Owner(context);
             try
             {
                 game.RunStep(new Inputs(inputs, (int)players));
@@ -129,10 +135,7 @@ namespace Lockstow
             catch (Exception thrown)
             {
                 Keep(game.Tool, thrown);
-                fixed (byte* message = Native.Utf8($"Step threw {thrown.GetType().Name}"))
-                {
-                    Native.lockstow_fail(handle, message);
-                }
+                Fail(handle, $"Step threw {thrown.GetType().Name}");
             }
         }
 
@@ -140,7 +143,7 @@ namespace Lockstow
         private static byte Validate(void* context, IntPtr handle)
         {
             using Callbacks.Scope scope = Callbacks.Enter();
-            CustomGame game = Callbacks.Target<CustomGame>(context);
+            CustomGame game = (CustomGame)Contexts.Owner(context);
             try
             {
                 return Native.Flag(game.RunValidate());
@@ -156,7 +159,7 @@ namespace Lockstow
         private static byte Predict(void* context, uint player, void* last, nuint size, IntPtr writer)
         {
             using Callbacks.Scope scope = Callbacks.Enter();
-            CustomGame game = Callbacks.Target<CustomGame>(context);
+            CustomGame game = (CustomGame)Contexts.Owner(context);
             try
             {
                 var input = new SeatInput(new LockstowInput { present = 1, data = last, size = size });
@@ -173,7 +176,7 @@ namespace Lockstow
         private static void RandomInput(void* context, uint player, ulong random, IntPtr writer)
         {
             using Callbacks.Scope scope = Callbacks.Enter();
-            CustomGame game = Callbacks.Target<CustomGame>(context);
+            CustomGame game = (CustomGame)Contexts.Owner(context);
             try
             {
                 game.RunRandomInput((int)player, new FixedRandom { Key = random }, writer);

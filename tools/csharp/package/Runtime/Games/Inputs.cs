@@ -1,6 +1,8 @@
 #nullable enable
 using System;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
+using static System.Runtime.CompilerServices.MethodImplOptions;
 
 namespace Lockstow
 {
@@ -36,15 +38,18 @@ namespace Lockstow
     /// <summary>Every seat's input for one frame.</summary>
     public readonly unsafe ref struct Inputs
     {
+        // Mono copies a struct by whole words, and a processor waits if a word was just written in part.
         private readonly LockstowInput* _seats;
+        private readonly nint _players;
 
+        [MethodImpl(AggressiveInlining)]
         internal Inputs(LockstowInput* seats, int players)
         {
             _seats = seats;
-            Players = players;
+            _players = players;
         }
 
-        public int Players { get; }
+        public int Players => (int)_players;
 
         internal LockstowInput* InC => _seats;
 
@@ -52,32 +57,72 @@ namespace Lockstow
             (uint)player < (uint)Players ? new(_seats[player]) : throw new ArgumentOutOfRangeException(nameof(player));
 
         /// <summary>For <c>foreach</c>: each player who is present, with their <see cref="SeatInput.As{T}"/>.</summary>
-        public TypedInputs<T> As<T>() where T : unmanaged => new(this);
+        public TypedInputs<T> As<T>() where T : unmanaged => new(_seats, _players);
     }
 
     /// <summary>See <see cref="Inputs.As{T}"/>.</summary>
-    public ref struct TypedInputs<T> where T : unmanaged
+    public unsafe ref struct TypedInputs<T> where T : unmanaged
     {
-        private readonly Inputs _inputs;
-        private int _player;
+        private readonly LockstowInput* _seats;
+        private readonly nint _players;
+        private nint _player;
 
-        internal TypedInputs(Inputs inputs)
+        [MethodImpl(AggressiveInlining)]
+        internal TypedInputs(LockstowInput* seats, nint players)
         {
-            _inputs = inputs;
+            _seats = seats;
+            _players = players;
             _player = -1;
         }
 
-        public readonly (int Player, T Input) Current => (_player, _inputs[_player].As<T>());
+        public readonly PlayerInput<T> Current
+        {
+            [MethodImpl(AggressiveInlining)]
+            get => (nuint)_player < (nuint)_players
+                ? new(_seats + _player, _player)
+                : throw new InvalidOperationException("There is no current input.");
+        }
 
         public readonly TypedInputs<T> GetEnumerator() => this;
 
+        [MethodImpl(AggressiveInlining)]
         public bool MoveNext()
         {
-            while (++_player < _inputs.Players)
+            while (++_player < _players)
             {
-                if (_inputs[_player].IsPresent) return true;
+                if (_seats[_player].present != 0) return true;
             }
             return false;
+        }
+    }
+
+    /// <summary>A player and their input, as in <c>var (player, input)</c>.</summary>
+    public readonly unsafe ref struct PlayerInput<T> where T : unmanaged
+    {
+        private readonly LockstowInput* _seat;
+        private readonly nint _player;
+
+        [MethodImpl(AggressiveInlining)]
+        internal PlayerInput(LockstowInput* seat, nint player)
+        {
+            _seat = seat;
+            _player = player;
+        }
+
+        public int Player => (int)_player;
+
+        /// <inheritdoc cref="SeatInput.As{T}"/>
+        public T Input
+        {
+            [MethodImpl(AggressiveInlining)]
+            get => (int)_seat->size == sizeof(T) ? Layout.Read<T>(_seat->data) : default;
+        }
+
+        [MethodImpl(AggressiveInlining)]
+        public void Deconstruct(out int player, out T input)
+        {
+            player = Player;
+            input = Input;
         }
     }
 
@@ -89,7 +134,11 @@ namespace Lockstow
 
         internal InputWriter(IntPtr writer, bool allowsFloats) => (_writer, _allowsFloats) = (writer, allowsFloats);
 
-        public void Write<T>(T input) where T : unmanaged => WriteBytes(Layout<T>.Prepare(&input, _allowsFloats));
+        public void Write<T>(T input) where T : unmanaged
+        {
+            Layout<T>.Prepare(&input, _allowsFloats);
+            WriteBytes(new ReadOnlySpan<byte>(&input, sizeof(T)));
+        }
 
         public void WriteBytes(ReadOnlySpan<byte> bytes)
         {

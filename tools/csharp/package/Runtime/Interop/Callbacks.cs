@@ -1,8 +1,9 @@
 #nullable enable
 using System;
+using System.Runtime.CompilerServices;
 using System.Runtime.ExceptionServices;
-using System.Runtime.InteropServices;
 using System.Threading;
+using static System.Runtime.CompilerServices.MethodImplOptions;
 
 namespace Lockstow
 {
@@ -21,18 +22,18 @@ namespace Lockstow
         /// <summary>Only the first is kept, since later ones tend to follow from it.</summary>
         public static void Keep(Exception thrown) => Exchange(_kept ?? ExceptionDispatchInfo.Capture(thrown));
 
+        [MethodImpl(AggressiveInlining)]
         public static void Rethrow()
         {
             if (_keepers != 0) Exchange(null)?.Throw();
         }
 
+        [MethodImpl(AggressiveInlining)]
         public static ExceptionDispatchInfo? Take() => _keepers != 0 ? Exchange(null) : null;
 
         /// <summary>Hides what an earlier callback threw from the calls that this one makes.</summary>
+        [MethodImpl(AggressiveInlining)]
         public static Scope Enter() => new(Take());
-
-        /// <summary>The object whose <see cref="GCHandle"/> is a callback's context.</summary>
-        public static T Target<T>(void* context) where T : class => (T)GCHandle.FromIntPtr((IntPtr)context).Target!;
 
         private static ExceptionDispatchInfo? Exchange(ExceptionDispatchInfo? next)
         {
@@ -48,6 +49,7 @@ namespace Lockstow
 
             public Scope(ExceptionDispatchInfo? earlier) => _earlier = earlier;
 
+            [MethodImpl(AggressiveInlining)]
             public void Dispose()
             {
                 if (_earlier != null) Exchange(_earlier);

@@ -1,7 +1,9 @@
 #nullable enable
 using System;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Text;
+using static System.Runtime.CompilerServices.MethodImplOptions;
 
 namespace Lockstow
 {
@@ -13,6 +15,7 @@ namespace Lockstow
 #else
         private const string Library = "lockstow_c";
 #endif
+        private const int UsualText = 256;
 
         /// <summary>A call that gives text in the caller's buffer.</summary>
         public delegate Status TextCall(byte* text, nuint capacity, nuint* size);
@@ -21,18 +24,25 @@ namespace Lockstow
         public delegate Status ListCall<T>(IntPtr handle, T* items, nuint capacity, nuint* size) where T : unmanaged;
 
         /// <summary>Throws what a callback threw during the call, or else the call's own error.</summary>
+        [MethodImpl(AggressiveInlining)]
         public static void Check(Status status)
         {
             Callbacks.Rethrow();
-            if (status != Status.Ok) throw new LockstowException(status, Text(lockstow_error()));
+            if (status != Status.Ok) throw Failure(status);
         }
 
         public static string Text(byte* text) => Marshal.PtrToStringUTF8((IntPtr)text) ?? "";
 
         public static string Text(TextCall call)
         {
+            byte* room = stackalloc byte[UsualText];
             nuint size;
-            Check(call(null, 0, &size));
+            Status status = call(room, UsualText, &size);
+            if (status != Status.TooSmall)
+            {
+                Check(status);
+                return Encoding.UTF8.GetString(room, (int)size);
+            }
             fixed (byte* text = new byte[size + 1])
             {
                 Check(call(text, size + 1, &size));
@@ -51,8 +61,12 @@ namespace Lockstow
         /// <summary>The same with no garbage, if it fits in <paramref name="room"/>.</summary>
         public static Span<byte> Utf8(string? text, Span<byte> room)
         {
-            if (text == null || text.Length * 3 >= room.Length || text.Contains('\0')) return Utf8(text);
-            room[Encoding.UTF8.GetBytes(text, room)] = 0;
+            if (text == null || text.Length * 3 >= room.Length) return Utf8(text);
+            // Names are short and nearly always ASCII, and for those Mono's encoder takes longer than most calls do.
+            int size = 0;
+            for (; size < text.Length && text[size] is > '\0' and < '\x80'; ++size) room[size] = (byte)text[size];
+            if (size < text.Length && text.Contains('\0')) return Utf8(text);
+            room[size < text.Length ? Encoding.UTF8.GetBytes(text, room) : size] = 0;
             return room;
         }
 
@@ -70,9 +84,10 @@ namespace Lockstow
             return Fetch(handle, call, ref buffer);
         }
 
-        public static T[] Fetch<T>(IntPtr handle, ListCall<T> call) where T : unmanaged
+        /// <summary>A list that fits the <paramref name="guess"/> takes one call, and not two.</summary>
+        public static T[] Fetch<T>(IntPtr handle, ListCall<T> call, int guess = 0) where T : unmanaged
         {
-            T[] buffer = Array.Empty<T>();
+            T[] buffer = guess != 0 ? new T[guess] : Array.Empty<T>();
             ArraySegment<T> items = Fetch(handle, call, ref buffer);
             return items.Count == buffer.Length ? buffer : items.ToArray();
         }
@@ -89,5 +104,7 @@ namespace Lockstow
         public static TimeSpan Time(long microseconds) => new(microseconds * 10);
 
         public static uint Milliseconds(TimeSpan time) => checked((uint)Math.Ceiling(time.TotalMilliseconds));
+
+        private static LockstowException Failure(Status status) => new(status, Text(lockstow_error()));
     }
 }

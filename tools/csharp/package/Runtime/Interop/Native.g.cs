@@ -802,6 +802,15 @@ namespace Lockstow
     }
 
     [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct LockstowUpdateCounts
+    {
+        public nuint notices;
+        public nuint events;
+        public uint local_players;
+        public fixed uint players[16];
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
     internal unsafe struct LockstowMetadata
     {
         public byte* key;
@@ -1255,6 +1264,8 @@ namespace Lockstow
         public static extern Status lockstow_session_free(IntPtr session);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_session_update(IntPtr session, long now_microseconds);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_session_update_and_count(IntPtr session, long now_microseconds, LockstowUpdateCounts* counts);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_session_hold(IntPtr session, uint local, void* data, nuint size);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

@@ -13,7 +13,7 @@ namespace Lockstow
         private const int Room = 192;
         private static readonly Native.ListCall<LockstowFired> FetchFired = Native.lockstow_router_fired;
 
-        private readonly List<(byte[] Bytes, string Text)> _names = new();
+        private readonly List<KnownName> _names = new();
         private LockstowFired[] _rawFired = new LockstowFired[8];
         private Fired[] _fired = new Fired[8];
 
@@ -162,15 +162,30 @@ namespace Lockstow
         /// <summary>The same few names fire again and again, so each becomes a string once.</summary>
         private string Name(byte* text)
         {
-            int length = 0;
-            while (text[length] != 0) ++length;
-            var bytes = new Span<byte>(text, length);
-            foreach ((byte[] known, string name) in _names)
+            foreach (KnownName known in _names)
             {
-                if (bytes.SequenceEqual(known)) return name;
+                if (known.Is(text)) return known.Text;
             }
-            _names.Add((bytes.ToArray(), Native.Text(text)));
+            _names.Add(new KnownName(Native.Text(text)));
             return _names[^1].Text;
+        }
+
+        private sealed class KnownName
+        {
+            private readonly byte[] _bytes;
+
+            public KnownName(string text) => (Text, _bytes) = (text, Native.Utf8(text)!);
+
+            public string Text { get; }
+
+            public bool Is(byte* text)
+            {
+                for (int at = 0; text[at] == _bytes[at]; ++at)
+                {
+                    if (text[at] == 0) return true;
+                }
+                return false;
+            }
         }
     }
 

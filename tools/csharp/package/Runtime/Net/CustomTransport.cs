@@ -96,7 +96,7 @@ namespace Lockstow
             using Callbacks.Scope scope = Callbacks.Enter();
             try
             {
-                call(Callbacks.Target<CustomTransport>(context), argument);
+                call((CustomTransport)Contexts.Owner(context), argument);
             }
             catch (Exception thrown)
             {

@@ -3,21 +3,24 @@ using System;
 
 namespace Lockstow
 {
-    // Where a session stands. One native call after each update fetches all the figures.
+    // Where a session stands. An update tells the seats and whether there is news; one more call fetches all the figures.
     public sealed unsafe partial class Session
     {
         private static readonly Native.ListCall<LockstowNotice> FetchNotices = Native.lockstow_session_notices;
         private static readonly Native.ListCall<LockstowSessionEvent> FetchEvents = Native.lockstow_session_events;
         private static readonly Native.ListCall<LockstowLink> FetchLinks = Native.lockstow_session_links;
 
-        private readonly int[] _players = new int[Seats.Most];
+        private readonly ListView<int> _players = new();
+        private readonly ListView<Notice> _noNotices = new();
+        private readonly ListView<SessionEvent> _noEvents = new(), _events = new(new SessionEvent[16]);
         private readonly ByteStore _eventBytes = new();
         private LockstowSessionInfo _info;
         private bool _hasInfo;
-        private Notice[]? _notices;
+        private LockstowUpdateCounts _counts;
+        private bool _hasCounts;
+        private ListView<Notice>? _notices;
         private LockstowSessionEvent[] _rawEvents = new LockstowSessionEvent[16];
-        private SessionEvent[] _events = new SessionEvent[16];
-        private int? _eventCount;
+        private bool _hasEvents;
         private LockstowLink[] _rawLinks = Array.Empty<LockstowLink>();
         private Link[] _links = Array.Empty<Link>();
 
@@ -50,7 +53,14 @@ namespace Lockstow
         public ulong Host => Info.host;
 
         /// <summary>The seats of this machine's players. The list lasts until the next update.</summary>
-        public ArraySegment<int> Players => new(_players, 0, (int)Info.local_players);
+        public ListView<int> Players
+        {
+            get
+            {
+                if (!_hasCounts) _ = Info;
+                return _players;
+            }
+        }
 
         /// <summary>Null until the match has finished, and then the same on every peer.</summary>
         public MatchResult? Result => MatchResult.Of(Info.result);
@@ -100,30 +110,12 @@ namespace Lockstow
         }
 
         /// <summary>Joins, drops and desyncs from the latest update. They are yours to keep.</summary>
-        public ArraySegment<Notice> Notices
-        {
-            get
-            {
-                IntPtr handle = Handle;
-                if (_notices != null) return _notices;
-                LockstowNotice[] raw = Native.Fetch(handle, FetchNotices);
-                return _notices =
-                    raw.Length == 0 ? Array.Empty<Notice>() : Array.ConvertAll(raw, one => new Notice(one));
-            }
-        }
+        public ListView<Notice> Notices => _hasCounts && _counts.notices == 0 ? _noNotices : CopyNotices();
 
         /// <summary>
         /// The game's events from the latest update, for sound and effects. They last until the next one.
         /// </summary>
-        public ArraySegment<SessionEvent> Events
-        {
-            get
-            {
-                IntPtr handle = Handle;
-                _eventCount ??= CopyEvents(handle);
-                return new(_events, 0, _eventCount.Value);
-            }
-        }
+        public ListView<SessionEvent> Events => _hasCounts && _counts.events == 0 ? _noEvents : CopyEvents();
 
         /// <summary>The quality of the connection to each peer. The list lasts until this is next read.</summary>
         public ArraySegment<Link> Links
@@ -143,20 +135,42 @@ namespace Lockstow
             {
                 IntPtr handle = Handle;
                 if (_hasInfo) return ref _info;
-                fixed (LockstowSessionInfo* info = &_info) Native.Check(Native.lockstow_session_info(handle, info));
-                for (int at = 0; at < _info.local_players; ++at) _players[at] = (int)_info.players[at];
+                fixed (LockstowSessionInfo* info = &_info)
+                {
+                    Native.Check(Native.lockstow_session_info(handle, info));
+                    SetPlayers(info->players, info->local_players);
+                }
                 _hasInfo = true;
                 return ref _info;
             }
         }
 
-        private int CopyEvents(IntPtr handle)
+        private protected override void Release() => _hasCounts = false;
+
+        private void SetPlayers(uint* seats, uint count)
         {
+            int[] players = _players.Refill((int)count);
+            for (int at = 0; at < count; ++at) players[at] = (int)seats[at];
+        }
+
+        private ListView<Notice> CopyNotices()
+        {
+            IntPtr handle = Handle;
+            if (_notices != null) return _notices;
+            LockstowNotice[] raw = Native.Fetch(handle, FetchNotices);
+            return _notices = raw.Length == 0 ? _noNotices : new(Array.ConvertAll(raw, one => new Notice(one)));
+        }
+
+        private ListView<SessionEvent> CopyEvents()
+        {
+            IntPtr handle = Handle;
+            if (_hasEvents) return _events;
             int count = Native.Fetch(handle, FetchEvents, ref _rawEvents).Count;
-            if (_events.Length < count) _events = new SessionEvent[_rawEvents.Length];
+            SessionEvent[] events = _events.Refill(count);
             _eventBytes.Clear();
-            for (int at = 0; at < count; ++at) _events[at] = new SessionEvent(_rawEvents[at], _eventBytes);
-            return count;
+            for (int at = 0; at < count; ++at) events[at] = new SessionEvent(_rawEvents[at], _eventBytes);
+            _hasEvents = true;
+            return _events;
         }
     }
 

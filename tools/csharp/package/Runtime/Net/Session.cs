@@ -15,6 +15,7 @@ namespace Lockstow
         private static readonly LockstowSessionSettings.OnConfirmed ConfirmedCallback = OnConfirmed;
 
         private readonly FrameConfirmed? _onConfirmed;
+        private LastHold _lastHold;
 
         /// <summary>
         /// Hosts or joins, as the transport says. The game has run no frame, and from here only this changes it.
@@ -47,7 +48,7 @@ namespace Lockstow
         {
             get
             {
-                _hasInfo = false;
+                _hasInfo = _hasCounts = false;
                 return Handle;
             }
         }
@@ -62,21 +63,27 @@ namespace Lockstow
         /// </summary>
         public void Update(TimeSpan now)
         {
-            (_notices, _eventCount) = (null, null);
-            Native.Check(Native.lockstow_session_update(Changing, Native.Microseconds(now)));
+            _notices = null;
+            _hasEvents = false;
+            fixed (LockstowUpdateCounts* counts = &_counts)
+            {
+                Native.Check(Native.lockstow_session_update_and_count(Changing, Native.Microseconds(now), counts));
+                SetPlayers(counts->players, counts->local_players);
+            }
+            _hasCounts = true;
         }
 
         /// <summary>Held buttons: the input for every frame from now on. This machine's players count from 0.</summary>
-        public void Hold<TInput>(TInput input, int local = 0) where TInput : unmanaged =>
-            HoldBytes(Layout<TInput>.Prepare(&input, Game.AllowsFloats), local);
+        public void Hold<TInput>(TInput input, int local = 0) where TInput : unmanaged
+        {
+            Layout<TInput>.Prepare(&input, Game.AllowsFloats);
+            Hold(local, (byte*)&input, sizeof(TInput));
+        }
 
-        /// <inheritdoc cref="Hold"/>
+        /// <inheritdoc cref="Hold{TInput}"/>
         public void HoldBytes(ReadOnlySpan<byte> input, int local = 0)
         {
-            fixed (byte* bytes = &MemoryMarshal.GetReference(input))
-            {
-                Native.Check(Native.lockstow_session_hold(Handle, Native.Unsigned(local), bytes, (nuint)input.Length));
-            }
+            fixed (byte* bytes = &MemoryMarshal.GetReference(input)) Hold(local, bytes, input.Length);
         }
 
         /// <summary>
@@ -85,12 +92,17 @@ namespace Lockstow
         public void Press<TInput>(TInput input, int local = 0) where TInput : unmanaged
         {
             Layout<TInput>.Prepare(&input, Game.AllowsFloats);
+            // The next hold says whether these buttons are still down, even if it is the same as the last.
+            _lastHold.Forget();
             Native.Check(Native.lockstow_session_press(Handle, Native.Unsigned(local), &input, (nuint)sizeof(TInput)));
         }
 
         /// <summary>Lists: adds a command of your own, and gives the frame that will apply it on every peer.</summary>
-        public uint SubmitInput<TCommand>(TCommand command, int local = 0) where TCommand : unmanaged =>
-            SubmitBytes(Layout<TCommand>.Prepare(&command, Game.AllowsFloats), local);
+        public uint SubmitInput<TCommand>(TCommand command, int local = 0) where TCommand : unmanaged
+        {
+            Layout<TCommand>.Prepare(&command, Game.AllowsFloats);
+            return SubmitBytes(new ReadOnlySpan<byte>(&command, sizeof(TCommand)), local);
+        }
 
         /// <inheritdoc cref="SubmitInput"/>
         public uint SubmitBytes(ReadOnlySpan<byte> command, int local = 0)
@@ -196,6 +208,14 @@ namespace Lockstow
             return Native.lockstow_session_free(handle);
         }
 
+        private void Hold(int local, byte* input, int size)
+        {
+            // In a callback, or once disposed of, there are no counts, and the call must fail.
+            if (_hasCounts && _lastHold.Is(local, input, size)) return;
+            Native.Check(Native.lockstow_session_hold(Handle, Native.Unsigned(local), input, (nuint)size));
+            _lastHold.Set(local, input, size);
+        }
+
         private static LockstowMetadata* ToNative(IReadOnlyDictionary<string, string>? metadata, Pins pins) =>
             pins.Copy(metadata
                 ?.Select(entry => new LockstowMetadata { key = pins.Text(entry.Key), value = pins.Text(entry.Value) })
@@ -207,7 +227,7 @@ namespace Lockstow
             using Callbacks.Scope scope = Callbacks.Enter();
             try
             {
-                Callbacks.Target<Session>(context)._onConfirmed!(frame, new Inputs(inputs, (int)players), hash);
+                ((Session)Contexts.Owner(context))._onConfirmed!(frame, new Inputs(inputs, (int)players), hash);
             }
             catch (Exception thrown)
             {

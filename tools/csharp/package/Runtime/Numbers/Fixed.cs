@@ -1,6 +1,8 @@
 #nullable enable
 using System;
 using System.Globalization;
+using System.Runtime.CompilerServices;
+using static System.Runtime.CompilerServices.MethodImplOptions;
 
 namespace Lockstow
 {
@@ -11,8 +13,8 @@ namespace Lockstow
     /// </summary>
     public readonly struct Fixed : IEquatable<Fixed>, IComparable<Fixed>
     {
-        private const int FractionBits = 16;
-        private const long RawOne = 1L << FractionBits;
+        private const int FractionBits = RawMath.FractionBits;
+        private const long RawOne = RawMath.One;
 
         /// <summary>The value times 65,536.</summary>
         public readonly long Raw;
@@ -66,31 +68,19 @@ namespace Lockstow
         /// <summary>For drawing. Never feed the result back into the state.</summary>
         public static explicit operator double(Fixed value) => (double)value.Raw / RawOne;
 
-        // Operands of the usual size are worked out here. Larger ones go to the library, which has 128-bit arithmetic.
+        [MethodImpl(AggressiveInlining)]
+        public static Fixed operator +(Fixed a, Fixed b) => new(RawMath.Add(a.Raw, b.Raw));
 
-        public static Fixed operator +(Fixed a, Fixed b)
-        {
-            long sum = unchecked(a.Raw + b.Raw);
-            return new(((a.Raw ^ sum) & (b.Raw ^ sum)) >= 0 ? sum : Native.lockstow_fixed_add(a.Raw, b.Raw));
-        }
+        [MethodImpl(AggressiveInlining)]
+        public static Fixed operator -(Fixed a, Fixed b) => new(RawMath.Subtract(a.Raw, b.Raw));
 
-        public static Fixed operator -(Fixed a, Fixed b)
-        {
-            long difference = unchecked(a.Raw - b.Raw);
-            return new(((a.Raw ^ b.Raw) & (a.Raw ^ difference)) >= 0 ? difference : Native.lockstow_fixed_subtract(a.Raw, b.Raw));
-        }
+        [MethodImpl(AggressiveInlining)]
+        public static Fixed operator -(Fixed a) => new(RawMath.Subtract(0, a.Raw));
 
-        public static Fixed operator -(Fixed a) => default(Fixed) - a;
+        [MethodImpl(AggressiveInlining)]
+        public static Fixed operator *(Fixed a, Fixed b) => new(RawMath.Multiply(a.Raw, b.Raw));
 
-        public static Fixed operator *(Fixed a, Fixed b) =>
-            a.IsSmall && b.IsSmall ? FromProduct(a.Raw * b.Raw) : new(Native.lockstow_fixed_multiply(a.Raw, b.Raw));
-
-        public static Fixed operator /(Fixed a, Fixed b)
-        {
-            if (!a.IsSmall || !b.IsSmall || b.Raw == 0) return new(Native.lockstow_fixed_divide(a.Raw, b.Raw));
-            long half = Math.Abs(b.Raw) / 2;
-            return new(((a.Raw << FractionBits) + (a.Raw < 0 ? -half : half)) / b.Raw);
-        }
+        public static Fixed operator /(Fixed a, Fixed b) => new(RawMath.Divide(a.Raw, b.Raw));
 
         /// <summary>Exact, with the sign of <paramref name="a"/>; 0 when <paramref name="b"/> is 0.</summary>
         public static Fixed operator %(Fixed a, Fixed b) => new(b.Raw is 0 or -1 ? 0 : a.Raw % b.Raw);
@@ -117,11 +107,5 @@ namespace Lockstow
             long raw = Raw;
             return Native.Text((text, capacity, size) => Native.lockstow_fixed_print(raw, text, capacity, size));
         }
-
-        /// <summary>Whether three products of such values add up within 64 bits.</summary>
-        internal bool IsSmall => unchecked((ulong)(Raw + (1L << 30))) < 1UL << 31;
-
-        /// <summary>Rounds a sum of products of small raw values.</summary>
-        internal static Fixed FromProduct(long product) => new((product + (RawOne / 2) + (product >> 63)) >> FractionBits);
     }
 }

@@ -16,10 +16,14 @@ namespace Lockstow
 
         /// <summary>Exact at a share of 0 and of 1, and goes on past both.</summary>
         public static Fixed Lerp(Fixed from, Fixed to, Fixed share) =>
-            Fixed.FromRaw(Native.lockstow_fixed_lerp(from.Raw, to.Raw, share.Raw));
+            Fixed.FromRaw(RawMath.AreSmall(from.Raw, to.Raw, share.Raw)
+                ? RawMath.RoundProduct(((to.Raw - from.Raw) * share.Raw) + (from.Raw * RawMath.One))
+                : Native.lockstow_fixed_lerp(from.Raw, to.Raw, share.Raw));
 
         /// <summary>0 for a negative number.</summary>
-        public static Fixed Sqrt(Fixed value) => Fixed.FromRaw(Native.lockstow_fixed_sqrt(value.Raw));
+        public static Fixed Sqrt(Fixed value) => Fixed.FromRaw(value.Raw is >= 0 and < 1L << 46
+            ? RawMath.Root((ulong)value.Raw << RawMath.FractionBits)
+            : Native.lockstow_fixed_sqrt(value.Raw));
 
         /// <summary>As accurate for the largest angles as for the smallest.</summary>
         public static Fixed Sin(Fixed radians) => Fixed.FromRaw(Native.lockstow_fixed_sin(radians.Raw));

@@ -65,24 +65,26 @@ namespace Lockstow
             if (address is Address given) Put(field, given.Argument);
         }
 
-        public void Add(IntPtr field, StackRef? stack)
+        public void Add(IntPtr field, in StackRef? stack)
         {
-            if (stack is not StackRef given) return;
-            Put(field, given.Name);
-            Add(field, given.Within);
+            if (stack is StackRef given) Add(field, given);
         }
 
-        public void Add(IntPtr field, StackRef stack) => Add(field, (StackRef?)stack);
+        public void Add(IntPtr field, in StackRef stack)
+        {
+            Put(field, stack.Name);
+            Add(field, stack.Within);
+        }
 
         public void Add(IntPtr field, Address address) => Put(field, address.Argument);
 
-        public void Add(IntPtr field, Target target)
+        public void Add(IntPtr field, in Target target)
         {
             Put(field, target.Name);
             Add(field, target.Within);
         }
 
-        public void Add(IntPtr field, Within within)
+        public void Add(IntPtr field, in Within within)
         {
             if (within.Innermost is LockstowArgument innermost) Put(field, innermost);
             foreach (LockstowArgument holder in within.Outer ?? Array.Empty<LockstowArgument>()) Put(field, holder);
@@ -111,11 +113,11 @@ namespace Lockstow
             bytes.CopyTo(_data, start);
         }
 
-        private void Put(IntPtr field, LockstowArgument argument)
+        private void Put(IntPtr field, in LockstowArgument argument)
         {
             if (_count == _list.Length) Array.Resize(ref _list, 2 * _count);
-            argument.field = (byte*)field;
-            _list[_count++] = argument;
+            _list[_count] = argument;
+            _list[_count++].field = (byte*)field;
         }
 
         /// <summary>Adds an argument with room for its bytes, and says where they start.</summary>

@@ -47,11 +47,15 @@ namespace Lockstow
     {
         private static readonly LockstowLoadOptions.Note NoteCallback = HearNote;
 
+        private byte[] _saveRoom = Array.Empty<byte>();
+
         private delegate Status LoadCall(byte* data, nuint size, LockstowLoadOptions* options);
 
         /// <summary>What an actor has, for <see cref="LoadActor"/> or the <see cref="Lockstow.Load"/> command.</summary>
-        public byte[] SaveActor(ActorId actor) =>
-            Native.Fetch<byte>(Handle, (game, buffer, room, size) => Native.lockstow_save_actor(game, actor.Value, buffer, room, size));
+        public byte[] SaveActor(ActorId actor) => Native.Fetch(
+            Handle,
+            (game, bytes, room, size) => Native.lockstow_save_actor(game, actor.Value, bytes, room, size),
+            ref _saveRoom).ToArray();
 
         /// <summary>
         /// Loads an actor's save as the game's own code, wherever a command may be applied, and says what other content
@@ -84,7 +88,7 @@ namespace Lockstow
         {
             try
             {
-                Callbacks.Target<List<LoadNote>>(context).Add(new LoadNote(note));
+                ((List<LoadNote>)Contexts.Owner(context)).Add(new LoadNote(note));
             }
             catch (Exception thrown)
             {
@@ -95,10 +99,10 @@ namespace Lockstow
         private static List<LoadNote> LoadWith(ReadOnlySpan<byte> saved, LockstowLoadOptions options, LoadCall load)
         {
             var notes = new List<LoadNote>();
-            GCHandle context = GCHandle.Alloc(notes);
+            void* context = Contexts.Add(notes);
             try
             {
-                options.context = (void*)GCHandle.ToIntPtr(context);
+                options.context = context;
                 options.note = Marshal.GetFunctionPointerForDelegate(NoteCallback);
                 fixed (byte* data = &MemoryMarshal.GetReference(saved))
                 {
@@ -108,7 +112,7 @@ namespace Lockstow
             }
             finally
             {
-                context.Free();
+                Contexts.Remove(ref context);
             }
         }
     }

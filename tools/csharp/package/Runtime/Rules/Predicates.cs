@@ -93,7 +93,7 @@ namespace Lockstow
             where TAnswer : struct
         {
             using Callbacks.Scope scope = Callbacks.Enter();
-            World world = Callbacks.Target<Game>(context).World;
+            World world = ((Game)Contexts.Owner(context)).World;
             try
             {
                 return ask(world._predicates!, question);

@@ -44,17 +44,18 @@ namespace Lockstow
 
         private void Convert(World world, Span<TView> views)
         {
-            for (int index = 0; index < views.Length; ++index) views[index] = _view(world, _answer![index]);
+            TNative[] answer = _answer!;
+            for (int index = 0; index < views.Length; ++index) views[index] = _view(world, answer[index]);
         }
 
         private int Ask(World world, Question question)
         {
-            _answer ??= new TNative[64];
-            for (nuint size; ; _answer = new TNative[2 * size])
+            TNative[] answer = _answer ??= new TNative[64];
+            for (nuint size; ; _answer = answer = new TNative[2 * size])
             {
-                fixed (TNative* list = _answer)
+                fixed (TNative* list = answer)
                 {
-                    Status status = _call(world.Handle, question, list, (nuint)_answer.Length, &size);
+                    Status status = _call(world.Handle, question, list, (nuint)answer.Length, &size);
                     if (status == Status.TooSmall) continue;
                     Native.Check(status);
                     return (int)size;

@@ -66,11 +66,11 @@ namespace Lockstow
         /// <summary>The wire form of a command's text.</summary>
         public byte[] Encode(string command) => Native.Fetch<byte>(Handle, (game, buffer, room, size) =>
         {
-            fixed (byte* text = Native.Utf8(command))
+            fixed (byte* text = Native.Utf8(command, stackalloc byte[Names.Room]))
             {
                 return Native.lockstow_encode_command(game, text, buffer, room, size);
             }
-        });
+        }, guess: 64);
 
         /// <summary>A command as text, for a log.</summary>
         public string Print<T>(T command) where T : ICommand => PrintBytes(Arguments.Encode(command));

@@ -1,8 +1,10 @@
 #nullable enable
 using System;
 using System.Reflection;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using static Lockstow.ArrayLengthAttribute;
+using static System.Runtime.CompilerServices.MethodImplOptions;
 
 namespace Lockstow
 {
@@ -16,6 +18,7 @@ namespace Lockstow
 
         public static int? Of(Type type) => type.GetCustomAttribute<ArrayLengthAttribute>()?.Length;
 
+        [MethodImpl(AggressiveInlining)]
         public static int Check(int index, int length) =>
             (uint)index < (uint)length ? index : throw new ArgumentOutOfRangeException(nameof(index));
 
@@ -32,7 +35,11 @@ namespace Lockstow
     {
         [Preserve] private T _first, _second;
         public readonly int Length => 2;
-        public ref T this[int index] { get { fixed (void* all = &_first) return ref ((T*)all)[Check(index, Length)]; } }
+        public ref T this[int index]
+        {
+            [MethodImpl(AggressiveInlining)]
+            get { fixed (void* all = &_first) return ref ((T*)all)[Check(index, Length)]; }
+        }
         public Span<T> AsSpan() => Elements<Array2<T>, T>(ref this);
     }
 
@@ -42,7 +49,11 @@ namespace Lockstow
     {
         [Preserve] private T _first, _second, _third;
         public readonly int Length => 3;
-        public ref T this[int index] { get { fixed (void* all = &_first) return ref ((T*)all)[Check(index, Length)]; } }
+        public ref T this[int index]
+        {
+            [MethodImpl(AggressiveInlining)]
+            get { fixed (void* all = &_first) return ref ((T*)all)[Check(index, Length)]; }
+        }
         public Span<T> AsSpan() => Elements<Array3<T>, T>(ref this);
     }
 
@@ -52,7 +63,11 @@ namespace Lockstow
     {
         [Preserve] private Array2<T> _first, _second;
         public readonly int Length => 4;
-        public ref T this[int index] { get { fixed (void* all = &_first) return ref ((T*)all)[Check(index, Length)]; } }
+        public ref T this[int index]
+        {
+            [MethodImpl(AggressiveInlining)]
+            get { fixed (void* all = &_first) return ref ((T*)all)[Check(index, Length)]; }
+        }
         public Span<T> AsSpan() => Elements<Array4<T>, T>(ref this);
     }
 
@@ -62,7 +77,11 @@ namespace Lockstow
     {
         [Preserve] private Array4<T> _first, _second;
         public readonly int Length => 8;
-        public ref T this[int index] { get { fixed (void* all = &_first) return ref ((T*)all)[Check(index, Length)]; } }
+        public ref T this[int index]
+        {
+            [MethodImpl(AggressiveInlining)]
+            get { fixed (void* all = &_first) return ref ((T*)all)[Check(index, Length)]; }
+        }
         public Span<T> AsSpan() => Elements<Array8<T>, T>(ref this);
     }
 
@@ -72,7 +91,11 @@ namespace Lockstow
     {
         [Preserve] private Array8<T> _first, _second;
         public readonly int Length => 16;
-        public ref T this[int index] { get { fixed (void* all = &_first) return ref ((T*)all)[Check(index, Length)]; } }
+        public ref T this[int index]
+        {
+            [MethodImpl(AggressiveInlining)]
+            get { fixed (void* all = &_first) return ref ((T*)all)[Check(index, Length)]; }
+        }
         public Span<T> AsSpan() => Elements<Array16<T>, T>(ref this);
     }
 
@@ -82,7 +105,11 @@ namespace Lockstow
     {
         [Preserve] private Array16<T> _first, _second;
         public readonly int Length => 32;
-        public ref T this[int index] { get { fixed (void* all = &_first) return ref ((T*)all)[Check(index, Length)]; } }
+        public ref T this[int index]
+        {
+            [MethodImpl(AggressiveInlining)]
+            get { fixed (void* all = &_first) return ref ((T*)all)[Check(index, Length)]; }
+        }
         public Span<T> AsSpan() => Elements<Array32<T>, T>(ref this);
     }
 
@@ -92,7 +119,11 @@ namespace Lockstow
     {
         [Preserve] private Array32<T> _first, _second;
         public readonly int Length => 64;
-        public ref T this[int index] { get { fixed (void* all = &_first) return ref ((T*)all)[Check(index, Length)]; } }
+        public ref T this[int index]
+        {
+            [MethodImpl(AggressiveInlining)]
+            get { fixed (void* all = &_first) return ref ((T*)all)[Check(index, Length)]; }
+        }
         public Span<T> AsSpan() => Elements<Array64<T>, T>(ref this);
     }
 
@@ -102,7 +133,11 @@ namespace Lockstow
     {
         [Preserve] private Array64<T> _first, _second;
         public readonly int Length => 128;
-        public ref T this[int index] { get { fixed (void* all = &_first) return ref ((T*)all)[Check(index, Length)]; } }
+        public ref T this[int index]
+        {
+            [MethodImpl(AggressiveInlining)]
+            get { fixed (void* all = &_first) return ref ((T*)all)[Check(index, Length)]; }
+        }
         public Span<T> AsSpan() => Elements<Array128<T>, T>(ref this);
     }
 
@@ -112,7 +147,11 @@ namespace Lockstow
     {
         [Preserve] private Array128<T> _first, _second;
         public readonly int Length => 256;
-        public ref T this[int index] { get { fixed (void* all = &_first) return ref ((T*)all)[Check(index, Length)]; } }
+        public ref T this[int index]
+        {
+            [MethodImpl(AggressiveInlining)]
+            get { fixed (void* all = &_first) return ref ((T*)all)[Check(index, Length)]; }
+        }
         public Span<T> AsSpan() => Elements<Array256<T>, T>(ref this);
     }
 }

@@ -4,6 +4,7 @@ using System.Linq;
 using System.Reflection;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
+using static System.Runtime.CompilerServices.MethodImplOptions;
 
 namespace Lockstow
 {
@@ -15,6 +16,7 @@ namespace Lockstow
         private readonly Member _whole;
         private readonly int[] _bools;
         private readonly int[] _padding;
+        private readonly bool _needsCleaning;
         private readonly string? _float;
         private readonly string? _beforePadding;
 
@@ -25,6 +27,7 @@ namespace Lockstow
             whole.ForEachNumber((number, offset) => Array.Fill(owners, number, offset, number.Size));
             _bools = Enumerable.Range(0, size).Where(at => owners[at]?.Kind == FieldKind.Bool).ToArray();
             _padding = Enumerable.Range(0, size).Where(at => owners[at] == null).ToArray();
+            _needsCleaning = _bools.Length + _padding.Length != 0;
             _float = Array.Find(owners, owner => owner?.Kind == FieldKind.Float)?.Label;
             if (_padding.Length != 0)
             {
@@ -35,11 +38,14 @@ namespace Lockstow
         public int Size { get; }
 
         /// <summary>Reads bytes that may be anything, and need not be aligned.</summary>
+        [MethodImpl(AggressiveInlining)]
         public static T Read<T>(void* bytes) where T : unmanaged
         {
             T value = default;
-            if ((nuint)bytes % 8 == 0) value = *(T*)bytes;
-            else Buffer.MemoryCopy(bytes, &value, sizeof(T), sizeof(T));
+            // A struct's alignment divides its size, and is at most 8.
+            int alignment = (sizeof(T) | 8) & -(sizeof(T) | 8);
+            if (((int)bytes & (alignment - 1)) == 0) value = *(T*)bytes;
+            else Copy((byte*)bytes, (byte*)&value, sizeof(T));
             Layout<T>.Value.Clean((byte*)&value);
             return value;
         }
@@ -64,10 +70,10 @@ namespace Lockstow
         }
 
         /// <summary>Zeroes the padding, and makes each bool 0 or 1.</summary>
+        [MethodImpl(AggressiveInlining)]
         public void Clean(byte* bytes)
         {
-            foreach (int at in _padding) bytes[at] = 0;
-            foreach (int at in _bools) bytes[at] = Native.Flag(bytes[at] != 0);
+            if (_needsCleaning) CleanEach(bytes);
         }
 
         /// <summary>A lone number or array is described as a struct with one field.</summary>
@@ -78,6 +84,20 @@ namespace Lockstow
             whole.name = pins.Text("value");
             return new LockstowField { fields = pins.One(whole), field_count = 1 };
         }
+
+        // For the few bytes of an input, a loop is quicker than Mono's own copy.
+        [MethodImpl(AggressiveInlining)]
+        private static void Copy(byte* from, byte* to, int size)
+        {
+            if (size > 16) Buffer.MemoryCopy(from, to, size, size);
+            else for (int at = 0; at < size; ++at) to[at] = from[at];
+        }
+
+        private void CleanEach(byte* bytes)
+        {
+            foreach (int at in _padding) bytes[at] = 0;
+            foreach (int at in _bools) bytes[at] = Native.Flag(bytes[at] != 0);
+        }
     }
 
     /// <summary>The layout of <typeparamref name="T"/>, found once by reflection.</summary>
@@ -85,15 +105,18 @@ namespace Lockstow
     {
         private static Layout? _value;
 
-        public static Layout Value => _value ??= Describe();
+        public static Layout Value
+        {
+            [MethodImpl(AggressiveInlining)]
+            get => _value ??= Describe();
+        }
 
-        /// <summary>Makes an input or an event fit to send, and gives its bytes.</summary>
-        public static ReadOnlySpan<byte> Prepare(void* value, bool allowsFloats)
+        /// <summary>Makes an input or an event fit to send.</summary>
+        public static void Prepare(void* value, bool allowsFloats)
         {
             Layout layout = Value;
             if (!allowsFloats) layout.RequireNoFloats();
             layout.Clean((byte*)value);
-            return new(value, layout.Size);
         }
 
         private static Layout Describe()
