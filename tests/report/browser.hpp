@@ -5,10 +5,10 @@
 
 #include <boost/test/unit_test.hpp>
 
-#include <unistd.h>
-#include <cstdlib>
 #include <filesystem>
 #include <sstream>
+
+#include "chromium.hpp"
 
 namespace lockstow::testing {
 
@@ -22,6 +22,7 @@ public:
         std::filesystem::remove_all(LOCKSTOW_SCRATCH_DIR);
         std::filesystem::create_directories(LOCKSTOW_SCRATCH_DIR);
         std::filesystem::current_path(LOCKSTOW_SCRATCH_DIR);
+        chromium.resize(1280, 800);
     }
     ~Browser() { std::filesystem::current_path(".."); }
 
@@ -36,53 +37,69 @@ public:
         return out.str();
     }
 
-    /// Opens the page, and evaluates the checks in order.
-    static void look(const Checks& checks, const std::string& fragment = "") {
-        std::vector<std::string> expressions;
-        for (const auto& check : checks) expressions.push_back(check.first);
-        const cli::Json answers = evaluate(expressions, fragment);
-        for (std::size_t i = 0; i < checks.size(); ++i) {
-            BOOST_TEST_INFO(checks[i].first);
-            BOOST_TEST(std::get<std::string>(answers.elements()[i].value()) == checks[i].second);
+    /// Records a scenario that uses the expedition's content, and writes its page.
+    void report_expedition(const std::string& statements) const {
+        write("match.scn", std::string("content \"") + expedition + "\"\n" + statements);
+        run({"run", "match.scn", "--record", "a.lsr"});
+        run({"report", "a.lsr", "-o", "page.html"});
+    }
+
+    /// Opens the page afresh, and evaluates the checks in order.
+    void look(const Checks& checks, const std::string& fragment = "") const {
+        static int visits = 0;
+        chromium.open("file://" LOCKSTOW_SCRATCH_DIR "/page.html?" + std::to_string(++visits) + "#" + fragment);
+        BOOST_TEST_REQUIRE(chromium.evaluate(probe) == "true");
+        check(checks);
+    }
+
+    void check(const Checks& checks) const {
+        for (const auto& [expression, expected] : checks) {
+            const std::string answer = chromium.evaluate(expression);
+            BOOST_TEST_INFO(expression);
+            BOOST_TEST(answer == expected);
         }
     }
 
-    /// Opens the page, and gives a list of what each expression comes to, as a string.
-    static cli::Json evaluate(const std::vector<std::string>& expressions, const std::string& fragment = "") {
-        std::string script = std::string(probe) + "finish([";
-        for (const std::string& expression : expressions) script += "() => (" + expression + "),";
-        write("probe.html", *read_whole_file("page.html") + "<script>" + script + "]);</script>");
-
-        const std::string command =
-            "'" LOCKSTOW_CHROMIUM
-            "' --headless --disable-gpu --disable-quic --no-first-run "
-            "--disable-background-networking --disable-component-update --disable-sync --user-data-dir=profile " +
-            std::string(geteuid() == 0 ? "--no-sandbox " : "") + "--dump-dom \"file://$(pwd -P)/probe.html#" +
-            fragment + "\" >dom.txt 2>log.txt";
-        const int status = std::system(command.c_str());
-        BOOST_TEST_REQUIRE(status == 0, *read_whole_file("log.txt"));
-
-        const std::string dom = *read_whole_file("dom.txt");
-        const auto answers = cli::Json::parse(dom.substr(dom.find('['), dom.rfind(']') + 1 - dom.find('[')));
-        BOOST_REQUIRE(answers && answers->elements().size() == expressions.size());
-        return *answers;
-    }
+    static constexpr const char* expedition = LOCKSTOW_SOURCE_DIR "/tests/scenarios/expedition/content.toml";
 
     cli::Program program = cli::program_for<RulesGame>();
+    Chromium& chromium = Chromium::shared();
 
 private:
-    static constexpr std::string_view probe = R"js(
-        const all = selector => [...document.querySelectorAll(selector)];
-        const texts = selector => all(selector).map(node => node.textContent).join('|');
-        const click = selector => all(selector)[0].click();
-        const enter = (selector, value) => {
-            all(selector)[0].value = value;
-            for (const type of ['input', 'change']) all(selector)[0].dispatchEvent(new Event(type));
-        };
-        const answer = check => { try { return String(check()); } catch (error) { return String(error); } };
-        const finish = checks => document.documentElement.textContent = JSON.stringify(checks.map(answer))
-            .replace(/[<>&]/g, sign => '\\u00' + sign.charCodeAt(0).toString(16));
-    )js";
+    /// What the checks can call.
+    static constexpr const char* probe = R"js(Object.assign(window, {
+        all: selector => [...document.querySelectorAll(selector)],
+        one: selector => document.querySelector(selector),
+        texts: selector => all(selector).map(node => node.textContent).join('|'),
+        click: (selector, text = '') => all(selector).find(node => node.textContent.includes(text)).click(),
+        enter(selector, value) {
+            one(selector).value = value;
+            for (const type of ['input', 'change']) one(selector).dispatchEvent(new Event(type));
+        },
+        async address() {
+            while (addressIsBehind) await new Promise(setTimeout);
+            return decodeURIComponent(location.hash);
+        },
+        travel: steps => new Promise(done => {
+            addEventListener('popstate', done, {once: true});
+            history.go(steps);
+        }),
+        /** Whether anything is drawn in the colour of that name. */
+        painted(selector, name) {
+            const canvas = one(selector);
+            const pen = canvas.getContext('2d');
+            pen.fillStyle = getComputedStyle(canvas).getPropertyValue(name);
+            const wanted = parseInt(pen.fillStyle.slice(1) + 'ff', 16);
+            const pixels = new DataView(pen.getImageData(0, 0, canvas.width, canvas.height).data.buffer);
+            return Array.from({length: pixels.byteLength / 4}).some((_, i) => pixels.getUint32(4 * i) === wanted);
+        },
+        /** Whether the middle of an element's first line can be seen now. */
+        inSight(node) {
+            const box = node.getClientRects()[0];
+            const top = document.elementFromPoint(box.left + box.width / 2, box.top + Math.min(box.height / 2, 8));
+            return node.contains(top);
+        },
+    }) && document.body.matches('.ready'))js";
 };
 
 }  // namespace lockstow::testing

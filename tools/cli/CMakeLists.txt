@@ -10,8 +10,13 @@ if(WIN32)
     set_source_files_properties(detail/process.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
 target_compile_definitions(lockstow_cli_base PRIVATE "LOCKSTOW_VERSION=\"${PROJECT_VERSION}\"")
-lockstow_embed(lockstow_cli_base report_page.hpp lockstow::cli::report detail/report/page.html detail/report/page.css
-               detail/report/timeline.js detail/report/drawing.js detail/report/page.js)
+if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT MSVC)
+    # Every cell of a report passes through these.
+    set_source_files_properties(detail/report/packer.cpp detail/report/state_writer.cpp detail/report/timeline.cpp
+                                PROPERTIES COMPILE_OPTIONS -O2)
+endif()
+file(GLOB report_page CONFIGURE_DEPENDS detail/report/page/*)
+lockstow_embed(lockstow_cli_base report_page.hpp lockstow::cli::report ${report_page})
 
 lockstow_library(cli DIRS detail/rules PUBLIC lockstow::cli_base lockstow::scenario PRIVATE lockstow_dep::fmt
                  HEADERS main.hpp verb.hpp)

@@ -45,7 +45,9 @@ struct FieldPrinter {
     }
     std::string operator()(Bytes* bytes) const {
         std::string digits;
-        for (const std::uint8_t byte : *bytes) digits += fmt::format("{:02x}", byte);
+        for (const std::uint8_t byte : *bytes) {
+            for (const int digit : {byte / 16, byte % 16}) digits += "0123456789abcdef"[digit];
+        }
         return quote(digits);
     }
     std::string operator()(std::vector<Trait>* traits) const {
@@ -115,16 +117,23 @@ struct SyntaxPart {
     bool joined = false;  ///< no space comes before it, or inside it
 };
 
+/// As `find_first_of`, which is several times slower.
+std::size_t size_before(std::string_view text, char one, char other) {
+    std::size_t size = 0;
+    while (size < text.size() && text[size] != one && text[size] != other) ++size;
+    return size;
+}
+
 /// Takes the first part off `syntax`.
 SyntaxPart take_part(std::string_view& syntax) {
     SyntaxPart part;
     part.joined = !syntax.starts_with(' ');
     if (!part.joined) syntax.remove_prefix(1);
     part.optional = syntax.starts_with('[');
-    const std::size_t end = part.optional ? syntax.find(']') + 1 : std::min(syntax.find_first_of(" ["), syntax.size());
+    const std::size_t end = part.optional ? syntax.find(']') + 1 : size_before(syntax, ' ', '[');
     const std::string_view text = part.optional ? syntax.substr(1, end - 2) : syntax.substr(0, end);
     syntax.remove_prefix(end);
-    part.literal = text.substr(0, text.find_first_of(" {"));
+    part.literal = text.substr(0, size_before(text, ' ', '{'));
     if (const std::size_t brace = text.find('{'); brace != std::string_view::npos) {
         part.field = text.substr(brace + 1, text.size() - brace - 2);
     }

@@ -176,7 +176,7 @@ BOOST_AUTO_TEST_CASE(a_report_past_its_size_limit_is_refused_with_the_frame) {
             out.raw(static_cast<std::uint8_t>(store().frame().value));
             return true;
         }
-        /// Another word of 3 MiB in each frame.
+        /// Another text of 3 MiB in each frame.
         [[nodiscard]] std::optional<std::string> print_input(ByteSpan input) const override {
             return std::string(std::size_t{3} << 20U, 'a') + std::to_string(input[0]);
         }
@@ -184,10 +184,11 @@ BOOST_AUTO_TEST_CASE(a_report_past_its_size_limit_is_refused_with_the_frame) {
     program = cli::program_for<Talker>();
     const std::string file = folder.file("talk.lsr");
     const std::string page = folder.file("page.html");
-    run({"generate", "--players", "1", "--frames", "100", "-o", file}, 0);
-    BOOST_TEST(contains(run({"report", file, "-o", page}, 2).errors, "by frame 42 the page would pass 128 MiB"));
+    run({"generate", "--players", "1", "--frames", "200", "-o", file}, 0);
+    BOOST_TEST(
+        contains(run({"report", file, "-o", page}, 2).errors, "by frame 166 the page would unpack to over 512 MiB"));
     BOOST_TEST(!std::filesystem::exists(page));
-    run({"report", file, "--from", "99", "-o", page}, 0);
+    run({"report", file, "--from", "199", "-o", page}, 0);
 }
 
 BOOST_AUTO_TEST_CASE(the_stock_binary_reads_another_games_recordings) {

@@ -58,13 +58,16 @@ std::string RulesNaming::address(const StateImage& state, std::uint64_t containe
 std::string RulesNaming::place(const StateImage& state, std::uint64_t key, std::uint32_t depth) const {
     const auto field = [&](std::string_view name) { return state.read("world.stacks", key, name).value_or(0); };
     const std::uint64_t actor = key >> 32U;
-    const std::uint64_t in = container(state, actor, field("container"));
-    if (static_cast<std::int64_t>(field("x")) < 0)
+    const std::uint64_t index = field("container");
+    const std::uint64_t x = field("x");
+    if (static_cast<std::int64_t>(x) < 0)
         return "belt[" + std::to_string(static_cast<std::int64_t>(field("slot"))) + "]";
+    const std::uint64_t in = container(state, actor, index);
     if (in == 0 || depth > limits::depth) return id(state, StackId::domain, key & UINT32_MAX);
-    const auto holder = state.read("world.held_containers", actor << 32U | field("container"), "holder");
-    return (holder ? place(state, actor << 32U | *holder, depth + 1) + "." : "") +
-           address(state, in, field("x"), field("y"));
+    std::string here = address(state, in, x, field("y"));
+    if (index < rules::first_held) return here;
+    const auto holder = state.read("world.held_containers", actor << 32U | index, "holder");
+    return holder ? place(state, actor << 32U | *holder, depth + 1) + "." + here : here;
 }
 
 std::string RulesNaming::stack(const StateImage& state, std::uint64_t key) const {
@@ -92,22 +95,23 @@ std::string RulesNaming::stack_anywhere(const StateImage& state, std::uint64_t s
 std::string RulesNaming::row(const StateImage& state, const TableSchema& table, std::uint64_t key) const {
     const std::uint64_t parent = key >> 32U;
     const std::uint64_t child = key & UINT32_MAX;
-    if (table.name == "world.actors") return id(state, ActorId::domain, key);
-    if (table.name == "world.stacks") {
+    const std::string_view name = table.name;
+    if (name == "world.actors") return id(state, ActorId::domain, key);
+    if (name == "world.stacks") {
         owners_[child] = parent;
         return stack(state, key);
     }
-    if (table.name == "world.ground") return ground_stack(state, key);
-    if (table.name == "world.traits") return stack_anywhere(state, parent) + "." + id(state, TraitId::domain, child);
-    if (table.name == "world.controllers") return id(state, ActorId::domain, key) + ".controller";
-    if (table.name == "world.tags") return id(state, ActorId::domain, parent) + ".tags[" + std::to_string(child) + "]";
-    if (const std::uint64_t hotbar = table.name == "world.active_slots" ? container(state, parent, child) : 0)
+    if (name == "world.ground") return ground_stack(state, key);
+    if (name == "world.traits") return stack_anywhere(state, parent) + "." + id(state, TraitId::domain, child);
+    if (name == "world.controllers") return id(state, ActorId::domain, key) + ".controller";
+    if (name == "world.tags") return id(state, ActorId::domain, parent) + ".tags[" + std::to_string(child) + "]";
+    if (const std::uint64_t hotbar = name == "world.active_slots" ? container(state, parent, child) : 0)
         return id(state, ActorId::domain, parent) + "." + id(state, ContainerId::domain, hotbar) + ".active";
-    if (table.name == "world.held_containers")
+    if (name == "world.held_containers")
         return id(state, ActorId::domain, parent) + ".held_containers[" + std::to_string(child) + "]";
-    if (table.name == "world.openings")
+    if (name == "world.openings")
         return id(state, ActorId::domain, parent) + ".openings[" + std::to_string(child) + "]";
-    if (table.name == "world.ground_contents") {
+    if (name == "world.ground_contents") {
         return "ground[" + id(state, StackId::domain, parent) + "]." + id(state, StackId::domain, child) + " (" +
                id(state, ItemId::domain, state.read(table.name, key, "item").value_or(0)) + ")";
     }

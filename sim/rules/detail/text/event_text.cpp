@@ -19,14 +19,20 @@ void add_amount(const Vocabulary& words, const Event& event, Record& record) {
 }  // namespace
 
 std::string Record::print() const {
-    std::string out(kind);
-    for (const auto& [name, value] : fields) out.append(" ").append(name).append("=").append(value);
+    std::string out;
+    out.reserve(kind.size() + 20 * fields.size());
+    out += kind;
+    for (const auto& [name, value] : fields) {
+        (out += ' ') += name;
+        (out += '=') += value;
+    }
     return out;
 }
 
 Record record_of(const Vocabulary& words, const Event& event) {
     Record record{name_of(event.kind)};
     auto& fields = record.fields;
+    fields.reserve(10);
     if (event.actor) fields.emplace_back("actor", words.print(event.actor));
     if (event.actor) fields.emplace_back("player", Vocabulary::print(event.player));
     if (event.stack) fields.emplace_back("stack", '@' + std::to_string(event.stack.value));

@@ -49,8 +49,9 @@ void Vocabulary::learn_actors() const {
 
 ActorId Vocabulary::latest_named(const std::string& name) const {
     const auto learned = actors_.find(name);
+    const ActorId present = world_.actor_named(name);
     return std::max(learned != actors_.end() ? learned->second : ActorId{},
-                    can_name_actor(name) ? world_.actor_named(name) : ActorId{});
+                    present && can_name_actor(name) ? present : ActorId{});
 }
 
 std::string Vocabulary::print(ActorId actor) const {
@@ -62,7 +63,7 @@ std::string Vocabulary::print(ActorId actor) const {
     }
     const auto learned = names_.find(actor);
     std::string name = learned != names_.end() ? learned->second : world_.name(actor);
-    if (latest_named(fold_case(name)) == actor) return name;
+    if (!name.empty() && latest_named(fold_case(name)) == actor) return name;
     return latest_named(numbered) ? raw_id(actor.value) : numbered;
 }
 

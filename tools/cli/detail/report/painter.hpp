@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstow/cli/detail/report/page_data.hpp>
+#include <lockstow/cli/detail/report/timeline.hpp>
 #include <lockstow/cli/verb.hpp>
 
 namespace lockstow::cli::report {
@@ -20,8 +20,9 @@ class Painter {
 public:
     virtual ~Painter() = default;
 
-    /// Draws the frames before `end`. `recorded` is the recording's own state at that point, if that is known.
-    virtual Status play(Frame end, const StateImage* recorded) = 0;
+    /// Draws the next frame. `recorded` is the recording's own state after it, if that is known.
+    /// `commands` is the frame's command log, if this build's game has just given it.
+    virtual Status play(const RecordedFrame& frame, std::optional<ByteSpan> commands, const StateImage* recorded) = 0;
     /// Whether the picture, as last drawn, is that of the recording.
     [[nodiscard]] virtual bool faithful() const = 0;
 };

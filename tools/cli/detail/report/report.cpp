@@ -13,7 +13,8 @@
 namespace lockstow::cli::report {
 namespace {
 
-constexpr std::size_t max_page_data_bytes = std::size_t{128} << 20U;
+/// What a browser may have to hold, once it has unpacked the page.
+constexpr std::uint64_t max_unpacked_bytes = std::uint64_t{512} << 20U;
 
 /// Points in time, counted in frames run, with both ends included: `first` is the state before frame `first`.
 struct Span {
@@ -21,15 +22,14 @@ struct Span {
     Frame last;
 };
 
-/// Where two recordings hold different hashes, within `window`.
-Result<std::vector<Span>> differing_spans(const Replay& a, const Replay& b, const Span& window) {
+/// Where two recordings hold different hashes.
+Result<std::vector<Span>> differing_spans(const Replay& a, const Replay& b) {
     std::vector<Span> spans;
-    if (a.first_frame() == window.first && b.first_frame() == window.first &&
-        a.header().start_hash != b.header().start_hash) {
-        spans.push_back({window.first, window.first});
-    }
-    detail::FramePairs pairs(a, b, window.first);
-    while (pairs.next() && pairs.a->frame < window.last) {
+    const Frame first = std::max(a.first_frame(), b.first_frame());
+    if (a.first_frame() == b.first_frame() && a.header().start_hash != b.header().start_hash)
+        spans.push_back({first, first});
+    detail::FramePairs pairs(a, b, first);
+    while (pairs.next()) {
         if (pairs.a->hash == pairs.b->hash) continue;
         const Frame frame = pairs.a->frame;
         if (spans.empty() || spans.back().last != frame) spans.push_back({frame + 1});
@@ -38,6 +38,22 @@ Result<std::vector<Span>> differing_spans(const Replay& a, const Replay& b, cons
     if (const Status read = pairs.status(); !read) return read.error();
     return spans;
 }
+
+/// `text` with each mention of the recording's path cut down to the file's name, since a page gets passed around.
+std::string without_folder(std::string text, const Replay& replay) {
+    const std::string& path = replay.name();
+    const std::size_t folder_size = path.find_last_of("/\\") + 1;
+    for (std::size_t at = text.find(path); folder_size != 0 && at != std::string::npos; at = text.find(path, at))
+        text.erase(at, folder_size);
+    return text;
+}
+
+Span whole_span(const std::vector<Replay>& replays) {
+    return {std::min(replays.front().first_frame(), replays.back().first_frame()),
+            std::max(replays.front().end_frame(), replays.back().end_frame())};
+}
+
+Json to_json(const Span& span) { return Json::list().add(span.first.value).add(span.last.value); }
 
 /// Builds the page's data, one recording at a time.
 class PageBuilder {
@@ -53,7 +69,7 @@ public:
             lost.add(Json::list().add(span.first.value).add(span.end.value));
             if (span.first < held.first && held.first <= span.end) held.first = span.end + 1;
         }
-        Timeline timeline(words_);
+        Timeline timeline;
         std::string remark;
         if (held.first <= held.last) {
             if (Status walked = walk(replay, held, timeline, remark); !walked) return walked;
@@ -63,31 +79,30 @@ public:
         }
         Json keyframes = Json::list();
         for (const Keyframe& keyframe : replay.keyframes()) keyframes.add(keyframe.frames_run.value);
-        used_bytes_ += timeline.encoded().size();
+        used_bytes_ += timeline.unpacked_bytes();
         sides_.add(Json::object()
-                       .set("name", replay.name())
+                       .set("name", without_folder(replay.name(), replay))
                        .set("game", replay.header().game.id)
                        .set("complete", replay.complete())
-                       .set("remark", remark)
+                       .set("remark", without_folder(remark, replay))
                        .set("lost", std::move(lost))
                        .set("first", held.first.value)
                        .set("last", held.last.value)
                        .set("keyframes", std::move(keyframes)));
-        timelines_.push_back(std::move(timeline).encoded());
+        timelines_.push_back(std::move(timeline).finish());
         return {};
     }
 
     /// Writes the page, and gives its size.
-    Result<std::uint64_t> write(Sink& sink, const std::vector<Span>& differing, std::uint32_t frames_per_second) {
+    Result<std::uint64_t> write(Sink& sink, const Span& whole, const std::vector<Span>& differing, FrameRate rate) {
         Json spans = Json::list();
-        for (const Span& span : differing) spans.add(Json::list().add(span.first.value).add(span.last.value));
+        for (const Span& span : differing) spans.add(to_json(span));
         Json data = Json::object();
         data.set("first", window_.first.value)
             .set("last", window_.last.value)
-            .set("frames_per_second", frames_per_second);
-        data.set("differing", std::move(spans))
-            .set("words", Json::list(words_.entries()))
-            .set("sides", std::move(sides_));
+            .set("recorded", to_json(whole))
+            .set("rate", Json::object().set("frames", rate.frames).set("seconds", rate.seconds));
+        data.set("differing", std::move(spans)).set("sides", std::move(sides_));
 
         std::string json;
         // Nothing that came from a file can end the element without a '<'.
@@ -98,7 +113,9 @@ public:
         for (const std::string& timeline : timelines_) {
             parts.insert(parts.end(), {R"(<script class="timeline" type="text/plain">)", timeline, "</script>\n"});
         }
-        parts.insert(parts.end(), {"<script>\n", timeline_js, drawing_js, page_js, "</script>\n"});
+        parts.insert(parts.end(), {"<script>\n", unpacker_js, timeline_js, match_js, elements_js, view_js, fields_js,
+                                   search_js, stack_history_js, actor_drawing_js, main_panel_js, field_panels_js,
+                                   log_panel_js, charts_js, page_js, "</script>\n"});
         std::uint64_t size = 0;
         for (const std::string_view part : parts) {
             if (const Status written = sink.write(as_bytes(part)); !written) return written.error();
@@ -122,12 +139,10 @@ private:
             if (actors) states.leave_commands_to_painter();
         }
 
+        PageTable summary(timeline, "summary", {"unknown", "unfaithful"});
         const auto write_summary = [&] {
-            Cells cells{{"hash", hash_to_string(states.hash())}};
-            if (states.state() == nullptr) cells["unknown"] = states.unknown_because();
-            if (actors && !actors->faithful()) cells["unfaithful"] = "true";
-            timeline.set_cause("");
-            timeline.set_row("summary", std::move(cells));
+            timeline.set_hash(states.hash());
+            summary.set(0, 0, {states.unknown_because(), actors && !actors->faithful() ? "true" : ""});
         };
         write_summary();
 
@@ -136,15 +151,16 @@ private:
         const ProgressCallback progress = call_.progress(replay.name());
         while (const RecordedFrame* frame = states.step(held.last)) {
             const Frame now = frame->frame + 1;
-            if (Status played = actors ? actors->play(now, states.state()) : Status{}; !played) return played;
+            if (Status played = actors ? actors->play(*frame, states.commands(), states.state()) : Status{}; !played)
+                return played;
             write_summary();
             for (auto [mark, end] = marks.equal_range(now); mark != end; ++mark)
-                timeline.add_line(LineKind::mark, "", mark->second);
-            if (used_bytes_ + words_.bytes() + timeline.encoded().size() > max_page_data_bytes) {
-                return Error{
-                    fmt::format("{}: by frame {} the page would pass {} MiB; choose fewer frames with --from and --to",
-                                replay.name(), frame->frame.value, max_page_data_bytes >> 20U),
-                    ErrorCode::over_limit};
+                timeline.add_line(LineKind::mark, 0, mark->second);
+            if (used_bytes_ + timeline.unpacked_bytes() > max_unpacked_bytes) {
+                return Error{fmt::format("{}: by frame {} the page would unpack to over {} MiB; choose fewer frames "
+                                         "with --from and --to",
+                                         replay.name(), frame->frame.value, max_unpacked_bytes >> 20U),
+                             ErrorCode::over_limit};
             }
             if (progress) progress(now - held.first, held.last - held.first);
         }
@@ -153,15 +169,13 @@ private:
 
     const Call& call_;
     Span window_;
-    Dictionary words_;
     Json sides_ = Json::list();
     std::vector<std::string> timelines_;
-    std::size_t used_bytes_ = 0;
+    std::uint64_t used_bytes_ = 0;
 };
 
 Result<Span> chosen_window(const Call& call, const std::vector<Replay>& replays) {
-    const Span whole{std::min(replays.front().first_frame(), replays.back().first_frame()),
-                     std::max(replays.front().end_frame(), replays.back().end_frame())};
+    const Span whole = whole_span(replays);
     Span window = whole;
     if (call.has("--from")) window.first = std::max(whole.first, Frame{call.number<std::uint32_t>("--from")});
     if (call.has("--to")) window.last = std::min(whole.last, Frame{call.number<std::uint32_t>("--to")} + 1);
@@ -188,10 +202,11 @@ Result<Report> write_report(const Call& call) {
     if (!window) return window.error();
 
     Result<std::vector<Span>> differing = std::vector<Span>{};
-    if (replays.size() == 2) differing = differing_spans(replays[0], replays[1], *window);
+    if (replays.size() == 2) differing = differing_spans(replays[0], replays[1]);
     if (!differing) return differing.error();
+    const Span whole = whole_span(replays);
     std::optional<std::uint32_t> first_bad_frame;
-    if (!differing->empty()) first_bad_frame = std::max(differing->front().first, window->first + 1).value - 1;
+    if (!differing->empty()) first_bad_frame = std::max(differing->front().first, whole.first + 1).value - 1;
     const std::string finding =
         first_bad_frame ? fmt::format("; the recordings first differ at frame {}", *first_bad_frame) : "";
 
@@ -202,12 +217,18 @@ Result<Report> write_report(const Call& call) {
     const auto sink = atomic_file_sink(output);
     if (!sink) return sink.error();
     const Result<std::uint64_t> size =
-        builder.write(**sink, *differing, replays.front().header().game.frames_per_second);
+        builder.write(**sink, whole, *differing, replays.front().header().game.frame_rate());
     if (!size) return size.error();
 
     const std::uint32_t frames = window->last - window->first;
-    Report report{Exit::ok, fmt::format("wrote {}: {} frames in {} bytes{}\n", output, frames, *size, finding),
-                  Json::object().set("frames", frames).set("bytes", *size).set("first_bad_frame", first_bad_frame)};
+    const std::string part = frames == whole.last - whole.first
+                                 ? ""
+                                 : fmt::format(" ({} to {})", window->first.value, window->last.value - 1);
+    Report report{Exit::ok, fmt::format("wrote {}: {} frames{} in {} bytes{}\n", output, frames, part, *size, finding)};
+    report.json.set("from", window->first.value)
+        .set("frames", frames)
+        .set("bytes", *size)
+        .set("first_bad_frame", first_bad_frame);
     return verbs::noting_incomplete(std::move(report), replays);
 }
 

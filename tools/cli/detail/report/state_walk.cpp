@@ -1,18 +1,11 @@
 #include <lockstow/cli/detail/report/state_walk.hpp>
-#include <lockstow/replay/detail/compare/differences.hpp>
 
 #include <fmt/format.h>
 
-#include <set>
+#include <utility>
 
 namespace lockstow::cli::report {
 namespace {
-
-std::string table_row_name(const TableSchema& table, std::uint64_t key) {
-    return fmt::format("state {} {}", table.name, key);
-}
-
-std::string object_row_name(const std::string& path) { return "state . " + path; }
 
 std::string spaced_hex(ByteSpan bytes) {
     std::string text;
@@ -35,7 +28,7 @@ Status StateWalk::start(Frame from) {
     }
     writing_ = true;
     out_.move_to(state_.frames_run);
-    write_whole_state();
+    writer_.write_all();
     return status_;
 }
 
@@ -51,6 +44,7 @@ const RecordedFrame* StateWalk::step(Frame end) {
 }
 
 Status StateWalk::follow(const RecordedFrame& frame) {
+    commands_.reset();
     if (!frame.resync.empty()) {
         out_.set_cause("a resynchronisation");
         if (Status loaded = load(frame.resync); !loaded) return loaded;
@@ -62,6 +56,7 @@ Status StateWalk::follow(const RecordedFrame& frame) {
     }
     if (state() != nullptr && game_) {
         if (game_->advance(frame.inputs) == frame.hash) {
+            if (replay_.header().game.inputs_are_commands) commands_ = game_->store().latest_logs().commands.span();
             write_events(game_->store().latest_logs().events.span());
             return apply(game_->store().changes_of(frame.frame));
         }
@@ -92,78 +87,14 @@ Status StateWalk::load(ByteSpan snapshot) {
         if (store.schema() != state_.schema || !store.load(snapshot, {.allow_loss = true})) game_.reset();
         if (game_) store.trace_objects(true);
     }
-    if (writing_) write_whole_state();
+    if (writing_) writer_.write_all();
     return {};
 }
 
 Status StateWalk::apply(const FrameChanges& changes) {
     if (const Status applied = state_.apply(changes); !applied) return applied.error().in(replay_.name());
-    if (!writing_) return {};
-    const auto blame = [&](std::uint32_t cause) {
-        out_.set_cause(cause < changes.causes.size() ? changes.causes[cause] : "");
-    };
-    // Rows are named in the schema's order, as in a whole state: a naming finds a row's owner at once if it has just
-    // named that. A row that is gone by the end of the frame needs no name.
-    std::map<std::pair<std::uint32_t, std::uint64_t>, std::string> labels;
-    for (const RowWrite& write : changes.rows) {
-        if (state_.tables[write.table].contains(write.key)) labels.try_emplace({write.table, write.key});
-    }
-    for (auto& [row, label] : labels) label = naming_->row(state_, state_.schema[row.first], row.second);
-    for (const RowWrite& write : changes.rows) {
-        const auto label = labels.find({write.table, write.key});
-        if (label == labels.end() && !write.after.empty()) continue;
-        blame(write.cause);
-        write_row(state_.schema[write.table], write.key, label != labels.end() ? label->second : "", write.after);
-    }
-    for (const FieldWrite& write : changes.fields) {
-        blame(write.cause);
-        out_.set_row(object_row_name(write.path), write.after ? Cells{{write.path, *write.after}} : Cells{});
-    }
-    if (!changes.objects.empty() || !state_.object_bytes_known) write_object_bytes(&changes);
+    if (writing_) writer_.write(changes);
     return {};
-}
-
-void StateWalk::write_object_bytes(const FrameChanges* changes) {
-    FieldValues shown;
-    for (NamedField& run : list_object_bytes(state_)) {
-        const auto before = object_bytes_.find(run.path);
-        if (before == object_bytes_.end() || before->second != run.value) {
-            if (changes != nullptr) out_.set_cause(last_writer(*changes, state_.schema, run.place).value_or(""));
-            out_.set_row(object_row_name(run.path), {{run.path, run.value}});
-        }
-        if (before != object_bytes_.end()) object_bytes_.erase(before);
-        shown.emplace(std::move(run.path), std::move(run.value));
-    }
-    for (const auto& gone : object_bytes_) out_.set_row(object_row_name(gone.first), {});
-    object_bytes_ = std::move(shown);
-}
-
-void StateWalk::write_whole_state() {
-    const std::vector<std::string> before = out_.rows_of("state");
-    std::set<std::string> gone(before.begin(), before.end());
-    for (std::size_t index = 0; index < state_.schema.size(); ++index) {
-        for (const auto& [key, row] : state_.tables[index]) {
-            write_row(state_.schema[index], key, naming_->row(state_, state_.schema[index], key), row);
-            gone.erase(table_row_name(state_.schema[index], key));
-        }
-    }
-    for (const auto& [path, value] : state_.fields) {
-        out_.set_row(object_row_name(path), {{path, value}});
-        gone.erase(object_row_name(path));
-    }
-    for (const auto& run : object_bytes_) gone.erase(object_row_name(run.first));
-    for (const std::string& row : gone) out_.set_row(row, {});
-    write_object_bytes(nullptr);
-}
-
-void StateWalk::write_row(const TableSchema& table, std::uint64_t key, const std::string& label, ByteSpan row) {
-    if (table.role != TableRole::state) return;
-    Cells cells;
-    if (!row.empty()) {
-        cells[""] = label;
-        for (const FieldSchema& field : table.fields) cells[field.name] = field_text(state_, *naming_, field, row);
-    }
-    out_.set_row(table_row_name(table, key), std::move(cells));
 }
 
 void StateWalk::write_inputs(const RecordedFrame& frame) {
@@ -177,17 +108,19 @@ void StateWalk::write_inputs(const RecordedFrame& frame) {
         const std::string text = input.present ? printed.value_or(spaced_hex(input.bytes)) : "absent";
         const bool changed = std::exchange(last_inputs_[seat], text) != text;
         if (info.input_style == InputStyle::commands && input.present ? !input.bytes.empty() : changed) {
-            out_.add_line(LineKind::input, "", fmt::format("player {}: {}", seat, text));
+            out_.add_line(LineKind::input, 0, fmt::format("player {}: {}", seat, text));
         }
     }
 }
 
 void StateWalk::write_events(ByteSpan events) {
+    bool headed = false;
     for (ByteReader log(events); writing_ && log.ok() && !log.done();) {
         const EventBytes event = EventBytes::read(log);
         if (event.is_from_track()) continue;
         const std::optional<std::string> printed = game_ ? game_->print_event(event) : std::nullopt;
-        out_.add_line(LineKind::event, "",
+        if (!std::exchange(headed, true)) out_.add_line(LineKind::game, 0, "the game");
+        out_.add_line(LineKind::event, 0,
                       printed.value_or(fmt::format("event {}: {}", event.type, spaced_hex(event.bytes))));
     }
 }

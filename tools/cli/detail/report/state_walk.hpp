@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstow/cli/detail/report/page_data.hpp>
+#include <lockstow/cli/detail/report/state_writer.hpp>
 #include <lockstow/replay/playback.hpp>
 
 namespace lockstow::cli::report {
@@ -23,6 +23,8 @@ public:
     /// The recorded state, or null where it is not known.
     [[nodiscard]] const StateImage* state() const { return unknown_because_.empty() ? &state_ : nullptr; }
     [[nodiscard]] const std::string& unknown_because() const { return unknown_because_; }
+    /// The last frame's command log, if this build's game ran that frame and the recording holds only its inputs.
+    [[nodiscard]] std::optional<ByteSpan> commands() const { return commands_; }
     [[nodiscard]] Hash hash() const { return state_.hash; }
 
 private:
@@ -30,10 +32,6 @@ private:
     Status load(const Keyframe& keyframe);
     Status follow(const RecordedFrame& frame);
     Status apply(const FrameChanges& changes);
-    void write_whole_state();
-    /// Keeps a row for each run of bytes that may have no name.
-    void write_object_bytes(const FrameChanges* changes);
-    void write_row(const TableSchema& table, std::uint64_t key, const std::string& label, ByteSpan row);
     void write_inputs(const RecordedFrame& frame);
     void write_events(ByteSpan events);
 
@@ -43,7 +41,8 @@ private:
     std::unique_ptr<Game> game_;  ///< null for another game's recording
     std::optional<FrameReader> reader_;
     StateImage state_;
-    FieldValues object_bytes_;  ///< the runs that have rows now
+    StateWriter writer_{state_, *naming_, out_};
+    std::optional<ByteSpan> commands_;
     std::string unknown_because_;
     std::array<std::string, max_players> last_inputs_;
     bool writing_ = false;

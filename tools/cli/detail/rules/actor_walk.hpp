@@ -1,10 +1,9 @@
 #pragma once
 
 #include <lockstow/cli/detail/report/painter.hpp>
+#include <lockstow/cli/detail/rules/actor_tables.hpp>
 #include <lockstow/cli/detail/rules/command_track.hpp>
 #include <lockstow/scenario/detail/step_text.hpp>
-
-#include <set>
 
 namespace lockstow::cli::report {
 
@@ -17,7 +16,7 @@ public:
     /// `recorded`, here and in `play`, is the recording's own state at that point, if that is known.
     ActorWalk(rules::CommandTrack track, const StateImage* recorded, Timeline& out);
 
-    Status play(Frame end, const StateImage* recorded) override;
+    Status play(const RecordedFrame& frame, std::optional<ByteSpan> commands, const StateImage* recorded) override;
     [[nodiscard]] bool faithful() const override { return faithful_; }
 
     void began(scenario::Stepper& stepper) override;
@@ -28,13 +27,12 @@ public:
 
 private:
     void write_actors(const StateImage* recorded);
-    [[nodiscard]] Cells draw(ActorId actor) const;
+    void note_changes(const Event& event);
 
     rules::CommandTrack track_;
     Timeline& out_;
-    std::set<std::string_view> places_;
-    std::set<ActorId> drawn_;
-    std::set<ActorId> touched_;
+    ActorTables tables_;
+    std::map<ActorId, ActorTables::Parts> touched_;
     scenario::StepNarrator narrator_;
     /// The recorded hash and this build's, when the recorded state was last loaded. They differ if the layout does.
     std::pair<Hash, Hash> loaded_hashes_;

@@ -95,7 +95,9 @@ Status CommandTrack::play(Frame end, Resync resync, const ProgressCallback& prog
         const RecordedFrame* const frame = decoder_ ? decoder_->step() : reader_->next();
         if (frame == nullptr) return decoder_ ? decoder_->status() : reader_->status();
         if (frame->frame >= end) return replay_.missing(end - 1);
-        if (const Status played = play_frame(*frame, resync); !played) {
+        if (frame->frame < now) continue;  // `play_next` has run it
+        const ByteSpan commands = decoder_ ? decoder_->game().store().latest_logs().commands.span() : frame->commands;
+        if (const Status played = play_frame(*frame, commands, resync); !played) {
             return played.error().in(fmt::format("{}: frame {}", replay_.name(), frame->frame.value));
         }
         if (progress) progress(now - first, end - first);
@@ -103,7 +105,7 @@ Status CommandTrack::play(Frame end, Resync resync, const ProgressCallback& prog
     return {};
 }
 
-Status CommandTrack::play_frame(const RecordedFrame& frame, Resync resync) {
+Status CommandTrack::play_frame(const RecordedFrame& frame, ByteSpan commands, Resync resync) {
     if (!frame.resync.empty()) {
         const auto loaded_alone =
             scenario::Stepper::open({content_, {}, std::make_shared<const Bytes>(to_bytes(frame.resync)), saved_with_});
@@ -120,7 +122,6 @@ Status CommandTrack::play_frame(const RecordedFrame& frame, Resync resync) {
             return loaded;
         recorded_hash_ = stepper_->world().hash();
     }
-    const ByteSpan commands = decoder_ ? decoder_->game().store().latest_logs().commands.span() : frame.commands;
     if (Status ran = stepper_->run_frame(commands); !ran) return ran;
 
     const bool rules_alone = replay_.header().game.id == RulesGame::id;

@@ -20,6 +20,10 @@ public:
     enum class Resync : std::uint8_t { follow, refuse };
     /// Runs the frames before `end`.
     Status play(Frame end, Resync resync, const ProgressCallback& progress = {});
+    /// Runs the next frame from its command log, for a caller that has just had the game make that.
+    Status play_next(const RecordedFrame& frame, ByteSpan commands) {
+        return play_frame(frame, commands, Resync::follow);
+    }
 
     /// The first frame played whose hash is not the recorded one.
     [[nodiscard]] std::optional<Frame> divergence() const { return divergence_; }
@@ -32,7 +36,7 @@ private:
     CommandTrack(const Replay& replay, ContentPtr content) : replay_(replay), content_(std::move(content)) {}
 
     Status start(const Engine& engine, const Keyframe& keyframe);
-    Status play_frame(const RecordedFrame& frame, Resync resync);
+    Status play_frame(const RecordedFrame& frame, ByteSpan commands, Resync resync);
 
     Replay replay_;
     ContentPtr content_;
