@@ -14,14 +14,14 @@ constexpr std::uint32_t first_recent_case = 33;
 /// Smaller numbers are short anyway, and would crowd ids out of that list.
 constexpr std::uint32_t least_recent_number = 16;
 /// A value is at most 38 bits, and no bit settles more than 4 bytes.
-constexpr std::ptrdiff_t room_for_a_value = 160;
+constexpr std::size_t room_for_a_value = 160;
 constexpr std::size_t most_digits = 9;
 
 constexpr bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
 }  // namespace
 
-inline void Packer::Range::put_bit(Odds& odds, bool bit) {
+inline void Packer::Range::put_bit(Odds& odds, bool bit, std::uint8_t*& out) {
     const std::uint32_t middle = low + ((high - low) >> 12U) * (static_cast<std::uint32_t>(odds + 32768) >> 4U);
     // With a mask, since a branch on the bit would be mispredicted as often as the bit is.
     const std::uint32_t mask = 0U - static_cast<std::uint32_t>(bit);
@@ -30,12 +30,6 @@ inline void Packer::Range::put_bit(Odds& odds, bool bit) {
     odds = static_cast<Odds>(odds + ((static_cast<int>(mask & 65519U) - 32752 - odds) >> 4));
     for (; (low ^ high) >> 24U == 0; low <<= 8U, high = high << 8U | 0xFFU)
         *out++ = static_cast<std::uint8_t>(low >> 24U);
-}
-
-void Packer::make_room() {
-    const std::ptrdiff_t used = range_.out - out_.data();
-    out_.resize(2 * out_.size() + 2 * room_for_a_value);
-    range_.out = out_.data() + used;
 }
 
 std::uint32_t Packer::case_of(std::uint32_t value, bool may_be_recent) {
@@ -50,23 +44,28 @@ std::uint32_t Packer::case_of(std::uint32_t value, bool may_be_recent) {
     return static_cast<std::uint32_t>(std::bit_width(value));
 }
 
-void Packer::put(Context context, std::uint32_t value, bool may_be_recent) {
-    unpacked_bytes_ += sizeof value;
-    if (out_.data() + out_.size() - range_.out < room_for_a_value) make_room();
-    Model& model = models_[within(context, 0) >> 19U];
-    if (std::exchange(model.last, value) == value) return range_.put_bit(model.odds[0], true);
-
-    const std::uint32_t which = case_of(value, may_be_recent);
+void Packer::pack_waiting() {
     Range range = range_;  // A copy can stay in registers.
-    range.put_bit(model.odds[0], false);
-    for (std::uint32_t left = 6; left > 0; --left)
-        range.put_bit(model.odds[(64 + which) >> left], (which >> (left - 1) & 1U) != 0);
-    if (which < first_recent_case && which > 1) {
+    Odds* const digit_odds = digit_odds_.data();
+    std::array<std::uint8_t, 32 * room_for_a_value> bytes{};
+    std::uint8_t* out = bytes.data();
+    for (const auto [context, value, may_be_recent] : std::span(waiting_).first(std::exchange(waiting_count_, 0))) {
+        if (out > bytes.data() + bytes.size() - room_for_a_value)
+            out_.insert(out_.end(), bytes.data(), std::exchange(out, bytes.data()));
+        Model& model = models_[within(context, 0) >> 19U];
+        const bool repeats = std::exchange(model.last, value) == value;
+        range.put_bit(model.odds[0], repeats, out);
+        if (repeats) continue;
+
+        const std::uint32_t which = case_of(value, may_be_recent);
+        for (std::uint32_t left = 6; left > 0; --left)
+            range.put_bit(model.odds[(64 + which) >> left], (which >> (left - 1) & 1U) != 0, out);
+        if (which >= first_recent_case || which == 0) continue;
         const std::uint32_t start = within(within(context, which), 0) >> 14U;
-        Odds* const odds = digit_odds_.data();
         for (std::uint32_t left = which - 1; left > 0; --left)
-            range.put_bit(odds[(start + (value >> left)) & 0x3'FFFFU], (value >> (left - 1) & 1U) != 0);
+            range.put_bit(digit_odds[(start + (value >> left)) & 0x3'FFFFU], (value >> (left - 1) & 1U) != 0, out);
     }
+    out_.insert(out_.end(), bytes.data(), out);
     range_ = range;
 }
 
@@ -132,7 +131,7 @@ void Packer::spell_pattern(Pattern& pattern) {
 }
 
 Bytes Packer::finish() && {
-    out_.resize(static_cast<std::size_t>(range_.out - out_.data()));
+    pack_waiting();
     for (int byte = 0; byte < 4; ++byte, range_.low <<= 8U)
         out_.push_back(static_cast<std::uint8_t>(range_.low >> 24U));
     return std::move(out_);

@@ -24,10 +24,6 @@ constexpr Context within(Context outer, std::uint32_t inner) { return (outer ^ (
 
 class Packer {
 public:
-    Packer() { make_room(); }
-    Packer(const Packer&) = delete;
-    Packer& operator=(const Packer&) = delete;
-
     /// For one of a set of choices.
     void put_choice(Context context, std::uint32_t value) { put(context, value, false); }
     /// For an amount or an id, which is also short if it was lately written in another context.
@@ -52,9 +48,13 @@ private:
     struct Range {
         std::uint32_t low = 0;
         std::uint32_t high = UINT32_MAX;
-        std::uint8_t* out = nullptr;  ///< where the next byte goes
 
-        void put_bit(Odds& odds, bool bit);
+        void put_bit(Odds& odds, bool bit, std::uint8_t*& out);
+    };
+    struct Value {
+        Context context = 0;
+        std::uint32_t value = 0;
+        bool may_be_recent = false;
     };
     struct Pattern {
         std::string text;
@@ -63,12 +63,19 @@ private:
     };
 
     std::uint32_t case_of(std::uint32_t value, bool may_be_recent);
-    void make_room();
-    void put(Context context, std::uint32_t value, bool may_be_recent);
+    void pack_waiting();
+    void put(Context context, std::uint32_t value, bool may_be_recent) {
+        unpacked_bytes_ += sizeof value;
+        waiting_[waiting_count_++] = {context, value, may_be_recent};
+        if (waiting_count_ == waiting_.size()) pack_waiting();
+    }
     const Pattern& put_pattern(Context context, std::string_view text);
     void spell_pattern(Pattern& pattern);
 
-    Bytes out_;  ///< with room to spare at its end
+    /// Values are packed many at a time, while the odds are in the processor's cache.
+    std::vector<Value> waiting_ = std::vector<Value>(std::size_t{1} << 15U);
+    std::size_t waiting_count_ = 0;
+    Bytes out_;
     Range range_;
     std::uint64_t unpacked_bytes_ = 0;
     std::vector<Model> models_ = std::vector<Model>(std::size_t{1} << 13U);

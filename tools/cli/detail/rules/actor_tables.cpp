@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <utility>
 
 namespace lockstow::cli::report {
 namespace {
@@ -18,16 +18,9 @@ const char* state_cell(const StackView& stack) {
     return stack.equipped ? "equipped" : "";
 }
 
-bool drawn_alike(const StackView& a, const StackView& b) {
-    const auto looks = [](const StackView& stack) {
-        return std::tie(stack.item, stack.count, stack.address, stack.holder, stack.drawn, stack.waiting,
-                        stack.equipped);
-    };
-    return looks(a) == looks(b);
-}
-
 std::string names_cell(const text::Vocabulary& words, const std::vector<ContainerId>& containers) {
     Words names;
+    names.reserve(containers.size());
     for (const ContainerId id : containers) names.push_back(words.print_name(id));
     return text::join(names);
 }
@@ -66,25 +59,22 @@ ActorTables::ActorTables(const Content& content, Timeline& out)
 
 std::vector<ActorId> ActorTables::actors() const {
     std::vector<ActorId> ids;
-    for (const auto& [id, shown] : shown_) ids.push_back(id);
+    ids.reserve(owners_.size());
+    for (const auto& [id, owner] : owners_) ids.push_back(id);
     return ids;
 }
 
-void ActorTables::write(const text::Vocabulary& words, ActorId actor, Parts parts) {
+void ActorTables::write(const text::Vocabulary& words, ActorId actor, const Parts& parts) {
     const World& world = words.world();
     const std::optional<ActorView> view = world.actor(actor);
     if (!view) {
-        if (shown_.erase(actor) == 0) return;
+        if (owners_.erase(actor) == 0) return;
         actors_.set(0, actor.value, {});
         for (PageTable* table : {&stacks_, &active_slots_, &hands_, &belts_, &openings_, &trades_})
             table->set_all(actor.value, {});
         return;
     }
-    const auto [entry, is_new] = shown_.try_emplace(actor);
-    Shown& shown = entry->second;
-    if (is_new) parts = Parts::all();
-    if (shown.player != view->player || (parts.stacks && parts.gear && parts.dealings)) {
-        shown.player = view->player;
+    if (std::exchange(owners_[actor], view->player) != view->player || parts.all) {
         const std::vector<ContainerId> containers = world.containers(actor);
         for (const ContainerId id : containers) define(words, id);
         const std::string name = world.name(actor);
@@ -92,28 +82,34 @@ void ActorTables::write(const text::Vocabulary& words, ActorId actor, Parts part
                     {name.empty() ? words.print(actor) : name, words.print_name(view->kind),
                      text::Vocabulary::print(view->player), names_cell(words, containers), shop_cell(words, actor)});
     }
-    if (parts.stacks) write_stacks(words, actor, shown.stacks);
-    if (parts.gear) write_gear(words, actor);
-    if (parts.dealings) write_dealings(words, actor);
+    write_stacks(words, actor, parts);
+    if (parts.all || parts.gear) write_gear(words, actor);
+    if (parts.all || parts.dealings) write_dealings(words, actor);
 }
 
-void ActorTables::write_stacks(const text::Vocabulary& words, ActorId actor, std::vector<StackView>& shown) {
-    std::vector<StackView> stacks = words.world().stacks(actor);
-    std::sort(stacks.begin(), stacks.end(), [](const StackView& a, const StackView& b) { return a.id < b.id; });
-    auto old = shown.begin();
-    for (const StackView& stack : stacks) {
-        for (; old != shown.end() && old->id < stack.id; ++old) stacks_.set(actor.value, old->id.value, {});
-        if (old != shown.end() && old->id == stack.id && drawn_alike(*old++, stack)) continue;
-        define(words, stack.item);
-        const Address address = stack.address.value_or(Address{});
-        stacks_.set(
-            actor.value, stack.id.value,
-            {words.print_name(stack.item), std::to_string(stack.count),
-             stack.address ? words.print_name(address.container) : "", std::to_string(stack.holder.value),
-             std::to_string(address.x), std::to_string(address.y), flag_cell(address.rotated), state_cell(stack)});
+PageTable::Cells ActorTables::cells_of(const text::Vocabulary& words, const StackView& stack) {
+    define(words, stack.item);
+    const Address address = stack.address.value_or(Address{});
+    return {words.print_name(stack.item),
+            std::to_string(stack.count),
+            stack.address ? words.print_name(address.container) : "",
+            std::to_string(stack.holder.value),
+            std::to_string(address.x),
+            std::to_string(address.y),
+            flag_cell(address.rotated),
+            state_cell(stack)};
+}
+
+void ActorTables::write_stacks(const text::Vocabulary& words, ActorId actor, const Parts& parts) {
+    if (parts.all) {
+        PageTable::Rows rows;
+        for (const StackView& stack : words.world().stacks(actor)) rows[stack.id.value] = cells_of(words, stack);
+        return stacks_.set_all(actor.value, rows);
     }
-    for (; old != shown.end(); ++old) stacks_.set(actor.value, old->id.value, {});
-    shown = std::move(stacks);
+    for (const StackId id : parts.stacks) {
+        const std::optional<StackView> stack = words.world().stack(actor, StackById{id});
+        stacks_.set(actor.value, id.value, stack ? cells_of(words, *stack) : PageTable::Cells{});
+    }
 }
 
 void ActorTables::write_gear(const text::Vocabulary& words, ActorId actor) {

@@ -12,27 +12,22 @@ class ActorTables {
 public:
     /// The parts of an actor that may have changed, besides its owner.
     struct Parts {
-        bool stacks = false;
+        bool all = false;
         bool gear = false;  ///< its hands, belt and hotbars
         bool dealings = false;
-
-        static constexpr Parts all() { return {true, true, true}; }
+        std::vector<StackId> stacks;
     };
 
     ActorTables(const Content& content, Timeline& out);
 
     /// Brings an actor's rows up to date, or erases them if it is gone.
-    void write(const text::Vocabulary& words, ActorId actor, Parts parts);
+    void write(const text::Vocabulary& words, ActorId actor, const Parts& parts);
     /// Every actor that has rows.
     [[nodiscard]] std::vector<ActorId> actors() const;
 
 private:
-    struct Shown {
-        Player player;
-        std::vector<StackView> stacks;  ///< in order of id
-    };
-
-    void write_stacks(const text::Vocabulary& words, ActorId actor, std::vector<StackView>& shown);
+    [[nodiscard]] PageTable::Cells cells_of(const text::Vocabulary& words, const StackView& stack);
+    void write_stacks(const text::Vocabulary& words, ActorId actor, const Parts& parts);
     void write_gear(const text::Vocabulary& words, ActorId actor);
     void write_dealings(const text::Vocabulary& words, ActorId actor);
     /// These write a definition the first time that it is needed, since most of a large catalogue never is.
@@ -51,7 +46,7 @@ private:
     std::set<std::string_view> places_;
     std::set<ItemId> defined_items_;
     std::set<ContainerId> defined_containers_;
-    std::map<ActorId, Shown> shown_;
+    std::map<ActorId, Player> owners_;  ///< of the actors that have rows
 };
 
 }  // namespace lockstow::cli::report

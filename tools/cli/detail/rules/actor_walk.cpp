@@ -30,7 +30,7 @@ Status ActorWalk::play(const RecordedFrame& frame, std::optional<ByteSpan> comma
 void ActorWalk::began(scenario::Stepper& stepper) {
     stepper.world().explain(true);
     for (const auto& actors : {tables_.actors(), stepper.world().actors()}) {
-        for (const ActorId actor : actors) touched_[actor] = ActorTables::Parts::all();
+        for (const ActorId actor : actors) touched_[actor].all = true;
     }
 }
 
@@ -76,8 +76,9 @@ void ActorWalk::note_changes(const Event& event) {
     if (!event.actor) return;
     ActorTables::Parts& parts = touched_[event.actor];
     const EventTopic topic = traits_of(event.kind).topic;
-    if (event.kind == EventKind::spawned || event.kind == EventKind::loaded) parts = ActorTables::Parts::all();
-    if (event.stack) parts.stacks = true;
+    if (event.kind == EventKind::spawned || event.kind == EventKind::loaded) parts.all = true;
+    if (event.stack && (parts.stacks.empty() || parts.stacks.back() != event.stack))
+        parts.stacks.push_back(event.stack);
     if (topic == EventTopic::equipment || topic == EventTopic::belt) parts.gear = true;
     if (event.other()) parts.dealings = touched_[event.other()].dealings = true;
 }

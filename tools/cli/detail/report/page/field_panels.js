@@ -29,7 +29,7 @@ function fieldTable(fields, shown, where) {
   const drawRow = field => element('tr', canCompare(view.time) && where === 'differences' && 'differs',
       element('td', '', element('span', 'path', field.path(view.time)), ' ', plotButton(field, where)),
       shown.map(side => element('td', '', valueOf(field, side), causeOf(field, side))));
-  const heads = ['field', ...shown.map(side => `${shown.length === 2 ? side.letter : 'value'}, and what wrote it`)];
+  const heads = ['field', ...shown.map(side => (shown.length === 2 ? side.title : 'value'))];
   return fields.length !== 0 && element('table', where, element('tr', '', heads.map(head => element('th', '', head))),
       firstOf(fields, drawRow, more => element('tr', '', element('td', '', more))));
 }
@@ -49,13 +49,14 @@ function changedFields(shown) {
 function drawFieldsPanel() {
   const shown = sidesToShow();
   const differences = differencesAt(view.time);
-  const changed = changedFields(shown);
+  const changed = changedFields(shown).filter(field => differences.length === 0 || !field.differsAt(view.time));
+  const noun = differences.length ? 'other field' : 'field';
   const known = shown.some(side => side.knowsState(view.time - 1));
   const whyNone = canCompare(view.time) ? 'The hashes differ, but no field does' : 'The hashes differ, and the fields cannot be compared here';
   refill(byId('fields'),
       hashesDiffer(view.time) && element('h2', 'bad', differences.length ? counted(differences.length, 'field differs', 'fields differ') : whyNone),
       fieldTable(differences, shown, 'differences'),
-      element('h2', '', known ? `${changed.length ? counted(changed.length, 'field') : 'No field'} changed in this frame` :
+      element('h2', '', known ? `${changed.length ? counted(changed.length, noun) : `No ${noun}`} changed in this frame` :
           view.time === data.first ? 'The page begins here' : 'What changed in this frame is not known'),
       fieldTable(changed, shown, 'changes'));
 }

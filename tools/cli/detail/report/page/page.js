@@ -25,6 +25,7 @@ function writeHeadline() {
   let verdict = counted(last - first, 'frame');
   if (sides.length === 2) verdict += '; the hashes agree wherever both recordings hold the frame';
   if (firstDifference !== undefined) verdict = `The recordings first differ at ${timeName(firstDifference)}`;
+  if (firstDifference === first) verdict = 'The recordings differ from the start';
   byId('verdict').append(element('span', firstDifference === undefined ? 'quiet' : 'bad', verdict));
   if (data.first === first && data.last === last) return;
   const missed = firstDifference === undefined || isOnPage(firstDifference) ? '' : ', which leave that out';

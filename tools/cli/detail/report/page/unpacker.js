@@ -34,7 +34,7 @@ const LEAST_RECENT_NUMBER = 16;
  */
 class Unpacker {
   /** The coder's low and high bounds, and the bytes between them. */
-  range = Uint32Array.of(0, 0xFFFFFFFF, 0);
+  range = Int32Array.of(0, -1, 0);
   lasts = new Uint32Array(1 << 13);
   caseOdds = new Int16Array(64 << 13);
   digitOdds = new Int16Array(1 << 18);
@@ -49,20 +49,32 @@ class Unpacker {
     this.at = 4;
   }
 
-  bit(odds, index) {
-    const range = this.range;
-    const old = odds[index];
-    const middle = (range[0] + Math.imul((range[1] - range[0]) >>> 12, (old + 32768) >> 4)) >>> 0;
-    const bit = range[2] <= middle ? 1 : 0;
-    if (bit) range[1] = middle; else range[0] = middle + 1;
-    odds[index] = old + (((bit ? 32767 : -32752) - old) >> 4);
-    while ((range[0] ^ range[1]) >>> 24 === 0) {
-      if (this.at > this.bytes.length) throw new Error('its data is cut short');
-      range[0] <<= 8;
-      range[1] = range[1] << 8 | 255;
-      range[2] = range[2] << 8 | this.bytes[this.at++];
+  /** Reads bits down a binary tree whose node n has its odds at `start + n`, and gives the node that they lead to. */
+  descend(odds, start, levels) {
+    const {range} = this;
+    const mask = odds.length - 1;
+    let low = range[0];
+    let high = range[1];
+    let code = range[2];
+    let node = 1;
+    for (; levels > 0; levels--) {
+      const index = (start + node) & mask;
+      const old = odds[index];
+      const middle = (low + Math.imul((high - low) >>> 12, (old + 32768) >> 4)) | 0;
+      const bit = +(code >>> 0 <= middle >>> 0);
+      high ^= (high ^ middle) & -bit;
+      low ^= (low ^ (middle + 1)) & (bit - 1);
+      odds[index] = old + (((-bit & 65519) - 32752 - old) >> 4);
+      node = node << 1 | bit;
+      for (; (low ^ high) >>> 24 === 0; low <<= 8, high = high << 8 | 255) {
+        if (this.at >= this.bytes.length) throw new Error('The data is cut short.');
+        code = code << 8 | this.bytes[this.at++];
+      }
     }
-    return bit;
+    range[0] = low;
+    range[1] = high;
+    range[2] = code;
+    return node >>> 0;
   }
 
   choice(context) { return this.value(context, false); }
@@ -71,19 +83,15 @@ class Unpacker {
 
   value(context, mayBeRecent) {
     const model = within(context, 0) >>> 19;
-    if (this.bit(this.caseOdds, 64 * model)) return this.lasts[model];
-    let which = 1;
-    while (which < 64) which += which + this.bit(this.caseOdds, 64 * model + which);
-    which -= 64;
-
-    let value = which === 0 ? 0 : 1;
+    if (this.descend(this.caseOdds, 64 * model - 1, 1) & 1) return this.lasts[model];
+    const which = this.descend(this.caseOdds, 64 * model, 6) - 64;
+    let value = 0;
     let place = this.recent.length - 1;
     if (which >= FIRST_RECENT_CASE) {
       place = which - FIRST_RECENT_CASE;
       value = this.recent[place];
-    } else {
-      const start = within(within(context, which), 0) >>> 14;
-      for (let left = which - 1; left > 0; left--) value += value + this.bit(this.digitOdds, (start + value) & 0x3FFFF);
+    } else if (which !== 0) {
+      value = this.descend(this.digitOdds, within(within(context, which), 0) >>> 14, which - 1);
     }
     if (mayBeRecent && value >= LEAST_RECENT_NUMBER) {
       for (; place > 0; place--) this.recent[place] = this.recent[place - 1];
