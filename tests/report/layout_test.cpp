@@ -15,8 +15,8 @@ struct Hoard : testing::Browser {
         for (const std::string count : {"998", "999"}) {
             std::string scenario = "content \"content.toml\"\nspawn hero knight entity 18446744073709551615\n";
             for (int stone = 0; stone < 41; ++stone) scenario += "hero give stone\n";
-            write("match.scn", scenario + "hero give a_very_long_name_for_a_very_ordinary_arrow*" + count +
-                                   "\nhero save kit\nhero consume stone\nhero load kit\nwait 600");
+            scenario += "hero give a_very_long_name_for_a_very_ordinary_arrow*" + count;
+            write("match.scn", scenario + "\nhero save kit\nhero consume stone\nhero load kit\nwait 600");
             run({"run", "match.scn", "--record", count + ".lsr"});
         }
         run({"report", "998.lsr", "999.lsr", "-o", "page.html"});
@@ -34,7 +34,9 @@ BOOST_FIXTURE_TEST_CASE(nothing_is_cut_off_or_broken_at_any_size, Hoard) {
               {"all('.stack b').map(count => (count.scrollIntoView({block: 'center'}), inSight(count) && "
                "count.textContent))",
                " ×998, ×999"},
-              {"enter('#search', 'load'), click('#next-match'), texts('.now .command').length < 200 && document.body.scrollHeight < 2500", "true"},
+              {"enter('#search', 'load'), click('#next-match'), texts('.now .command').length < 200 && "
+               "document.body.scrollHeight < 2500",
+               "true"},
               {"click('.now .command .link'), texts('.now .command').length > 500", "true"},
               {too_wide, ""},
               {"click('#tab-state'), enter('#find', 'hero.entity'), texts('.found .value')",

@@ -15,8 +15,7 @@ if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT MSVC)
     set_source_files_properties(detail/report/packer.cpp detail/report/state_writer.cpp detail/report/timeline.cpp
                                 PROPERTIES COMPILE_OPTIONS -O2)
 endif()
-file(GLOB report_page CONFIGURE_DEPENDS detail/report/page/*)
-lockstow_embed(lockstow_cli_base report_page.hpp lockstow::cli::report ${report_page})
+include(detail/report/page.cmake)
 
 lockstow_library(cli DIRS detail/rules PUBLIC lockstow::cli_base lockstow::scenario PRIVATE lockstow_dep::fmt
                  HEADERS main.hpp verb.hpp)

@@ -3,6 +3,7 @@
 #include <lockstow/cli/detail/verbs/verbs.hpp>
 #include <lockstow/cli/main.hpp>
 #include <lockstow/replay/detail/compare/frame_pairs.hpp>
+#include <lockstow/replay/detail/format/compress.hpp>
 
 #include <fmt/format.h>
 
@@ -108,14 +109,16 @@ public:
         // Nothing that came from a file can end the element without a '<'.
         for (const char letter : data.dump()) letter == '<' ? json += "\\u003c" : json += letter;
 
-        std::vector<std::string_view> parts{page_html, "<style>\n", page_css, "</style>\n"};
+        ByteWriter unpacked;
+        LOCKSTOW_ASSERT(Decompressor().read(as_bytes(page_zst), LOCKSTOW_REPORT_PAGE_SIZE, false, unpacked));
+        const std::string_view page = as_text(unpacked.span());
+        const std::size_t script = page.find("<script>");
+        std::vector<std::string_view> parts{page.substr(0, script)};
         parts.insert(parts.end(), {R"(<script id="data" type="application/json">)", json, "</script>\n"});
         for (const std::string& timeline : timelines_) {
             parts.insert(parts.end(), {R"(<script class="timeline" type="text/plain">)", timeline, "</script>\n"});
         }
-        parts.insert(parts.end(), {"<script>\n", unpacker_js, timeline_js, match_js, elements_js, view_js, fields_js,
-                                   search_js, stack_history_js, actor_drawing_js, main_panel_js, field_panels_js,
-                                   log_panel_js, charts_js, page_js, "</script>\n"});
+        parts.push_back(page.substr(script));
         std::uint64_t size = 0;
         for (const std::string_view part : parts) {
             if (const Status written = sink.write(as_bytes(part)); !written) return written.error();
