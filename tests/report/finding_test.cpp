@@ -71,6 +71,22 @@ BOOST_FIXTURE_TEST_CASE(a_stack_is_followed_through_splits_transfers_merges_and_
          "frame=2&actor=ann");
 }
 
+BOOST_FIXTURE_TEST_CASE(a_load_or_a_mixed_transaction_is_not_taken_for_a_merge, testing::Browser) {
+    report_expedition(R"(spawn ann adventurer
+        spawn bob adventurer
+        ann give herb*6
+        ann save kit
+        ann load kit
+        together
+        ann consume herb*2
+        bob give herb*5
+        end)");
+    look({{"texts('.stage')", "6 appeared in ann’s pack[0]|replaced when a save was loaded"},
+          {"enter('#stack', 2), texts('.stage')",
+           "6 came from a save, to ann’s pack[0]|2 fewer; the same step changed @3 (bob’s pack[0])"}},
+         "tab=stack&stack=1");
+}
+
 BOOST_FIXTURE_TEST_CASE(the_address_follows_the_view_and_back_returns, Market) {
     look({{"await address()", "#frame=3&actor=bob"},
           {"click('#next'), click('#next'), click('#next'), await address()", "#frame=6&actor=bob"},

@@ -2,12 +2,12 @@
 
 const MOST_STACKS_FOLLOWED = 12;
 
-/** The events of a step that are about some stack, each as its `kind` and its named values. */
-function stackEventsOf(timeline, step) {
+/** The events of a step, each as its `kind` and its named values. */
+function eventsOf(timeline, step) {
   return timeline.linesOf(step).filter(line => line.kind === 'event').map(({text, actor}) => {
     const [kind, ...values] = text.split(' ');
     return {...Object.fromEntries(values.map(value => value.replace('=@', '=').split('='))), kind, actorId: actor};
-  }).filter(event => event.stack);
+  });
 }
 
 /** How many an event adds to its stack, wherever that lies. A whole move takes away as many as it adds. */
@@ -29,7 +29,7 @@ function placeOf(side, {kind, actorId, container, x, y, holder}, key) {
  * if this one is never heard of again.
  */
 function describeStep(side, step, id) {
-  const events = stackEventsOf(side.timeline, step);
+  const events = eventsOf(side.timeline, step);
   const of = (stack, ...kinds) => events.findLast(event => event.stack === stack && kinds.includes(event.kind));
   const gain = stack => events.reduce((sum, event) => sum + (event.stack === stack ? gainOf(event) : 0), 0);
   const arrival = stack => of(stack, 'stack_added', 'stack_moved', 'dropped', 'laid');
@@ -37,7 +37,8 @@ function describeStep(side, step, id) {
   if (!event) return undefined;
 
   const change = gain(id);
-  const partners = [...new Set(events.filter(each => each.item === event.item && gain(each.stack) * change < 0).map(each => each.stack))];
+  const alike = events.filter(each => each.stack && each.item === event.item);
+  const partners = [...new Set(alike.filter(each => gain(each.stack) * change < 0).map(each => each.stack))];
   const partnerList = partners.map((partner, index) => {
     const where = arrival(partner) ?? of(partner, 'count_changed', 'stack_removed');
     return [index !== 0 && ' and ', stackLink(partner, step), where && [' (', placeOf(side, where, `${step} ${index}`), ')']];
@@ -45,19 +46,25 @@ function describeStep(side, step, id) {
   const place = arrival(id) && placeOf(side, arrival(id), step);
   const removal = of(id, 'stack_removed', 'despawned');
   const told = (words, next) => ({words, next, item: event.item, actor: (arrival(id) ?? event).actorId});
+  const befell = kind => events.some(each => each.kind === kind && each.actorId === event.actorId);
 
+  if (befell('loaded') && change !== 0) return told(place ? [`${change} came from a save, to `, place] : ['replaced when a save was loaded']);
+  // Where one step both makes and destroys the item, as a transaction may, nothing says which went where.
+  if (partners.length && alike.reduce((sum, each) => sum + gainOf(each), 0) !== 0) {
+    return told([`${Math.abs(change)} ${change > 0 ? 'more' : 'fewer'}`, place && [', at ', place], '; the same step changed ', partnerList]);
+  }
   if (place && change === 0) return told(['moved to ', place]);
   if (place && change === +arrival(id).count) {
     const lifted = holderThatWas(events, arrival(id), 'picked_up');
     if (lifted) return told(['picked up inside ', stackLink(lifted, step), ', at ', place]);
-    return told([partners.length ? [`${change} split from `, partnerList, ' to '] : `${change} appeared in `, place]);
+    return told([partners.length ? [`${change} split from `, partnerList, ' to '] : `${change} appeared ${arrival(id).kind === 'stack_added' ? 'in' : 'on'} `, place]);
   }
   if (removal && !place) {
     const dropped = holderThatWas(events, removal, 'dropped');
     if (dropped) return told(['dropped inside ', stackLink(dropped, step)], dropped);
     return partners.length ? told([`${-change} merged into `, partnerList], partners[0]) : told([`the last ${-change} used up or destroyed`]);
   }
-  const moved = place && [', and the rest moved to ', place];
+  const moved = place && [', and the stack moved to ', place];
   if (change > 0) return told([`${change} added`, partners.length !== 0 && [' from ', partnerList], moved]);
   if (partners.length === 0) return told([`${-change} used up or destroyed`, moved]);
   return told([`${-change} went to `, partnerList, moved], of(id, 'picked_up') && !place ? partners[0] : undefined);
