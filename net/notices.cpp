@@ -30,6 +30,7 @@ struct NoticeText {
     std::string operator()(const LinkRestored& link) const { return who(link.peer) + " is back"; }
     std::string operator()(const StateLoaded& loaded) const { return "loaded the match's state" + at(loaded.frame); }
     std::string operator()(const CommandsLost& lost) const {
+        if (lost.commands.empty()) return "back in the match, with no commands lost";
         return "commands lost: " + std::to_string(lost.commands.size());
     }
     std::string operator()(const CutOff& cut) const { return "cut off: " + cut.reason; }

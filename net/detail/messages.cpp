@@ -2,7 +2,47 @@
 
 namespace lockstow::net {
 
+namespace {
+
+/// Writes what `encode` does, but for the bytes of a long snapshot.
+struct SnapshotSkipper {
+    ByteWriter& out;
+    SharedPart skipped;
+
+    template <class... Fields>
+    void operator()(const Fields&... fields) {
+        (add(fields.value), ...);
+    }
+    template <class T>
+    void add(const T& value) {
+        if constexpr (std::is_same_v<T, Welcome> || std::is_same_v<T, Evidence> || std::is_same_v<T, Commit> ||
+                      std::is_same_v<T, DesyncVerdict>) {
+            const_cast<T&>(value).serialize(*this);
+        } else {
+            encode(out, value);
+        }
+    }
+    void add(const std::optional<DesyncVerdict>& verdict) {
+        encode(out, verdict.has_value());
+        if (verdict) add(*verdict);
+    }
+    void add(const SharedBytes& snapshot) {
+        if (snapshot.size() <= max_small_message_size) return encode(out, snapshot);
+        out.varint(snapshot.size());
+        skipped = {out.size(), snapshot};
+    }
+};
+
+}  // namespace
+
 void write_message(ByteWriter& out, const Message& message) { encode(out, message); }
+
+SharedPart write_without_snapshot(ByteWriter& out, const Message& message) {
+    SnapshotSkipper skipper{out, {}};
+    out.varint(message.index());
+    std::visit([&](const auto& body) { skipper.add(body); }, message);
+    return std::move(skipper.skipped);
+}
 
 std::optional<Message> read_message(ByteSpan bytes) {
     ByteReader in(bytes);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lockstow/net/detail/delivery/shared_bytes.hpp>
 #include <lockstow/net/detail/desync/evidence.hpp>
 #include <lockstow/net/detail/inputs/input_log.hpp>
 #include <lockstow/net/detail/membership/roster.hpp>
@@ -98,7 +99,7 @@ struct Welcome {
     Roster roster;
     Frame frame;
     Hash running_hash = 0;
-    Bytes snapshot;                ///< compressed; empty if the observer has that state already
+    SharedBytes snapshot;          ///< compressed; empty if the observer has that state already
     std::vector<InputRun> before;  ///< the frame before, which later inputs are coded against
     MatchId match = 0;
     std::optional<StoredResult> result;  ///< if the frame before ended the match
@@ -163,7 +164,7 @@ struct DesyncVerdict {
     std::vector<Side> sides;  ///< the first is the one that stands
     bool majority = false;
     Hash running_hash = 0;               ///< that side's, at the frame where all have stopped
-    Bytes snapshot;                      ///< likewise, compressed; empty if the match stops
+    SharedBytes snapshot;                ///< likewise, compressed; empty if the match stops
     Frame snapshot_frame;                ///< that frame, or an earlier one if the match has ended there for that side
     std::optional<StoredResult> result;  ///< how it has ended
 
@@ -235,7 +236,7 @@ struct EvidenceRequest {
 struct Evidence {
     View view = 0;
     Bytes frame;  ///< a compressed `FrameEvidence`; empty if it is no longer held
-    Bytes snapshot;
+    SharedBytes snapshot;
     Frame snapshot_frame;
     std::optional<StoredResult> result;  ///< if the snapshot is of a match that has ended
 
@@ -246,6 +247,8 @@ using Message = std::variant<Hello, Refused, AskSetup, TellSetup, Welcome, Heart
                              Leave, Request, HashHistory, EvidenceRequest, Evidence, OtherMatch, Regroup, HostIs>;
 
 void write_message(ByteWriter& out, const Message& message);
+/// The same, but a long snapshot is left out, and given back.
+SharedPart write_without_snapshot(ByteWriter& out, const Message& message);
 /// A greeting in another version of the protocol comes back with only its version filled in.
 std::optional<Message> read_message(ByteSpan bytes);
 

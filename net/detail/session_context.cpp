@@ -1,4 +1,3 @@
-#include <lockstow/net/detail/desync/explain_desync.hpp>
 #include <lockstow/net/detail/session_context.hpp>
 
 #include <numeric>
@@ -60,8 +59,9 @@ SessionContext::SessionContext(Game& played, MatchSetup made_from, Transport& ca
 
 void SessionContext::send(PeerId to, const Message& message, Channel channel) {
     message_.clear();
-    write_message(message_, message);
-    courier.send(to, channel, message_.span());
+    const SharedPart snapshot = write_without_snapshot(message_, message);
+    snapshot.bytes.empty() ? courier.send(to, channel, message_.span())
+                           : courier.send_in_stream(to, message_.span(), snapshot);
     if (message_.capacity() > max_urgent_size) message_ = {};
 }
 
@@ -118,7 +118,7 @@ bool SessionContext::follow_verdict(const DesyncVerdict& verdict) {
     report_desync(verdict);
     if (verdict.snapshot.empty()) return true;
     if (timeline.running_hash(timeline.confirmed()) != verdict.running_hash &&
-        !load(verdict.snapshot, verdict.snapshot_frame, verdict.result)) {
+        !load(verdict.snapshot.span(), verdict.snapshot_frame, verdict.result)) {
         return false;
     }
     timeline.restart_running_hash(verdict.running_hash);
@@ -130,7 +130,7 @@ const Bytes& SessionContext::own_evidence(Frame frame) {
     own_evidence_ = {};
     own_evidence_for_.reset();
     if (std::optional<StoredFrame> stored = timeline.evidence(frame)) {
-        own_evidence_ = compress_evidence(examine_frame(game, state_before(game.store(), frame), std::move(*stored)));
+        own_evidence_ = compress_evidence(examine_frame(game, frame, std::move(*stored)));
         own_evidence_for_ = timeline.running_hash(frame + 1);
     }
     return own_evidence_;
@@ -141,37 +141,50 @@ Bytes SessionContext::evidence_for_observer(Frame frame) {
     return stored ? compress_evidence(unexamined_frame(game, std::move(*stored))) : Bytes{};
 }
 
+DesyncReport& SessionContext::report_on(Frame frame, ByteSpan a, ByteSpan b) {
+    if (report_ && report_->is_of(frame, a, b)) return *report_;
+    // A predicted state is not the one that the frame ran on.
+    if (frame > timeline.confirmed()) a = {};
+    const std::string folder = reports_ < max_reports ? settings.report_folder : "";
+    report_ = std::make_unique<DesyncReport>(game, setup, frame, a, b, folder, self);
+    return *report_;
+}
+
 void SessionContext::report_desync(Frame frame, ByteSpan a, ByteSpan b, std::vector<PeerId> odd_peers) {
-    std::optional<FrameEvidence> side_a = decompress_evidence(a);
-    std::optional<FrameEvidence> side_b = decompress_evidence(b);
-    Store& store = game.store();
-    Desync desync;
-    if (side_a && side_b && frame >= store.oldest_frame() && frame <= timeline.confirmed()) {
-        const std::string folder = reports_++ < max_reports ? settings.report_folder : "";
-        desync = explain_desync(game, setup, {state_before(store, frame), std::move(*side_a), std::move(*side_b)},
-                                folder, self);
-    } else {
-        desync.frame = frame;
-        desync.problem = "one side no longer has the frame's changes, or they are over 16 MiB";
-    }
-    desync.odd_peers = std::move(odd_peers);
-    notices.emplace_back(std::move(desync));
+    DesyncReport& report = report_on(frame, a, b);
+    WorkBudget budget = WorkBudget::unlimited();
+    report.advance(budget);
+    report.desync().odd_peers = std::move(odd_peers);
+    notices.emplace_back(std::move(report.desync()));
+    report_.reset();
+    ++reports_;
+}
+
+std::pair<ByteSpan, ByteSpan> SessionContext::compared_sides(const DesyncVerdict& verdict) {
+    const auto odd = std::find_if(verdict.sides.begin() + 1, verdict.sides.end(), [&](const Side& side) {
+        return std::find(side.peers.begin(), side.peers.end(), self) != side.peers.end();
+    });
+    const bool stands = odd == verdict.sides.end();
+    const Side& own = stands ? verdict.sides[0] : *odd;
+    // The verdict has the account of one peer of each side, but each member can give its own.
+    const ByteSpan here = role == Role::member ? ByteSpan(own_evidence(verdict.frame)) : ByteSpan();
+    return {here.empty() ? ByteSpan(own.evidence) : here, verdict.sides[stands ? 1 : 0].evidence};
+}
+
+bool SessionContext::prepare_report(const DesyncVerdict& verdict, WorkBudget& budget) {
+    if (verdict.sides.size() < 2) return true;
+    const auto [own, other] = compared_sides(verdict);
+    return report_on(verdict.frame, own, other).advance(budget);
 }
 
 void SessionContext::report_desync(const DesyncVerdict& verdict) {
     if (verdict.sides.size() < 2) return;
-    const Side* own = &verdict.sides[0];
-    const Side* other = &verdict.sides[1];
     std::vector<PeerId> odd_peers;
     for (const Side& side : std::span(verdict.sides).subspan(1)) {
         if (verdict.majority) odd_peers.insert(odd_peers.end(), side.peers.begin(), side.peers.end());
-        if (std::find(side.peers.begin(), side.peers.end(), self) == side.peers.end()) continue;
-        own = &side;
-        other = &verdict.sides[0];
     }
-    // The verdict has the account of one peer of each side, but each member can give its own.
-    const ByteSpan here = role == Role::member ? ByteSpan(own_evidence(verdict.frame)) : ByteSpan();
-    report_desync(verdict.frame, here.empty() ? ByteSpan(own->evidence) : here, other->evidence, std::move(odd_peers));
+    const auto [own, other] = compared_sides(verdict);
+    report_desync(verdict.frame, own, other, std::move(odd_peers));
 }
 
 }  // namespace lockstow::net

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <lockstow/net/detail/delivery/courier.hpp>
+#include <lockstow/net/detail/desync/desync_report.hpp>
 #include <lockstow/net/detail/inputs/timeline.hpp>
 #include <lockstow/net/detail/pacing/latency_estimator.hpp>
 
@@ -111,14 +112,23 @@ struct SessionContext {
     /// Gives notice of a desync, from the compressed evidence of two sides.
     void report_desync(Frame frame, ByteSpan a, ByteSpan b, std::vector<PeerId> odd_peers);
     void report_desync(const DesyncVerdict& verdict);
+    /// Does some of the work of that report beforehand. True once none is left.
+    bool prepare_report(const DesyncVerdict& verdict, WorkBudget& budget);
+    void drop_report() { report_.reset(); }
 
 private:
+    /// The report that has been begun on this evidence, or else a new one.
+    DesyncReport& report_on(Frame frame, ByteSpan a, ByteSpan b);
+    /// The evidence of this peer's side and of another, from a verdict that has two sides or more.
+    std::pair<ByteSpan, ByteSpan> compared_sides(const DesyncVerdict& verdict);
+
     /// To the nearest whole number.
     const std::uint32_t frames_per_second_ = static_cast<std::uint32_t>(
         (std::uint64_t{terms.frame_rate.frames} + terms.frame_rate.seconds / 2) / terms.frame_rate.seconds);
     ByteWriter message_;
     Bytes own_evidence_;
     std::optional<Hash> own_evidence_for_;  ///< the running hash after its frame
+    std::unique_ptr<DesyncReport> report_;
     std::uint32_t reports_ = 0;
     std::uint32_t earlier_speed_percent_ = 100;
 };

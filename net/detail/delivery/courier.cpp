@@ -28,15 +28,19 @@ StreamId Courier::new_id() {
 }
 
 void Courier::send_in_turn(PeerId to, ByteSpan message, std::size_t most_at_once) {
-    if (message.size() > max_message_size) return;
-    auto stream = outgoing_.find(to);
-    if (stream == outgoing_.end()) {
+    if (!outgoing_.contains(to)) {
         if (message.size() <= packet_size()) return outlet_.send(to, Channel::reliable, message);
         if (message.size() <= most_at_once) return send_parts(to, message);
-        stream = outgoing_.try_emplace(to, outlet_, to, new_id(), now_).first;
     }
+    send_in_stream(to, message);
+}
+
+void Courier::send_in_stream(PeerId to, ByteSpan message, const SharedPart& part) {
+    if (message.size() + part.bytes.size() > max_message_size) return;
+    auto stream = outgoing_.find(to);
+    if (stream == outgoing_.end()) stream = outgoing_.try_emplace(to, outlet_, to, new_id(), now_).first;
     busy_ = true;
-    stream->second.add(message);
+    stream->second.add(message, part);
     if (stream->second.backlog() > max_backlog) cancel(to);
 }
 

@@ -75,6 +75,8 @@ public:
         }
         send_in_turn(to, message, most_at_once);
     }
+    /// Sends a reliable message in a stream, without copying the part that was left out of it.
+    void send_in_stream(PeerId to, ByteSpan message, const SharedPart& part = {});
     /// Gives up the stream to a peer, with all of its messages that have not arrived.
     void cancel(PeerId to);
     /// For when no update will follow: hands what is left of every stream to the transport, and flushes it.

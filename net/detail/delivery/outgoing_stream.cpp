@@ -22,7 +22,7 @@ void OutgoingStream::open(Time now) {
 
 void OutgoingStream::restart(StreamId id, Time now) {
     id_ = id;
-    confirmed_ = cut_ = delivered_;
+    confirmed_ = cut_ = 0;
     pieces_.clear();
     first_number_ = 0;
     in_flight_ = 0;
@@ -31,9 +31,12 @@ void OutgoingStream::restart(StreamId id, Time now) {
     open(now);
 }
 
-void OutgoingStream::add(ByteSpan message) {
-    const auto size = static_cast<MessageSize>(message.size());
-    for (const ByteSpan bytes : {bytes_of(size), message}) bytes_.insert(bytes_.end(), bytes.begin(), bytes.end());
+void OutgoingStream::add(ByteSpan message, const SharedPart& part) {
+    const auto size = static_cast<MessageSize>(message.size() + part.bytes.size());
+    bytes_.push(bytes_of(size));
+    bytes_.push(message.first(part.offset));
+    bytes_.push(part.bytes);
+    bytes_.push(message.subspan(part.offset));
 }
 
 bool OutgoingStream::cut_piece() {
@@ -47,7 +50,7 @@ bool OutgoingStream::cut_piece() {
 void OutgoingStream::send(std::size_t index, std::size_t offset, Channel channel, Time now) {
     const PieceHeader header{id_, first_number_ + static_cast<std::uint32_t>(index), wire_clock(now),
                              static_cast<std::uint16_t>(std::min<std::size_t>(index, UINT16_MAX))};
-    outlet_.send(to_, channel, piece_tag, header, ByteSpan(bytes_).subspan(offset, pieces_[index].size));
+    outlet_.send(to_, channel, piece_tag, header, bytes_.read(offset, pieces_[index].size));
 }
 
 void OutgoingStream::update(Time now, Time elapsed) {
@@ -113,15 +116,14 @@ void OutgoingStream::receive(const Receipt& receipt, ByteSpan later_pieces, Time
 }
 
 void OutgoingStream::drop_delivered_messages() {
-    while (delivered_ < confirmed_) {
-        const std::size_t size = ByteReader(ByteSpan(bytes_).subspan(delivered_)).raw<MessageSize>();
-        if (delivered_ + sizeof(MessageSize) + size > confirmed_) break;
-        delivered_ += sizeof(MessageSize) + size;
+    while (confirmed_ != 0) {
+        const std::size_t size =
+            sizeof(MessageSize) + ByteReader(bytes_.read(0, sizeof(MessageSize))).raw<MessageSize>();
+        if (size > confirmed_) return;
+        bytes_.pop(size);
+        confirmed_ -= size;
+        cut_ -= size;
     }
-    if (2 * delivered_ <= bytes_.size()) return;
-    bytes_ = to_bytes(ByteSpan(bytes_).subspan(delivered_));
-    confirmed_ -= delivered_;
-    cut_ -= std::exchange(delivered_, 0);
 }
 
 bool OutgoingStream::is_moving(Time now) const { return now - began_ < 5s + time_allowed_for(moved_); }

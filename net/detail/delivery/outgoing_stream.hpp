@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lockstow/net/detail/delivery/byte_queue.hpp>
 #include <lockstow/net/detail/delivery/send_window.hpp>
 #include <lockstow/net/session.hpp>
 
@@ -39,7 +40,7 @@ class OutgoingStream {
 public:
     OutgoingStream(Outlet& outlet, PeerId to, StreamId id, Time now);
 
-    void add(ByteSpan message);
+    void add(ByteSpan message, const SharedPart& part);
     /// Sends what the window allows.
     void update(Time now, Time elapsed);
     void receive(const Receipt& receipt, ByteSpan later_pieces, Time now, Time arrived);
@@ -83,11 +84,11 @@ private:
     Time progress_at_;
     std::optional<SendWindow> window_;  ///< once the receiver has answered
 
-    // `bytes_` starts with a message. The first piece starts at `confirmed_`, and the last ends at `cut_`.
-    Bytes bytes_;
+    // `bytes_` starts with the first message that has not arrived whole. The first piece starts at `confirmed_`, and
+    // the last ends at `cut_`.
+    ByteQueue bytes_;
     std::size_t confirmed_ = 0;
     std::size_t cut_ = 0;
-    std::size_t delivered_ = 0;  ///< where the first message starts that has not arrived whole
     std::deque<Piece> pieces_;
     std::uint32_t first_number_ = 0;
     std::size_t in_flight_ = 0;

@@ -1,11 +1,11 @@
 #include <lockstow/net/detail/desync/desync_search.hpp>
-#include <lockstow/replay/detail/format/compress.hpp>
 
 namespace lockstow::net {
 
 void DesyncSearch::restart(Frame base) {
     base_ = base;
-    history_sent_ = evidence_sent_ = sorted_ = false;
+    history_sent_ = evidence_sent_ = sorted_ = decided_ = false;
+    own_snapshot_.reset();
     running_hashes_.clear();
     verdict_ = {};
     awaited_.clear();
@@ -34,6 +34,18 @@ void DesyncSearch::update() {
         }
         context_.is_host() ? receive(context_.self, history) : context_.send(roster.host(), history);
     }
+    if (sorted_ && !decided_) prepare_verdict();
+}
+
+void DesyncSearch::prepare_verdict() {
+    WorkBudget budget;
+    if (own_snapshot_) {
+        if (!own_snapshot_->advance(budget)) return;
+        // Without a snapshot that can be sent, the match stops.
+        verdict_.snapshot = own_snapshot_->packed();
+        own_snapshot_.reset();
+    }
+    decided_ = awaited_.empty() && context_.prepare_report(verdict_, budget);
 }
 
 std::span<const PeerId> DesyncSearch::overdue() const {
@@ -85,8 +97,13 @@ void DesyncSearch::request_evidence() {
             &side == &verdict_.sides.front() && context_.roster.policy.on_desync == OnDesync::resynchronise;
         const EvidenceRequest request{context_.roster.view, verdict_.frame, source};
         const PeerId representative = side.peers.front();
-        representative == context_.self ? receive(representative, answer(request))
-                                        : context_.send(representative, request);
+        if (representative != context_.self) {
+            context_.send(representative, request);
+            continue;
+        }
+        receive(representative, answer(request));
+        if (source && verdict_.snapshot_frame > verdict_.frame)
+            own_snapshot_.emplace(context_.game.store(), verdict_.snapshot_frame);
     }
 }
 
@@ -95,17 +112,21 @@ Evidence DesyncSearch::answer(const EvidenceRequest& request) {
     if (!request.with_snapshot) return evidence;
     evidence.snapshot_frame = context_.timeline.confirmed();
     evidence.result = context_.timeline.result_before(evidence.snapshot_frame);
-    // Without a snapshot that can be sent, the match stops.
-    if (const Bytes state = context_.timeline.snapshot(); state.size() <= max_snapshot_size)
-        evidence.snapshot = compress(state);
-    if (evidence.snapshot.size() > max_compressed_snapshot_size) evidence.snapshot = Bytes();
     return evidence;
 }
 
 void DesyncSearch::receive(PeerId from, const EvidenceRequest& request) {
     if (from != context_.roster.host() || !in_progress(request.view) || !history_sent_) return;
     evidence_sent_ = true;
-    context_.send(from, answer(request));
+    Evidence evidence = answer(request);
+    if (request.with_snapshot) {
+        // The host waits only so long, and nobody else has anything to do meanwhile.
+        StatePacker packer(context_.game.store(), evidence.snapshot_frame);
+        WorkBudget budget = WorkBudget::unlimited();
+        packer.advance(budget);
+        evidence.snapshot = packer.packed();
+    }
+    context_.send(from, std::move(evidence));
 }
 
 void DesyncSearch::withdraw_evidence() {

@@ -2,7 +2,6 @@
 #include <lockstow/net/detail/desync/object_writers.hpp>
 #include <lockstow/replay/detail/format/compress.hpp>
 #include <lockstow/sim/core/detail/objects/this_build.hpp>
-#include <lockstow/sim/core/detail/snapshot/stored_objects.hpp>
 #include <lockstow/sim/core/detail/snapshot/trial_run.hpp>
 
 #include <algorithm>
@@ -13,39 +12,27 @@ namespace {
 
 /// State outside the store, such as a cooldown, may take many runs to come round to what it was, or to show at all.
 /// A large state gets fewer, so that the other peers are not kept waiting.
-std::size_t most_runs(const StateImage& state) {
+std::size_t most_runs(std::size_t state_size) {
     constexpr std::size_t bytes_in_all_runs = std::size_t{256} << 10U;
-    std::size_t size = 1;
-    for (const auto& [name, bytes] : state.objects) size += bytes.size();
-    for (std::size_t table = 0; table < state.tables.size(); ++table) {
-        size += state.tables[table].size() * state.schema[table].row_size;
-    }
-    return std::clamp<std::size_t>(bytes_in_all_runs / size, 1, 32);
+    return std::clamp<std::size_t>(bytes_in_all_runs / (state_size + 1), 1, 32);
 }
 
 DesyncSide side_of(const Game& game) {
     return {Rerun::not_run, game.info().build, game.store().required_build().value_or(LOCKSTOW_THIS_BUILD)};
 }
 
-}  // namespace
-
-StateImage state_before(Store& store, Frame frame) {
-    constexpr std::size_t largest_named = 65536;
-    return *detail::read_image(store.save(FrameCount::before(frame)), largest_named);
-}
-
-FrameEvidence examine_frame(Game& game, const StateImage& before, StoredFrame frame) {
+FrameEvidence run_again(Game& game, const detail::TrialRun& trial, StoredFrame frame) {
     FrameEvidence evidence{std::move(frame), side_of(game)};
     std::vector<Input> seats;
     for (const auto& input : evidence.frame.inputs) seats.push_back({input.has_value(), input ? *input : ByteSpan{}});
-    const Frame number = before.frames_run.next();
     Store& store = game.store();
-    const detail::TrialRun trial(store, before);
+    const Frame number = store.frame();
 
     Rerun& rerun = evidence.side.rerun;
     ObjectWriters writers;
     bool reproduced = false;
-    for (std::size_t left = most_runs(before); left > 0 && !(reproduced && rerun == Rerun::other_result); --left) {
+    for (std::size_t left = most_runs(trial.state_size()); left > 0 && !(reproduced && rerun == Rerun::other_result);
+         --left) {
         try {
             game.advance({seats});
         } catch (...) {
@@ -64,6 +51,16 @@ FrameEvidence examine_frame(Game& game, const StateImage& before, StoredFrame fr
     }
     if (!reproduced) writers.name_causes(evidence.frame.changes);
     return evidence;
+}
+
+}  // namespace
+
+FrameEvidence examine_frame(Game& game, const StateImage& before, StoredFrame frame) {
+    return run_again(game, detail::TrialRun(game.store(), before), std::move(frame));
+}
+
+FrameEvidence examine_frame(Game& game, Frame number, StoredFrame frame) {
+    return run_again(game, detail::TrialRun(game.store(), number), std::move(frame));
 }
 
 FrameEvidence unexamined_frame(const Game& game, StoredFrame frame) {

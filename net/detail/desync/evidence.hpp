@@ -12,12 +12,11 @@ struct FrameEvidence {
     LOCKSTOW_SERIALIZE(frame, side)
 };
 
-/// The state that a frame of the history ran on. A large object has its bytes and layout, but no text.
-StateImage state_before(Store& store, Frame frame);
-
 /// Runs a frame again with tracing, to learn which system wrote what, and whether the frame gives the same result.
 /// `before` is the state that it ran on. The game's store is left as it was, but state outside it moves on.
 FrameEvidence examine_frame(Game& game, const StateImage& before, StoredFrame frame);
+/// The same for a frame of the store's history, at a cost that does not grow with the tables.
+FrameEvidence examine_frame(Game& game, Frame number, StoredFrame frame);
 
 /// The evidence without running anything, for a peer whose own play must not be disturbed.
 FrameEvidence unexamined_frame(const Game& game, StoredFrame frame);

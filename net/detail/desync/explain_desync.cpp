@@ -1,13 +1,10 @@
 #include <lockstow/net/detail/desync/explain_desync.hpp>
 #include <lockstow/net/detail/desync/finding.hpp>
 #include <lockstow/net/detail/desync/object_writers.hpp>
+#include <lockstow/net/detail/desync/report_files.hpp>
 #include <lockstow/replay/bisect.hpp>
 #include <lockstow/replay/detail/compare/changed_logs.hpp>
 #include <lockstow/replay/detail/compare/differences.hpp>
-#include <lockstow/replay/recorder.hpp>
-#include <lockstow/sim/core/detail/files/paths.hpp>
-
-#include <filesystem>
 
 namespace lockstow {
 
@@ -79,44 +76,17 @@ std::vector<FieldDifference> diff_parts(const Game& game, StateImage& whole, con
     return diff_states(a, b, naming, naming);
 }
 
-Result<std::string> write_side(const std::string& path, const std::string& side, ReplayHeader header,
-                               const StateImage& before, const net::FrameEvidence& evidence) {
-    header.game.build = evidence.side.build;
-    header.metadata[desync_report_key] = net::rerun_in_words(side, evidence.side.rerun);
-    const Result<Bytes> replay = write_excerpt(std::move(header), before, {&evidence.frame, 1});
-    if (!replay) return replay.error();
-    return add_file(path, *replay);
-}
-
-void write_report(const ReplayHeader& header, const DesyncEvidence& evidence, const std::string& folder, PeerId self,
-                  Desync& desync) {
-    const std::string stem = "desync-" + std::to_string(desync.frame.value) + "-" + hash_to_string(self.value);
-    for (const auto& [name, side] : {std::pair{"a", &evidence.a}, std::pair{"b", &evidence.b}}) {
-        const std::string path = utf8_of(path_of(folder) / (stem + "-" + name + ".lsr"));
-        const Result<std::string> written = write_side(path, name, header, evidence.before, *side);
-        if (!written) {
-            desync.problem = written.error().message;
-            return;
-        }
-        desync.report_files.push_back(*written);
-    }
-}
-
 }  // namespace
 
-Desync explain_desync(const Game& game, const MatchSetup& setup, DesyncEvidence evidence,
-                      const std::string& report_folder, PeerId self) {
-    Desync desync;
+bool compare_sides(const Game& game, const MatchSetup& setup, DesyncEvidence& evidence, Desync& desync) {
     desync.frame = evidence.before.frames_run.next();
     const Result<StateImage> a = written_part(evidence, evidence.a.frame);
     const Result<StateImage> b = written_part(evidence, evidence.b.frame);
     if (!a || !b || evidence.a.frame.inputs.size() != setup.players ||
         evidence.b.frame.inputs.size() != setup.players) {
         desync.problem = "a peer's account of the frame does not fit this game";
-        return desync;
+        return false;
     }
-    if (!report_folder.empty()) write_report(ReplayHeader::of(game, setup), evidence, report_folder, self, desync);
-
     desync.fields = diff_parts(game, evidence.before, *a, *b);
     desync.cause = cause_of(evidence, desync.fields);
     if (evidence.a.frame.result != evidence.b.frame.result) {
@@ -127,12 +97,27 @@ Desync explain_desync(const Game& game, const MatchSetup& setup, DesyncEvidence 
         desync.kind = DesyncKind::inputs;
         desync.cause = "the input of player " + std::to_string(seat);
     }
-    if (desync.fields.empty() && desync.kind == DesyncKind::state && desync.problem.empty()) {
+    if (desync.fields.empty() && desync.kind == DesyncKind::state) {
         desync.problem =
             "the hashes differ, but nothing that the frame wrote does; a write may have bypassed its table";
     }
     desync.sides = {evidence.a.side, evidence.b.side};
     net::draw_finding(desync);
+    return true;
+}
+
+Desync explain_desync(const Game& game, const MatchSetup& setup, DesyncEvidence evidence,
+                      const std::string& report_folder, PeerId self) {
+    const Bytes snapshot = report_folder.empty() ? Bytes() : evidence.before.to_snapshot();
+    Desync desync;
+    if (!compare_sides(game, setup, evidence, desync) || report_folder.empty()) return desync;
+    net::WorkBudget budget = net::WorkBudget::unlimited();
+    const auto write_side = [&](const char* name, const net::FrameEvidence& side) {
+        net::ReportFile(report_folder, self, name, ReplayHeader::of(game, setup), evidence.before, snapshot, side)
+            .advance(budget, desync);
+    };
+    write_side("a", evidence.a);
+    if (!desync.report_files.empty()) write_side("b", evidence.b);
     return desync;
 }
 

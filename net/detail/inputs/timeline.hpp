@@ -58,8 +58,6 @@ public:
     /// Lets the store use the memory of earlier confirmed frames again. They may no longer be `evidence`.
     void forget_before(Frame frame) { first_needed_ = std::min(frame, settled_); }
 
-    /// The confirmed state, for another peer.
-    Bytes snapshot() { return store_.save(FrameCount::before(confirmed_), SaveFor::this_build); }
     /// Replaces the state with a compressed snapshot from another machine, which must be of that frame.
     Status load(ByteSpan compressed, Frame of, const std::optional<MatchResult>& result);
     /// Goes on from the present state with this running hash.

@@ -56,6 +56,15 @@ void Agreement::go_out(State state, const Error& reason) {
     actions_.cut_off(reason);
 }
 
+bool Agreement::is_steady() const {
+    if (state_ != State::member || calling_ || round_ || round_needed_) return false;
+    for (const Voter& other : others_) {
+        const bool has_orders = other.orders.commit || other.orders.prepare || other.orders.dismissal;
+        if (other.excluded || other.exit != Exit::none || has_orders || now_ - other.heard > patience_) return false;
+    }
+    return !is_host() || !actions_.wants_change();
+}
+
 void Agreement::update() {
     if (calling_ && (state_ == State::regrouping || state_ == State::member)) call_others();
     if (state_ == State::regrouping) resume_if_possible();

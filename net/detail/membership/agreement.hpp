@@ -73,6 +73,8 @@ public:
     [[nodiscard]] PeerId leader() const;
     /// By rank.
     [[nodiscard]] Mask excluded() const;
+    /// Whether `update` would find nothing to do, as on nearly every frame. It is quicker to ask.
+    [[nodiscard]] bool is_steady() const;
 
     // What goes in.
 

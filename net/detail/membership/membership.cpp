@@ -51,7 +51,7 @@ void Membership::update(Time elapsed) {
         if (context_.role == Role::member && context_.roster.policy.roster_from_server) follow_server();
         if (context_.is_host()) keep_policy(elapsed);
     });
-    tell([&] { agreement_.update(); });
+    if (!agreement_.is_steady()) tell([&] { agreement_.update(); });
 }
 
 void Membership::follow_server() {

@@ -164,6 +164,7 @@ bool Membership::install(const Commit& commit) {
     mesh_.rebuild(commit.base);
     desync_search_.restart(commit.base);
     desync_reported_ = false;
+    if (!commit.verdict) context_.drop_report();
     if (!commit.verdict || context_.follow_verdict(*commit.verdict)) return true;
     admission_.close();
     return false;

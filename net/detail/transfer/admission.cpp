@@ -158,7 +158,8 @@ void Admission::update() {
         std::none_of(observers_.begin(), observers_.end(), [&](auto& one) { return needs_welcome(one); })) {
         snapshot_.reset();
     }
-    if (snapshot_) compress_snapshot();
+    if (snapshot_ && !snapshot_is_usable()) snapshot_.reset();
+    if (snapshot_) pack_snapshot();
     const bool feeding = context_.now >= feed_at_ || context_.finished();
     const bool heartbeat_due = context_.now >= heartbeat_at_;
     if (feeding) feed_at_ = context_.now + feed_interval;

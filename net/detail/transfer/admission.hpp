@@ -2,7 +2,7 @@
 
 #include <lockstow/net/detail/inputs/mesh.hpp>
 #include <lockstow/net/detail/transfer/message_queue.hpp>
-#include <lockstow/replay/detail/format/compress.hpp>
+#include <lockstow/net/detail/transfer/state_saver.hpp>
 
 namespace lockstow::net {
 
@@ -28,6 +28,8 @@ struct RemoteObserver {
     Time heard{};
     LatencyEstimator latency;
     MessageQueue held_back;  ///< what a spectator of a delayed match may not see yet
+    /// An empty message in `held_back` stands for the first of these, whose snapshots are too large to copy.
+    std::vector<Welcome> held_welcomes;
 };
 
 /// The host's dealings with observers: admitting them, bringing them up to date, and feeding them the frames that every
@@ -64,10 +66,12 @@ private:
     static constexpr Time judging_interval = std::chrono::seconds(1);
 
     struct Snapshot {
+        Snapshot(Store& store, Frame of, Hash hash) : frame(of), running_hash(hash), paced_to(of), packer(store, of) {}
+
         Frame frame;
-        Hash running_hash = 0;
-        bool too_large = false;
-        GradualCompressor compressor;
+        Hash running_hash;
+        Frame paced_to;  ///< the confirmed frame when it was last worked on
+        StatePacker packer;
     };
 
     RemoteObserver* find(PeerId peer);
@@ -80,7 +84,8 @@ private:
     [[nodiscard]] bool needs_welcome(const RemoteObserver& observer) const;
     /// The snapshot to welcome with, if one is ready. Otherwise it sees to it that one will be.
     const Snapshot* offer_snapshot();
-    void compress_snapshot();
+    [[nodiscard]] bool snapshot_is_usable() const;
+    void pack_snapshot();
     [[nodiscard]] bool is_delayed(const RemoteObserver& observer) const {
         return observer.seats.empty() && context_.roster.policy.spectator_delay_seconds != 0;
     }

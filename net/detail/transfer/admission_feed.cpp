@@ -9,14 +9,11 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Time snapshot_interval = 1s;
-/// Of copying a snapshot into welcomes.
-constexpr std::size_t snapshot_bytes_a_microsecond = 64;
 
 /// For players, and as many again for spectators. More would only make each slower, and its snapshot older.
 constexpr std::ptrdiff_t max_snapshots_travelling = 4;
 /// What may wait for one observer: its snapshot, and the frames since.
 constexpr std::size_t max_observer_backlog = max_message_size + (std::size_t{32} << 20U);
-constexpr std::size_t least_compressed_an_update = std::size_t{512} << 10U;
 constexpr std::size_t max_feed_size = std::size_t{1} << 16U;
 
 }  // namespace
@@ -66,30 +63,36 @@ void Admission::judge_progress(RemoteObserver& observer) {
     }
 }
 
-// However fast frames pass, the work is done while the snapshot is still young enough to use.
-void Admission::compress_snapshot() {
-    const Frame confirmed = context_.timeline.confirmed();
-    const std::uint32_t age =
-        std::min(confirmed - std::min(snapshot_->frame, confirmed), context_.settings.history_frames);
-    snapshot_->compressor.advance(least_compressed_an_update, 200 * age / context_.settings.history_frames);
-    snapshot_->too_large |= snapshot_->compressor.compressed().size() > max_compressed_snapshot_size;
+// However fast frames pass, the work is done within `history_frames` of them, while the snapshot is young enough to
+// use.
+void Admission::pack_snapshot() {
+    const Timeline& timeline = context_.timeline;
+    const std::uint32_t history = context_.settings.history_frames;
+    StatePacker& packer = snapshot_->packer;
+    const std::uint32_t passed = timeline.confirmed() - std::exchange(snapshot_->paced_to, timeline.confirmed());
+    const bool frame_is_leaving = packer.needs_history() && 4 * (timeline.frame() - snapshot_->frame) > 3 * history;
+    WorkBudget budget(std::max(WorkBudget::an_update, packer.whole_cost() * passed / (frame_is_leaving ? 1 : history)));
+    packer.advance(budget);
+}
+
+// A resynchronisation may have replaced the state that it was taken of.
+bool Admission::snapshot_is_usable() const {
+    const Timeline& timeline = context_.timeline;
+    return snapshot_->frame >= timeline.oldest() && snapshot_->paced_to <= timeline.confirmed() &&
+           snapshot_->running_hash == timeline.running_hash(snapshot_->frame) && !snapshot_->packer.lost() &&
+           snapshot_->frame + 2 * context_.settings.history_frames >= context_.vouched;
 }
 
 const Admission::Snapshot* Admission::offer_snapshot() {
-    Timeline& timeline = context_.timeline;
-    // A resynchronisation may have replaced the state that it was taken of.
-    if (!snapshot_ || snapshot_->frame < timeline.oldest() || snapshot_->frame > timeline.confirmed() ||
-        snapshot_->running_hash != timeline.running_hash(snapshot_->frame) ||
-        snapshot_->frame + context_.settings.history_frames < context_.vouched) {
+    const Timeline& timeline = context_.timeline;
+    if (!snapshot_) {
         if (context_.now < snapshot_at_) return nullptr;
         snapshot_at_ = context_.now + snapshot_interval;
-        Bytes state = timeline.snapshot();
-        const bool too_large = state.size() > max_snapshot_size;
-        snapshot_ = {timeline.confirmed(), timeline.running_hash(timeline.confirmed()), too_large,
-                     GradualCompressor(too_large ? Bytes() : std::move(state))};
-        compress_snapshot();
+        snapshot_.emplace(context_.game.store(), timeline.confirmed(), timeline.running_hash(timeline.confirmed()));
+        pack_snapshot();
     }
-    return snapshot_->compressor.done() && snapshot_->frame <= context_.vouched ? &*snapshot_ : nullptr;
+    const bool ready = snapshot_->packer.done() && !snapshot_->packer.lost() && snapshot_->frame <= context_.vouched;
+    return ready ? &*snapshot_ : nullptr;
 }
 
 void Admission::welcome(RemoteObserver& observer) {
@@ -104,11 +107,11 @@ void Admission::welcome(RemoteObserver& observer) {
     if (!resumes) {
         const Snapshot* const snapshot = has_room_for_snapshot(observer) ? offer_snapshot() : nullptr;
         if (snapshot == nullptr) return;
-        if (snapshot->too_large) {
+        if (snapshot->packer.packed().empty()) {
             return refuse(observer, "the match's state is too large to send: over 512 MiB, or 63 MiB packed");
         }
         welcome.frame = snapshot->frame;
-        welcome.snapshot = to_bytes(snapshot->compressor.compressed());
+        welcome.snapshot = snapshot->packer.packed();
     }
     welcome.match = context_.match;
     welcome.result = timeline.result_before(welcome.frame);
@@ -121,8 +124,10 @@ void Admission::welcome(RemoteObserver& observer) {
     observer.awaits_snapshot = !resumes;
     observer.left_behind = false;
     observer.lag_frames = UINT32_MAX;
-    welcome_at_ = context_.now + Time(1 + welcome.snapshot.size() / snapshot_bytes_a_microsecond);
-    show(observer, Message(std::move(welcome)));
+    welcome_at_ = context_.now + Time(1);
+    if (!is_delayed(observer)) return context_.send(observer.peer, std::move(welcome));
+    observer.held_welcomes.push_back(std::move(welcome));
+    show(observer, ByteSpan());
 }
 
 void Admission::show(RemoteObserver& observer, ByteSpan message) {
@@ -135,7 +140,12 @@ void Admission::show(RemoteObserver& observer, ByteSpan message) {
 void Admission::release_held_back(RemoteObserver& observer) {
     const bool over = context_.finished() || context_.roster.phase == Phase::stopped;
     while (const std::optional<ByteSpan> message = observer.held_back.pop(over ? Time::max() : context_.now)) {
-        context_.courier.send(observer.peer, Channel::reliable, *message);
+        if (message->empty()) {
+            context_.send(observer.peer, std::move(observer.held_welcomes.front()));
+            observer.held_welcomes.erase(observer.held_welcomes.begin());
+        } else {
+            context_.courier.send(observer.peer, Channel::reliable, *message);
+        }
     }
 }
 

@@ -177,7 +177,7 @@ void Observer::receive(PeerId from, const Welcome& welcome) {
         return context_.exit_match(SessionState::cut_off,
                                    {"the host sent a welcome that makes no sense here", ErrorCode::damaged});
     }
-    if (!resumes && !context_.load(welcome.snapshot, welcome.frame, welcome.result)) return;
+    if (!resumes && !context_.load(welcome.snapshot.span(), welcome.frame, welcome.result)) return;
     timeline.settle(welcome.frame);
     context_.match = welcome.match;
     timeline.restart_running_hash(welcome.running_hash);

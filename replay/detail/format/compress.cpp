@@ -92,21 +92,22 @@ bool Decompressor::read(ByteSpan piece, std::size_t size, bool continues_stream,
            to.pos == size;
 }
 
-GradualCompressor::GradualCompressor(Bytes plain) : plain_(std::move(plain)) {
+GradualCompressor::GradualCompressor(Bytes plain, std::size_t room) : plain_(std::move(plain)) {
     compressor_->begin_sized_stream(quick_zstd_level, plain_.size());
+    compressed_.reserve(std::min<std::size_t>(room, ZSTD_compressBound(plain_.size())));
 }
 
-void GradualCompressor::advance(std::size_t least, std::uint32_t percent) {
-    if (done()) return;
-    const std::size_t share = (plain_.size() / 100 + 1) * std::min(percent, 100U);
-    const std::size_t end = std::min(plain_.size(), std::max(taken_ + least, share));
-    const bool last = end == plain_.size();
-    compressor_->write(ByteSpan(plain_).subspan(taken_, end - taken_),
-                       last ? Compressor::Flush::end : Compressor::Flush::none, compressed_);
-    taken_ = end;
-    if (!last) return;
-    compressor_.reset();
-    plain_ = Bytes();
+std::size_t GradualCompressor::advance(std::size_t most) {
+    if (done()) return 0;
+    const std::size_t size = std::min(most, plain_.size() - taken_);
+    const bool last = taken_ + size == plain_.size();
+    part_.clear();
+    compressor_->write(ByteSpan(plain_).subspan(taken_, size), last ? Compressor::Flush::end : Compressor::Flush::none,
+                       part_);
+    compressed_.insert(compressed_.end(), part_.span().begin(), part_.span().end());
+    taken_ += size;
+    if (last) compressor_.reset();
+    return size;
 }
 
 }  // namespace lockstow

@@ -58,19 +58,21 @@ private:
 /// Does the work of `compress` over many calls, so that a large snapshot does not hold up one frame.
 class GradualCompressor {
 public:
-    explicit GradualCompressor(Bytes plain);
+    /// No call has to move the result while it is within `room` bytes.
+    GradualCompressor(Bytes plain, std::size_t room);
 
-    /// Works until at least `least` more bytes, and `percent` of all, are done.
-    void advance(std::size_t least, std::uint32_t percent);
+    /// Compresses at most `most` more bytes, and gives how many.
+    std::size_t advance(std::size_t most);
     [[nodiscard]] bool done() const { return !compressor_; }
     /// Complete once it is `done`.
-    [[nodiscard]] ByteSpan compressed() const { return compressed_.span(); }
+    Bytes& compressed() { return compressed_; }
 
 private:
     std::unique_ptr<Compressor> compressor_ = std::make_unique<Compressor>();
     Bytes plain_;
     std::size_t taken_ = 0;
-    ByteWriter compressed_;
+    ByteWriter part_;
+    Bytes compressed_;
 };
 
 }  // namespace lockstow

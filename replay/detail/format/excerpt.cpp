@@ -3,8 +3,6 @@
 
 namespace lockstow::detail {
 
-namespace {
-
 ReplayHeader excerpt_header(ReplayHeader header, const StateImage& start) {
     header.schema = start.schema;
     header.first_frame = start.frames_run.next();
@@ -14,8 +12,6 @@ ReplayHeader excerpt_header(ReplayHeader header, const StateImage& start) {
     return header;
 }
 
-}  // namespace
-
 ExcerptWriter::ExcerptWriter(ReplayHeader header, const StateImage& start)
     : writer_(*sink_, excerpt_header(std::move(header), start)) {
     writer_.write_header();
@@ -24,20 +20,20 @@ ExcerptWriter::ExcerptWriter(ReplayHeader header, const StateImage& start)
     writer_.flush();
 }
 
-void ExcerptWriter::add(const StoredFrame& frame) {
+void write_stored_frame(ReplayWriter& writer, const StoredFrame& frame) {
     std::vector<Input> seats;
     for (const auto& input : frame.inputs) seats.push_back({input.has_value(), input ? *input : ByteSpan{}});
     FrameChanges changes = frame.changes;
-    changes.frame = writer_.next_frame();
-    writer_.write_frame({.frame = writer_.next_frame(),
-                         .hash = frame.hash,
-                         .inputs = seats,
-                         .commands = frame.commands,
-                         .outcomes = frame.outcomes,
-                         .track_hash = frame.track_hash,
-                         .events = frame.events,
-                         .changes = &changes,
-                         .result = frame.result});
+    changes.frame = writer.next_frame();
+    writer.write_frame({.frame = writer.next_frame(),
+                        .hash = frame.hash,
+                        .inputs = seats,
+                        .commands = frame.commands,
+                        .outcomes = frame.outcomes,
+                        .track_hash = frame.track_hash,
+                        .events = frame.events,
+                        .changes = &changes,
+                        .result = frame.result});
 }
 
 Result<Bytes> ExcerptWriter::finish() {

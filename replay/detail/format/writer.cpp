@@ -84,11 +84,13 @@ void ReplayWriter::write_chunks(ByteSpan chunks) {
     if (writing()) status_ = sink_.write(chunks);
 }
 
+void ReplayWriter::write_snapshot_piece() {
+    pack_piece();
+    send();
+}
+
 void ReplayWriter::flush() {
-    while (writing_snapshot()) {
-        pack_piece();
-        send();
-    }
+    while (writing_snapshot()) write_snapshot_piece();
     pack_frames();
     send();
 }

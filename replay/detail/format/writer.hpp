@@ -22,6 +22,8 @@ public:
     /// `writing_snapshot()`.
     void begin_keyframe(FrameCount frames_run, ByteSpan snapshot);
     [[nodiscard]] bool writing_snapshot() const { return !snapshot_.empty(); }
+    /// Writes its next piece without waiting for a frame.
+    void write_snapshot_piece();
     /// Goes on from `frames_run`, which is not before `next_frame()`, in the state of `snapshot`.
     void write_resync(FrameCount frames_run, ByteSpan snapshot);
     /// What is written from here on can be read without what came before.

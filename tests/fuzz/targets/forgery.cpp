@@ -12,15 +12,20 @@ Bytes with_packed_parts(ByteSpan packet, Bytes (*change)(ByteSpan)) {
     std::optional<net::Message> message = decoded<net::Message>(packet);
     if (!message) return to_bytes(packet);
     std::vector<Bytes*> parts;
-    if (auto* const welcome = std::get_if<net::Welcome>(&*message)) parts = {&welcome->snapshot};
-    if (auto* const evidence = std::get_if<net::Evidence>(&*message)) parts = {&evidence->frame, &evidence->snapshot};
+    net::SharedBytes* snapshot = nullptr;
+    if (auto* const welcome = std::get_if<net::Welcome>(&*message)) snapshot = &welcome->snapshot;
+    if (auto* const evidence = std::get_if<net::Evidence>(&*message)) {
+        parts = {&evidence->frame};
+        snapshot = &evidence->snapshot;
+    }
     if (auto* const commit = std::get_if<net::Commit>(&*message); commit != nullptr && commit->verdict) {
-        parts = {&commit->verdict->snapshot};
+        snapshot = &commit->verdict->snapshot;
         for (net::Side& side : commit->verdict->sides) parts.push_back(&side.evidence);
     }
     for (Bytes* const part : parts) {
         if (!part->empty()) *part = change(*part);
     }
+    if (snapshot != nullptr && !snapshot->empty()) *snapshot = net::SharedBytes(change(snapshot->span()));
     return encoded(*message);
 }
 

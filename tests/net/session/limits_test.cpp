@@ -56,9 +56,9 @@ BOOST_AUTO_TEST_CASE(gradual_compression_makes_what_decompress_reads) {
     for (const std::size_t size : {0U, 1U, 1000U, 300'001U}) {
         Bytes plain(size);
         for (std::size_t at = 0; at < size; ++at) plain[at] = static_cast<std::uint8_t>(at * at >> 5U);
-        GradualCompressor compressor(plain);
+        GradualCompressor compressor(plain, size);
         std::size_t parts = 0;
-        for (; !compressor.done(); ++parts) compressor.advance(1000, 0);
+        for (; !compressor.done(); ++parts) compressor.advance(1000);
         BOOST_TEST(parts == std::max<std::size_t>((size + 999) / 1000, 1));
         BOOST_TEST((decompress(compressor.compressed(), size) == plain));
     }

@@ -38,12 +38,14 @@ std::size_t BulkRows::save_size() const {
     return static_cast<std::size_t>(saved_table_size(TableShape::bulk, row_size(), bytes_.size() / row_size(), 0));
 }
 
-bool BulkRows::save(std::uint8_t* start, SavePosition& position, std::span<const OldRow> old,
-                    std::size_t /*stop*/) const {
-    RowWriter out(schema(), start);
-    out.add_bulk(old.empty() ? ByteSpan(bytes_) : old.front().bytes);
-    position.size = out.finish();
-    return true;
+bool BulkRows::save(std::uint8_t* start, SavePosition& position, std::span<const OldRow> old, std::size_t stop) const {
+    const ByteSpan all = old.empty() ? ByteSpan(bytes_) : old.front().bytes;
+    const ByteSpan rest = all.subspan(static_cast<std::size_t>(position.next_place) * row_size());
+    RowWriter out(schema(), start, position.size);
+    const std::size_t rows = std::min(rest.size() / row_size(), (stop - std::min(stop, out.size())) / row_size() + 1);
+    out.add_bulk(rest.first(rows * row_size()));
+    position = {out.finish(), position.next_place + rows};
+    return rows * row_size() == rest.size();
 }
 
 Hash BulkRows::fill(ByteReader& in) {

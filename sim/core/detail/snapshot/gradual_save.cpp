@@ -1,5 +1,4 @@
 #include <lockstow/sim/core/detail/snapshot/gradual_save.hpp>
-#include <lockstow/sim/core/detail/snapshot/snapshot.hpp>
 #include <lockstow/sim/core/detail/snapshot/stored_objects.hpp>
 
 #include <algorithm>
@@ -24,7 +23,7 @@ std::size_t GradualSave::likely_size() const {
     return size;
 }
 
-bool GradualSave::begin(FrameCount frames_run, Bytes& buffer) {
+bool GradualSave::start(FrameCount frames_run) {
     frames_run_ = frames_run;
     running_ = in_history();
     if (!running_) return false;
@@ -33,13 +32,26 @@ bool GradualSave::begin(FrameCount frames_run, Bytes& buffer) {
     most_size_ = store_.size_without_objects();
     for (std::uint32_t age = 0; age <= store_.frame() - frames_run.next(); ++age) {
         const FrameRecord& frame = store_.history_[store_.frame() - age];
-        most_size_ += frame.data.size() + frame.entries.size() * static_cast<std::size_t>(most_row_overhead);
+        for (std::size_t index = 0; index < frame.entries.size(); ++index) {
+            const JournalEntry& entry = frame.entries[index];
+            const TableBase& table = *store_.tables_[entry.table];
+            if (table.schema().shape == TableShape::bulk) {
+                const std::size_t had = bytes_before(frame, entry, table.schema()).size();
+                most_size_ += had - std::min(had, table.current(0).size());
+            } else if (entry.write == Write::erase) {
+                most_size_ += table.row_size() + static_cast<std::size_t>(most_row_overhead);
+            }
+        }
     }
-    if (buffer.size() < most_size_) buffer.resize(most_size_ + most_size_ / 2);
-    std::copy(store_.schema_bytes_.begin(), store_.schema_bytes_.end(), buffer.data() + sizeof(SnapshotHeader));
     table_ = 0;
     table_offset_ = sizeof(SnapshotHeader) + store_.schema_bytes_.size();
     position_ = {};
+    return true;
+}
+
+bool GradualSave::begin(FrameCount frames_run, Bytes& buffer) {
+    if (!start(frames_run)) return false;
+    if (buffer.size() < most_size_) buffer.resize(most_size_ + most_size_ / 2);
     return true;
 }
 
@@ -60,40 +72,49 @@ void GradualSave::find_old_rows(const TableBase& table) {
     old_rows_.erase(std::unique(old_rows_.begin(), old_rows_.end(), same_key), old_rows_.end());
 }
 
-std::size_t GradualSave::advance(Bytes& buffer, std::size_t part_size) {
+std::optional<SnapshotHeader> GradualSave::save_part(Bytes& buffer, std::size_t part_size) {
     running_ = running_ && in_history();
-    if (!running_) return 0;
-    // A store may run several frames between two calls, so only half of those that are left are counted on.
-    const std::uint32_t limit = store_.history_.limit();
-    const std::size_t parts = 1 + (limit - std::min(limit, store_.frame() - frames_run_.next())) / 2;
-    const std::size_t done = table_offset_ + position_.size;
-    const std::size_t stop = done + std::max(part_size, (most_size_ - done) / parts + 1);
-
+    if (!running_) return std::nullopt;
+    const std::size_t stop = saved_size() + std::min(part_size, most_size_);
     for (; table_ < store_.tables_.size(); ++table_) {
         const TableBase& table = *store_.tables_[table_];
         if (!table.schema_index_) continue;
-        if (table_offset_ < stop) find_old_rows(table);
-        if (table_offset_ >= stop ||
-            !table.save(buffer.data() + table_offset_, position_, old_rows_, stop - table_offset_)) {
-            store_.history_.hold_from(frames_run_.next());
-            holding_ = true;
-            return 0;
-        }
+        if (table_offset_ >= stop) return std::nullopt;
+        find_old_rows(table);
+        if (!table.save(buffer.data() + table_offset_, position_, old_rows_, stop - table_offset_)) return std::nullopt;
         table_offset_ += std::exchange(position_, {}).size;
     }
     objects_.clear();
-    if (!store_.objects_.empty())
-        store_.objects_.stored(store_.history_[frames_run_.last()].objects, purpose_).write(objects_);
+    if (!store_.objects_.empty()) {
+        StoredObjects stored = store_.objects_.stored(store_.history_[frames_run_.last()].objects, purpose_);
+        stored.hash_is_exact = hash_is_exact_;
+        stored.write(objects_);
+    }
     const std::size_t size = table_offset_ + objects_.size();
     if (buffer.size() < size) buffer.resize(size);
     std::copy(objects_.span().begin(), objects_.span().end(), buffer.data() + table_offset_);
+    const Bytes& schema = store_.schema_bytes_;
+    std::copy(schema.begin(), schema.end(), buffer.data() + sizeof(SnapshotHeader));
+    return SnapshotHeader{.size = size,
+                          .hash = store_.hash_after(frames_run_),
+                          .tables_size = table_offset_ - sizeof(SnapshotHeader) - schema.size(),
+                          .schema_size = static_cast<std::uint32_t>(schema.size()),
+                          .frames_run = frames_run_};
+}
 
-    const std::size_t schema_size = store_.schema_bytes_.size();
-    close_snapshot({.hash = store_.hash_after(frames_run_),
-                    .tables_size = table_offset_ - sizeof(SnapshotHeader) - schema_size,
-                    .schema_size = static_cast<std::uint32_t>(schema_size),
-                    .frames_run = frames_run_},
-                   std::span(buffer).first(size));
+std::size_t GradualSave::advance(Bytes& buffer, std::size_t part_size) {
+    // A store may run several frames between two calls, so only half of those that are left are counted on.
+    const std::uint32_t limit = store_.history_.limit();
+    const std::size_t parts = 1 + (limit - std::min(limit, store_.frame() - frames_run_.next())) / 2;
+    const auto header = save_part(buffer, std::max(part_size, (most_size_ - saved_size()) / parts + 1));
+    if (!running_) return 0;
+    if (!header) {
+        store_.history_.hold_from(frames_run_.next());
+        holding_ = true;
+        return 0;
+    }
+    const auto size = static_cast<std::size_t>(header->size);
+    close_snapshot(*header, std::span(buffer).first(size));
     cancel();
     return size;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <lockstow/sim/core/detail/rows/table_base.hpp>
+#include <lockstow/sim/core/detail/snapshot/snapshot.hpp>
 
 namespace lockstow::detail {
 
@@ -26,6 +27,18 @@ public:
     /// Saves all the rest, and gives the size.
     std::size_t finish(Bytes& buffer) { return advance(buffer, SIZE_MAX / 2); }
 
+    // The steps of `begin` and `advance`, for a caller that sets the pace and keeps the frame in the history itself.
+
+    /// `begin`, but it is for the caller to give the buffer `room()` bytes.
+    bool start(FrameCount frames_run);
+    /// The most that all but the attached objects can take.
+    [[nodiscard]] std::size_t room() const { return most_size_; }
+    [[nodiscard]] std::size_t saved_size() const { return table_offset_ + position_.size; }
+    /// Saves about `part_size` more bytes. After the last part it gives the header, which a `SnapshotSeal` writes.
+    std::optional<SnapshotHeader> save_part(Bytes& buffer, std::size_t part_size);
+    /// The snapshot will load even if its objects then have another hash.
+    void promise_no_hash() { hash_is_exact_ = false; }
+
 private:
     [[nodiscard]] bool in_history() const;
     void find_old_rows(const TableBase& table);
@@ -39,6 +52,7 @@ private:
     std::size_t table_offset_ = 0;
     SavePosition position_;
     std::vector<OldRow> old_rows_;
+    bool hash_is_exact_ = true;
     bool running_ = false;
     bool holding_ = false;  ///< it keeps the store from forgetting the frame
 };

@@ -57,7 +57,7 @@ public:
         copy_row(out_, row, row_size_);
         out_ += row_size_;
     }
-    /// All of a bulk table's rows at once.
+    /// Many of a bulk table's rows at once.
     void add_bulk(ByteSpan rows) {
         groups_ += static_cast<std::uint32_t>(rows.size() / row_size_);
         out_ = std::copy(rows.begin(), rows.end(), out_);
@@ -116,21 +116,27 @@ struct SavedGroup {
     }
 };
 
+/// The group that comes after `index` others of its table. The reader fails if it is cut short.
+LOCKSTOW_INLINE SavedGroup read_group(ByteReader& in, const TableSchema& table, std::uint32_t index) {
+    SavedGroup group{index};
+    std::uint64_t size = table.row_size;
+    if (table.shape == TableShape::children) {
+        group.key = in.raw<std::uint32_t>();
+        group.rows = in.raw<std::uint32_t>();
+        size = group.rows * (sizeof(std::uint32_t) + size);
+    } else if (table.shape != TableShape::bulk) {
+        group.key = in.raw<std::uint64_t>();
+    }
+    group.bytes = in.bytes(size).data();
+    return group;
+}
+
 /// Calls `visit(group)` for each of a table's groups that lies within the reader. It does not check the keys.
 template <class Visit>
 LOCKSTOW_INLINE void read_groups(ByteReader& in, const TableSchema& table, Visit visit) {
     const auto groups = in.raw<std::uint32_t>();
     for (std::uint32_t index = 0; index < groups && in.ok(); ++index) {
-        SavedGroup group{index};
-        std::uint64_t size = table.row_size;
-        if (table.shape == TableShape::children) {
-            group.key = in.raw<std::uint32_t>();
-            group.rows = in.raw<std::uint32_t>();
-            size = group.rows * (sizeof(std::uint32_t) + size);
-        } else if (table.shape != TableShape::bulk) {
-            group.key = in.raw<std::uint64_t>();
-        }
-        group.bytes = in.bytes(size).data();
+        const SavedGroup group = read_group(in, table, index);
         if (in.ok()) visit(group);
     }
 }

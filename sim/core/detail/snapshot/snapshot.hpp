@@ -3,6 +3,8 @@
 #include <lockstow/sim/core/detail/snapshot/row_layout.hpp>
 #include <lockstow/sim/core/image.hpp>
 
+#include <memory>
+
 // The bytes of a snapshot: a header, the schema, each table's rows in schema order, then the attached objects.
 
 namespace lockstow::detail {
@@ -30,8 +32,25 @@ struct SnapshotParts {
 
 /// Checks the header and the checksum, and ignores bytes after the end.
 Result<SnapshotParts> open_snapshot(ByteSpan bytes);
+/// The parts of a whole snapshot whose header and checksum need no check.
+Result<SnapshotParts> split_snapshot(ByteSpan snapshot);
 /// Writes the header at the start of `snapshot`, whose other parts are in place.
 void close_snapshot(SnapshotHeader header, std::span<std::uint8_t> snapshot);
+
+/// Does the work of `close_snapshot` over many calls.
+class SnapshotSeal {
+public:
+    SnapshotSeal(SnapshotHeader header, std::span<std::uint8_t> snapshot);
+
+    /// Adds at most `most` bytes to the checksum, and gives how many.
+    std::size_t advance(std::size_t most);
+    [[nodiscard]] bool done() const { return hashed_ == snapshot_.size(); }
+
+private:
+    std::span<std::uint8_t> snapshot_;
+    std::size_t hashed_;
+    std::unique_ptr<void, void (*)(void*)> state_;
+};
 
 /// An image without the attached objects.
 Result<StateImage> read_tables(const SnapshotParts& parts);
