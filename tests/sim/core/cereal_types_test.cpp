@@ -1,6 +1,8 @@
 #include <lockstow/sim/core/cereal_object.hpp>
 
 #include <boost/test/unit_test.hpp>
+#include <cereal/types/bitset.hpp>
+#include <cereal/types/chrono.hpp>
 #include <cereal/types/map.hpp>
 #include <cereal/types/memory.hpp>
 #include <cereal/types/optional.hpp>
@@ -209,6 +211,29 @@ BOOST_AUTO_TEST_CASE(an_optional_or_a_variant_added_to_the_elements_of_a_list_ge
     BOOST_REQUIRE(untagged.fields.erase("it[1].retries.nullopt") == 1U);
     BOOST_TEST(later.store.load(untagged.to_snapshot()).error().message ==
                "it: the stored [1].retries.nullopt does not fit its field");
+}
+
+struct LaterEntry {
+    std::uint32_t target;
+    std::uint32_t without_initialiser;
+    std::chrono::duration<std::int32_t> wait{5};
+    std::bitset<4> flags{3};
+
+    LOCKSTOW_SERIALIZE(target, without_initialiser, wait, flags)
+};
+
+BOOST_AUTO_TEST_CASE(what_was_not_stored_of_a_maps_entry_is_its_default_or_zero) {
+    const Held<std::map<std::uint32_t, Order>> old({{1, {4}}, {2, {5}}});
+    Held<std::map<std::uint32_t, LaterEntry>> later;
+    BOOST_REQUIRE(later.store.load(old.store.save()));
+    const Held<std::map<std::uint32_t, LaterEntry>> expected({{1, {4, 0}}, {2, {5, 0}}});
+    BOOST_TEST(later.bytes() == expected.bytes());
+
+    Held<std::map<std::uint32_t, std::uint32_t>> numbers;
+    StateImage damaged = decltype(numbers)({{1, 10}, {2, 20}, {3, 30}}).store.image();
+    BOOST_REQUIRE(damaged.fields.erase("it[1].value") + damaged.fields.erase("it[2].key") == 2U);
+    BOOST_REQUIRE(numbers.store.load(damaged.to_snapshot()));
+    BOOST_CHECK(numbers.value == (std::map<std::uint32_t, std::uint32_t>{{0, 30}, {1, 10}, {2, 0}}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,10 +1,9 @@
 #include <lockstow/replay/detail/compare/layout/object_guesser.hpp>
+#include <lockstow/sim/core/detail/objects/object_fields.hpp>
 
 namespace lockstow::detail {
 
 namespace {
-
-Hash hash_of_object(Hash id, ByteSpan bytes) { return hash_part(id, bytes.size(), hash_bytes(bytes)); }
 
 class ObjectProjection final : public Projection {
 public:

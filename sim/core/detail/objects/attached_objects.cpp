@@ -118,8 +118,7 @@ Hash AttachedObjects::hash_rest(ObjectCopies& copies) const {
     Hash total = 0;
     auto attached = objects_.begin();
     for (ObjectCopy& copy : copies) {
-        if (!std::exchange(copy.hashed, true))
-            total += hash_part(attached->id, copy.bytes().size(), hash_bytes(copy.bytes()));
+        if (!std::exchange(copy.hashed, true)) total += hash_of_object(attached->id, copy.bytes());
         ++attached;
     }
     return total;

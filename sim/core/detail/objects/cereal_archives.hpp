@@ -3,9 +3,14 @@
 #include <lockstow/sim/core/detail/objects/cereal_media.hpp>
 #include <lockstow/sim/core/detail/objects/whole_copy.hpp>
 
+#include <atomic>
+#include <bitset>
+#include <chrono>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <queue>
+#include <set>
 #include <variant>
 
 // The two cereal archives. They handle numbers, arrays and vectors themselves, so as to copy what they can whole, and
@@ -30,10 +35,17 @@ inline constexpr bool is_list = is_any_array<T> || is_vector<T>;
 template <class T>
 concept PointsToVirtual = std::is_polymorphic_v<typename T::element_type> && !std::is_final_v<typename T::element_type>;
 
-/// cereal stores these with a tag that says what follows, and cannot load one whose tag is missing.
 template <class T>
-concept HasTag = is_instance<T, std::optional> || is_instance<T, std::variant> || is_instance<T, std::unique_ptr> ||
-    is_instance<T, std::shared_ptr> || is_instance<T, std::weak_ptr>;
+inline constexpr bool is_bitset = false;
+template <std::size_t Size>
+inline constexpr bool is_bitset<std::bitset<Size>> = true;
+
+/// cereal cannot load one of these whose first number is missing. That is its only number, or says what follows.
+template <class T>
+concept NeedsFirstNumber =
+    is_instance<T, std::optional> || is_instance<T, std::variant> || is_instance<T, std::unique_ptr> ||
+    is_instance<T, std::shared_ptr> || is_instance<T, std::weak_ptr> || is_bitset<T> || is_instance<T, std::atomic> ||
+    is_instance<T, std::chrono::duration> || is_instance<T, std::chrono::time_point>;
 
 /// Fails the build, with one message, for a type that cannot be state.
 template <class T>
@@ -159,7 +171,7 @@ struct Loader : cereal::InputArchive<Loader<Source>> {
             read_elements(std::data(value), std::size(value));
             medium.leave();
         } else if constexpr (can_be_state<std::remove_const_t<T>>()) {
-            if constexpr (std::is_same_v<Source, PathSource> && HasTag<T>) {
+            if constexpr (std::is_same_v<Source, PathSource> && NeedsFirstNumber<T>) {
                 if (medium.skip_if_absent()) return;
             }
             cereal::InputArchive<Loader>::operator()(value);
@@ -280,26 +292,49 @@ void load(Loader<Source>& archive, cereal::SizeTag<T>& tag) {
     tag.size = static_cast<std::remove_reference_t<T>>(archive.medium.size());
 }
 
-// cereal's own loaders for these three change the order of elements that compare equal.
-
-template <class Source, class Key, class Value, class Compare, class Allocator>
-void load(Loader<Source>& archive, std::multimap<Key, Value, Compare, Allocator>& map) {
+template <class Source, class Map>
+void load_map(Loader<Source>& archive, Map& map) {
     map.clear();
     for (std::uint64_t left = archive.medium.size(); left != 0; --left) {
-        std::pair<Key, Value> item;
+        std::pair<typename Map::key_type, typename Map::mapped_type> item{};
         archive(cereal::make_map_item(item.first, item.second));
         map.emplace_hint(map.end(), std::move(item));
     }
 }
 
-template <class Source, class Key, class Compare, class Allocator>
-void load(Loader<Source>& archive, std::multiset<Key, Compare, Allocator>& set) {
+template <class Source, class Set>
+void load_set(Loader<Source>& archive, Set& set) {
     set.clear();
     for (std::uint64_t left = archive.medium.size(); left != 0; --left) {
-        Key key{};
+        typename Set::key_type key{};
         archive(key);
         set.emplace_hint(set.end(), std::move(key));
     }
+}
+
+// cereal's own loaders for these two read into variables that they do not initialise, and a migration leaves a field
+// that was not stored as it finds it.
+
+template <class Key, class Value, class Compare, class Allocator>
+void load(Loader<PathSource>& archive, std::map<Key, Value, Compare, Allocator>& map) {
+    load_map(archive, map);
+}
+
+template <class Key, class Compare, class Allocator>
+void load(Loader<PathSource>& archive, std::set<Key, Compare, Allocator>& set) {
+    load_set(archive, set);
+}
+
+// cereal's own loaders for these three change the order of elements that compare equal.
+
+template <class Source, class Key, class Value, class Compare, class Allocator>
+void load(Loader<Source>& archive, std::multimap<Key, Value, Compare, Allocator>& map) {
+    load_map(archive, map);
+}
+
+template <class Source, class Key, class Compare, class Allocator>
+void load(Loader<Source>& archive, std::multiset<Key, Compare, Allocator>& set) {
+    load_set(archive, set);
 }
 
 template <class Source, class T, class Container, class Compare>

@@ -30,7 +30,7 @@ void PathSource::enter(PathStep step) {
     if (!step_name) return;
     const std::size_t outer_size = path_.size();
     if (!levels_.empty()) append_step(path_, *step_name, ++levels_.back().times_named[std::string(*step_name)]);
-    levels_.push_back({outer_size});
+    levels_.push_back({outer_size, {}, tag_is_next_});
 }
 
 void PathSource::leave() {
@@ -57,7 +57,7 @@ bool PathSource::skip_if_absent() {
 }
 
 std::uint64_t PathSource::size() {
-    levels_.back().is_list = true;
+    levels_.back().has_fresh_numbers = true;
     std::string path = path_;
     append_step(path, "size", 1);
     return fields_.length(path);

@@ -94,8 +94,8 @@ public:
     void leave();
     template <class T>
     void number(T& value) {
-        // cereal reads a wrapper's value, or a list's number, into a variable of its own, which it does not initialise.
-        if (in_wrapper() || (levels_.size() >= 2 && levels_[levels_.size() - 2].is_list)) value = {};
+        // cereal reads some numbers into a variable of its own, which it does not initialise.
+        if (in_wrapper() || (levels_.size() >= 2 && levels_[levels_.size() - 2].has_fresh_numbers)) value = {};
         const std::optional<std::uint64_t> bits = fields_.number(path_, kind_here<T>(), sizeof value);
         const bool is_tag = std::exchange(tag_is_next_, false);
         if (bits || is_tag) value = static_cast<T>(bits.value_or(0));
@@ -111,7 +111,7 @@ private:
     struct Level {
         std::size_t outer_size;
         std::map<std::string, std::uint64_t, std::less<>> times_named;
-        bool is_list = false;
+        bool has_fresh_numbers = false;  ///< a list, or a value that begins with a tag
     };
 
     FieldSource& fields_;

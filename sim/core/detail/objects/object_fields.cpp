@@ -1,5 +1,6 @@
 #include <lockstow/sim/core/detail/objects/described_object.hpp>
 #include <lockstow/sim/core/detail/objects/object_fields.hpp>
+#include <lockstow/sim/core/detail/rows/hash.hpp>
 
 #include <algorithm>
 
@@ -22,6 +23,8 @@ Status add_fields(std::string_view object, const ObjectLayout& layout, ByteSpan 
     };
     return walk_layout(layout, bytes, add, options);
 }
+
+Hash hash_of_object(Hash id, ByteSpan bytes) { return hash_part(id, bytes.size(), hash_bytes(bytes)); }
 
 bool is_field_of(std::string_view object, std::string_view path) {
     if (!path.starts_with(object)) return false;

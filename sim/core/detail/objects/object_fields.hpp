@@ -2,13 +2,16 @@
 
 #include <lockstow/sim/core/image.hpp>
 
-// The text of attached objects, and the differences between their bytes.
+// The text and the hash of attached objects, and the differences between their bytes.
 
 namespace lockstow::detail {
 
 /// Adds the fields that a layout finds in some bytes, under the object's name. The name may be empty.
 Status add_fields(std::string_view object, const ObjectLayout& layout, ByteSpan bytes, FieldValues& fields,
                   const WalkOptions& options = {});
+
+/// What an object's bytes add to the state's hash. `id` is the hash of its name.
+Hash hash_of_object(Hash id, ByteSpan bytes);
 
 /// Whether `path` is of a field of this object.
 bool is_field_of(std::string_view object, std::string_view path);
