@@ -41,7 +41,18 @@ LOCKSTOW_INLINE std::array<std::int64_t, sizeof...(Components)> direction_of(Com
     // At 31 bits the length is 15 bits finer than a `Fixed`, and its square still fits in 64.
     const int shift = std::countl_zero(bits);
     const auto scaled = [shift](std::int64_t component) { return wide::magnitude(component) << shift >> 33; };
-    const std::uint64_t size = wide::square_root({0, (... + (scaled(components) * scaled(components)))});
+    const std::uint64_t square = (... + (scaled(components) * scaled(components)));
+    if constexpr (Bits <= Fixed::fraction_bits) {
+        // Multiplying is quicker than dividing, and rounds the same way unless a result is very near a half.
+        constexpr std::uint64_t unit = std::uint64_t{1} << (62 - Bits);
+        constexpr std::uint64_t doubt = std::uint64_t{1} << 36;
+        const std::uint64_t inverse = wide::inverse_root(square);
+        const auto raised = [&](std::int64_t component) { return scaled(component) * inverse + unit / 2 + doubt; };
+        if ((... && (raised(components) % unit >= 2 * doubt))) [[likely]] {
+            return {wide::negate_if(components < 0, static_cast<std::int64_t>(raised(components) / unit))...};
+        }
+    }
+    const std::uint64_t size = wide::square_root({0, square});
     return {wide::negate_if(components < 0,
                             static_cast<std::int64_t>(((scaled(components) << Bits) + size / 2) / size))...};
 }

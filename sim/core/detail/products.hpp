@@ -28,13 +28,14 @@ struct Product {
     bool subtracted = false;
 };
 
-/// `rounded_sum` for operands of any size.
-template <int Shift, std::same_as<Product>... Products>
-LOCKSTOW_NOINLINE constexpr std::int64_t wide_rounded_sum(Products... products) {
+/// `rounded_sum` for operands of any size. They come one by one, so that the caller can keep them in registers.
+template <int Shift, class... Products>
+LOCKSTOW_NOINLINE constexpr std::int64_t wide_rounded_sum(decltype(Products::a)... a, decltype(Products::b)... b,
+                                                          decltype(Products::subtracted)... subtracted) {
     // What is added, and what is subtracted. Either overflows only if all four products are the largest there is.
     static_assert(sizeof...(Products) <= 4);
     std::array<Uint128, 2> totals{};
-    for (const Product& product : {products...}) {
+    for (const Product& product : {Product{a, b, subtracted}...}) {
         const bool negative = ((product.a ^ product.b) < 0) != product.subtracted;
         Uint128& total = totals[negative ? 1 : 0];
         const Uint128 sum = total + multiply(magnitude(product.a), magnitude(product.b));
@@ -62,7 +63,7 @@ LOCKSTOW_INLINE constexpr std::int64_t rounded_sum(Products... products) {
         return sum >> Shift;
     }
 #endif
-    return wide_rounded_sum<Shift>(Product{products.a, products.b, products.subtracted}...);
+    return wide_rounded_sum<Shift, Products...>(products.a..., products.b..., products.subtracted...);
 }
 
 }  // namespace lockstow::wide

@@ -19,6 +19,14 @@ constexpr auto root_table = [] {
     return roots;
 }();
 
+// 2^62 over each of those roots.
+constexpr auto inverse_root_table = [] {
+    std::array<std::uint32_t, root_table.size()> inverses{};
+    for (std::size_t i = 64; i < inverses.size(); ++i)
+        inverses[i] = static_cast<std::uint32_t>((std::uint64_t{1} << 54) / root_table[i]);
+    return inverses;
+}();
+
 // `root` is the true root plus less than a half, rounded down, so the nearest integer is `root` or the next. The
 // remainder is small, so the low halves of the value and the square are enough to tell.
 std::uint64_t nearest_root(std::uint64_t value, std::uint64_t root) {
@@ -38,6 +46,17 @@ std::uint64_t narrow_root(std::uint64_t value) {
 }
 
 }  // namespace
+
+std::uint64_t inverse_root(std::uint64_t value) {
+    // The table gives 15 good bits, and one step of Newton's method nearly doubles them.
+    const int shift = value >> 62 == 0 ? 1 : 0;
+    const std::uint64_t scaled = value << (2 * shift);
+    const auto index = static_cast<std::size_t>(scaled >> 56);
+    const std::uint64_t fall = inverse_root_table[index] - inverse_root_table[index + 1];
+    const std::uint64_t guess = inverse_root_table[index] - (fall * ((scaled >> 32) & 0xffffff) >> 24);
+    const auto shortfall = static_cast<std::int64_t>((std::uint64_t{1} << 60) - multiply(scaled, guess * guess).high);
+    return (guess + static_cast<std::uint64_t>(static_cast<std::int64_t>(guess) * (shortfall >> 20) >> 41)) << shift;
+}
 
 std::uint64_t square_root(Uint128 value) {
     if (value.high == 0) return narrow_root(value.low);

@@ -90,5 +90,7 @@ constexpr std::uint64_t divide_rounded(Uint128 dividend, std::uint64_t divisor) 
 
 /// The integer nearest to the square root, or 2^63 if that is less.
 std::uint64_t square_root(Uint128 value);
+/// 2^62 over the square root of a value of at least 2^60, to within one part in 2^27.
+std::uint64_t inverse_root(std::uint64_t value);
 
 }  // namespace lockstow::wide

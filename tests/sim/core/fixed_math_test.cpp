@@ -205,6 +205,21 @@ BOOST_AUTO_TEST_CASE(normalizing_is_accurate_at_every_scale) {
     BOOST_TEST(worst < 0.501);
 }
 
+BOOST_AUTO_TEST_CASE(normalizing_rounds_as_a_division_does_even_beside_a_half) {
+    Random random = Random::stream(1, "halves");
+    for (int i = 0; i < 50'000; ++i) {
+        // Components of 31 bits are not scaled. The share of `y` in the length is aimed at a half of the last bit.
+        const auto x = static_cast<std::uint64_t>(random.between(1U << 30U, (1U << 31U) - 1));
+        const double share = (static_cast<double>(random.below(46'000)) + 0.5) / Fixed::raw_one;
+        const auto y = static_cast<std::uint64_t>(static_cast<double>(x) * share / std::sqrt(1 - share * share)) +
+                       random.below(128) - 64;
+        const std::uint64_t size = wide::square_root({0, x * x + y * y});
+        const auto raw = [](std::uint64_t value) { return Fixed::from_raw(static_cast<std::int64_t>(value)); };
+        const Vec2 divided{raw(((x << 16U) + size / 2) / size), raw(((y << 16U) + size / 2) / size)};
+        BOOST_REQUIRE(normalized({raw(x), raw(y)}) == divided);
+    }
+}
+
 // Stored replays depend on every one of these bits, on every platform.
 BOOST_AUTO_TEST_CASE(results_are_pinned) {
     Random random = Random::stream(1, "pinned");

@@ -1,5 +1,7 @@
 #include "number_samples.hpp"
 
+#include <cmath>
+
 BOOST_AUTO_TEST_SUITE(wide_integers)
 
 using namespace lockstow;
@@ -35,6 +37,19 @@ BOOST_AUTO_TEST_CASE(square_root_turns_exactly_halfway_between_roots) {
     }
     BOOST_TEST(wide::square_root({0, UINT64_MAX}) == std::uint64_t{1} << 32);
     BOOST_TEST(wide::square_root({UINT64_MAX, UINT64_MAX}) == std::uint64_t{1} << 63);
+}
+
+BOOST_AUTO_TEST_CASE(the_inverse_root_is_within_its_bound) {
+    Random random = Random::stream(1, "inverse roots");
+    double worst = 0;
+    for (std::uint64_t i = 0; i < 100'000; ++i) {
+        // The first are at the ends of the table's steps.
+        const std::uint64_t bits = i < 2048 ? (i / 2 << 54) - i % 2 : random.below(UINT64_MAX) >> (i % 4);
+        const std::uint64_t value = std::max(bits, std::uint64_t{1} << 60);
+        const double product = static_cast<double>(wide::inverse_root(value)) * std::sqrt(static_cast<double>(value));
+        worst = std::max(worst, std::abs(std::ldexp(product, -62) - 1));
+    }
+    BOOST_TEST(worst < std::ldexp(1.0, -27));
 }
 
 BOOST_AUTO_TEST_SUITE_END()
