@@ -125,7 +125,8 @@ public:
 
     /// The command at the start of `commands`, in words.
     [[nodiscard]] virtual std::string command_text(ByteSpan commands) const = 0;
-    /// Called once as each frame ends: the sum of its tables' hashes, or nothing if the frame left them alone.
+    /// The sum of its tables' hashes, or nothing if the frame left them alone. Called once as a frame ends, unless that
+    /// frame wrote no row and ran no command.
     virtual std::optional<Hash> frame_hash() = 0;
 };
 

@@ -158,7 +158,7 @@ public:
     [[nodiscard]] virtual std::unique_ptr<Naming> naming() const { return std::make_unique<Naming>(); }
 
 protected:
-    Game() { store_.add_client(validation_); }
+    Game() { store_.clients_.push_back(&validation_); }
 
 private:
     void run(const Inputs& inputs) {

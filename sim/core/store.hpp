@@ -10,6 +10,8 @@
 
 namespace lockstow {
 
+class Game;
+
 namespace detail {
 class GradualSave;
 class SessionClaim;
@@ -179,6 +181,7 @@ public:
     [[nodiscard]] std::size_t memory_size() const;
 
 private:
+    friend class Game;
     friend class Savepoint;
     friend class detail::GradualSave;
     friend class detail::SessionClaim;
@@ -220,6 +223,7 @@ private:
     std::vector<detail::TableBase*> tables_;
     detail::AttachedObjects objects_;
     std::vector<StoreClient*> clients_;
+    std::vector<StoreClient*> frame_clients_;  ///< those that hear of frame ends too
     CommandTrack* track_ = nullptr;
     std::size_t audit_table_ = 0;
     Schema schema_;

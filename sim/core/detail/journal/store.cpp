@@ -34,7 +34,10 @@ void Store::add_earlier_name(std::string_view path, std::string earlier) {
     earlier_names_.add(path, std::move(earlier));
 }
 
-void Store::add_client(StoreClient& client) { clients_.push_back(&client); }
+void Store::add_client(StoreClient& client) {
+    clients_.push_back(&client);
+    frame_clients_.push_back(&client);
+}
 
 void Store::add_track(CommandTrack& track) {
     LOCKSTOW_ASSERT(track_ == nullptr && "a store has at most one command track");
@@ -94,10 +97,15 @@ void Store::hash_written_rows() {
 }
 
 void Store::close_journal() {
-    for (detail::TableBase* table : tables_) {
-        if (table->latest_entry_ == 0) continue;
-        if (table->hashed_) table->hash_written_rows();
-        table->latest_entry_ = 0;
+    const auto close = [](detail::TableBase& table) {
+        if (table.latest_entry_ == 0) return;
+        if (table.hashed_) table.hash_written_rows();
+        table.latest_entry_ = 0;
+    };
+    if (const auto& entries = open_.record->entries; entries.size() < tables_.size()) {
+        for (const detail::JournalEntry& entry : entries) close(*tables_[entry.table]);
+    } else {
+        for (detail::TableBase* table : tables_) close(*table);
     }
 }
 
@@ -136,7 +144,7 @@ bool Store::is_as_made() { return made_ && made_->first == frame_ && made_->seco
 LOCKSTOW_INLINE void Store::close_frame() {
     LOCKSTOW_ASSERT(savepoints_ == 0 && "a savepoint cannot outlast its frame");
     LOCKSTOW_ASSERT(frame_.value < last_frame && "a match has run for too long");
-    for (StoreClient* client : clients_) client->frame_ending();
+    for (StoreClient* client : frame_clients_) client->frame_ending();
     FrameRecord& ending = *open_.record;
     if (!ending.entries.empty()) close_journal();
     ending.hash = open_.tables_hash;
@@ -145,7 +153,7 @@ LOCKSTOW_INLINE void Store::close_frame() {
         if (tracing_) trace_fields();
         ending.hash += objects_.capture(ending.objects);
     }
-    if (track_ != nullptr) {
+    if (track_ != nullptr && (!ending.entries.empty() || ending.logs.outcomes.size() != 0)) {
         const std::optional<Hash> own = track_->frame_hash();
         if (own && (*own != ending.hash || !objects_.empty())) ending.logs.track_hash = own;
     }
@@ -158,8 +166,9 @@ LOCKSTOW_INLINE void Store::close_frame() {
 void Store::end_predicted_frame() { close_frame(); }
 
 LOCKSTOW_FLATTEN Hash Store::end_frame() {
+    const FrameRecord& ending = *open_.record;
     close_frame();
-    return hash_after(FrameCount::before(frame_));
+    return objects_.empty() ? ending.hash : hash_after(FrameCount::before(frame_));
 }
 
 void Store::abandon_frame() {

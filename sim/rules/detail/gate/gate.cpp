@@ -239,7 +239,8 @@ Hash Gate::sum() const {
 
 std::optional<Hash> Gate::frame_hash() {
     const bool written = std::exchange(timers_fired_, false) || state.store.logs().outcomes.size() != 0;
-    return written ? std::optional(sum()) : std::nullopt;
+    if (!written) return std::nullopt;
+    return sum();
 }
 
 Status Gate::adapt(const LoadOptions& options, bool& changed) {
