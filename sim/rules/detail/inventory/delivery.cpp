@@ -2,6 +2,7 @@
 #include <lockstow/sim/rules/detail/equipment/equipment.hpp>
 #include <lockstow/sim/rules/detail/inventory/access.hpp>
 #include <lockstow/sim/rules/detail/inventory/incoming_items.hpp>
+#include <lockstow/sim/rules/detail/inventory/routing_order.hpp>
 
 namespace lockstow::rules {
 
@@ -72,40 +73,6 @@ void overflow_to_belt(ActorEditor& editor, ContainerIndex home, IncomingItems& i
                                 std::min(incoming.left, stack_limit(editor, {.container = home}, *incoming.item)));
         put_on_slot(editor, editor[id], slot);
         arrivals.back().arrival = Arrival::landed_on_belt;
-    }
-}
-
-/// The actor's own containers and the held ones that it carries, from the highest priority down, then in stack order.
-LOCKSTOW_NOINLINE void list_by_priority(const ActorReader& reader, Scratch<ContainerIndex>& all) {
-    all.assign(reader.kind().by_priority.begin(), reader.kind().by_priority.end());
-    for (const auto& held : reader.held_containers()) {
-        if (reader.carries(held.key()) && reader.depth(held.key()) <= limits::depth) all.push_back(held.key());
-    }
-    // Stack order leaves no ties.
-    std::sort(all.begin(), all.end(), [&](ContainerIndex one, ContainerIndex other) {
-        const std::int32_t first = reader.container(one).spec->priority;
-        const std::int32_t second = reader.container(other).spec->priority;
-        return first != second ? first > second : reader.container_precedes(one, other);
-    });
-}
-
-/// Calls `offer` once with each container, in the order of rule I1, until no items are left.
-template <class Offer>
-void for_each_in_routing_order(const ActorEditor& editor, const IncomingItems& incoming, Offer offer) {
-    Scratch<ContainerIndex> with_held(editor.change.arena);
-    if (editor.may_hold()) list_by_priority(editor, with_held);
-    const std::vector<TagSet>& prefer = incoming.item->prefer;
-    const std::size_t count = with_held.empty() ? editor.containers() : with_held.size();
-    for (auto preference = prefer.begin();; ++preference) {
-        for (std::size_t rank = 0; rank < count; ++rank) {
-            const ContainerIndex index = with_held.empty() ? editor.kind().by_priority[rank] : with_held[rank];
-            auto first_match = prefer.begin();
-            while (first_match != prefer.end() && !first_match->meets(editor.container(index).tags)) ++first_match;
-            if (first_match != preference) continue;
-            offer(index);
-            if (incoming.left == 0) return;
-        }
-        if (preference == prefer.end()) return;
     }
 }
 
@@ -209,7 +176,7 @@ bool route(ActorEditor& editor, IncomingItems& incoming, Among among) {
     bool admitted = false;
     bool any_open = false;
     std::optional<ContainerIndex> home;
-    for_each_in_routing_order(editor, incoming, [&](ContainerIndex index) {
+    for_each_in_routing_order(editor, incoming, [&](ContainerIndex index, bool is_full) {
         const Container& container = editor.container(index);
         if (among == Among::carried && container.equips) return;
         if (incoming.avoid && editor.is_within(index, *incoming.avoid)) return;
@@ -223,7 +190,7 @@ bool route(ActorEditor& editor, IncomingItems& incoming, Among among) {
         if (!reason) {
             admitted = true;
             if (!home && container.carried && !is_held(index)) home = index;
-            pour(editor, index, incoming);
+            if (!is_full) pour(editor, index, incoming);
         }
         if (incoming.left != 0)
             editor.explain(Omission::not_routed, reason.value_or(Reason::no_space), incoming.source, item.id, no_slot,
@@ -250,7 +217,7 @@ bool find_address(ActorEditor& editor, IncomingItems& incoming) {
     };
     try_in(incoming.origin.container);
     if (incoming.landed) return true;
-    for_each_in_routing_order(editor, incoming, [&](ContainerIndex index) {
+    for_each_in_routing_order(editor, incoming, [&](ContainerIndex index, bool /*is_full*/) {
         if (index != incoming.origin.container && editor.carries(index) &&
             check_access(editor, index, true) == Refusal::none && admits(editor, index, *incoming.item))
             try_in(index);

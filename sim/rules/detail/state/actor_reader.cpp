@@ -30,18 +30,6 @@ std::optional<ContainerIndex> ActorReader::container_index(ContainerId container
     return {};
 }
 
-void ActorReader::sort_in_stack_order(std::span<OrderedStack> list) const {
-    std::sort(list.begin(), list.end());  // The ids break ties.
-    const auto held = std::partition_point(list.begin(), list.end(), [](const OrderedStack& stack) {
-        return stack.first < StackRow{.container = first_held, .slot = 0}.order();
-    });
-    std::sort(held, list.end(), [&](const OrderedStack& one, const OrderedStack& other) {
-        const ContainerIndex first = (*this)[one.second]->container;
-        const ContainerIndex second = (*this)[other.second]->container;
-        return first == second ? one < other : container_precedes(first, second);
-    });
-}
-
 const Stack* ActorReader::resolve(const StackRef& stack) const {
     return StackNames(*this, [](ContainerIndex /*index*/) { return true; }).stack(stack);
 }
@@ -91,12 +79,17 @@ std::uint64_t ActorReader::total(ItemId item) const {
 }
 
 std::uint64_t ActorReader::weight(ContainerIndex index) const {
-    std::uint64_t sum = 0;
-    for (const Stack& stack : stacks_) {
-        if (stack->x >= 0 && weighs_on(stack->container, index))
-            sum += std::min(item_of(stack).weight * stack->count, UINT64_MAX - sum);
-    }
-    return sum;
+    const auto weight_of = [&](auto counts) {
+        std::uint64_t sum = 0;
+        for (const Stack& stack : stacks_) {
+            if (counts(stack) && stack->x >= 0) sum += std::min(item_of(stack).weight * stack->count, UINT64_MAX - sum);
+        }
+        return sum;
+    };
+    const auto is_in_it = [&](const Stack& stack) { return stack->container == index; };
+    const auto is_holder_in_it = [&](const Stack& stack) { return is_in_it(stack) && item_of(stack).is_holder(); };
+    if (!may_hold() || any_stack(is_holder_in_it) == nullptr) return weight_of(is_in_it);
+    return weight_of([&](const Stack& stack) { return weighs_on(stack->container, index); });
 }
 
 bool ActorReader::carried_for_spending(const Stack& stack) const {

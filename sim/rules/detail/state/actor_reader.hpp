@@ -81,6 +81,13 @@ public:
         return container_precedes(one->container, other->container);
     }
     [[nodiscard]] bool container_precedes(ContainerIndex one, ContainerIndex other) const;
+    /// A held container's holder and its place among that holder's containers: all that its order depends on.
+    struct HeldPlace {
+        const Stack* holder = nullptr;
+        std::uint32_t position = 0;
+    };
+    [[nodiscard]] HeldPlace place_of(ContainerIndex held) const;
+    [[nodiscard]] bool held_precedes(HeldPlace one, HeldPlace other) const;
     /// Adds the ids of the stacks that pass `test` to an empty list, in stack order.
     template <class List, class Test>
     void list_in_stack_order(List& out, Test test) const {
@@ -93,7 +100,27 @@ public:
     void list_in_stack_order(List& out) const {
         list_in_stack_order(out, [](const Stack& /*stack*/) { return true; });
     }
-    void sort_in_stack_order(std::span<OrderedStack> list) const;
+    template <class Allocator>
+    LOCKSTOW_NOINLINE void sort_in_stack_order(std::vector<OrderedStack, Allocator>& list) const {
+        std::sort(list.begin(), list.end());  // The ids break ties.
+        if (list.empty() || !is_held(StackRow::container_in(list.back().first))) return;
+        // Each container's stacks now lie together and in order. Comparing held containers is slow, so it is done for
+        // these runs, and not for each stack.
+        using Run = std::span<const OrderedStack>;
+        const std::vector<OrderedStack, Allocator> by_number = list;
+        std::vector<Run, typename std::allocator_traits<Allocator>::template rebind_alloc<Run>> runs(
+            list.get_allocator());
+        const auto container_of = [](Run run) { return StackRow::container_in(run.front().first); };
+        for (const OrderedStack& stack : by_number) {
+            if (runs.empty() || container_of(runs.back()) != container_of({&stack, 1}))
+                runs.emplace_back(&stack, &stack);
+            runs.back() = {runs.back().data(), &stack + 1};
+        }
+        std::sort(runs.begin(), runs.end(),
+                  [&](Run one, Run other) { return container_precedes(container_of(one), container_of(other)); });
+        auto out = list.begin();
+        for (const Run run : runs) out = std::copy(run.begin(), run.end(), out);
+    }
     [[nodiscard]] LOCKSTOW_INLINE const Stack* find(StackId id) const {
         const Stack* first = stacks_.data();
         for (std::size_t size = stacks_.size(); size > 1; size -= size / 2) {
@@ -188,6 +215,7 @@ protected:
     void read_stacks() { stacks_ = state_->stacks.of(id_); }
 
 private:
+    [[nodiscard]] const HeldContainerRow& held_row(ContainerIndex index) const;
     [[nodiscard]] const Container& held_container(ContainerIndex index) const;
     [[nodiscard]] bool holder_is_with_actor(ContainerIndex index) const;
     [[nodiscard]] bool held_container_carries(ContainerIndex index) const;

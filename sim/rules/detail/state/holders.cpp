@@ -5,12 +5,20 @@
 
 namespace lockstow::rules {
 
+LOCKSTOW_INLINE const HeldContainerRow& ActorReader::held_row(ContainerIndex index) const {
+    // Each takes the lowest free number, so most are where their number says.
+    const auto all = held_containers();
+    const std::size_t position = index - std::size_t{first_held};
+    if (position < all.size() && all[position].key() == index) return all[position].row;
+    return *state_->held_containers.find(id_, index);
+}
+
 const Container& ActorReader::held_container(ContainerIndex index) const {
-    return state_->catalogue.containers[state_->held_containers.find(id_, index)->container];
+    return state_->catalogue.containers[held_row(index).container];
 }
 
 const Stack* ActorReader::holder(ContainerIndex index) const {
-    return is_held(index) ? find(state_->held_containers.find(id_, index)->holder) : nullptr;
+    return is_held(index) ? find(held_row(index).holder) : nullptr;
 }
 
 bool ActorReader::holder_is_with_actor(ContainerIndex index) const {
@@ -51,16 +59,22 @@ bool ActorReader::has_contents(const Stack& stack) const {
 }
 
 bool ActorReader::container_precedes(ContainerIndex one, ContainerIndex other) const {
-    if (!is_held(one) || !is_held(other)) return one < other;
-    const HeldContainerRow& first = *state_->held_containers.find(id_, one);
-    const HeldContainerRow& second = *state_->held_containers.find(id_, other);
-    if (first.holder == second.holder) return first.position < second.position;
-    const Stack& first_holder = (*this)[first.holder];
-    const Stack& second_holder = (*this)[second.holder];
-    if (first_holder->container != second_holder->container)
-        return container_precedes(first_holder->container, second_holder->container);
+    return is_held(one) && is_held(other) ? held_precedes(place_of(one), place_of(other)) : one < other;
+}
+
+ActorReader::HeldPlace ActorReader::place_of(ContainerIndex held) const {
+    const HeldContainerRow& row = held_row(held);
+    return {find(row.holder), row.position};
+}
+
+bool ActorReader::held_precedes(HeldPlace one, HeldPlace other) const {
+    if (one.holder == other.holder) return one.position < other.position;
+    LOCKSTOW_ASSERT(one.holder != nullptr && other.holder != nullptr);
+    const Stack& first = *one.holder;
+    const Stack& second = *other.holder;
+    if (first->container != second->container) return container_precedes(first->container, second->container);
     // Two holders that have both been lifted have no addresses to go by.
-    return OrderedStack{first_holder->order(), first.holder} < OrderedStack{second_holder->order(), second.holder};
+    return OrderedStack{first->order(), first.key()} < OrderedStack{second->order(), second.key()};
 }
 
 }  // namespace lockstow::rules

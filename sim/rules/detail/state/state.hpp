@@ -77,6 +77,7 @@ struct StackRow {
         const auto within = static_cast<std::uint32_t>(x >= 0 ? 256 + y * 256 + x : slot & 0xFF);
         return std::uint32_t{container} << 17U | within;
     }
+    static ContainerIndex container_in(std::uint32_t order) { return static_cast<ContainerIndex>(order >> 17U); }
 };
 
 /// A container that a stack holds. An actor has one row for each container of each of its holders.
