@@ -49,7 +49,7 @@ Result<cli::Report> run_bench(const cli::Call& call) {
             result.set("baseline_ns", *measured->baseline_ns).set("speedup", speedup);
             line += fmt::format("   baseline {:>10}   speedup {:.2f}", duration_text(*measured->baseline_ns), speedup);
         }
-        line += fmt::format("   (target: {})\n", workload.target);
+        line += workload.target.empty() ? "\n" : fmt::format("   (target: {})\n", workload.target);
         for (const auto& [key, value] : measured->figures) {
             result.set(key, value);
             line += fmt::format("{:<16}{} {:.{}f}\n", "", key, value, value >= 100 ? 0 : 2);

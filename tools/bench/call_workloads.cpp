@@ -19,8 +19,8 @@ constexpr std::size_t sample_size = 200;
 /// A world that has seen some play and is now at rest, and commands that suit it.
 class Scene {
 public:
-    Scene(const Options& options, std::uint32_t scale)
-        : world(*Content::parse(made_content(100 * scale, random_play_stacks * scale, options.seed)),
+    Scene(const Options& options, std::uint32_t scale, Dealings dealings)
+        : world(*Content::parse(made_content(100 * scale, random_play_stacks * scale, options.seed, dealings)),
                 {.seed = options.seed, .cheats = true}),
           random_(Random::stream(options.seed, "scene")),
           least_ns_(1e7 / options.shrink) {
@@ -50,6 +50,12 @@ public:
     void time_for_actors(std::string name, const std::function<void(ActorId)>& ask) {
         const auto asked = std::span(actors).first(std::min(actors.size(), sample_size));
         time(std::move(name), asked.size(), [&] { std::for_each(asked.begin(), asked.end(), ask); });
+    }
+
+    /// The answers go unused, which is safe because every query is compiled apart.
+    template <class Ask>
+    void query(const char* name, Ask ask) {
+        time_for_actors(name, [&](ActorId actor) { static_cast<void>(ask(actor)); });
     }
 
     World world;
@@ -141,54 +147,79 @@ void time_queries(Scene& scene) {
     const auto herb = id_of<ItemId>("herb");
     const auto sack = id_of<ContainerId>("sack");
     const auto rail = id_of<ContainerId>("rail");
-    // The answers go unused, which is safe because every query is compiled apart.
-    const auto query = [&](const char* name, auto ask) {
-        scene.time_for_actors(name, [&](ActorId actor) { static_cast<void>(ask(actor)); });
-    };
-    query("actor", [&](ActorId actor) { return world.actor(actor); });
-    query("name", [&](ActorId actor) { return world.name(actor); });
-    query("actor_named", [&](ActorId /*actor*/) { return world.actor_named("guard1"); });
-    query("has_tag", [&](ActorId actor) { return world.has_tag(actor, "state.belt_blocked"); });
-    query("settled", [&](ActorId /*actor*/) { return world.settled(); });
-    query("containers", [&](ActorId actor) { return world.containers(actor); });
-    query("stacks", [&](ActorId actor) { return world.stacks(actor); });
-    query("stack", [&](ActorId actor) { return world.stack(actor, herb); });
-    query("traits", [&](ActorId actor) { return world.traits(StackId{actor.value}); });
-    query("trait", [&](ActorId actor) { return world.trait(StackId{actor.value}, id_of<TraitId>("wear")); });
-    query("count", [&](ActorId actor) { return world.count(actor, herb); });
-    query("weight", [&](ActorId actor) { return world.weight(actor, sack); });
-    query("route", [&](ActorId actor) { return world.route(actor, herb, 30); });
-    query("active_slot", [&](ActorId actor) { return world.active_slot(actor, rail); });
-    query("in_place", [&](ActorId actor) { return world.in_place(actor, "right"); });
-    query("abilities", [&](ActorId actor) { return world.abilities(actor); });
-    query("stat", [&](ActorId actor) { return world.stat(actor, "guard"); });
-    query("shown", [&](ActorId actor) { return world.shown(actor); });
-    query("save_actor", [&](ActorId actor) { return world.save_actor(actor); });
-    query("belt", [&](ActorId actor) { return world.belt(actor); });
-    query("driver_slot", [&](ActorId actor) { return world.driver_slot(actor); });
-    query("belt_copies", [&](ActorId actor) { return world.belt_copies(actor, herb); });
-    query("belt_limit", [&](ActorId actor) { return world.belt_limit(actor, herb); });
-    query("can_assign", [&](ActorId actor) { return world.can_assign(actor, herb, Slot{1}); });
-    query("belt_assets", [&](ActorId actor) { return world.belt_assets(actor); });
-    query("ground_near",
-          [&](ActorId actor) { return world.ground_near(world.actor(actor)->position, Fixed::from_int(5)); });
-    query("ground_count", [&](ActorId /*actor*/) { return world.ground_count(herb); });
-    query("check_invariants", [&](ActorId actor) { return world.check_invariants(actor); });
+    scene.query("actor", [&](ActorId actor) { return world.actor(actor); });
+    scene.query("name", [&](ActorId actor) { return world.name(actor); });
+    scene.query("actor_named", [&](ActorId /*actor*/) { return world.actor_named("guard1"); });
+    scene.query("has_tag", [&](ActorId actor) { return world.has_tag(actor, "state.belt_blocked"); });
+    scene.query("settled", [&](ActorId /*actor*/) { return world.settled(); });
+    scene.query("containers", [&](ActorId actor) { return world.containers(actor); });
+    scene.query("stacks", [&](ActorId actor) { return world.stacks(actor); });
+    scene.query("stack", [&](ActorId actor) { return world.stack(actor, herb); });
+    scene.query("traits", [&](ActorId actor) { return world.traits(StackId{actor.value}); });
+    scene.query("trait", [&](ActorId actor) { return world.trait(StackId{actor.value}, id_of<TraitId>("wear")); });
+    scene.query("count", [&](ActorId actor) { return world.count(actor, herb); });
+    scene.query("weight", [&](ActorId actor) { return world.weight(actor, sack); });
+    scene.query("route", [&](ActorId actor) { return world.route(actor, herb, 30); });
+    scene.query("active_slot", [&](ActorId actor) { return world.active_slot(actor, rail); });
+    scene.query("in_place", [&](ActorId actor) { return world.in_place(actor, "right"); });
+    scene.query("abilities", [&](ActorId actor) { return world.abilities(actor); });
+    scene.query("stat", [&](ActorId actor) { return world.stat(actor, "guard"); });
+    scene.query("shown", [&](ActorId actor) { return world.shown(actor); });
+    scene.query("save_actor", [&](ActorId actor) { return world.save_actor(actor); });
+    scene.query("belt", [&](ActorId actor) { return world.belt(actor); });
+    scene.query("driver_slot", [&](ActorId actor) { return world.driver_slot(actor); });
+    scene.query("belt_copies", [&](ActorId actor) { return world.belt_copies(actor, herb); });
+    scene.query("belt_limit", [&](ActorId actor) { return world.belt_limit(actor, herb); });
+    scene.query("can_assign", [&](ActorId actor) { return world.can_assign(actor, herb, Slot{1}); });
+    scene.query("belt_assets", [&](ActorId actor) { return world.belt_assets(actor); });
+    scene.query("ground_near",
+                [&](ActorId actor) { return world.ground_near(world.actor(actor)->position, Fixed::from_int(5)); });
+    scene.query("ground_count", [&](ActorId /*actor*/) { return world.ground_count(herb); });
+    scene.query("check_invariants", [&](ActorId actor) { return world.check_invariants(actor); });
     scene.time("actors", 1, [&] { static_cast<void>(world.actors()); });
     scene.time("ground", 1, [&] { static_cast<void>(world.ground()); });
     scene.time("spawners", 1, [&] { static_cast<void>(world.spawners()); });
 }
 
-Timings time_calls(const Options& options, std::uint32_t scale) {
-    Scene scene(options, scale);
+void time_queries_of_dealings(Scene& scene) {
+    World& world = scene.world;
+    const auto herb = id_of<ItemId>("herb");
+    const auto next = [](ActorId actor) { return ActorId{actor.value + 1}; };
+    scene.query("contents", [&](ActorId actor) { return world.contents(actor, id_of<ItemId>("thing_4")); });
+    scene.query("access", [&](ActorId actor) {
+        return world.access(actor, id_of<ContainerId>("chest"), {{}, next(actor)});
+    });
+    scene.query("openings", [&](ActorId actor) { return world.openings(actor); });
+    scene.query("base_stat", [&](ActorId actor) { return world.base_stat(actor, "might"); });
+    scene.query("meets_requirements",
+                [&](ActorId actor) { return world.meets_requirements(actor, id_of<ItemId>("thing_8")); });
+    scene.query("blocker", [&](ActorId actor) { return world.blocker(actor, {id_of<ContainerId>("worn"), 1}); });
+    scene.query("cooldown_left", [&](ActorId actor) { return world.cooldown_left(actor, herb); });
+    scene.query("ground_contents", [&](ActorId actor) { return world.ground_contents(StackId{actor.value}); });
+    scene.query("shop", [&](ActorId actor) { return world.shop(actor); });
+    scene.query("spendable", [&](ActorId actor) { return world.spendable(actor, herb); });
+    scene.query("trade", [&](ActorId actor) { return world.trade(actor, next(actor)); });
+    scene.query("trade_partners", [&](ActorId actor) { return world.trade_partners(actor); });
+    scene.query("preview_transaction", [&](ActorId actor) {
+        return world.preview_transaction({.label = "swap", .actor = actor}, [&](Transaction& transaction) {
+            transaction.apply(Give{actor, herb, 3});
+            transaction.apply(Pay{actor, herb, 2});
+        });
+    });
+}
+
+Timings time_calls(const Options& options, std::uint32_t scale, Dealings dealings) {
+    Scene scene(options, scale, dealings);
     time_commands(scene);
     time_mixed_commands(scene);
     time_queries(scene);
+    if (dealings == Dealings::with) time_queries_of_dealings(scene);
     return scene.timings;
 }
 
 Timings time_content(const Options& options, std::uint32_t scale) {
-    const std::string toml = made_content(options.scaled(10'000) * scale, random_play_stacks, options.seed);
+    const std::string toml =
+        made_content(options.scaled(10'000) * scale, random_play_stacks, options.seed, Dealings::without);
     const double least_ns = 2e8 / options.shrink;
     ContentPtr content;
     Timings timings{{"parse", time_each_ns(least_ns, [&] { content = *Content::parse(toml); })}};
@@ -198,9 +229,9 @@ Timings time_content(const Options& options, std::uint32_t scale) {
     return timings;
 }
 
-Measurement at_both_sizes(const Options& options, Timings (*time)(const Options&, std::uint32_t scale)) {
-    const Timings usual = time(options, 1);
-    const Timings large = time(options, 10);
+Measurement at_both_sizes(const std::function<Timings(std::uint32_t scale)>& time) {
+    const Timings usual = time(1);
+    const Timings large = time(10);
     Measurement result;
     for (const auto& timing : usual) {
         const auto match =
@@ -215,8 +246,16 @@ Measurement at_both_sizes(const Options& options, Timings (*time)(const Options&
 
 void add_call_workloads(std::vector<Workload>& all) {
     const std::string target = "the slowest part is shown; each grows no faster than its job";
-    all.push_back({"calls", target, [](const Options& options) { return at_both_sizes(options, time_calls); }});
-    all.push_back({"content", target, [](const Options& options) { return at_both_sizes(options, time_content); }});
+    const auto calls = [](Dealings dealings) {
+        return [dealings](const Options& options) {
+            return at_both_sizes([&](std::uint32_t scale) { return time_calls(options, scale, dealings); });
+        };
+    };
+    all.push_back({"calls", target, calls(Dealings::without)});
+    all.push_back({"dealings", target, calls(Dealings::with)});
+    all.push_back({"content", target, [](const Options& options) {
+                       return at_both_sizes([&](std::uint32_t scale) { return time_content(options, scale); });
+                   }});
 }
 
 }  // namespace lockstow::bench

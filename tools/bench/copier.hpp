@@ -18,20 +18,20 @@ inline void forget_vouched_frames(Store& store) {
 /// copies it into a ring that covers the rollback window and hashes it.
 class Copier {
 public:
-    explicit Copier(ByteSpan live_state, std::uint32_t window = rollback_frames)
-        : copies_(window + 1), lines_each_(live_state.size() / sizeof(Line) + 1), lines_((copies_ + 1) * lines_each_) {
-        live = {block(copies_), live_state.size()};
-        for (std::size_t index = 0; index <= copies_; ++index)
+    explicit Copier(ByteSpan live_state)
+        : lines_each_(live_state.size() / sizeof(Line) + 1), lines_((copies + 1) * lines_each_) {
+        live = {block(copies), live_state.size()};
+        for (std::size_t index = 0; index <= copies; ++index)
             std::copy(live_state.begin(), live_state.end(), block(index));
     }
     Copier(const Copier&) = delete;
     Copier& operator=(const Copier&) = delete;
 
     void save(Frame frame) {
-        std::memcpy(block(frame.value % copies_), live.data(), live.size());
+        std::memcpy(block(frame.value % copies), live.data(), live.size());
         hash = hash_bytes(live);
     }
-    void load(Frame frame) { std::memcpy(live.data(), block(frame.value % copies_), live.size()); }
+    void load(Frame frame) { std::memcpy(live.data(), block(frame.value % copies), live.size()); }
 
     std::span<std::uint8_t> live;
     Hash hash = 0;
@@ -44,7 +44,8 @@ private:
 
     std::uint8_t* block(std::size_t index) { return reinterpret_cast<std::uint8_t*>(&lines_[index * lines_each_]); }
 
-    std::size_t copies_;
+    static constexpr std::size_t copies = rollback_frames + 1;
+
     std::size_t lines_each_;
     std::vector<Line> lines_;
 };

@@ -2,7 +2,10 @@
 #include <lockstow/bench/play.hpp>
 #include <lockstow/bench/workload.hpp>
 #include <lockstow/sim/core/detail/journal/store_access.hpp>
-#include <lockstow/sim/core/detail/snapshot/snapshot.hpp>
+
+#include <fmt/format.h>
+
+#include <chrono>
 
 namespace lockstow::bench {
 
@@ -14,17 +17,15 @@ constexpr std::uint32_t large_army_actors = 100'000;
 enum class Rollback : std::uint8_t { never, every_frame };
 
 /// The time of a frame, with its rollback, after a tenth of the play has warmed things up.
-double time_frames(const Play& play, RulesGame& game, Rollback rollback, Copier* copier) {
+template <class Rewind, class Save>
+double time_frames(const Play& play, RulesGame& game, Rollback rollback, Rewind rewind, Save save) {
     Store& store = game.store();
     const auto run_until = [&](Frame end) {
         for (Frame frame = store.frame(); frame < end; ++frame) {
-            if (rollback == Rollback::every_frame && frame.value >= rollback_frames) {
-                store.rewind(frame - rollback_frames);
-                if (copier != nullptr) copier->load(store.frame());
-            }
+            if (rollback == Rollback::every_frame && frame.value >= rollback_frames) rewind(frame - rollback_frames);
             while (store.frame() <= frame) {
                 game.advance(play.inputs(store.frame()));
-                if (copier != nullptr) copier->save(store.frame());
+                save(store.frame());
             }
         }
     };
@@ -35,7 +36,8 @@ double time_frames(const Play& play, RulesGame& game, Rollback rollback, Copier*
 
 Result<Measurement> measure_play(const Play& play, Rollback rollback) {
     const auto game = play.new_game();
-    Measurement result{time_frames(play, *game, rollback, nullptr)};
+    Measurement result{time_frames(
+        play, *game, rollback, [&](Frame to) { game->store().rewind(to); }, [](Frame /*next*/) {})};
     if (game->store().hash() != play.last_hash()) return Error{"the play ended in another state", ErrorCode::mismatch};
     result.figures = {
         {"percent_succeeded", play.percent_succeeded()},
@@ -44,43 +46,103 @@ Result<Measurement> measure_play(const Play& play, Rollback rollback) {
     return result;
 }
 
-/// The baseline's time for a frame, and the bytes that it copies.
-Result<Measurement> measure_copying(const Play& play, Rollback rollback, std::uint32_t window) {
+/// Just the hashed rows, each with a key of four bytes: no names, no spare capacity and no indexes.
+Bytes live_state(const Store& store) {
+    const StateImage state = store.image();
+    ByteWriter out;
+    for (std::size_t table = 0; table < state.tables.size(); ++table) {
+        if (state.schema[table].role != TableRole::state) continue;
+        for (const auto& [key, row] : state.tables[table]) {
+            out.raw(static_cast<std::uint32_t>(key));
+            out.bytes(row);
+        }
+    }
+    return to_bytes(out.span());
+}
+
+/// What rewinding the journal adds to a frame.
+double time_rewinding(const Play& play) {
     const auto game = play.new_game();
-    // Just the rows and their keys: no schema, no spare capacity and no indexes.
-    Copier copier(detail::open_snapshot(game->store().save())->tables, window);
     detail::StoreAccess::stop_hashing(game->store());
-    const double ns = time_frames(play, *game, rollback, &copier);
+    std::chrono::duration<double, std::nano> total{};
+    const auto rewind = [&](Frame to) {
+        const auto start = std::chrono::steady_clock::now();
+        game->store().rewind(to);
+        total += std::chrono::steady_clock::now() - start;
+    };
+    time_frames(play, *game, Rollback::every_frame, rewind, [](Frame /*next*/) {});
+    return total.count() / play.frames();
+}
+
+/// What the baseline does with the state after each frame.
+enum class Baseline : std::uint8_t { copies_and_hashes, only_hashes };
+
+/// The baseline's time for a frame, and the size of its state.
+Result<Measurement> measure_baseline(const Play& play, Rollback rollback, Baseline baseline) {
+    const auto game = play.new_game();
+    Copier copier(live_state(game->store()));
+    detail::StoreAccess::stop_hashing(game->store());
+    const auto rewind = [&](Frame to) {
+        game->store().rewind(to);
+        copier.load(to);
+    };
+    const auto save = [&](Frame next) {
+        if (baseline == Baseline::copies_and_hashes) return copier.save(next);
+        copier.hash = hash_bytes(copier.live);
+    };
+    const double ns = time_frames(play, *game, rollback, rewind, save);
     if (game->store().hash_from_scratch() != play.last_hash())
         return Error{"the baseline ended in another state", ErrorCode::mismatch};
     return Measurement{ns, {}, {{"baseline_bytes_copied", static_cast<double>(copier.live.size())}}};
 }
 
-Result<Measurement> measure_once_against_copying(const Play& play, Rollback rollback) {
-    Result<Measurement> result = measure_play(play, rollback);
+/// Each side's best of five turns, since a shared machine only ever adds time.
+Result<Measurement> measure_against_copying(const Play& play, Rollback rollback) {
+    constexpr double never = std::numeric_limits<double>::infinity();
+    Measurement best{never, never};
+    double rewinding_ns = rollback == Rollback::every_frame ? never : 0;
+    for (int turn = 0; turn < 5; ++turn) {
+        const Result<Measurement> ours = measure_play(play, rollback);
+        if (!ours) return ours.error();
+        const Result<Measurement> baseline = measure_baseline(play, rollback, Baseline::copies_and_hashes);
+        if (!baseline) return baseline.error();
+        best = {std::min(best.ns, ours->ns), std::min(*best.baseline_ns, baseline->ns), ours->figures};
+        best.figures.back() = baseline->figures.back();
+        if (rollback == Rollback::every_frame) rewinding_ns = std::min(rewinding_ns, time_rewinding(play));
+    }
+    // The rules need their journal rewound here, but a game that copies its state back has none to rewind.
+    *best.baseline_ns -= rewinding_ns;
+    return best;
+}
+
+Result<Measurement> measure_army(const Options& options) {
+    const Play play(army_size(options.scaled(army_actors), options.scaled(2000)), options.seed);
+    Result<Measurement> result = measure_against_copying(play, Rollback::never);
     if (!result) return result;
-    const Result<Measurement> baseline = measure_copying(play, rollback, rollback_frames);
-    if (!baseline) return baseline.error();
-    result->baseline_ns = baseline->ns;
-    result->figures.back() = baseline->figures.back();
+    // A game that never rolls back needs no copy.
+    const Result<Measurement> hashing = measure_baseline(play, Rollback::never, Baseline::only_hashes);
+    if (!hashing) return hashing.error();
+    result->figures.emplace_back("baseline_that_only_hashes_ns", hashing->ns);
     return result;
 }
 
-/// Each side's best of five turns, since a shared machine only ever adds time.
-Result<Measurement> measure_against_copying(const Play& play, Rollback rollback) {
-    Result<Measurement> best = measure_once_against_copying(play, rollback);
-    for (int turn = 1; best && turn < 5; ++turn) {
-        const Result<Measurement> next = measure_once_against_copying(play, rollback);
-        if (!next) return next.error();
-        best->ns = std::min(best->ns, next->ns);
-        best->baseline_ns = std::min(best->baseline_ns, next->baseline_ns);
+/// The gain over copying, as more and more of a world is busy. The time shown is that of the first case.
+Result<Measurement> measure_busy_worlds(const Options& options) {
+    constexpr std::array<std::pair<std::uint32_t, std::int32_t>, 5> cases{
+        {{army_actors, 1000}, {1000, 10}, {1000, 100}, {1000, 1000}, {100, 100}}};
+    Measurement result;
+    for (const auto& [actors, commands] : cases) {
+        const Play play(
+            {options.scaled(actors), 8, options.scaled(100'000 / static_cast<std::uint32_t>(commands) + 100),
+             Fixed::from_int(commands)},
+            options.seed);
+        const Result<Measurement> measured = measure_against_copying(play, Rollback::never);
+        if (!measured) return measured.error();
+        if (result.figures.empty()) result = {measured->ns, measured->baseline_ns};
+        result.figures.emplace_back(fmt::format("speedup_with_{}_actors_and_{}_commands", actors, commands),
+                                    1 / times_the_baseline(*measured));
     }
-    if (!best || rollback == Rollback::every_frame) return best;
-    // One copy stays in the cache, which is quicker but leaves no window to roll back in.
-    const Result<Measurement> one_copy = measure_copying(play, rollback, 0);
-    if (!one_copy) return one_copy.error();
-    best->figures.emplace_back("baseline_with_one_copy_ns", one_copy->ns);
-    return best;
+    return result;
 }
 
 /// The large world's time, and its ratio to the small one's.
@@ -99,11 +161,8 @@ Result<Measurement> measure_growth(const Play::Size& small, std::uint32_t large_
 }  // namespace
 
 void add_frame_workloads(std::vector<Workload>& all) {
-    all.push_back({"army", "20 times the baseline", [](const Options& options) {
-                       return measure_against_copying(
-                           Play(army_size(options.scaled(army_actors), options.scaled(2000)), options.seed),
-                           Rollback::never);
-                   }});
+    all.push_back({"army", "20 times the baseline", measure_army});
+    all.push_back({"army-busy", "", measure_busy_worlds});
     all.push_back({"army-rollback", "20 times the baseline", [](const Options& options) {
                        return measure_against_copying(
                            Play(army_size(options.scaled(army_actors), options.scaled(400)), options.seed),

@@ -28,9 +28,42 @@ std::string made_item(std::uint32_t number, Random& random) {
     }
 }
 
+std::string made_item_for_dealings(Random& random) {
+    const std::uint32_t amount = random.between(2U, 9U);
+    switch (random.below(4)) {
+        case 0:
+        case 1: return fmt::format(R"(containers = ["pocket"], weight = 0.{})", amount);
+        case 2: return fmt::format(R"(tags = ["slot.head"], equip = {{ requires = {{ might = {} }} }})", amount);
+        default:
+            return fmt::format(R"(tags = ["slot.consumable"], max_stack = {0}, consumed_on_use = 1, use_frames = {0}, )"
+                               R"(cooldown_frames = {0}, leaves = "herb")",
+                               amount);
+    }
+}
+
+constexpr std::string_view tables_for_dealings = R"(
+[container.pocket]
+capacity = 6
+priority = 1
+max_weight = 1000
+[container.chest]
+capacity = 20
+access = "nearby"
+[shop.stall]
+currency = "herb"
+sells = { thing_1 = 2, thing_2 = 3, thing_3 = 1 }
+buys = { thing_1 = 1, thing_2 = 2, thing_3 = 1 }
+[loot.cache]
+rolls = 3
+entries = [{ item = "herb", count = 3 }, { item = "thing_1" }, { item = "thing_2" }]
+[actor.keeper]
+containers = ["chest"]
+shop = "stall"
+)";
+
 }  // namespace
 
-std::string made_content(std::uint32_t items, std::uint32_t stacks, std::uint64_t seed) {
+std::string made_content(std::uint32_t items, std::uint32_t stacks, std::uint64_t seed, Dealings dealings) {
     std::uint32_t side = 4;
     while (side * side < 3 * stacks) ++side;
     std::string toml = fmt::format(
@@ -58,8 +91,11 @@ herb = { max_stack = 30 }
 )";
     Random random = Random::stream(seed, "content");
     for (std::uint32_t number = 1; number < items; ++number) {
-        toml += fmt::format("thing_{} = {{ {} }}\n", number, made_item(number, random));
+        const bool deals = dealings == Dealings::with && number % 4 == 0;
+        toml += fmt::format("thing_{} = {{ {} }}\n", number,
+                            deals ? made_item_for_dealings(random) : made_item(number, random));
     }
+    if (dealings == Dealings::with) toml += tables_for_dealings;
     return toml;
 }
 
