@@ -161,7 +161,9 @@ Status explain_pair(Divergence& result, FramePairs& pairs, const Side& a, const 
     result.kind = DivergenceKind::state;
     if (!pairs.same_inputs()) add_inputs(result, *pairs.a, *pairs.b, a.replay, engine);
     if (pairs.a->hash == pairs.b->hash) return {};
-    while (pairs.next() && pairs.a->frame - result.frame <= detail::healing_frames) {
+    // The states may have agreed in a frame that one side lacks, so the search ends at a gap.
+    for (std::uint32_t later = 1;
+         later <= detail::healing_frames && pairs.next() && pairs.a->frame == result.frame + later; ++later) {
         if (pairs.a->hash != pairs.b->hash) continue;
         result.notes.push_back(detail::healing_note(pairs.a->frame));
         break;

@@ -64,6 +64,15 @@ BOOST_AUTO_TEST_CASE(a_divergence_that_heals) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(no_frame_of_healing_is_named_past_frames_that_one_side_lacks) {
+    const Replay healed = with_changes({Fault::heals});
+    const Replay side = must(Replay::from_bytes(must(record_own_side(healed, orchard())).value()));
+    const Divergence found = must(bisect(healed, side, orchard()));
+    BOOST_TEST(found.frame.value == fault_frame.value);
+    for (const std::string& note : found.notes)
+        BOOST_TEST((!contains(note, "agree again") || contains(note, "frame 103")), note);
+}
+
 BOOST_AUTO_TEST_CASE(different_content) {
     Recording other{.changes = true};
     other.setup.content = "*****";
