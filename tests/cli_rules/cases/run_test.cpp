@@ -25,6 +25,35 @@ BOOST_AUTO_TEST_CASE(bad_input_gives_status_2_and_no_recording) {
     BOOST_TEST(has(run(2, {"run", scenario("two.scn", "case a\ncase b"), "--record", path("r.lsr")}).text, "one case"));
 }
 
+BOOST_AUTO_TEST_CASE(an_expectation_that_could_never_fail_is_an_error) {
+    const auto with = [&](const std::string& line) {
+        return scenario("s.scn", "spawn a knight\na give potion\nexpect " + line + "\n");
+    };
+    for (const auto& [line, message] : std::to_array<std::pair<const char*, const char*>>({
+             {"a busy != true", "yes or no"},
+             {"a driver != swrod", "the nearest is \"sword\""},
+             {"a belt != - potoin*2", "unknown item"},
+             {"a count potion != none", "a number"},
+             {"a abilities != flight", "unknown ability"},
+             {"a kind != knave", "unknown"},
+             {"a where potion != pakc[0]", "unknown container"},
+             {"a place rihgt = -", "the nearest is \"right\""},
+             {"events exclude stack_added item=potoin", "unknown item"},
+             {"events exclude stack_added count=one", "a number"},
+             {"events exclude stack_added actor=b", "unknown actor"},
+             {"a count potion !== 0", "the comparisons are"},
+             {"a count potion == 1", "the comparisons are"},
+             {"a count potion >= 1", "the comparisons are"},
+         })) {
+        BOOST_TEST(has(run(2, {"run", with(line)}).text, message), line);
+    }
+    for (const char* line : {"a busy != yes", "a belt != sword potion*2 -", "a position != 1.5 -2", "a id potion != @9",
+                             "a reach != draw sword", "a where potion != pack[3]", "a filters != slot.weapon",
+                             "events exclude stack_added item=sword count=1, drawn actor=a slot=- stack=@1"}) {
+        BOOST_TEST(has(run(0, {"run", with(line)}).text, "1 passed"), line);
+    }
+}
+
 BOOST_AUTO_TEST_CASE(a_recording_never_replaces_an_input) {
     const std::string file = scenario("s.scn", "spawn a knight\n");
     for (const char* input : {"s.scn", "armoury.toml"}) {

@@ -37,14 +37,25 @@ std::optional<std::strong_ordering> compare_numbers(const std::string& a, const 
     return std::nullopt;
 }
 
+/// Fails unless the next word, or with `to_end` all that are left, have this form. It reads none of them.
+void check_form(Form form, const text::Vocabulary& words, Tokens& in, bool to_end) {
+    Tokens ahead = in;
+    do {
+        read_word(form, words, ahead);
+    } while (to_end && ahead.ok() && !ahead.at_end());
+    if (!ahead.ok()) in.fail(ahead.finish().error().message);
+}
+
 /// Reads a comparison and the value after it.
-Verdict judge_value(const Value& value, Tokens& in) {
+Verdict judge_value(const Value& value, const text::Vocabulary& words, Tokens& in) {
     const std::string comparison(in.peek());
     if (!in.take("!=") && !in.take("<") && !in.take(">")) in.expect("=");
+    if (in.peek() == "=") in.fail("there is no " + comparison + "=; the comparisons are =, !=, < and >");
+    if (comparison == "!=") check_form(value.form, words, in, true);
     const bool is_bound = comparison == "<" || comparison == ">";
     const std::string expected = is_bound ? to_string(in.decimal("a number")) : read_value(in).print();
     const std::string actual = value.print();
-    const auto order = value.is_number ? compare_numbers(actual, expected) : std::nullopt;
+    const auto order = value.form == Form::number ? compare_numbers(actual, expected) : std::nullopt;
     const bool equal = order ? *order == 0 : fold_case(actual) == fold_case(expected);
     if (comparison == "=") return {equal, expected, actual};
     if (comparison == "!=") return {!equal, "anything but " + expected, actual};
@@ -53,7 +64,7 @@ Verdict judge_value(const Value& value, Tokens& in) {
 }
 
 /// Reads kinds, each followed by any of its fields.
-std::vector<Record> read_patterns(Tokens& in, bool of_events) {
+std::vector<Record> read_patterns(const text::Vocabulary& words, Tokens& in, bool of_events, bool are_excluded) {
     std::vector<Record> patterns;
     do {
         Record& pattern = patterns.emplace_back();
@@ -61,6 +72,7 @@ std::vector<Record> read_patterns(Tokens& in, bool of_events) {
         while (in.peek(1) == "=") {
             const std::string_view field = text::record_fields[in.one_of("field", text::record_fields)];
             in.expect("=");
+            if (are_excluded) check_form(form_of_field(field), words, in, false);
             std::string value = in.take("@") ? "@" : "";
             if (field == "reason") {
                 value = of_events ? name_of(in.one_of<Refusal>("reason")) : name_of(in.one_of<Reason>("reason"));
@@ -90,12 +102,14 @@ std::string print_records(const std::vector<Record>& records, std::string_view s
     return lines.empty() ? "-" : text::join(lines, separator);
 }
 
-Verdict judge_patterns(const std::vector<Record>& records, Tokens& in, bool of_events) {
+Verdict judge_patterns(const std::vector<Record>& records, const text::Vocabulary& words, Tokens& in, bool of_events) {
     Verdict verdict;
     verdict.actual = print_records(records, "\n            ");
     const std::string comparison(in.peek());
     if (!in.take("=") && !in.take("include") && !in.take("exclude")) in.fail_expecting("=, include or exclude");
-    const auto patterns = comparison == "=" && in.take("-") ? std::vector<Record>{} : read_patterns(in, of_events);
+    const auto patterns = comparison == "=" && in.take("-")
+                              ? std::vector<Record>{}
+                              : read_patterns(words, in, of_events, comparison == "exclude");
     verdict.expected = print_records(patterns, ", ");
     if (comparison == "=") {
         verdict.holds = std::equal(patterns.begin(), patterns.end(), records.begin(), records.end(), matches);
@@ -163,7 +177,7 @@ Verdict Expectations::judge_records(Stepper& stepper, std::optional<ActorId> act
     };
     const bool of_events = in.word("events or reasons") == "events";
     of_events ? gather(events_) : gather(reasons_);
-    return judge_patterns(records, in, of_events);
+    return judge_patterns(records, stepper.words(), in, of_events);
 }
 
 Verdict Expectations::judge_hash(Stepper& stepper, Tokens& in) const {
@@ -181,7 +195,8 @@ Verdict Expectations::judge_hash(Stepper& stepper, Tokens& in) const {
 }
 
 Verdict Expectations::judge(Stepper& stepper, const Keyboard& keyboard, Tokens& in) const {
-    if (in.take("keys")) return judge_value(keyboard.query(in), in);
+    const auto compare = [&](const Value& value) { return judge_value(value, stepper.words(), in); };
+    if (in.take("keys")) return compare(keyboard.query(in));
     const auto at_records = [&] { return in.peek() == "events" || in.peek() == "reasons"; };
     // An actor may have the name of a query, so it comes first where something follows it.
     Tokens as_actor = in;
@@ -191,16 +206,15 @@ Verdict Expectations::judge(Stepper& stepper, const Keyboard& keyboard, Tokens& 
         if (in.take("hash")) return judge_hash(stepper, in);
         if (in.take("preview")) return judge_preview(stepper, in, false);
         if (in.take("steps")) return judge_preview(stepper, in, true);
-        if (in.take("frames")) return judge_value(Value::number(std::to_string(stepper.world().frame().value)), in);
+        if (in.take("frames")) return compare(Value::number(std::to_string(stepper.world().frame().value)));
         if (in.take("ground")) {
             const std::uint64_t count = stepper.world().ground_count(stepper.words().read_name<ItemId>(in));
-            return judge_value(Value::number(std::to_string(count)), in);
+            return compare(Value::number(std::to_string(count)));
         }
     }
     in = std::move(as_actor);
     if (at_records()) return judge_records(stepper, actor, in);
-    const Value value = query_actor(stepper, actor, in);
-    return judge_value(value, in);
+    return compare(query_actor(stepper, actor, in));
 }
 
 }  // namespace lockstow::scenario

@@ -114,7 +114,9 @@ Value Keyboard::query(text::Tokens& in) const {
                 if (!name.empty()) value.words.push_back(name);
             }
             break;
-        case KeysQuery::held: return {{router_.held(read_mapped_name(in, "action", router_.map())) ? "true" : "false"}};
+        case KeysQuery::held:
+            return {{router_.held(read_mapped_name(in, "action", router_.map())) ? "true" : "false"},
+                    Form::true_or_false};
         case KeysQuery::axis: {
             const std::string axis = read_mapped_name(in, "axis", router_.map());
             return Value::number(

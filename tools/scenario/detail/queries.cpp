@@ -1,4 +1,5 @@
 #include <lockstow/scenario/detail/queries.hpp>
+#include <lockstow/sim/rules/detail/state/catalogue.hpp>
 
 #include <algorithm>
 #include <set>
@@ -53,7 +54,12 @@ public:
         return items_where([&](const StackView& stack) { return stack.id == view_->driver; });
     }
     Value place() {
-        const std::optional<StackView> stack = world_.in_place(actor_, in_.word("a place"));
+        const std::string place = in_.word("a place");
+        std::vector<std::string_view> known;
+        for (const auto& entry : world_.content().catalogue().places) known.push_back(entry.first);
+        if (std::find(known.begin(), known.end(), place) == known.end())
+            in_.fail(text::unknown_name("place", place, known));
+        const std::optional<StackView> stack = world_.in_place(actor_, place);
         return stack ? name(stack->item) : Value{};
     }
     Value drawn() {
@@ -208,49 +214,50 @@ private:
 struct NamedQuery {
     std::string_view name;
     Value (ActorQuery::*answer)();
+    Form form;
 };
 
 constexpr auto actor_queries = std::to_array<NamedQuery>({
-    {"belt", &ActorQuery::belt},
-    {"filters", &ActorQuery::filters},
-    {"kept", &ActorQuery::kept},
-    {"blocked", &ActorQuery::blocked},
-    {"cooldown", &ActorQuery::cooldown},
-    {"lit", &ActorQuery::lit},
-    {"waiting", &ActorQuery::waiting},
-    {"driver-slot", &ActorQuery::driver_slot},
-    {"driver", &ActorQuery::driver},
-    {"place", &ActorQuery::place},
-    {"drawn", &ActorQuery::drawn},
-    {"equipped", &ActorQuery::equipped},
-    {"abilities", &ActorQuery::abilities},
-    {"shown", &ActorQuery::shown},
-    {"assets", &ActorQuery::assets},
-    {"container", &ActorQuery::container},
-    {"where", &ActorQuery::where},
-    {"count", &ActorQuery::count},
-    {"weight", &ActorQuery::weight},
-    {"stat", &ActorQuery::stat},
-    {"trait", &ActorQuery::trait},
-    {"active", &ActorQuery::active},
-    {"route", &ActorQuery::route},
-    {"stack", &ActorQuery::stack},
-    {"id", &ActorQuery::id},
-    {"copies", &ActorQuery::copies},
-    {"copy-limit", &ActorQuery::copy_limit},
-    {"tagged", &ActorQuery::tagged},
-    {"kind", &ActorQuery::kind},
-    {"config", &ActorQuery::config},
-    {"style", &ActorQuery::style},
-    {"owner", &ActorQuery::owner},
-    {"entity", &ActorQuery::entity},
-    {"position", &ActorQuery::position},
-    {"busy", &ActorQuery::busy},
-    {"reach", &ActorQuery::reach},
-    {"opened", &ActorQuery::opened},
-    {"offer", &ActorQuery::offer},
-    {"accepted", &ActorQuery::accepted},
-    {"revision", &ActorQuery::revision},
+    {"belt", &ActorQuery::belt, Form::stack},
+    {"filters", &ActorQuery::filters, Form::any_text},
+    {"kept", &ActorQuery::kept, Form::stack},
+    {"blocked", &ActorQuery::blocked, Form::number},
+    {"cooldown", &ActorQuery::cooldown, Form::number},
+    {"lit", &ActorQuery::lit, Form::number},
+    {"waiting", &ActorQuery::waiting, Form::number},
+    {"driver-slot", &ActorQuery::driver_slot, Form::number},
+    {"driver", &ActorQuery::driver, Form::stack},
+    {"place", &ActorQuery::place, Form::stack},
+    {"drawn", &ActorQuery::drawn, Form::stack},
+    {"equipped", &ActorQuery::equipped, Form::stack},
+    {"abilities", &ActorQuery::abilities, Form::ability},
+    {"shown", &ActorQuery::shown, Form::asset},
+    {"assets", &ActorQuery::assets, Form::asset},
+    {"container", &ActorQuery::container, Form::stack},
+    {"where", &ActorQuery::where, Form::address},
+    {"count", &ActorQuery::count, Form::number},
+    {"weight", &ActorQuery::weight, Form::number},
+    {"stat", &ActorQuery::stat, Form::number},
+    {"trait", &ActorQuery::trait, Form::number},
+    {"active", &ActorQuery::active, Form::number},
+    {"route", &ActorQuery::route, Form::container},
+    {"stack", &ActorQuery::stack, Form::stack},
+    {"id", &ActorQuery::id, Form::stack_id},
+    {"copies", &ActorQuery::copies, Form::number},
+    {"copy-limit", &ActorQuery::copy_limit, Form::number},
+    {"tagged", &ActorQuery::tagged, Form::yes_or_no},
+    {"kind", &ActorQuery::kind, Form::kind},
+    {"config", &ActorQuery::config, Form::config},
+    {"style", &ActorQuery::style, Form::style},
+    {"owner", &ActorQuery::owner, Form::player},
+    {"entity", &ActorQuery::entity, Form::number},
+    {"position", &ActorQuery::position, Form::number},
+    {"busy", &ActorQuery::busy, Form::yes_or_no},
+    {"reach", &ActorQuery::reach, Form::reach},
+    {"opened", &ActorQuery::opened, Form::container},
+    {"offer", &ActorQuery::offer, Form::stack},
+    {"accepted", &ActorQuery::accepted, Form::yes_or_no},
+    {"revision", &ActorQuery::revision, Form::number},
 });
 
 const NamedQuery* find_query(std::string_view name) {
@@ -268,10 +275,10 @@ Value query_actor(Stepper& stepper, ActorId actor, text::Tokens& in) {
     ActorQuery query(stepper, actor, in);
     if (const NamedQuery* named = find_query(in.peek())) {
         in.take(named->name);
-        return (query.*named->answer)();
+        return {(query.*named->answer)().words, named->form};
     }
     const auto& containers = stepper.world().content().spec().containers;
-    if (containers.contains(std::string(in.peek()))) return query.container();
+    if (containers.contains(std::string(in.peek()))) return {query.container().words, Form::stack};
 
     std::vector<std::string_view> known{"events", "reasons"};
     for (const NamedQuery& named : actor_queries) known.push_back(named.name);

@@ -1,15 +1,16 @@
 #pragma once
 
 #include <lockstow/scenario/detail/stepper.hpp>
+#include <lockstow/scenario/detail/value_forms.hpp>
 
 namespace lockstow::scenario {
 
 /// What a query gives: a list of words, which is `-` when empty.
 struct Value {
     Words words;
-    bool is_number = false;
+    Form form = Form::any_text;
 
-    static Value number(std::string digits) { return {{std::move(digits)}, true}; }
+    static Value number(std::string digits) { return {{std::move(digits)}, Form::number}; }
     [[nodiscard]] std::string print() const;
 };
 

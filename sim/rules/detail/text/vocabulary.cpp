@@ -74,7 +74,9 @@ ActorId Vocabulary::read_actor(Tokens& in) const {
     const auto id = name.starts_with(unnamed_actor) ? parse_whole(name.substr(unnamed_actor.size())) : std::nullopt;
     if (id && *id <= UINT32_MAX) return ActorId{static_cast<std::uint32_t>(*id)};
     learn_actors();
-    in.fail(unknown_name("actor", name, names_in(actors_)));
+    const bool only_numbered = actors_.empty() && world_.actor_count() != 0;
+    in.fail(only_numbered ? fmt::format("unknown actor {}; these actors have no names, so write actor1", mention(name))
+                          : unknown_name("actor", name, names_in(actors_)));
     return {};
 }
 
@@ -105,7 +107,8 @@ std::uint64_t Vocabulary::read_name(Tokens& in, std::string_view domain, std::ui
         for (const auto& entry : found->second) known.push_back(entry.second);
     }
     if (warns) {
-        warn_("no item declares this: " + unknown_name(what, name, known));
+        warn_(known.empty() ? "no item declares the trait " + mention(name)
+                            : "no item declares this: " + unknown_name(what, name, known));
         return named;
     }
     in.fail(unknown_name(what, name, known));

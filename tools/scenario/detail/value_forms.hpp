@@ -1,0 +1,37 @@
+#pragma once
+
+#include <lockstow/sim/rules/detail/text/vocabulary.hpp>
+
+// `expect hero driver != swrod` would hold whatever the hero did. So a value that must not be there is first read as
+// what it stands for, and one that could never be there is an error.
+
+namespace lockstow::scenario {
+
+/// What the words of a value are.
+enum class Form : std::uint8_t {
+    any_text,
+    number,
+    yes_or_no,
+    true_or_false,
+    stack,  ///< `sword` or `potion*5`
+    stack_id,
+    address,
+    reach,
+    ability,
+    asset,
+    actor,
+    player,
+    container,
+    kind,
+    config,
+    style,
+    trait,
+};
+
+/// Reads one word of that form, or `-`, and fails on anything else.
+void read_word(Form form, const text::Vocabulary& words, text::Tokens& in);
+
+/// The form of a field of events and reasons.
+Form form_of_field(std::string_view field);
+
+}  // namespace lockstow::scenario
