@@ -76,7 +76,7 @@ void RulesGame::step(const Inputs& inputs) {
         for (LoggedCommand logged; !log.rest().empty() && read_logged(log, logged);) world().apply_logged(logged);
         return;
     }
-    if (world().frame() == Frame{0} && settings_.actors != 0) {
+    if (store().frame() == Frame{0} && settings_.actors != 0) {
         Random random = Random::stream(world().settings().seed, "random play");
         spawn_for_random_play(world(), settings_.actors, random,
                               settings_.spawn_list ? *settings_.spawn_list : SpawnList::of(world().content()));

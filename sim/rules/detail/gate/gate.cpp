@@ -16,6 +16,9 @@ namespace lockstow::rules {
 
 namespace {
 
+/// A world of up to so many actors stays in the processor's cache, so fetching ahead would only cost time.
+constexpr std::size_t actors_in_cache = 256;
+
 /// Rule G1. `editor` is the command's actor, if it has one.
 LOCKSTOW_INLINE Refusal check_issuer(const Change& change, const ActorEditor* editor, Authority authority) {
     if (!change.issuer) return Refusal::none;
@@ -190,7 +193,8 @@ LOCKSTOW_NOINLINE void Gate::apply_lists(const Inputs& inputs) {
         for (ByteSpan rest = in.rest(); !rest.empty(); rest = in.rest()) {
             const Command* const command = reader_.read(in);
             if (command == nullptr) break;
-            prefetch(CommandReader::guess_actor(in.rest().empty() ? bytes_of_seat() : in.rest()));
+            if (state.actors.size() > actors_in_cache)
+                prefetch(CommandReader::guess_actor(in.rest().empty() ? bytes_of_seat() : in.rest()));
             pass(player, *command, nullptr);
             state.store.logs().commands.short_prefix(rest, rest.size() - in.rest().size());
         }
