@@ -70,7 +70,7 @@ struct SessionSettings {
     /// Runs this many predicted frames further ahead, up to the delay, so that local input shows that much sooner.
     std::uint32_t runahead_frames = 0;
     /// How far the game may run past the last frame that every player has vouched for, from 64 to 4096. The store
-    /// keeps as much history. Peers must agree.
+    /// keeps at most as much history. Peers must agree.
     std::uint32_t history_frames = 128;
     /// A peer that is silent for this long is dropped.
     std::chrono::milliseconds drop_after{5000};
