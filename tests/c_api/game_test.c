@@ -107,9 +107,40 @@ static void create_may_refuse(void) {
     FAILS(lockstow_game_new(&type, &setup, &game), LOCKSTOW_CALLBACK_FAILED, "there is no such map");
 }
 
+static void note_whether_labels_matter(void* context, LockstowGame* game, const LockstowInput* inputs, size_t players) {
+    (void)inputs, (void)players;
+    const bool* flag = NULL;
+    OK(lockstow_labels_matter(game, &flag));
+    *(bool*)context = *flag;
+}
+
+static bool attach_a_number(void** context, LockstowGame* game, const LockstowSetup* setup) {
+    static int64_t number;
+    (void)context, (void)setup;
+    return lockstow_attach_struct(game, "number", &number, sizeof number, NULL, 0) == LOCKSTOW_OK;
+}
+
+static void labels_matter_to_rows_and_to_a_change_track(void) {
+    for (int sort = 0; sort < 3; ++sort) {
+        bool matter = sort == 0;
+        const LockstowGameType type = {.id = "labels",
+                                       .uses_rules = sort == 1,
+                                       .context = &matter,
+                                       .create = attach_a_number,
+                                       .step = note_whether_labels_matter};
+        LockstowGame* game = NULL;
+        OK(lockstow_game_new(&type, &(LockstowSetup){.players = 1, .content = test_content()}, &game));
+        OK(lockstow_record_recent(game, 1, sort == 2 ? LOCKSTOW_RECORD_CHANGES : 0));
+        run_frames(game, 0, 1);
+        CHECK(matter == (sort != 0));
+        OK(lockstow_game_free(game));
+    }
+}
+
 void test_games(void) {
     own_state_and_the_rules_rewind_and_load_together();
     verify_finds_the_frame_of_a_fault();
     calls_at_the_wrong_time_are_errors();
     create_may_refuse();
+    labels_matter_to_rows_and_to_a_change_track();
 }

@@ -90,6 +90,7 @@ public:
     void step(const Inputs& inputs) override {
         CSeats seats;
         copy_to_c(inputs.seats(), seats);
+        handle_.labels_matter = detail::StoreAccess::keeps_causes(store());
         if (world_) world_->advance();
         const Scoped phase(handle_.phase, Phase::stepping);
         const Scoped in_step(handle_.in_step, true);

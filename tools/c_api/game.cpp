@@ -251,6 +251,10 @@ LockstowStatus lockstow_label(LockstowGame* game, const char* system) {
     });
 }
 
+LockstowStatus lockstow_labels_matter(LockstowGame* game, const bool** flag) {
+    return guarded([&] { LOCKSTOW_AT(flag) = &readable(game).labels_matter; });
+}
+
 LockstowStatus lockstow_save(LockstowGame* game, void* buffer, size_t capacity, size_t* size) {
     return guarded([&] { save_snapshot(game, SaveFor::any_build, buffer, capacity, size); });
 }

@@ -51,9 +51,10 @@ struct GameHandle : Handle<GameHandle, LockstowGame> {
     bool rules_alone = false;
     bool in_session = false;
     bool in_playback = false;
-    bool mid_frame = false;  ///< commands have been applied since the last frame ended
-    bool in_step = false;    ///< also while `step` is in a transaction
-    bool broken = false;     ///< `load` refused what `save` wrote
+    bool mid_frame = false;     ///< commands have been applied since the last frame ended
+    bool in_step = false;       ///< also while `step` is in a transaction
+    bool broken = false;        ///< `load` refused what `save` wrote
+    bool labels_matter = true;  ///< see `lockstow_labels_matter`
     std::unique_ptr<Predicates> predicates;
     std::list<TableHandle> tables;
     /// Null for a game that a tool made, which owns its handle instead.

@@ -17,6 +17,8 @@ public:
     }
     /// The text of the first command in a part of a frame's log.
     static std::string command_text(const Store& store, ByteSpan log) { return store.track_->command_text(log); }
+    /// Whether a label could become the cause of any write: rows always have causes, and objects while they are traced.
+    static bool keeps_causes(const Store& store) { return store.tracing_ || !store.tables_.empty(); }
     static AttachedObjects& objects(Store& store) { return store.objects_; }
 };
 

@@ -111,6 +111,9 @@ LOCKSTOW_API LockstowStatus lockstow_emit(LockstowGame* game, uint32_t type, con
 /// From `step`: names the system whose writes follow, until the next label or the end of the step. A desync gives it
 /// as the cause. The text is copied; null ends the label.
 LOCKSTOW_API LockstowStatus lockstow_label(LockstowGame* game, const char* system);
+/// For a language in which each call to C is slow: gives the address of a flag, which lasts as long as the game. In a
+/// step that finds it false, no write could take its cause from a label, so `lockstow_label` may be left out.
+LOCKSTOW_API LockstowStatus lockstow_labels_matter(LockstowGame* game, const bool** flag);
 /// From `step`: gives the frame up. Once `step` returns, all that it wrote is undone, and the call that ran the frame
 /// gives LOCKSTOW_CALLBACK_FAILED with this message. It is how a binding carries an exception past the library.
 /// From `create`: refuses the setup, with this message as the reason.

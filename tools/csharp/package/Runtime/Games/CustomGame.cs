@@ -18,6 +18,8 @@ namespace Lockstow
         // A loop gives one label again and again: the one in force, and the one whose bytes are at hand.
         private string? _label, _encoded;
         private byte[] _labelBytes = new byte[256];
+        private byte* _labelsMatter;
+        private bool _skipsLabels;
 
         public abstract GameInfo Info { get; }
 
@@ -31,6 +33,7 @@ namespace Lockstow
         internal void RunStart(IntPtr handle, Setup setup)
         {
             Borrow(handle);
+            fixed (byte** flag = &_labelsMatter) Native.Check(Native.lockstow_labels_matter(handle, flag));
             GameInfo info = Info;
             AllowsFloats = info.OneBuild != null;
             StartWithState(info, setup);
@@ -38,13 +41,14 @@ namespace Lockstow
 
         internal virtual void RunStep(Inputs inputs)
         {
+            _skipsLabels = *_labelsMatter == 0;
             try
             {
                 Step(inputs);
             }
             finally
             {
-                _label = null;
+                (_label, _skipsLabels) = (null, false);
             }
         }
 
@@ -93,7 +97,7 @@ namespace Lockstow
         /// </summary>
         protected void Label(string? system)
         {
-            SetLabel(system);
+            if (!_skipsLabels) SetLabel(system);
         }
 
         /// <summary>From <see cref="Step"/>: makes this frame the match's last. A rollback takes that back.</summary>

@@ -925,6 +925,8 @@ namespace Lockstow
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_label(IntPtr game, byte* system);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lockstow_labels_matter(IntPtr game, byte** flag);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_fail(IntPtr game, byte* message);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lockstow_own_events(IntPtr game, LockstowOwnEvent* events, nuint capacity, nuint* size);
