@@ -28,15 +28,17 @@ public:
     explicit SessionClaim(Store& store) {
         if (!store.sessions_) store.sessions_ = std::make_shared<std::uint64_t>();
         sessions_ = store.sessions_;
+        latest_ = store.sessions_.get();
         number_ = ++*store.sessions_;
     }
 
     [[nodiscard]] bool store_lives() const { return !sessions_.expired(); }
     /// Ask only while the store lives.
-    [[nodiscard]] bool is_latest() const { return *sessions_.lock() == number_; }
+    [[nodiscard]] bool is_latest() const { return *latest_ == number_; }
 
 private:
     std::weak_ptr<std::uint64_t> sessions_;
+    const std::uint64_t* latest_;  ///< spares every update the atomic counting of `lock`
     std::uint64_t number_;
 };
 

@@ -20,7 +20,7 @@ namespace Lockstow
             (uint)index < (uint)Count ? _items[index] : throw new ArgumentOutOfRangeException(nameof(index));
 
         [MethodImpl(AggressiveInlining)]
-        public Enumerator GetEnumerator() => new(this);
+        public Enumerator GetEnumerator() => new() { List = this };
 
         IEnumerator<T> IEnumerable<T>.GetEnumerator() => ((IEnumerable<T>)new ArraySegment<T>(_items, 0, Count)).GetEnumerator();
 
@@ -37,24 +37,17 @@ namespace Lockstow
 
         public struct Enumerator
         {
-            private readonly ListView<T> _list;
+            internal ListView<T> List;
             private nint _next;
-
-            [MethodImpl(AggressiveInlining)]
-            internal Enumerator(ListView<T> list)
-            {
-                _list = list;
-                _next = 0;
-            }
 
             public readonly T Current
             {
                 [MethodImpl(AggressiveInlining)]
-                get => _list._items[_next - 1];
+                get => List._items[_next - 1];
             }
 
             [MethodImpl(AggressiveInlining)]
-            public bool MoveNext() => _next++ < _list.Count;
+            public bool MoveNext() => _next++ < List.Count;
         }
     }
 }
