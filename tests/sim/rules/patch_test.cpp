@@ -224,6 +224,21 @@ BOOST_AUTO_TEST_CASE(p2_a_patch_that_would_make_stacks_without_end_is_refused) {
     BOOST_TEST(world.actor_count() == 0U);
 }
 
+BOOST_AUTO_TEST_CASE(a_preview_allows_for_a_running_use_that_a_patch_has_made_instant) {
+    World old(estate("item.tonic.leaves = 'herb'\nitem.tonic.use_frames = 5"));
+    BOOST_REQUIRE_EQUAL(play(old, {"spawn k knight", "spawn other knight", "k give tonic", "k use tonic"}), "ok");
+    World world(estate("item.tonic.leaves = 'herb'"));
+    BOOST_REQUIRE(world.load(old.store().save()));
+    // The herb takes an id in one of these frames, just before the sword does.
+    const Give give{second_actor, id_of<ItemId>("sword"), 1};
+    while (!world.settled()) {
+        const Outcome foreseen = world.preview(give).outcome;
+        BOOST_CHECK(world.apply(give) == foreseen);
+        world.end_frame();
+    }
+    BOOST_TEST(world.count(first_actor, id_of<ItemId>("herb")) == 1U);
+}
+
 BOOST_AUTO_TEST_CASE(e7_a_save_whose_holder_does_not_come_first_is_refused) {
     World world(estate());
     play(world, {"spawn k knight", "k give bag", "k give herb to satchel in bag"});

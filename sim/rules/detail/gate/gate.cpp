@@ -219,7 +219,7 @@ Preview Gate::preview(std::optional<Player> issuer, const Command& command) {
     Preview result;
     const Rehearsal rehearsal(*this);
     // A timer changes only its own actor, unless a use leaves something: that takes an id, and may fall to the ground.
-    if (state.catalogue.uses.timed_leavings) fire_due_timers(nullptr);
+    if (state.catalogue.uses.timed_leavings || state.store.frame() <= loaded_uses_end_) fire_due_timers(nullptr);
     begin_questions(nullptr);
     for (const ActorId actor : actors_of(command)) fire_timers_of(actor);
     change.preview = &result;
@@ -255,7 +255,9 @@ Status Gate::adapt(const LoadOptions& options, bool& changed) {
 }
 
 void Gate::rebuild_indexes() {
+    loaded_uses_end_ = {};
     state.actors.for_each([&](ActorId actor, const ActorRow& row) {
+        if (is_use(row.reach)) loaded_uses_end_ = std::max(loaded_uses_end_, row.step_ends);
         if (row.step_ends != Frame{}) state.schedule(actor, row.step_ends);
         if (row.busy_until != Frame{}) state.schedule(actor, row.busy_until);
     });

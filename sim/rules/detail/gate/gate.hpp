@@ -85,6 +85,8 @@ private:
     std::optional<std::size_t> first_step_;
     ByteWriter refused_entry_;  ///< holds a refused transaction's log entry while the rest is undone
     bool timers_fired_ = false;
+    /// When the last use ends that was running at the latest load. A patch may have made its item's use instant.
+    Frame loaded_uses_end_;
 };
 
 }  // namespace lockstow::rules
