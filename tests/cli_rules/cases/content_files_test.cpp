@@ -76,6 +76,18 @@ BOOST_AUTO_TEST_CASE(a_scenario_warns_of_a_trait_that_no_item_declares) {
                                      "\npass"));
 }
 
+BOOST_AUTO_TEST_CASE(a_scenario_warns_of_a_stat_that_looks_misspelt) {
+    const auto output_of = [&](const std::string& line) {
+        return run(0, {"run", scenario("s.scn", "spawn a knight\n" + line)}).text;
+    };
+    for (const char* line :
+         {"expect a stat armro = 0", "a set-stat armro 2", "expect events exclude stat_changed stat=armro"}) {
+        BOOST_TEST(has(output_of(line), R"(:3: no item declares this: unknown stat "armro"; the nearest is "armor")"),
+                   line);
+    }
+    BOOST_TEST(output_of("a set-stat wisdom 2\nexpect a stat wisdom = 2\nexpect a stat armor = 0").starts_with("pass"));
+}
+
 namespace {
 
 using content::TomlNode;

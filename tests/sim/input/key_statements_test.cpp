@@ -36,6 +36,9 @@ BOOST_AUTO_TEST_CASE(wrong_expectations_fail_and_bad_statements_are_errors) {
         {"expect keys axis sied = 0", "the nearest is \"side\""},
         {"expect keys axis side in knigt = 0", "the nearest is \"knight\""},
         {"expect keys held sipp = false", "the nearest is \"sip\""},
+        {"expect keys actions != sipp", "the nearest is \"sip\""},
+        {"expect keys took != dor", "the nearest is \"door\""},
+        {"keys for hero\nkeys tap e\nexpect keys took != knight", "anything but knight | knight"},
     };
     for (const auto& [lines, wanted] : cases) {
         const Result<Scenario> scenario =

@@ -15,22 +15,6 @@ constexpr auto enum_names(KeysQuery /*query*/) {
     return std::to_array<std::string_view>({"previewed", "saw", "took", "actions", "receivers", "held", "axis"});
 }
 
-/// Reads a name of that kind which the map has, since a misspelt one would meet any expectation of nothing.
-std::string read_mapped_name(text::Tokens& in, std::string_view kind, const input::InputMap& map) {
-    std::vector<std::string_view> names;
-    const auto add = [&](std::string_view its_kind, std::string_view name) {
-        if (its_kind == kind) names.push_back(name);
-    };
-    for (const input::Layer& layer : map.layers) add("layer", layer.name);
-    for (const input::Context& context : map.contexts) {
-        for (const input::ActionMapping& mapping : context.actions) add("action", mapping.action);
-        for (const input::AxisMapping& mapping : context.axes) add("axis", mapping.axis);
-    }
-    std::string name(in.peek());
-    in.one_of(kind, names);
-    return name;
-}
-
 }  // namespace
 
 std::uint64_t Keyboard::read(text::Tokens& in) {
@@ -94,7 +78,7 @@ Status Keyboard::read_binding(text::Tokens& in, bool add) {
 
 Value Keyboard::query(text::Tokens& in) const {
     const auto asked = in.one_of<KeysQuery>("query");
-    Value value;
+    Value value{{}, asked == KeysQuery::actions ? Form::action : Form::receiver};
     switch (asked) {
         case KeysQuery::previewed:
         case KeysQuery::saw:

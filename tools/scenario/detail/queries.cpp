@@ -115,7 +115,11 @@ public:
         const auto id = words_.read_name<ContainerId>(in_);
         return Value::number(text::print_weight(world_.weight(actor_, id, words_.read_within(in_))));
     }
-    Value stat() { return Value::number(to_string(world_.stat(actor_, in_.word("a stat")))); }
+    Value stat() {
+        const std::string stat(in_.peek());
+        words_.read_name<StatId>(in_);
+        return Value::number(to_string(world_.stat(actor_, stat)));
+    }
     Value trait() {
         const std::optional<StackView> stack = read_stack();
         const auto id = words_.read_name<TraitId>(in_);

@@ -24,6 +24,25 @@ void read_gear_name(Form form, const ContentSpec& content, text::Tokens& in) {
 
 }  // namespace
 
+std::string read_mapped_name(text::Tokens& in, std::string_view kind, const input::InputMap& map) {
+    std::vector<std::string_view> names;
+    const auto add = [&](std::string_view its_kind, std::string_view name) {
+        if (its_kind == kind) names.push_back(name);
+    };
+    for (const input::Layer& layer : map.layers) {
+        add("layer", layer.name);
+        add("receiver", layer.name);
+    }
+    for (const input::Widget& widget : map.widgets) add("receiver", widget.name);
+    for (const input::Context& context : map.contexts) {
+        for (const input::ActionMapping& mapping : context.actions) add("action", mapping.action);
+        for (const input::AxisMapping& mapping : context.axes) add("axis", mapping.axis);
+    }
+    std::string name(in.peek());
+    in.one_of(kind, names);
+    return name;
+}
+
 void read_word(Form form, const text::Vocabulary& words, text::Tokens& in) {
     if (in.take("-")) return;
     switch (form) {
@@ -57,6 +76,9 @@ void read_word(Form form, const text::Vocabulary& words, text::Tokens& in) {
         case Form::config: words.read_name<ConfigId>(in); break;
         case Form::style: words.read_name<StyleId>(in); break;
         case Form::trait: words.read_name<TraitId>(in); break;
+        case Form::stat: words.read_name<StatId>(in); break;
+        case Form::action: read_mapped_name(in, "action", words.world().content().spec().input); break;
+        case Form::receiver: read_mapped_name(in, "receiver", words.world().content().spec().input); break;
     }
 }
 
@@ -67,7 +89,8 @@ Form form_of_field(std::string_view field) {
     if (field == "item") return Form::stack;
     if (field == "container") return Form::container;
     if (field == "trait") return Form::trait;
-    return field == "stat" || field == "reason" ? Form::any_text : Form::number;
+    if (field == "stat") return Form::stat;
+    return field == "reason" ? Form::any_text : Form::number;
 }
 
 }  // namespace lockstow::scenario

@@ -26,10 +26,16 @@ enum class Form : std::uint8_t {
     config,
     style,
     trait,
+    stat,
+    action,
+    receiver,  ///< a layer or a widget
 };
 
 /// Reads one word of that form, or `-`, and fails on anything else.
 void read_word(Form form, const text::Vocabulary& words, text::Tokens& in);
+
+/// Reads the name of a "layer", a "receiver", an "action" or an "axis" that the map has.
+std::string read_mapped_name(text::Tokens& in, std::string_view kind, const input::InputMap& map);
 
 /// The form of a field of events and reasons.
 Form form_of_field(std::string_view field);

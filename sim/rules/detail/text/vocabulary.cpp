@@ -98,15 +98,16 @@ std::uint64_t Vocabulary::read_name(Tokens& in, std::string_view domain, std::ui
     std::replace(what.begin(), what.end(), '_', ' ');
     const std::string name = in.word("the " + what);
     const bool is_open = domain == TraitId::domain || domain == StatId::domain;
-    const bool warns = domain == TraitId::domain && warn_;
-    if (!in.ok() || (is_open && !warns) || !world_.content().name(domain, named).empty()) return named;
+    if (!in.ok() || (is_open && !warn_) || !world_.content().name(domain, named).empty()) return named;
 
     std::vector<std::string_view> known;
     const Names& names = world_.content().names();
     if (const auto found = names.find(std::string(domain)); found != names.end()) {
         for (const auto& entry : found->second) known.push_back(entry.second);
     }
-    if (warns) {
+    if (is_open) {
+        // A game often has stats that no item names, so only one that looks like a slip is worth a warning.
+        if (domain == StatId::domain && near_name(name, known).empty()) return named;
         warn_(known.empty() ? "no item declares the trait " + mention(name)
                             : "no item declares this: " + unknown_name(what, name, known));
         return named;

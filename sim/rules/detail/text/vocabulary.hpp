@@ -35,7 +35,8 @@ public:
 
     /// Takes note of the names of new actors. Call it after a spawn, to know the name even once the actor is gone.
     void learn_actors() const;
-    /// Hears of each trait that is read which no item declares. Empty turns that off.
+    /// Hears of each trait that is read which no item declares, and of each stat that looks misspelt. Empty turns that
+    /// off.
     void on_warning(std::function<void(const std::string&)> warn) { warn_ = std::move(warn); }
     /// Lets `load` name these bytes.
     void keep_save(const std::string& name, Bytes save) { saves_[name] = std::move(save); }
