@@ -9,6 +9,10 @@ if(LOCKSTOW_ENET)
     target_sources(fuzz_targets PRIVATE udp/connection.cpp udp/meeting.cpp ../net/enet/internet.cpp)
     lockstow_link(fuzz_targets PUBLIC lockstow::enet lockstow_dep::enet lockstow_dep::sodium)
 endif()
+if(LOCKSTOW_ENET AND UNIX)
+    target_sources(fuzz_targets PRIVATE udp/seat_file.cpp)
+    lockstow_link(fuzz_targets PUBLIC lockstow::cli_net_base)
+endif()
 
 lockstow_tests(fuzz cases fuzz_targets)
 

@@ -16,6 +16,10 @@ struct SeatFile {
         if (std::exchange(match, joined) != joined) player_addresses.clear();
     }
 
+    [[nodiscard]] Bytes to_bytes() const;
+    /// Only the token must be whole. Commands or addresses that a crash has cut short are left out.
+    static Result<SeatFile> from_bytes(ByteSpan bytes);
+
     /// A file that does not exist is made, with a new token.
     static Result<SeatFile> open(const std::string& path);
     /// Replaces the file, and waits for the disk.
