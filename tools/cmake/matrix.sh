@@ -143,7 +143,11 @@ check_platform() {
     done
     show build/lockstow verify "$folder/match.lsr"
     [[ $enet == OFF ]] || (cd "$folder" && show "${runner[@]}" "./chase_online$suffix")
-    [[ $1 != mingw ]] || show tests/cli/accented_folder.sh "$folder/lockstow$suffix" "${runner[@]}"
+    if [[ $1 == mingw ]]; then
+        # The script changes TMPDIR, so Wine starts a second server, which needs what the first saves as it ends.
+        WINEPREFIX=$PWD/$folder/wine wineserver --wait
+        show tests/cli/accented_folder.sh "$folder/lockstow$suffix" "${runner[@]}"
+    fi
 }
 
 matrix() {
