@@ -36,6 +36,7 @@ BOOST_AUTO_TEST_CASE(an_expectation_that_could_never_fail_is_an_error) {
              {"a count potion != none", "a number"},
              {"a abilities != flight", "unknown ability"},
              {"a kind != knave", "unknown"},
+             {"a filters != - slot.waepon", "the nearest is \"slot.weapon\""},
              {"a where potion != pakc[0]", "unknown container"},
              {"a place rihgt = -", "the nearest is \"right\""},
              {"events exclude stack_added item=potoin", "unknown item"},

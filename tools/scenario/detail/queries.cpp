@@ -223,7 +223,7 @@ struct NamedQuery {
 
 constexpr auto actor_queries = std::to_array<NamedQuery>({
     {"belt", &ActorQuery::belt, Form::stack},
-    {"filters", &ActorQuery::filters, Form::any_text},
+    {"filters", &ActorQuery::filters, Form::filter},
     {"kept", &ActorQuery::kept, Form::stack},
     {"blocked", &ActorQuery::blocked, Form::number},
     {"cooldown", &ActorQuery::cooldown, Form::number},

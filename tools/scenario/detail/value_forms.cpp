@@ -5,6 +5,14 @@
 namespace lockstow::scenario {
 namespace {
 
+/// Reads one of these names, in any case.
+void read_known_name(std::string_view kind, const std::vector<std::string_view>& known, text::Tokens& in) {
+    const std::string name = in.word_or_quoted("a name");
+    if (std::none_of(known.begin(), known.end(),
+                     [&](std::string_view one) { return fold_case(one) == fold_case(name); }))
+        in.fail(text::unknown_name(kind, name, known));
+}
+
 /// Reads an ability or an asset that some item has.
 void read_gear_name(Form form, const ContentSpec& content, text::Tokens& in) {
     std::vector<std::string_view> known;
@@ -16,10 +24,17 @@ void read_gear_name(Form form, const ContentSpec& content, text::Tokens& in) {
             for (const auto& attachment : item.equip->attach) known.push_back(attachment.asset);
         }
     }
-    const std::string name = in.word_or_quoted("a name");
-    if (std::none_of(known.begin(), known.end(),
-                     [&](std::string_view one) { return fold_case(one) == fold_case(name); }))
-        in.fail(text::unknown_name(form == Form::ability ? "ability" : "asset", name, known));
+    read_known_name(form == Form::ability ? "ability" : "asset", known, in);
+}
+
+/// Reads a filter that some belt or config has.
+void read_filter(const ContentSpec& content, text::Tokens& in) {
+    std::vector<std::string_view> known;
+    for (const auto& [name, belt] : content.belts) known.insert(known.end(), belt.slots.begin(), belt.slots.end());
+    for (const auto& [name, config] : content.configs)
+        known.insert(known.end(), config.belt_slots.begin(), config.belt_slots.end());
+    std::erase(known, "");
+    read_known_name("filter", known, in);
 }
 
 }  // namespace
@@ -69,6 +84,7 @@ void read_word(Form form, const text::Vocabulary& words, text::Tokens& in) {
         case Form::address: words.read_stack(in); break;
         case Form::ability:
         case Form::asset: read_gear_name(form, words.world().content().spec(), in); break;
+        case Form::filter: read_filter(words.world().content().spec(), in); break;
         case Form::actor: words.read_actor(in); break;
         case Form::player: text::Vocabulary::read_player(in); break;
         case Form::container: words.read_name<ContainerId>(in); break;

@@ -19,6 +19,7 @@ enum class Form : std::uint8_t {
     reach,
     ability,
     asset,
+    filter,
     actor,
     player,
     container,
