@@ -316,4 +316,25 @@ BOOST_AUTO_TEST_CASE(a_lost_start_is_made_again_by_the_game_or_else_passed_over)
     BOOST_TEST(must(verify(must(file.salvage()), orchard())).frames == sample.frames.size() - 22);
 }
 
+BOOST_AUTO_TEST_CASE(a_sound_snapshot_of_another_frame_is_damage) {
+    const Sample sample(true, false);
+    const Replay sound = must(Replay::from_bytes(sample.bytes));
+    const Bytes earlier = must(sound.snapshot(sound.keyframes().at(1)));
+    for (const PlacedChunk& chunk : {sample.chunk(ChunkKind::keyframe, 44), sample.chunk(ChunkKind::resync, 40)}) {
+        ByteWriter forged;
+        forged.bytes(ByteSpan(sample.bytes).first(chunk.first));
+        lockstow::detail::ChunkPacker().pack({chunk.head.kind, 0, chunk.head.frame}, earlier, forged);
+        forged.bytes(ByteSpan(sample.bytes).subspan(chunk.end));
+        const Replay replay = must(Replay::from_bytes(to_bytes(forged.span())));
+        const Status checked = replay.check();
+        BOOST_REQUIRE(!checked);
+        BOOST_TEST(contains(checked.error().message, "a snapshot is of another frame"));
+
+        const Replay saved = must(replay.salvage(Needs::changes));
+        const Frame next = std::max(chunk.head.frame, Frame{44}) + 1;
+        BOOST_TEST(must(saved.image(next)).hash == sample.hashes.at(next - 1));
+        BOOST_TEST(must(verify(saved, orchard())).ok());
+    }
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -22,6 +22,7 @@ enum class ChunkKind : std::uint16_t {
 };
 
 constexpr bool holds_frames(ChunkKind kind) { return kind == ChunkKind::frames || kind == ChunkKind::more_frames; }
+constexpr bool begins_snapshot(ChunkKind kind) { return kind == ChunkKind::keyframe || kind == ChunkKind::resync; }
 
 struct ChunkHead {
     ChunkKind kind{};

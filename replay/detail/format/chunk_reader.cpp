@@ -1,4 +1,5 @@
 #include <lockstow/replay/detail/format/chunk.hpp>
+#include <lockstow/sim/core/detail/snapshot/snapshot.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -23,6 +24,15 @@ bool mend_one_bit(ChunkHead& head) {
         byte = found;
     }
     return false;
+}
+
+/// Whether a chunk begins a snapshot that belongs at another frame than its own.
+bool is_misplaced(const ChunkHead& head, ByteSpan payload) {
+    if (!begins_snapshot(head.kind)) return false;
+    ByteReader in(payload);
+    const auto snapshot = in.raw<SnapshotHeader>();
+    return in.ok() && snapshot.signature == SnapshotHeader::expected_signature &&
+           snapshot.frames_run != FrameCount::before(head.frame);
 }
 
 }  // namespace
@@ -74,11 +84,12 @@ bool ChunkReader::read_payload(ByteWriter& out) {
                            head_.kind == ChunkKind::more_frames, out)) {
         return fail("a chunk cannot be unpacked");
     }
-    return hash_bytes(out.span()) == head_.checksum || fail("a chunk does not match its checksum");
+    if (hash_bytes(out.span()) != head_.checksum) return fail("a chunk does not match its checksum");
+    return !is_misplaced(head_, out.span()) || fail("a snapshot is of another frame than its chunk");
 }
 
 bool ChunkReader::read_snapshot(Bytes& out) {
-    if ((head_.kind != ChunkKind::keyframe && head_.kind != ChunkKind::resync)) return fail("no snapshot begins here");
+    if (!begins_snapshot(head_.kind)) return fail("no snapshot begins here");
     out.clear();
     ByteWriter piece;
     for (ChunkHead last = head_;; last = head_) {

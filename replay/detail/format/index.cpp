@@ -123,7 +123,7 @@ void IndexBuilder::note(const ChunkHead& head, std::uint64_t offset) {
         }
         after_frames_ = {end, offset + sizeof head + head.stored_size,
                          hash_part(after_frames_.chain, end.value, head.checksum)};
-    } else if (head.kind == ChunkKind::keyframe || head.kind == ChunkKind::resync || head.kind == ChunkKind::more) {
+    } else if (begins_snapshot(head.kind) || head.kind == ChunkKind::more) {
         if (head.kind != ChunkKind::more)
             unfinished_ = {FrameCount::before(head.frame), offset, head.kind == ChunkKind::resync};
         if (head.count == 0) add(index_.keyframes, keyframe_spacing_, unfinished_);

@@ -147,7 +147,7 @@ private:
             pass_chunk(head);
         } else if (holds_frames(head.kind)) {
             take_frames(head);
-        } else if (head.kind == ChunkKind::keyframe || head.kind == ChunkKind::resync || head.kind == ChunkKind::more) {
+        } else if (begins_snapshot(head.kind) || head.kind == ChunkKind::more) {
             take_piece(head);
         } else if (head.kind == ChunkKind::changes) {
             changes_ = {head.frame, head.frame + head.count};
@@ -212,7 +212,7 @@ private:
         if (head.kind == ChunkKind::more) {
             return head.frame != snapshot_->keyframe.frames_run.next() || head.count + 1 != snapshot_->pieces_left;
         }
-        return head.kind == ChunkKind::keyframe || head.kind == ChunkKind::resync || head.kind == ChunkKind::end ||
+        return begins_snapshot(head.kind) || head.kind == ChunkKind::end ||
                (holds_frames(head.kind) && snapshot_->keyframe.resync);
     }
 
