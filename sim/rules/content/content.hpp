@@ -24,7 +24,8 @@ struct ContentText {
     bool is_file = false;          ///< `source` is its path. Only then may it `include` other files.
 };
 
-/// What checking found. Each message has the file, the line, the key and the cause.
+/// What checking found. Each message has the file, the line, the key and the cause. A list that was cut short
+/// ends by saying so.
 struct ContentReport {
     ContentPtr content;  ///< null if there are errors
     std::vector<std::string> errors;

@@ -281,6 +281,17 @@ BOOST_AUTO_TEST_CASE(long_input_is_refused_or_cut_short) {
     BOOST_TEST(error_of(slots + ']') == "c.toml:1: belt.b.slots: has more than 64 entries");
 }
 
+BOOST_AUTO_TEST_CASE(a_list_of_messages_that_is_cut_short_says_so_and_names_the_file) {
+    const auto items = [](int count, const std::string& key) {
+        std::string toml;
+        for (int i = 0; i < count; ++i) toml += "item.i" + std::to_string(i) + '.' + key + '\n';
+        return merged(toml, "");
+    };
+    BOOST_TEST(items(50, "weight = -1").errors.back().starts_with("c.toml:50: item.i49.weight: "));
+    BOOST_TEST(items(51, "weight = -1").errors.back() == "c.toml: only the first 50 errors are listed");
+    BOOST_TEST(items(60, "prefer = ['bag']").warnings.back() == "c.toml: only the first 50 warnings are listed");
+}
+
 BOOST_AUTO_TEST_CASE(two_names_with_one_id_are_an_error) {
     std::unordered_map<std::uint32_t, std::string> seen;
     for (int i = 0;; ++i) {

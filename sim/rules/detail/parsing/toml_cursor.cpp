@@ -1,6 +1,8 @@
 #include <lockstow/sim/rules/detail/parsing/toml_cursor.hpp>
 #include <lockstow/sim/rules/detail/text/words.hpp>
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace lockstow::content {
@@ -8,9 +10,12 @@ namespace {
 
 constexpr std::size_t max_messages = 50;
 
-void add_message(std::vector<std::string>& messages, std::string message) {
+void add_message(std::vector<std::string>& messages, std::string message, std::string_view kind,
+                 const std::string& source) {
     if (messages.size() > max_messages) return;
-    messages.push_back(messages.size() < max_messages ? std::move(message) : "and more");
+    if (messages.size() == max_messages)
+        message = fmt::format("{}: only the first {} {} are listed", source, max_messages, kind);
+    messages.push_back(std::move(message));
 }
 
 std::string described(const TomlNode& node) {
@@ -82,8 +87,14 @@ std::string TomlCursor::message(const std::string& cause) const {
     return place_of(reading_->texts[in_->layer], in_->line) + ": " + (path_.empty() ? "" : path_ + ": ") + cause;
 }
 
-void TomlCursor::error(const std::string& cause) const { add_message(reading_->report.errors, message(cause)); }
-void TomlCursor::warn(const std::string& cause) const { add_message(reading_->report.warnings, message(cause)); }
+void TomlCursor::error(const std::string& cause) const {
+    add_message(reading_->report.errors, message(cause), "errors", reading_->texts[in_->layer].source);
+}
+
+void TomlCursor::warn(const std::string& cause) const {
+    add_message(reading_->report.warnings, message(cause), "warnings", reading_->texts[in_->layer].source);
+}
+
 bool TomlCursor::errors_full() const { return reading_->report.errors.size() > max_messages; }
 bool TomlCursor::warnings_full() const { return reading_->report.warnings.size() > max_messages; }
 
