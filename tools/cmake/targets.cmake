@@ -25,7 +25,7 @@ endfunction()
 # For code that spends its time in other targets: it builds sooner with less optimisation.
 function(lockstow_optimise_lightly target)
     if(NOT MSVC)
-        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitize>:-O0>)
     endif()
 endfunction()
 
